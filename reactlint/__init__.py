@@ -1,0 +1,30 @@
+"""A linter for reactive and asynchronous tests that lie."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from reactlint.errors import ReactlintError
+    from reactlint.findings import Finding, Report
+    from reactlint.run import lint_paths, lint_source
+    from reactlint.settings import Options
+
+__version__ = "0.1.0"
+__all__ = ["Finding", "Options", "ReactlintError", "Report", "lint_paths", "lint_source"]
+
+# Loaded on first use, so that `reactlint.testing` brings none of the linter with it.
+_HOMES = {
+    "Finding": "findings",
+    "Options": "settings",
+    "ReactlintError": "errors",
+    "Report": "findings",
+    "lint_paths": "run",
+    "lint_source": "run",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'reactlint' has no attribute {name!r}")
+        return getattr(import_module(f"reactlint.{_HOMES[name]}"), name)

@@ -1,0 +1,64 @@
+"""The command line. Exit 0 is clean, 1 is findings, 2 is a usage, settings or internal error."""
+
+import io
+import sys
+
+import click
+
+from reactlint import __version__
+from reactlint.cli.check import check
+from reactlint.cli.reference import explain, rules
+from reactlint.errors import ReactlintError
+from reactlint.reports.text import printable
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, "-V", "--version", message="reactlint %(version)s")
+def commands() -> None:
+    """Find reactive and asynchronous tests that lie.
+
+    `check` is the default command: `reactlint tests` means `reactlint check tests`.
+    """
+
+
+@commands.command()
+@click.option(
+    "--load-plugins", is_flag=True, help="Run the code that a project lists in `plugins`."
+)
+def server(load_plugins: bool) -> int:
+    """Run the language server on standard input and output."""
+    try:
+        from reactlint.server import serve
+    except ModuleNotFoundError as error:
+        raise ReactlintError(
+            f"the server needs {error.name}: install reactlint with its `server` extra"
+        ) from error
+    serve(load_plugins)
+    return 0
+
+
+for _command in (check, explain, rules):
+    commands.add_command(_command)
+
+
+def main(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if not arguments or arguments[0] not in (*commands.commands, "-h", "--help", "-V", "--version"):
+        arguments = ["check", *arguments]
+    try:
+        with commands.make_context("reactlint", list(arguments)) as context:
+            return int(commands.invoke(context) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as error:
+        message = printable(error.format_message())
+        print(f"reactlint: {message} (see `reactlint check --help`)", file=sys.stderr)
+    except ReactlintError as error:
+        print(f"reactlint: {printable(str(error))}", file=sys.stderr)
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        print(f"reactlint: internal error: {printable(repr(error))}", file=sys.stderr)
+    return 2

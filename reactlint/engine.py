@@ -1,0 +1,94 @@
+"""Lint one source. The command line, the server and the Python API all come through here."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from reactlint.cache import Cache
+from reactlint.catalogue import Catalogue
+from reactlint.findings import FileResult, unreadable_file
+from reactlint.layout import Layout, Layouts
+from reactlint.rule import Rule
+from reactlint.semantics.project import Project
+from reactlint.settings import Options
+from reactlint.source import UnreadableSource, decode, read_bytes
+from reactlint.syntax.tree import Module
+from reactlint.walker import Walker
+
+_RECURSION_LIMIT = 12_000
+_MAX_PROJECTS = 2
+_MAX_PROJECT_SIZE = 12_000_000
+
+
+class Engine:
+    """Keeps what it has read of other modules from one source to the next."""
+
+    def __init__(self, options: Options, layouts: Layouts | None = None) -> None:
+        self.options = options
+        self.layouts = layouts or Layouts(options)
+        self.catalogue = cache(lambda settings: Catalogue(settings, options.load_plugins))
+        self._cache = Cache(options)
+        self._projects: dict[Layout, Project] = {}
+
+    def rules_for(self, path: str) -> list[Rule]:
+        layout = self.layouts.of(path)
+        return self.catalogue(layout.settings).enabled(self.options, layout, path)
+
+    def lint_file(self, path: str) -> FileResult:
+        try:
+            data = read_bytes(path)
+        except UnreadableSource as error:
+            return unreadable_file(path, str(error))
+        result = self.lint_bytes(path, data)
+        layout = self.layouts.of(path)
+        if self.options.cache and result.checked and not result.errors:
+            project = self._projects[layout]
+            plugins = self.catalogue(layout.settings).plugin_inputs
+            keys = [*project.memo.consulted_paths(), *sorted(plugins)]
+            self._cache.store(layout, data, result, keys, project.inputs)
+        return result
+
+    def lint_bytes(self, path: str, data: bytes) -> FileResult:
+        try:
+            text, _ = decode(data)
+        except UnreadableSource as error:
+            return unreadable_file(path, str(error))
+        return self.lint_text(path, text)
+
+    def lint_text(self, path: str, text: str) -> FileResult:
+        """`path` is absolute. The file need not exist."""
+        rules = self.rules_for(path)
+        project = self._project(self.layouts.of(path))
+        project.memo.consulted = 0
+        try:
+            with room_to_recurse():
+                module = Module(path, text.removeprefix("\ufeff"), project)
+                return Walker(module, rules, self.catalogue(project.settings)).run(
+                    self.options.screen
+                )
+        except Exception as error:
+            return FileResult(path, errors=(f"internal error: {type(error).__name__}: {error}",))
+
+    def forget_changed_projects(self) -> None:
+        self._projects = {k: it for k, it in self._projects.items() if it.inputs.are_current()}
+
+    def _project(self, layout: Layout) -> Project:
+        project = self._projects.pop(layout, None)
+        if project is None or project.size > _MAX_PROJECT_SIZE:
+            project = Project(layout)
+        self._projects[layout] = project
+        if len(self._projects) > _MAX_PROJECTS:
+            del self._projects[next(iter(self._projects))]
+        return project
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """libcst prints a long chain recursively, and the model follows one the same way."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

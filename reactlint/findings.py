@@ -1,0 +1,123 @@
+"""What a run produces. Plain data, so that it crosses processes and rests in the cache."""
+
+import os
+from typing import Any, Literal, NamedTuple
+
+Severity = Literal["error", "warning"]
+UNREADABLE = "RL900"
+
+
+class Region(NamedTuple):
+    """Lines and columns count from 1, columns in code points; the end is one past the last."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Span(NamedTuple):
+    path: str
+    region: Region
+    label: str
+    source_line: str
+
+
+class Edit(NamedTuple):
+    region: Region
+    text: str
+
+
+class Fix(NamedTuple):
+    title: str
+    safe: bool
+    edits: tuple[Edit, ...]
+
+
+class Finding(NamedTuple):
+    code: str
+    name: str
+    severity: Severity
+    message: str
+    help: str
+    span: Span
+    related: tuple[Span, ...] = ()
+    fix: Fix | None = None
+    function: str = ""
+    """The enclosing function's dotted name, empty at module level."""
+    function_lines: tuple[int, int] = (1, 1)
+    digest: str = ""
+    """Of the flagged code, and blind to its formatting."""
+    statement_line: int = 1
+    seconds: float = 0
+    """How long the flagged sleep lasts, where that is known."""
+
+    @property
+    def path(self) -> str:
+        return self.span.path
+
+    @property
+    def line(self) -> int:
+        return self.span.region.line
+
+    @property
+    def column(self) -> int:
+        return self.span.region.column
+
+    @classmethod
+    def from_json(cls, row: list[Any]) -> "Finding":
+        """The inverse of `json.dumps`, which turns every tuple into a list."""
+        raw: Any = cls(*row)
+        spans = [Span(path, Region(*at), *rest) for path, at, *rest in (raw.span, *raw.related)]
+        fix = None
+        if raw.fix:
+            title, safe, edits = raw.fix
+            fix = Fix(title, safe, tuple(Edit(Region(*at), text) for at, text in edits))
+        return cls(*row)._replace(
+            span=spans[0],
+            related=tuple(spans[1:]),
+            fix=fix,
+            function_lines=tuple(raw.function_lines),
+        )
+
+
+class FileResult(NamedTuple):
+    path: str
+    findings: tuple[Finding, ...] = ()
+    errors: tuple[str, ...] = ()
+    """Internal failures, such as a rule that raised."""
+    checked: frozenset[str] = frozenset()
+    """The rules that saw all of the file."""
+
+
+class Report(NamedTuple):
+    files: list[str]
+    findings: list[Finding]
+    errors: list[str]
+    fixed: int = 0
+    diff: bytes = b""
+    baselined: int = 0
+    stale: int = 0
+    """Baseline entries that no longer match a finding."""
+    skipped: int = 0
+    """Findings outside the functions that changed."""
+
+
+def unreadable(span: Span, reason: str) -> Finding:
+    advice = "mend it, or list the file under `exclude`; until then this code is not checked"
+    line = span.region.line
+    return Finding(
+        UNREADABLE, "unreadable-source", "error", reason, advice, span, function_lines=(line, line)
+    )
+
+
+def unreadable_file(path: str, reason: str) -> FileResult:
+    return FileResult(path, (unreadable(Span(path, Region(1, 1, 1, 1), "", ""), reason),))
+
+
+def shown_path(path: str, base: str = os.curdir) -> str:
+    """Relative, with forward slashes."""
+    same_drive = (
+        os.path.splitdrive(path)[0].lower() == os.path.splitdrive(os.path.abspath(base))[0].lower()
+    )
+    return (os.path.relpath(path, base) if same_drive else path).replace(os.sep, "/")

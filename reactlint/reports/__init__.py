@@ -1,0 +1,17 @@
+"""The output formats. Each is a module with a `render` function."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from reactlint.findings import Finding, Report
+
+FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab", "junit")
+
+
+def render(report: Report, output_format: str, explain: Callable[[Finding], str]) -> str:
+    """`explain` gives a finding's rule documentation, which SARIF carries."""
+    module = import_module(f"{__name__}.{output_format}")
+    text: str = (
+        module.render(report, explain) if output_format == "sarif" else module.render(report)
+    )
+    return text

@@ -1,0 +1,39 @@
+"""reactlint's own JSON. docs/output.md gives the fields."""
+
+import json
+
+from reactlint.findings import Finding, Report, Span, shown_path
+from reactlint.reports.statistics import seconds_asleep
+
+
+def render(report: Report) -> str:
+    summary = {
+        "files": len(report.files),
+        "findings": len(report.findings),
+        "fixed": report.fixed,
+        "baselined": report.baselined,
+        "stale": report.stale,
+        "sleep_seconds": seconds_asleep(report),
+        "errors": report.errors,
+    }
+    findings = [_finding(finding) for finding in report.findings]
+    return json.dumps({"version": 1, "findings": findings, "summary": summary}, indent=1) + "\n"
+
+
+def _located(span: Span) -> dict[str, object]:
+    return {"path": shown_path(span.path), **span.region._asdict()}
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    fix = finding.fix
+    edits = [{**edit.region._asdict(), "text": edit.text} for edit in fix.edits] if fix else []
+    return {
+        "code": finding.code,
+        "name": finding.name,
+        "severity": finding.severity,
+        "message": finding.message,
+        "help": finding.help,
+        **_located(finding.span),
+        "related": [{**_located(span), "label": span.label} for span in finding.related],
+        "fix": {"title": fix.title, "safe": fix.safe, "edits": edits} if fix else None,
+    }

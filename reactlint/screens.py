@@ -1,0 +1,73 @@
+"""Screens choose, from the text alone, the statements that libcst parses for a rule.
+
+A screen makes no judgement: its rule must find the same with the screen off.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
+
+from reactlint.syntax.tree import Module, Statement
+
+
+class Screen:
+    def __init__(self, pick: Callable[[Module], Iterable[Statement]]) -> None:
+        self.pick = pick
+
+    def __or__(self, other: "Screen") -> "Screen":
+        return Screen(lambda module: (*self.pick(module), *other.pick(module)))
+
+    def where(self, keep: Callable[[Statement], object]) -> "Screen":
+        return Screen(lambda module: filter(keep, self.pick(module)))
+
+    def matching(self, pattern: str) -> "Screen":
+        """Only statements whose code, with strings and comments blanked, holds a match."""
+        return self.where(lambda statement: re.search(pattern, statement.code, re.DOTALL))
+
+    def only_if(self, wanted: Callable[[Module], object]) -> "Screen":
+        return Screen(lambda module: self.pick(module) if wanted(module) else ())
+
+    def blocks(self, *keywords: str) -> "Screen":
+        """The headers around the statements instead: `blocks("def")` gives their functions."""
+
+        def pick(module: Module) -> Iterable[Statement]:
+            for statement in self.pick(module):
+                header: Statement | None = statement
+                while header:
+                    if header.keyword in keywords:
+                        yield header
+                    header = header.parent
+
+        return Screen(pick)
+
+
+EVERYTHING = Screen(lambda module: module.statements)
+
+
+def words(*names: str) -> Screen:
+    """Statements that hold one of these words or an alias of it. `*` is a wildcard."""
+    plain = frozenset(name for name in names if "*" not in name)
+    wild = [name for name in names if "*" in name]
+
+    def wanted(module: Module) -> frozenset[str]:
+        stems = [(pattern, max(pattern.split("*"), key=len)) for pattern in wild]
+        present = [(pattern, stem) for pattern, stem in stems if stem in module.code]
+        matched = [
+            w for p, stem in present for w in module.words if stem in w and fnmatchcase(w, p)
+        ]
+        return module.with_aliases(plain).union(matched)
+
+    return words_from(wanted)
+
+
+def words_from(wanted: Callable[[Module], Iterable[str]]) -> Screen:
+    def pick(module: Module) -> Iterable[Statement]:
+        present = module.words.intersection(wanted(module))
+        return (statement for word in present for statement in module.mentioning(word))
+
+    return Screen(pick)
+
+
+def keywords(*names: str) -> Screen:
+    """Statements that start with one of these keywords; `""` is expressions and assignments."""
+    return Screen(lambda module: (it for name in names for it in module.by_keyword.get(name, ())))

@@ -1,0 +1,297 @@
+"""Why a test sleeps: for a condition, to let nothing happen, or to space things out."""
+
+import re
+from enum import Enum, auto
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+import libcst as cst
+
+from reactlint.semantics import flow
+from reactlint.semantics.checks import RAISES, Style, checks_in
+from reactlint.semantics.claims import Claim, claims_among, is_literal
+from reactlint.semantics.infer import value_of
+from reactlint.semantics.naming import name_parts
+from reactlint.semantics.roles import Role, is_test_class, is_tidying, role_of
+from reactlint.semantics.waits import (
+    EXPIRING_SCOPES,
+    Sleep,
+    is_deadline,
+    is_poll,
+    reads_the_clock,
+    sleeps_in,
+)  # fmt: skip
+from reactlint.syntax.site import Site, calls_in, last_name, without_await
+from reactlint.syntax.tree import Statement
+
+_STARTING_WORDS = frozenset(
+    """start spawn launch popen submit serve listen subscribe psubscribe task ensure soon thread
+    process connect schedule later callback background subprocess""".split()
+)
+_TIME_WORDS = re.compile(
+    r"(?i)time(?!out)|elapsed|duration|_at\b|stamp|\bage\b|_age|date\b|modified|created|updated"
+    r"|\bidle|_idle|latency|monotonic|perf_counter|\bnow\b|last_|_last\b|\bts\b|\bt[0-9]\b"
+)
+_LIVENESS = re.compile(r"(?i)alive|running|(?<!dis)connected|(?<!in)active|is_open|pending|locked")
+_EXPIRY = re.compile(r"(?i)expir|(?<![a-z])(p?ttl|ex|px|max_age|lifetime|lease)(?![a-z])")
+_EVENT_HAPPENED = re.compile(
+    r"(done|is_set|called|cancelled|closed|call_count|await_count)(\(\))?$"
+)
+
+
+class Purpose(Enum):
+    CONDITION = auto()
+    """It stands in for a condition."""
+    SPACING = auto()
+    """It sets timestamps apart, or is itself being timed."""
+    OTHER = auto()
+    """A window in which nothing must happen, a sleep that is cut short, or no visible reason."""
+
+
+class Anticipation(NamedTuple):
+    purpose: Purpose
+    dependant: Statement | None = None
+    label: str = ""
+    waits_out_expiry: bool = False
+
+
+_NO_WAIT = Anticipation(Purpose.OTHER)
+
+
+def anticipation_of(sleep: Sleep) -> Anticipation:
+    statement = sleep.call.statement
+    if _is_cut_short(sleep):
+        return _NO_WAIT
+    ahead = list(takewhile(_is_ahead, flow.after(statement)))
+    steps, asserted = _split_at_assertions(ahead)
+    claims = list(claims_among(asserted))
+    if _spaces_timestamps(statement, steps, claims):
+        return Anticipation(Purpose.SPACING)
+    if flow.enclosing_loop(statement) and not (claims and not _stimuli(steps)):
+        return _NO_WAIT
+    earlier = list(flow.before(statement))
+    stimuli = _stimuli(steps)
+    if claims and not stimuli:
+        awaited = next((it for it in claims if awaits_a_change(it, earlier)), None)
+        if awaited is None or not _has_acted(earlier, statement):
+            return _NO_WAIT
+        expires = any(_EXPIRY.search(line.code) for line in (*earlier[:10], *asserted))
+        label = "this needs the wait to have been long enough"
+        return Anticipation(Purpose.CONDITION, awaited.subject.statement, label, expires)
+    if steps:
+        return _before_a_step(stimuli[0] if stimuli else steps[0], earlier, claims)
+    return _ends_start_up(statement, earlier, ahead)
+
+
+def _is_ahead(statement: Statement) -> bool:
+    """A later sleep answers for what follows it."""
+    return statement.keyword != "finally" and not any(
+        sleep.seconds != 0 for sleep in sleeps_in(statement)
+    )
+
+
+def _is_cut_short(sleep: Sleep) -> bool:
+    statement = sleep.call.statement
+    for context in flow.enclosing_contexts(statement):
+        name = last_name(context.node)
+        if name in (*RAISES, *EXPIRING_SCOPES, "suppress", "CancelScope"):
+            return True
+        if is_deadline(context) and context.statement.body[-1] is statement:
+            return True
+    handlers = (it for block in statement.ancestors() for it in block.clauses())
+    return any(it.keyword == "except" and "Cancel" in it.code for it in handlers)
+
+
+def _split_at_assertions(ahead: list[Statement]) -> tuple[list[Statement], list[Statement]]:
+    """What runs before the first assertion, and the assertions that come before the next action."""
+    steps: list[Statement] = []
+    asserted: list[Statement] = []
+    for line in ahead:
+        checks = checks_in(line)
+        if asserted and (_is_action(line) or any(it.style is Style.RAISES for it in checks)):
+            if not checks or checks[0].style is Style.RAISES:
+                break
+        if any(check.style is not Style.FAIL for check in checks):
+            asserted.append(line)
+        elif not asserted and not line.defines and ("(" in line.code or "await" in line.code):
+            if not _only_reports(line):
+                steps.append(line)
+        if asserted and _is_action(line) and "await" in line.code and not checks:
+            break
+    return steps, asserted
+
+
+def _is_action(statement: Statement) -> bool:
+    is_step = flow.step_of(statement) is not None and not _only_reports(statement)
+    return is_step or statement.keyword in ("with", "while") or "await " in statement.code
+
+
+def _only_reports(statement: Statement) -> bool:
+    return re.match(r"(print|_?log(ger|ging)?\.\w+|gc\.collect)\(", statement.code) is not None
+
+
+def _stimuli(steps: list[Statement]) -> list[Statement]:
+    """Steps that are taken for their effect, not for a result."""
+    return [
+        line
+        for line in steps
+        if (flow.step_of(line) and not sleeps_in(line))
+        or line.code.startswith("await ")
+        or line.keyword == "while"
+        or (line.keyword == "for" and is_poll(line))
+    ]
+
+
+def _has_acted(earlier: list[Statement], sleep: Statement) -> bool:
+    """Whether there is anything to wait for; a fixture or a caller may have started it."""
+    header = sleep.scope.header
+    return bool(earlier) or (header is not None and "()" not in header.code)
+
+
+def _spaces_timestamps(sleep: Statement, steps: list[Statement], claims: list[Claim]) -> bool:
+    ordered = [claim for claim in claims if claim.relation in ("<", "<=", ">", ">=", "!=", "about")]
+    ordered += [claim for claim in claims if "approx" in claim.text]
+    if any(_TIME_WORDS.search(claim.text) for claim in ordered):
+        return True
+    neighbours = [*steps[:1], *([sleep.previous] if sleep.previous else [])]
+    timed = [any(map(reads_the_clock, calls_in(line))) for line in neighbours]
+    if timed and timed[0] and (len(timed) == 1 or timed[1] or len(calls_in(neighbours[0])) == 1):
+        return True
+    return False
+
+
+def awaits_a_change(claim: Claim, earlier: list[Statement]) -> bool:
+    """Whether a claim after a sleep would have failed before it."""
+    topic = claim.topic
+    previous = next((it for it in claims_among(earlier) if it.topic == topic), None)
+    if previous and previous.text == claim.text and not _was_redone(claim, previous, earlier):
+        return False
+    if claim.relation in ("==", "<=") and _compares_with_snapshot(claim, earlier):
+        return False
+    is_about_liveness = bool(_LIVENESS.search(last_name(without_await(claim.subject).node)))
+    if not claim.says_nothing_is_there:
+        if claim.relation == "true" and last_name(claim.subject.node) in ("empty", "is_empty"):
+            return False
+        if is_about_liveness and claim.relation == "true":
+            return _starts_something(earlier[0]) if earlier else False
+        return claim.relation not in ("<", "<=") and not _holds_from_the_start(claim, earlier)
+    if previous:
+        return not previous.says_nothing_is_there
+    if _EVENT_HAPPENED.search(topic):
+        return False
+    if is_about_liveness:
+        return any(is_tidying(last_name(it.node)) for line in earlier[:3] for it in calls_in(line))
+    return _was_put_there(claim, earlier)
+
+
+def _was_redone(claim: Claim, previous: Claim, earlier: list[Statement]) -> bool:
+    """The same words speak of something new once a mock is reset or a variable is rebound."""
+    since = earlier[: earlier.index(previous.subject.statement)]
+    names = flow.variables(claim.subject.text)
+    return any(
+        flow.shares_variable(line, names) and re.search(r"reset_mock|\.clear\(", line.code)
+        for line in since
+    )
+
+
+def _compares_with_snapshot(claim: Claim, earlier: list[Statement]) -> bool:
+    """`before = len(seen)`, the sleep, then `assert len(seen) == before`."""
+    for now, then in ((claim.subject, claim.other), (claim.other, claim.subject)):
+        if now and then and type(then.node) is cst.Name:
+            taken = next((it for it in earlier if then.text in flow.assigned_names(it)), None)
+            source = _source_text(now)
+            if taken and any(
+                text in taken.text.partition("=")[2] for text in (claim.topic, source)
+            ):
+                return True
+    return False
+
+
+def _source_text(site: Site[Any]) -> str:
+    made = value_of(site).site if type(site.node) is cst.Name else None
+    return (made if made and made.scope is site.scope else site).text
+
+
+def _holds_from_the_start(claim: Claim, earlier: list[Statement]) -> bool:
+    """`state = "idle"`, the sleep, then `assert state == "idle"`."""
+    if claim.relation != "==" or claim.other is None:
+        return False
+    return any(line.text == f"{claim.subject.text} = {claim.other.text}" for line in earlier)
+
+
+def _was_put_there(claim: Claim, earlier: list[Statement]) -> bool:
+    """`"a" not in room.pegs` after `room.leave("a")`; `cache.get("k") is None` after a write."""
+    subject = without_await(claim.subject)
+    if claim.relation == "not in":
+        keys = [subject.text]
+    else:
+        made = value_of(subject).site if type(subject.node) is cst.Name else subject
+        made = made if made and made.scope is subject.scope else subject
+        keys = [it.text for it in made.find(cst.SimpleString) if is_literal(it)]
+    owners = flow.variables(claim.topic if claim.relation == "not in" else made.text)
+    return any(
+        "(" in line.code
+        and not checks_in(line)
+        and any(key in line.text.partition("(")[2] for key in keys)
+        and flow.shares_variable(line, owners - set(keys))
+        for line in earlier
+    )
+
+
+def _starts_something(statement: Statement) -> bool:
+    return any(
+        not _STARTING_WORDS.isdisjoint(name_parts(last_name(call.node)))
+        for call in calls_in(statement)
+        if "task_group" not in last_name(call.node)
+    )
+
+
+def _before_a_step(step: Statement, earlier: list[Statement], claims: list[Claim]) -> Anticipation:
+    since_last_wait = list(takewhile(lambda line: not sleeps_in(line), earlier))
+    started = next(filter(_starts_something, since_last_wait[:4]), None)
+    names = [last_name(call.node) for call in calls_in(step)]
+    if step.keyword in flow.LOOPS or _waits_by_itself(step, names):
+        return _NO_WAIT
+    repeats = earlier and names[:1] == [last_name(it.node) for it in calls_in(earlier[0])][:1]
+    if repeats:
+        return _NO_WAIT
+    if "cancel" in names and since_last_wait:
+        return Anticipation(Purpose.CONDITION, step, "cancels whatever has been reached by then")
+    if names and is_tidying(names[0]) and all(it.says_nothing_is_there for it in claims):
+        return _NO_WAIT
+    if started:
+        return Anticipation(Purpose.CONDITION, step, "this needs the other side to be ready")
+    return _NO_WAIT
+
+
+def _waits_by_itself(step: Statement, names: list[str]) -> bool:
+    if step.code.startswith("await ") and not names:
+        return True
+    return bool(names) and not {"wait", "join", "gather", "result"}.isdisjoint(name_parts(names[0]))
+
+
+def _ends_start_up(
+    sleep: Statement, earlier: list[Statement], ahead: list[Statement]
+) -> Anticipation:
+    """A helper or fixture that sets something going, sleeps, and hands over."""
+    scope = sleep.scope
+    is_followed = len(ahead) < sum(
+        1 for it in takewhile(lambda it: it.keyword != "finally", flow.after(sleep))
+    )
+    if role_of(scope) is Role.TEST or (is_followed and not any("yield" in it.code for it in ahead)):
+        return _NO_WAIT
+    acts = [line for line in earlier[:4] if calls_in(line) and not _only_reports(line)]
+    is_fake = scope.parent is not None and scope.parent.is_class and not is_test_class(scope.parent)
+    is_nested = scope.parent is not None and scope.parent.is_function
+    if is_fake or is_nested:
+        acts = list(filter(_starts_something, acts))
+    acts = [it for it in acts if _starts_something(it) or _is_command(it)]
+    if acts and not is_tidying(scope.name):
+        return Anticipation(Purpose.CONDITION, acts[0], "this may take longer")
+    return _NO_WAIT
+
+
+def _is_command(statement: Statement) -> bool:
+    step = flow.step_of(statement)
+    name = last_name(step.node) if step else ""
+    return bool(name) and name not in ("append", "add", "set") and not is_tidying(name)

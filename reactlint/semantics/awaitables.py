@@ -1,0 +1,166 @@
+"""Whether a call that is not awaited should have been."""
+
+import re
+from typing import Any, NamedTuple
+
+import libcst as cst
+
+from reactlint.semantics import flow
+from reactlint.semantics.handlers import expected_error
+from reactlint.semantics.infer import value_of
+from reactlint.semantics.members import is_instance
+from reactlint.semantics.naming import called_name, callee_of
+from reactlint.semantics.values import Kind, Value
+from reactlint.syntax.site import Site, dotted, last_name, receiver
+from reactlint.syntax.tree import Module
+
+_TAKE_AWAITABLES = frozenset(
+    "create_task ensure_future gather run run_until_complete shield wait_for".split()
+)
+_AWAITING_LINE = re.compile(r"(?:await|create_task|ensure_future|run_until_complete)\b.*")
+_CALLED = re.compile(r"(\w+)\(")
+_MAX_USES = 60
+
+
+class Awaitable(NamedTuple):
+    value: Value
+    evidence: Site[Any] | None = None
+    """Another use that awaits it, where its kind is not known for certain."""
+
+
+class _Usage(NamedTuple):
+    awaited: list[Site[Any]]
+    dropped: list[Site[Any]]
+    used_as_is: list[Site[Any]]
+
+
+def must_be_awaited(value: Value) -> bool:
+    if value.kind is Kind.INSTANCE and value.scope:
+        return is_instance(value, "typing.Coroutine")
+    return value.kind in (Kind.COROUTINE, Kind.FUTURE)
+
+
+def awaitable_at(call: Site[cst.Call]) -> Awaitable | None:
+    value = value_of(call)
+    if must_be_awaited(value):
+        # A project's own futures are under way already, and some are there to be ignored.
+        is_optional = value.kind is Kind.FUTURE and value.scope and _is_commonly_dropped(call)
+        return None if is_optional else Awaitable(value)
+    if value.kind not in (Kind.UNKNOWN, Kind.DUAL) or not call.scope.is_async:
+        return None
+    usage = _usage_of(call)
+    against = len(usage.used_as_is) * 2 >= len(usage.awaited)
+    if against or len(usage.dropped) > 2 * len(usage.awaited) + 1 or _is_buffered(call):
+        return None
+    return Awaitable(value, usage.awaited[0])
+
+
+def _is_commonly_dropped(call: Site[cst.Call]) -> bool:
+    uses = _uses_in(call.module, last_name(call.node)).get(callee_of(call).origin)
+    return uses is not None and len(uses.dropped) > max(1, len(uses.awaited))
+
+
+def _is_buffered(call: Site[cst.Call]) -> bool:
+    """Commands that are queued on a pipeline and sent by a later `execute()`."""
+    target = receiver(call)
+    if target is None or last_name(call.node) == "execute":
+        return False
+    if any(value.step == "pipeline" for value in callee_of(call).trail()):
+        return last_name(call.node) not in ("watch", "unwatch", "reset", "discard", "aclose")
+    root = dotted(target.node) or target.text.partition(".")[0]
+    sends = re.compile(rf"\b{re.escape(root)}\.execute\((\)|\w+=)")
+    return any(sends.search(line.code) for line in flow.after(call.statement))
+
+
+def _usage_of(call: Site[cst.Call]) -> _Usage:
+    """How the same method, on a receiver of the same origin, is used here and in `conftest.py`."""
+    total = _Usage([], [], [])
+    module, name = call.module, last_name(call.node)
+    project = module.project
+    modules = [module, *filter(None, map(project.module_at, project.conftest_paths(module.path)))]
+    if not any(name in _awaited_names(it) for it in modules):
+        return total
+    origin = callee_of(call).origin
+    for it in modules if origin else ():
+        if found := _uses_in(it, name).get(origin):
+            for sites, more in zip(total, found, strict=True):
+                sites += more
+    return total
+
+
+def _awaited_names(module: Module) -> set[str]:
+    found: set[str] | None = module.scope.memo.get(_awaited_names)
+    if found is None:
+        lines = " ".join(_AWAITING_LINE.findall(module.code))
+        found = module.scope.memo[_awaited_names] = set(_CALLED.findall(lines))
+    return found
+
+
+def _uses_in(module: Module, name: str) -> dict[str, _Usage]:
+    return module.project.memo.recall(module.scope.memo, (_uses_in, name), {}, _tally, module, name)
+
+
+def _tally(module: Module, name: str) -> dict[str, _Usage]:
+    by_origin: dict[str, _Usage] = {}
+    statements = [it for it in module.mentioning(name) if not it.defines and f"{name}(" in it.code]
+    for statement in statements[:: 1 + len(statements) // _MAX_USES]:
+        for node in statement.tree.nodes(cst.Call):
+            call = Site(node, statement)
+            if last_name(node) != name or call.in_lambda:
+                continue
+            usage = by_origin.setdefault(callee_of(call).origin, _Usage([], [], []))
+            taker = call.passed_to
+            if call.is_awaited or (taker and last_name(taker.node) in _TAKE_AWAITABLES):
+                usage.awaited.append(call)
+            elif call.is_dropped:
+                usage.dropped.append(call)
+            elif statement.scope.is_async and _is_used_as_is(call):
+                usage.used_as_is.append(call)
+    return by_origin
+
+
+def _is_used_as_is(call: Site[cst.Call]) -> bool:
+    parent = call.parent
+    if parent and isinstance(parent.node, cst.Assign | cst.AnnAssign):
+        return not flow.stores_unused_call(call.statement)
+    return parent is not None and isinstance(parent.node, cst.Attribute | cst.Comparison)
+
+
+def provokes_the_warning(call: Site[cst.Call]) -> bool:
+    """Left un-awaited on purpose: to see the warning, or because the call itself must raise."""
+    for context in flow.enclosing_contexts(call.statement):
+        name = last_name(context.node)
+        if re.search(r"(?i)warns|catch_warnings", name) and "Deprecat" not in context.text:
+            return True
+        if (expected := expected_error(context)) and _may_raise_at_once(call, expected):
+            return True
+    scope = call.scope
+    text = call.module.text[scope.name_offsets[0] : scope.offsets[1]][:5000]
+    marks = " ".join(line.text for line in scope.decorators)
+    return (
+        re.search(r"(never|not)[ _]awaited(?!\()|unawaited", _without_comments(text) + marks)
+        is not None
+    )
+
+
+def _without_comments(text: str) -> str:
+    return re.sub(r"#.*|\"\"\"(?s:.*?)\"\"\"|assert_not_awaited", "", text)
+
+
+def _may_raise_at_once(call: Site[cst.Call], expected: Site[Any]) -> bool:
+    """An `async def` runs nothing until it is awaited, except for binding its arguments."""
+    function = callee_of(call).scope
+    is_lazy = function.is_async if function else value_of(call).kind is Kind.COROUTINE
+    if not value_of(call).is_known or value_of(call).kind is Kind.DUAL:
+        return False
+    return not is_lazy or "TypeError" in expected.text
+
+
+def is_plain_coroutine(call: Site[cst.Call]) -> bool:
+    """Made by `async def` itself, so it has no attributes of use."""
+    function = callee_of(call).scope
+    return (
+        function.is_async
+        if function
+        else called_name(call).startswith("asyncio.") or bool(value_of(call).name)
+    )

@@ -1,0 +1,84 @@
+"""Which statements bind a name, and which of them can reach a use."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from reactlint.syntax.tree import Scope, Statement
+
+STAR_IMPORT = "*"
+
+_PATH = re.compile(r"[^\W\d][\w.]*")
+_TARGETS = re.compile(r"[\w.]+(?=\s*:)|(?:(?:\([^=]*|[^=(]+)=(?!=))+")
+_AFTER_AS = re.compile(r"\bas\b\s*([\w.]+|[(\[].*?[)\]])", re.DOTALL)
+_BEFORE_IN = re.compile(r".*?\bin\b", re.DOTALL)
+_WALRUS = re.compile(r"(\w+)\s*:=")
+_IMPORTED = re.compile(r"\bimport\b(.*)", re.DOTALL)
+
+
+def bindings(scope: Scope) -> dict[str, list[Statement]]:
+    """By name or attribute path. The text is only skimmed, so some may not bind it after all."""
+    found: dict[str, list[Statement]] | None = scope.memo.get(bindings)
+    if found is None:
+        found = scope.memo[bindings] = {}
+        code = scope.module.code
+        for statement in scope.statements:
+            for name in _skim(statement, code[statement.start : statement.end]):
+                binders = found.setdefault(name, [])
+                if not binders or binders[-1] is not statement:
+                    binders.append(statement)
+    return found
+
+
+def _skim(statement: Statement, code: str) -> list[str]:
+    keyword, targets = statement.keyword, ""
+    if not keyword:
+        if found := _TARGETS.match(code):
+            targets = found[0]
+    elif statement.defines:
+        return [statement.defines.name]
+    elif keyword in ("from", "import"):
+        names = found[1] if (found := _IMPORTED.search(code)) else ""
+        return [STAR_IMPORT] if "*" in names else _PATH.findall(names.replace(".", " "))
+    elif keyword in ("with", "except"):
+        targets = " ".join(_AFTER_AS.findall(code))
+    elif keyword == "for":
+        targets = found[0] if (found := _BEFORE_IN.match(code)) else ""
+    elif keyword == "case":
+        targets = code
+    bound = _PATH.findall(targets) if targets else []
+    return bound + _WALRUS.findall(code) if ":=" in code else bound
+
+
+def latest_first(binders: list[Statement], use: Statement) -> Iterator[Statement]:
+    """The binders that come before a use, except those in a branch that it does not share."""
+    before = bisect_left(binders, use.index, key=lambda binder: binder.index)
+    for index in range(before - 1, -1, -1):
+        if binders[index].parent is use.parent or not in_other_branch(binders[index], use):
+            yield binders[index]
+
+
+def in_other_branch(one: Statement, other: Statement) -> bool:
+    """Whether two statements stand in different arms of one `if` or `match`."""
+    for arm in one.ancestors():
+        if arm.contains(other):
+            return False
+        if arm.keyword == "case" and arm.parent:
+            arms = arm.parent.body
+        elif arm.opener.keyword == "if":
+            arms = [arm.opener, *arm.opener.clauses()]
+        else:
+            continue
+        if any(rival.contains(other) and rival is not other for rival in arms):
+            return True
+    return False
+
+
+def always_precedes(earlier: Statement, later: Statement | None) -> bool:
+    """Whether reaching `later`, or the scope's end, means that `earlier` has run."""
+    for block in earlier.ancestors():
+        if later and block.contains(later):
+            return True
+        if block.keyword not in ("with", "try", "finally"):
+            return False
+    return True

@@ -1,0 +1,214 @@
+"""What is known about the value of an expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
+from typing import Any
+
+from reactlint.syntax.site import Site
+from reactlint.syntax.tree import Scope
+
+_MAX_ALTERNATIVES = 4
+
+
+class Kind(Enum):
+    UNKNOWN = auto()
+    NONE = auto()
+    PLAIN = auto()
+    """Known, with nothing to follow: a number, a string, the result of a builtin."""
+    MODULE = auto()
+    EXTERNAL = auto()
+    """A module, class or function of a library, known by its dotted name."""
+    CLASS = auto()
+    FUNCTION = auto()
+    CALLABLE = auto()
+    """A lambda or a `Callable[...]`; calling it gives `inner`."""
+    INSTANCE = auto()
+    COROUTINE = auto()
+    """Does nothing until awaited; awaiting it gives `inner`."""
+    FUTURE = auto()
+    """Under way already, and meant to be awaited."""
+    TASK = auto()
+    """Under way already, or an object whose await is optional."""
+    DUAL = auto()
+    """Awaitable in one mode of its API and not in another."""
+    CONTEXT = auto()
+    COLLECTION = auto()
+    GENERATOR = auto()
+    MOCK = auto()
+    ASYNC_MOCK = auto()
+    SUPER = auto()
+    UNION = auto()
+    TYPE_VARIABLE = auto()
+
+
+AWAITABLE = (Kind.COROUTINE, Kind.FUTURE, Kind.TASK, Kind.DUAL)
+
+
+class Value:
+    """A kind of value, and the trail of expressions that led to it.
+
+    `site` is the expression that made it, by one `step` (an attribute name, `()` or `[]`) from
+    `base`. Names and `await` leave no step, so the trail runs through variables and fixtures.
+    """
+
+    __slots__ = (
+        "base", "bound", "frame", "inner", "items", "kind", "name", "optional", "paths", "scope",
+        "site", "step",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        kind: Kind = Kind.UNKNOWN,
+        name: str = "",
+        scope: Scope | None = None,
+        inner: Callable[[], Value] | None = None,
+        items: tuple[Callable[[], Value], ...] = (),
+        site: Site[Any] | None = None,
+        base: Value | None = None,
+        step: str = "",
+    ) -> None:
+        self.kind, self.name, self.scope, self.inner, self.items = kind, name, scope, inner, items
+        self.site, self.base, self.step = site, base, step
+        self.optional = False
+        self.bound: Value | None = None  # A method's `self` or `cls`.
+        self.frame: Frame | None = None  # A closure's surroundings.
+        self.paths: tuple[str, ...] = ()  # A module's places on disk, without a suffix.
+
+    def __repr__(self) -> str:
+        return f"{self.kind.name}({self.name})"
+
+    def copy(self) -> Value:
+        twin = Value(
+            self.kind, self.name, self.scope, self.inner, self.items,
+            self.site, self.base, self.step,
+        )  # fmt: skip
+        twin.optional, twin.bound, twin.frame = self.optional, self.bound, self.frame
+        twin.paths = self.paths
+        return twin
+
+    def reached(self, site: Site[Any] | None, base: Value | None, step: str) -> Value:
+        twin = self.copy()
+        twin.site, twin.base, twin.step = site, base, step
+        return twin
+
+    def within(self) -> Value:
+        return self.inner() if self.inner else UNKNOWN
+
+    def trail(self) -> Iterator[Value]:
+        """This value, then each that it was taken from."""
+        value: Value | None = self
+        while value:
+            yield value
+            value = value.base
+
+    @property
+    def is_known(self) -> bool:
+        return self.kind is not Kind.UNKNOWN
+
+    @property
+    def origin(self) -> str:
+        """The same for values that come from the same fixture, constructor or attribute path."""
+        steps = ""
+        for value in self.trail():
+            if value.name and (value.base is None or value.kind in (Kind.INSTANCE, Kind.CLASS)):
+                return value.name + steps
+            steps = f".{value.step}{steps}"
+        return ""
+
+    @property
+    def identity(self) -> object:
+        """Equal for values that are visibly the same object."""
+        if self.kind in (Kind.CLASS, Kind.MODULE):
+            return self.name
+        if self.base and self.step not in ("()", "[]"):
+            return self.base.identity, self.step
+        if self.site is None:
+            return self.name or self
+        frame = self.site.frame
+        return self.site, frame.call if frame else None
+
+
+UNKNOWN = Value()
+PLAIN = Value(Kind.PLAIN)
+NONE = Value(Kind.NONE)
+
+
+class Frame:
+    """The arguments of one call that the model follows into a function."""
+
+    __slots__ = ("arguments", "call", "depth", "memo", "outer", "scope")
+
+    def __init__(
+        self, scope: Scope, call: Site[Any] | None, outer: Frame | None, depth: int
+    ) -> None:
+        self.scope, self.call, self.outer, self.depth = scope, call, outer, depth
+        self.arguments: dict[str, Callable[[], Value]] = {}
+        self.memo: dict[object, Any] = {}
+
+
+def merge(values: Iterable[Value]) -> Value:
+    """What holds whichever of the values it is. None is left out and makes it optional."""
+    found: list[Value] = []
+    optional = False
+    for value in values:
+        optional = optional or value.optional or value.kind is Kind.NONE
+        if value.kind is Kind.UNION:
+            found += [item() for item in value.items]
+        elif value.kind is not Kind.NONE:
+            found.append(value)
+        if (
+            found
+            and not (found[0].is_known and value.is_known)
+            and found[0].origin != (found[-1].origin)
+        ):
+            return UNKNOWN
+    if not found:
+        return NONE if optional else UNKNOWN
+    merged = _common(found)
+    if optional and not merged.optional:
+        merged = merged.copy()
+        merged.optional = True
+    return merged
+
+
+def _common(values: list[Value]) -> Value:
+    first = values[0]
+    if all(value is first for value in values):
+        return first
+    if not all(value.is_known for value in values):
+        return next(value for value in values if not value.is_known)
+    kinds = {value.kind for value in values}
+    if not kinds.isdisjoint(AWAITABLE):
+        awaitables = [value for value in values if value.kind in AWAITABLE]
+        if len(awaitables) < len(values) or Kind.DUAL in kinds:
+            kind = Kind.DUAL
+        else:
+            kind = max(kinds, key=AWAITABLE.index)
+        return Value(kind, inner=lambda: merge(value.within() for value in awaitables))
+    distinct = list({(value.kind, value.name): value for value in values}.values())
+    if len(distinct) > _MAX_ALTERNATIVES:
+        return UNKNOWN
+    if len(distinct) > 1:
+        return Value(Kind.UNION, items=tuple(map(already, distinct)))
+    if first.kind in (Kind.FUNCTION, Kind.EXTERNAL, Kind.CLASS, Kind.MODULE):
+        return first
+    inner = (lambda: merge(value.within() for value in values)) if first.inner else None
+    return Value(first.kind, first.name, first.scope, inner, first.items)
+
+
+def already(value: Value) -> Callable[[], Value]:
+    return lambda: value
+
+
+def first_known(*ways: Callable[[], Value]) -> Value:
+    """Failing that, the first that at least has a trail."""
+    fallback = UNKNOWN
+    for way in ways:
+        value = way()
+        if value.kind not in (Kind.UNKNOWN, Kind.NONE):
+            return value
+        if fallback is UNKNOWN:
+            fallback = value
+    return fallback

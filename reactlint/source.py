@@ -1,0 +1,61 @@
+"""Reading and writing source files."""
+
+import os
+import re
+import stat
+import tokenize
+from contextlib import suppress
+
+MAX_FILE_BYTES = 10 * 2**20
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+
+
+class UnreadableSource(Exception):
+    """The message says why a file cannot be analysed."""
+
+
+def read_bytes(path: str) -> bytes:
+    try:
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            raise UnreadableSource("not a regular file")
+        with open(path, "rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UnreadableSource(f"cannot read the file: {error.strerror}") from error
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, with its own line ends, and the encoding that Python would read it in."""
+    if len(data) > MAX_FILE_BYTES:
+        raise UnreadableSource(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    if b"\0" in data:
+        raise UnreadableSource("the file holds null bytes: it is binary or UTF-16, not Python")
+    try:
+        encoding, _ = tokenize.detect_encoding(iter(data[:4096].splitlines(True)).__next__)
+        return data.decode(encoding), encoding
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        raise UnreadableSource(f"cannot decode the file: {error}") from error
+
+
+def split_lines(text: str) -> list[str]:
+    """With their ends. Unlike `str.splitlines`, a form feed ends no line."""
+    return _LINE.findall(text)
+
+
+def write_atomically(path: str, data: bytes, *, follow_symlinks: bool = True) -> None:
+    """Readers see the old content or the new. The file's mode and owner are kept."""
+    target = os.path.realpath(path) if follow_symlinks else path
+    draft = os.path.join(os.path.dirname(target), f".reactlint-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            with suppress(FileNotFoundError):
+                old = os.stat(target)
+                os.chmod(draft, stat.S_IMODE(old.st_mode))
+                with suppress(PermissionError, AttributeError):
+                    os.chown(draft, old.st_uid, old.st_gid)
+            file.write(data)
+        os.replace(draft, target)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(draft)
+        raise

@@ -1,0 +1,139 @@
+"""Hand one statement to libcst, and walk what comes back without rebuilding it."""
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from functools import cache, cached_property, lru_cache
+from typing import Any
+
+import libcst as cst
+from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
+
+MAX_CHAIN_TOKENS = 1000
+
+# A clause parses only inside its whole statement, so each is given the least that will do.
+_SURROUNDINGS = {
+    "@": ("", "\ndef _():pass"),
+    "case": ("match _:\n ", "pass"),
+    "elif": ("if _:pass\n", "pass"),
+    "else": ("if _:pass\n", "pass"),
+    "except": ("try:pass\n", "pass"),
+    "finally": ("try:pass\n", "pass"),
+    "match": ("", "\n case _:pass"),
+    "try": ("", "pass\nfinally:pass"),
+    **dict.fromkeys(["class", "def", "for", "if", "while", "with"], ("", "pass")),
+}
+_LAYOUT_FIELD = re.compile(
+    r"whitespace|^[lr](par|bracket|brace)$|lines|comma$|colon$|^(equal|dot|operator|asynchronous)$"
+)
+_CHAIN_TOKEN = re.compile(r'\w+|"+|\S|\n')
+_PRINTER = cst.Module([])
+
+
+class Tree:
+    """One statement as libcst sees it. Statements with the same text share a tree."""
+
+    def __init__(self, whole: Any, root: cst.CSTNode, prefix: str, text: str) -> None:
+        self._whole, self._prefix, self._text = whole, prefix, text
+        self.root = root
+
+    @cached_property
+    def parents(self) -> dict[cst.CSTNode, cst.CSTNode | None]:
+        """Every node, parents first and in source order."""
+        parents: dict[cst.CSTNode, cst.CSTNode | None] = {}
+        pending: list[tuple[cst.CSTNode, cst.CSTNode | None]] = [(self.root, None)]
+        while pending:
+            node, parents[node] = pending.pop()
+            for field in _child_fields(type(node), node is self.root):
+                child = getattr(node, field)
+                if type(child) in (tuple, list):
+                    pending += [(item, node) for item in reversed(child)]
+                elif hasattr(child, "deep_clone"):
+                    pending.append((child, node))
+        return parents
+
+    @cached_property
+    def _by_type(self) -> dict[type, list[Any]]:
+        nodes: dict[type, list[Any]] = {}
+        for node in self.parents:
+            nodes.setdefault(type(node), []).append(node)
+        return nodes
+
+    def nodes(self, kind: type) -> list[Any]:
+        return self._by_type.get(kind, [])
+
+    @cached_property
+    def _positions(self) -> Mapping[cst.CSTNode, CodeRange]:
+        wrapper = MetadataWrapper(cst.Module([self._whole]), unsafe_skip_copy=True)
+        return wrapper.resolve(PositionProvider)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self._prefix + self._text))]
+
+    def offsets(self, node: cst.CSTNode) -> tuple[int, int]:
+        """From the start of the statement."""
+        at, starts, shift = self._positions[node], self._line_starts, len(self._prefix)
+        return (
+            starts[at.start.line - 1] + at.start.column - shift,
+            starts[at.end.line - 1] + at.end.column - shift,
+        )
+
+
+@cache
+def _child_fields(kind: Any, is_root: bool) -> list[str]:
+    # A header's block is a placeholder; the real one is made of other statements.
+    blocks = ("body", "orelse", "handlers", "finalbody", "cases") if is_root else ()
+    names = [field.name for field in reversed(dataclasses.fields(kind))]
+    if kind in (cst.Name, cst.SimpleString, cst.Integer, cst.Float):
+        return []
+    return [name for name in names if name not in blocks and not _LAYOUT_FIELD.search(name)]
+
+
+@lru_cache(maxsize=8192)
+def parse(keyword: str, text: str) -> Tree | None:
+    prefix, suffix = _SURROUNDINGS.get(keyword, ("", ""))
+    try:
+        whole: Any = cst.parse_statement(f"{prefix}{text}{suffix}\n")
+    except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, UnicodeError):
+        return None
+    match keyword:
+        case "@":
+            root = whole.decorators[0]
+        case "case":
+            root = whole.cases[0]
+        case "elif" | "else":
+            root = whole.orelse
+        case "except":
+            root = whole.handlers[0]
+        case "finally":
+            root = whole.finalbody
+        case _:
+            root = whole.body[0] if isinstance(whole, cst.SimpleStatementLine) else whole
+    return Tree(whole, root, prefix, text)
+
+
+def chain_is_too_long(code: str) -> bool:
+    """libcst recurses once per link of `a + b + …` or `a.b().c()…`, and overflows its stack."""
+    if len(code) <= MAX_CHAIN_TOKENS:
+        return False
+    length, outer = 0, [0]
+    for token in _CHAIN_TOKEN.findall(code.replace("\\\n", " ")):
+        length += 1
+        if token in "([{":
+            outer.append(length)
+        elif token in ")]}" and len(outer) > 1:
+            length = outer.pop()
+        elif token == "\n":
+            length = length - 1 if len(outer) > 1 else 0
+        elif token == ",":
+            length = outer[-1]
+        elif token == "lambda":
+            outer[-1] += 1  # Its commas do not end the chain.
+        if length > MAX_CHAIN_TOKENS:
+            return True
+    return False
+
+
+def code_for(node: cst.CSTNode) -> str:
+    return _PRINTER.code_for_node(node)

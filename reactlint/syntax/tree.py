@@ -1,0 +1,303 @@
+"""A module as nested statements and scopes."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from reactlint.syntax.mask import mask
+from reactlint.syntax.parse import MAX_CHAIN_TOKENS, Tree, chain_is_too_long, parse
+from reactlint.syntax.site import Site
+
+if TYPE_CHECKING:
+    from reactlint.semantics.project import Project
+
+CLAUSES = ("elif", "else", "except", "finally")
+_DEFINED_NAME = re.compile(r"(?:async\W+)?\w+\W+([^\s(\[:\\]+)")
+_IMPORT_ALIAS = re.compile(r"(\w++)\s+as\s+(\w+)")
+_ASSIGNED_ALIAS = re.compile(r"\n[ \t]*+(\w++) *+= *+(?:\w++\.)*+(\w++) *+(?=\n)")
+WORD = re.compile(r"\w+")
+_PUNCTUATION = {code: " " for code in range(128) if not WORD.match(chr(code))}
+_SCANS_BEFORE_INDEXING = 300
+
+
+class Statement:
+    """A simple statement, a decorator, or the header of a block such as `try:` or `else:`.
+
+    `keyword` is its first word after any `async`; it is empty for expressions and assignments.
+    """
+
+    __slots__ = (
+        "_tree", "defines", "end", "index", "keyword", "module", "parent", "scope", "start", "stop",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        module: Module,
+        index: int,
+        start: int,
+        end: int,
+        keyword: str,
+        parent: Statement | None,
+        scope: Scope,
+    ) -> None:
+        self.module, self.index, self.start, self.end = module, index, start, end
+        self.keyword, self.parent, self.scope = keyword, parent, scope
+        self.stop = index + 1
+        self.defines: Scope | None = None
+        self._tree: Tree | None = None
+
+    def __repr__(self) -> str:
+        return f"<{self.module.path}:{self.line} {self.text[:40]!r}>"
+
+    @property
+    def text(self) -> str:
+        return self.module.text[self.start : self.end]
+
+    @property
+    def code(self) -> str:
+        """The text with strings and comments blanked out."""
+        return self.module.code[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.module.position(self.start)[0]
+
+    @property
+    def tree(self) -> Tree:
+        """Parsed on first use. What does not parse reads as `pass` and is noted as damage."""
+        if self._tree is None:
+            damage = self.module.damage
+            if self.end - self.start > MAX_CHAIN_TOKENS and chain_is_too_long(self.code):
+                reason = f"an expression is longer than the limit of {MAX_CHAIN_TOKENS} tokens"
+                damage.setdefault(self, reason)
+            tree = None if self in damage else parse(self.keyword, self.text)
+            if tree is None:
+                damage.setdefault(self, "invalid syntax")
+                tree = parse("pass", "pass")
+                assert tree
+            self._tree = tree
+        return self._tree
+
+    @property
+    def site(self) -> Site[Any]:
+        return Site(self.tree.root, self)
+
+    @property
+    def body(self) -> list[Statement]:
+        """The statements directly in this block."""
+        return self.module.block(self.index + 1, self.stop)
+
+    def inside(self) -> Iterator[Statement]:
+        """Every statement in this block, except the bodies of nested functions and classes."""
+        return self.module.run(self.index + 1, self.stop)
+
+    def ancestors(self) -> Iterator[Statement]:
+        """The enclosing headers within the same scope, innermost first."""
+        parent = self.parent
+        while parent and not parent.defines:
+            yield parent
+            parent = parent.parent
+
+    def contains(self, other: Statement) -> bool:
+        return self.module is other.module and self.index <= other.index < self.stop
+
+    @property
+    def next(self) -> Statement | None:
+        """The next statement or clause in the same block."""
+        statements = self.module.statements
+        if self.stop < len(statements) and statements[self.stop].parent is self.parent:
+            return statements[self.stop]
+        return None
+
+    @property
+    def previous(self) -> Statement | None:
+        other = self.module.statements[self.index - 1] if self.index else self.parent
+        while other and other is not self.parent and other.parent is not self.parent:
+            other = other.parent
+        return None if other is self.parent else other
+
+    @property
+    def opener(self) -> Statement:
+        """The `if`, `try` or loop that this clause belongs to."""
+        clause = self
+        while clause.keyword in CLAUSES and (previous := clause.previous):
+            clause = previous
+        return clause
+
+    def clauses(self) -> list[Statement]:
+        """The `elif`, `else`, `except` and `finally` clauses that follow this header."""
+        found, clause = [], self.next
+        while clause and clause.keyword in CLAUSES:
+            found.append(clause)
+            clause = clause.next
+        return found
+
+
+class Scope:
+    """A module, class or function. Only a module has no `header`."""
+
+    def __init__(self, module: Module, header: Statement | None) -> None:
+        self.module, self.header = module, header
+        self.parent = header.scope if header else None
+        self.is_function = header is not None and header.keyword == "def"
+        self.is_class = header is not None and not self.is_function
+        self.memo: dict[object, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"<{self.module.path} {self.dotted_name}>"
+
+    @cached_property
+    def name_offsets(self) -> tuple[int, int]:
+        if not self.header:
+            return 0, 0
+        found = _DEFINED_NAME.match(self.module.code, self.header.start, self.header.end)
+        return found.span(1) if found else (self.header.start, self.header.start)
+
+    @cached_property
+    def name(self) -> str:
+        return self.module.code[slice(*self.name_offsets)]
+
+    @property
+    def dotted_name(self) -> str:
+        outer = self.parent.dotted_name if self.parent else ""
+        return f"{outer}.{self.name}" if outer else self.name
+
+    @property
+    def is_async(self) -> bool:
+        return self.header is not None and self.module.code.startswith("async", self.header.start)
+
+    @cached_property
+    def decorators(self) -> list[Statement]:
+        found, above = [], self.header.previous if self.header else None
+        while above and above.keyword == "@":
+            found.append(above)
+            above = above.previous
+        return found[::-1]
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """Its own statements at every depth, in source order."""
+        if self.header:
+            return list(self.header.inside())
+        return list(self.module.run(0, len(self.module.statements)))
+
+    @property
+    def offsets(self) -> tuple[int, int]:
+        """Of the body."""
+        if self.header:
+            return self.header.end, self.module.statements[self.header.stop - 1].end
+        return 0, len(self.module.code)
+
+    def mentioning(self, word: str) -> list[Statement]:
+        """The statements that hold a word, nested scopes included."""
+        return self.module.mentioning(word, *self.offsets)
+
+    def outward(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+
+class Module:
+    def __init__(self, path: str, text: str, project: Project) -> None:
+        from reactlint.syntax.outline import outline
+
+        self.path, self.project = path, project
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self.text = text if text.endswith("\n") else text + "\n"
+        self.code, self.comments = mask(self.text)
+        self.statements: list[Statement] = []
+        self.damage: dict[Statement, str] = {}
+        self.scope = Scope(self, None)
+        self._scanned = 0
+        self._with_aliases: dict[frozenset[str], frozenset[str]] = {}
+        outline(self)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [statement.start for statement in self.statements]
+
+    @cached_property
+    def by_keyword(self) -> dict[str, list[Statement]]:
+        found: dict[str, list[Statement]] = defaultdict(list)
+        for statement in self.statements:
+            found[statement.keyword].append(statement)
+        return found
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.text))]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(self.code.translate(_PUNCTUATION).split())
+
+    @cached_property
+    def _word_offsets(self) -> dict[str, list[int]]:
+        offsets: dict[str, list[int]] = {}
+        for found in WORD.finditer(self.code):
+            offsets.setdefault(found[0], []).append(found.start())
+        return offsets
+
+    @cached_property
+    def _aliases(self) -> list[tuple[str, str]]:
+        """Each `import old as new` and `new = module.old`, as (old, new)."""
+        found = []
+        for statement in self.statements:
+            if statement.keyword in ("from", "import"):
+                found += _IMPORT_ALIAS.findall(self.code, statement.start, statement.end)
+        return found + [(old, new) for new, old in _ASSIGNED_ALIAS.findall(self.code)]
+
+    def with_aliases(self, names: Iterable[str]) -> frozenset[str]:
+        """The names, and those that this module gives to the same things."""
+        wanted = frozenset(names)
+        if wanted not in self._with_aliases:
+            self._with_aliases[wanted] = wanted | {
+                new for old, new in self._aliases if old in wanted
+            }
+        return self._with_aliases[wanted]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def statement_at(self, offset: int) -> Statement:
+        """The last statement that starts at or before an offset."""
+        return self.statements[max(0, bisect_right(self._starts, offset) - 1)]
+
+    def mentioning(self, word: str, start: int = 0, end: int | None = None) -> list[Statement]:
+        code = self.code
+        end = len(code) if end is None else end
+        self._scanned += end - start
+        if self._scanned > _SCANS_BEFORE_INDEXING * len(code):
+            every = self._word_offsets.get(word, [])
+            offsets = every[bisect_right(every, start - 1) : bisect_right(every, end - 1)]
+        else:
+            offsets, at = [], code.find(word, start, end) if word else -1
+            while at >= 0:
+                after = at + len(word)
+                before, beyond = code[at - 1], code[after]
+                if not (before.isalnum() or before == "_" or beyond.isalnum() or beyond == "_"):
+                    offsets.append(at)
+                at = code.find(word, after, end)
+        return list(dict.fromkeys(map(self.statement_at, offsets)))
+
+    def block(self, index: int, stop: int) -> list[Statement]:
+        found = []
+        while index < stop:
+            found.append(self.statements[index])
+            index = self.statements[index].stop
+        return found
+
+    def run(self, index: int, stop: int) -> Iterator[Statement]:
+        while index < stop:
+            statement = self.statements[index]
+            yield statement
+            index = statement.stop if statement.defines else index + 1

@@ -1,0 +1,1 @@
+"""RL3: bridges from a stream to a value."""

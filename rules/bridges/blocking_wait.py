@@ -1,0 +1,142 @@
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    SLEEPS,
+    Fault,
+    Module,
+    Screen,
+    Site,
+    Statement,
+    argument,
+    bridge_at,
+    calls_in,
+    constant,
+    flow,
+    helper_called,
+    in_cleanup,
+    is_instance,
+    is_tidying,
+    last_name,
+    receiver,
+    rule,
+    sleep_at,
+    to_async_sleep,
+    value_of,
+    words,
+)
+
+_BLOCKING = {
+    "result": ("concurrent.futures.Future", "await `asyncio.wrap_future(future)`"),
+    "join": ("threading.Thread", "await `asyncio.to_thread(thread.join)`"),
+    "wait": ("threading.Event", "await `asyncio.to_thread(event.wait, timeout)`"),
+}
+_FINISHED = re.compile(
+    r"\b(done|is_alive|is_set|set|set_result|set_exception|wrap_future|wait|as_completed|shutdown|to_thread|run_in_executor|run_sync)\b"
+)
+_PLAIN_CALL = re.compile(r"(?<![\w.])(?<!await )(?:\w++\.)?[a-z_]\w*+\(")
+
+
+def _may_call_a_helper(module: Module) -> Iterator[Statement]:
+    for header in module.by_keyword["def"]:
+        if header.defines and header.defines.is_async:
+            for line in header.defines.statements:
+                if _PLAIN_CALL.search(module.code, line.start, line.end):
+                    yield line
+
+
+def _in_async_function(statement: Statement) -> bool:
+    return statement.scope.is_async
+
+
+@rule(
+    "RL304",
+    "warning",
+    on=cst.Call,
+    screen=(SLEEPS | words("run", *_BLOCKING) | Screen(_may_call_a_helper)).where(
+        _in_async_function
+    ),
+)
+def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
+    """A wait that blocks the event loop, in async test code.
+
+    While it lasts nothing on the loop runs. Work that needs the loop hangs, a check that nothing
+    happened proves nothing, and no async timeout can interrupt it. This covers `time.sleep`,
+    `Observable.run()`, a concurrent future's `result()`, `Thread.join()`, `threading.Event.wait()`,
+    and sync helpers that do one of these.
+
+    ## Flagged
+    ```python
+    async def test_kiln_heats(kiln):
+        kiln.fire()
+        time.sleep(0.2)
+        assert kiln.hot
+    ```
+
+    ## Instead
+    ```python
+    async def test_kiln_heats(kiln):
+        kiln.fire()
+        async for attempt in eventually():
+            with attempt:
+                assert kiln.hot
+    ```
+
+    ## Left alone
+    Finished work, `asyncio.Task.result()`, nested sync functions, and cleanup.
+
+    ## Fix
+    Unsafe: turns `time.sleep` into the async sleep.
+    """
+    statement = call.statement
+    if not call.scope.is_async or call.in_lambda or statement.defines or call.is_awaited:
+        return
+    found = _blocker(call, depth=2)
+    if found is None or in_cleanup(statement):
+        return
+    inner, advice = found
+    sleep = sleep_at(call)
+    is_direct = inner == call
+    yield Fault(
+        call,
+        f"`{call.at(call.node.func).text}` blocks the event loop",
+        advice if is_direct else "use an async helper, or await it through `asyncio.to_thread`",
+        related={} if is_direct else {inner: "it blocks here"},
+        fix=to_async_sleep(sleep) if sleep else None,
+        seconds=(sleep.seconds or 0) if sleep else 0,
+    )
+
+
+def _blocker(call: Site[cst.Call], depth: int) -> tuple[Site[cst.Call], str] | None:
+    name, owner = last_name(call.node), receiver(call)
+    if sleep := sleep_at(call):
+        advice = "wait on the condition without blocking, as with `reactlint.testing.eventually`"
+        return (call, advice) if sleep.blocks_the_thread and sleep.seconds != 0 else None
+    if name == "run" and bridge_at(call):
+        return call, "await `should(stream).emit()` or another stream assertion"
+    if name in _BLOCKING and owner and is_instance(value_of(owner), _BLOCKING[name][0]):
+        return None if _is_finished(call, owner) else (call, _BLOCKING[name][1])
+    helper = helper_called(call) if depth else None
+    for line in (
+        helper.statements if helper and not helper.is_async and not is_tidying(name) else ()
+    ):
+        for inner in calls_in(line) if not in_cleanup(line) else ():
+            if found := _blocker(inner, depth - 1):
+                return found
+    return None
+
+
+def _is_finished(call: Site[cst.Call], owner: Site[Any]) -> bool:
+    if constant(argument(call, 0, "timeout")) == 0:
+        return True
+    names, made = flow.variables(owner.text), value_of(owner).site
+    pools = made.statement.ancestors() if made and made.scope is call.scope else ()
+    if any("Executor" in pool.code and not pool.contains(call.statement) for pool in pools):
+        return True
+    return any(
+        flow.shares_variable(it, names) and _FINISHED.search(it.code)
+        for it in flow.before(call.statement)
+    )

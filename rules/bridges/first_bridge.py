@@ -1,0 +1,76 @@
+from collections.abc import Iterator
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    BRIDGES,
+    Fault,
+    Site,
+    bridge_at,
+    has_deadline,
+    rule,
+    should_advice,
+    to_should,
+)
+
+
+@rule(
+    "RL302",
+    "warning",
+    on=(cst.Await, cst.Call),
+    screen=BRIDGES,
+    yields_to=("RL305", "RL301", "RL304"),
+)
+def first_bridge(site: Site[Any]) -> Iterator[Fault]:
+    """A stream that is cut to its first item and then awaited or run.
+
+    `first`, `first_or_default` and `take(1)` take whatever comes first, and hang if nothing comes.
+    This is a house rule: the bridge often works today, and turns tomorrow's regression into a hang
+    with no message.
+
+    ## Flagged
+    ```python
+    async def test_parcel_is_sent(depot):
+        assert await depot.scans.pipe(ops.first()) == "sent"
+    ```
+
+    ## Instead
+    ```python
+    async def test_parcel_is_sent(depot):
+        await should(depot.scans).be("sent")
+    ```
+
+    ## Left alone
+    Literal finite sources, `first(predicate)` under a deadline, and `.first()` of ORMs and data
+    frames.
+
+    ## Fix
+    Unsafe: rewrites it to `should(...).emit()` or `.match(...)`, where the same item results.
+    """
+    bridge = bridge_at(site)
+    cut = bridge.stream.cut if bridge else None
+    if bridge is None or cut is None:
+        return
+    stream = bridge.stream
+    thread = None if bridge.blocks else stream.feeding_thread
+    is_bounded = stream.has_deadline or has_deadline(bridge.expression)
+    if not thread and (stream.is_literal or (stream.selects_items and is_bounded)):
+        return
+    if stream.creator == "timer" and site.is_dropped:
+        return  # A sleep.
+    message = "this takes the first item whatever it is" + (
+        "" if is_bounded else ", and hangs if none comes"
+    )
+    if thread:
+        message = "the first item comes from another thread, which does not wake the loop"
+    elif stream.selects_items:
+        message = "this hangs if no item matches"
+    yield Fault(
+        site,
+        message,
+        should_advice(site.module),
+        related={cut.call: "cut here", **({thread: "another thread"} if thread else {})},
+        fix=to_should(bridge),
+        subject=stream.site,
+    )

@@ -1,0 +1,69 @@
+from collections.abc import Iterator
+
+import libcst as cst
+
+from reactlint.api import (
+    Fault,
+    Site,
+    bridge_at,
+    called_name,
+    callee_of,
+    operator_name,
+    rule,
+    should_advice,
+    stream_of,
+    to_should,
+    words,
+)
+
+
+@rule(
+    "RL301",
+    "warning",
+    on=cst.Call,
+    screen=words("to_future", "to_future_", "_to_future"),
+    yields_to=("RL305",),
+)
+def to_future_bridge(call: Site[cst.Call]) -> Iterator[Fault]:
+    """RxPY's `to_future`, as an operator or a fluent method.
+
+    The future has no deadline, takes the last item whatever it is, and is not thread-safe: a signal
+    from another thread does not wake the loop. `to_future` also passes no scheduler, so time
+    operators fire on timer threads. This is a house rule: the bridge often works today, and turns
+    tomorrow's regression into a hang with no message.
+
+    ## Flagged
+    ```python
+    async def test_last_scan(depot):
+        assert await depot.scans.pipe(ops.to_future()) == "sent"
+    ```
+
+    ## Instead
+    ```python
+    async def test_last_scan(depot):
+        await should(depot.scans).be("sent")
+    ```
+
+    ## Left alone
+    Other libraries' `to_future`.
+
+    ## Fix
+    Unsafe: rewrites `first(), to_future()` to `should(...)`, where the same item results.
+    """
+    if "to_future" not in called_name(call) or operator_name(callee_of(call)) != "to_future":
+        return
+    pipeline = call.passed_to or call
+    stream = stream_of(pipeline)
+    thread = stream.feeding_thread if stream else None
+    message = "`to_future` has no deadline, and takes the last item whatever it is"
+    if thread or (stream and stream.uses_timers):
+        message = "`to_future` is signalled from another thread here, which does not wake the loop"
+    bridge = bridge_at(pipeline.parent) if pipeline.parent else None
+    yield Fault(
+        call if call.passed_to else call.at(getattr(call.node.func, "attr", call.node)),
+        message,
+        should_advice(call.module),
+        related={thread: "another thread"} if thread else {},
+        fix=to_should(bridge) if bridge else None,
+        subject=pipeline,
+    )

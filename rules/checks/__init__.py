@@ -1,0 +1,1 @@
+"""RL1: checks that never happen."""

@@ -1,0 +1,148 @@
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    Fault,
+    Kind,
+    Site,
+    Statement,
+    Value,
+    add_await,
+    awaitable_at,
+    checks_in,
+    claims_among,
+    claims_in,
+    flow,
+    is_instance,
+    is_observable,
+    keywords,
+    last_name,
+    rule,
+    value_of,
+    words,
+)
+
+_PREDICATES = ("is_set", "done", "cancelled", "is_alive", "locked", "empty")
+_FLAGS = ("asyncio.Event", "threading.Event", "anyio.Event", "trio.Event")
+_COMPARES = re.compile(r"==|[<>]|\bin\b|\bis (None|True|False)|^\w+ (not )?(await|isinstance)\b")
+_COMBINES = re.compile(r"\b(and|or|if|all|any|not\s*\(|assert[A-Z]\w+)\b.|!=|\bis not\b")
+
+
+def _may_test_an_object(statement: Statement) -> bool:
+    code = statement.code
+    return not _COMPARES.search(code) or bool(_COMBINES.search(code, 2))
+
+
+@rule(
+    "RL103",
+    "error",
+    on=(cst.Assert, cst.If, cst.While, cst.IfExp, cst.Expr),
+    screen=(keywords("assert", "elif", "while") | words("if")).where(_may_test_an_object)
+    | words("assertTrue", "assertIsNotNone", "assertNotEqual"),
+    yields_to=("RL108",),
+)
+def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
+    """An object that is always true, used as a condition.
+
+    A coroutine, an async property, an observable, an event and an uncalled `is_set` or `done` are
+    all true, whatever the answer that they stand for.
+
+    ## Flagged
+    ```python
+    async def test_alarm_is_raised():
+        raised = asyncio.Event()
+        assert raised.is_set
+    ```
+
+    ## Instead
+    ```python
+    async def test_alarm_is_raised():
+        raised = asyncio.Event()
+        assert raised.is_set()
+    ```
+
+    ## Left alone
+    `inspect.iscoroutine(...)`, a None check on an optional value, and `assert not coroutine()`,
+    which fails loudly.
+
+    ## Fix
+    Safe: awaits a coroutine in an async function.
+    """
+    is_branch = not isinstance(site.node, cst.Assert | cst.Expr)
+    if type(site.node) is cst.Expr and not last_name(site.node.value).startswith("assert"):
+        return
+    claims = claims_in(site.at(site.node.test)) if is_branch else claims_among([site.statement])
+    for claim in claims:
+        is_truth = claim.relation == "true" or (is_branch and claim.relation == "false")
+        if is_truth or claim.relation in ("some", "!="):
+            for subject in _operands(claim.subject):
+                yield from _judge(subject, is_truth, is_branch)
+
+
+def _operands(site: Site[Any]) -> list[Site[Any]]:
+    match site.node:
+        case cst.BooleanOperation(left=left, right=right):
+            return [*_operands(site.at(left)), *_operands(site.at(right))]
+        case cst.Call(
+            cst.Name("all" | "any"), [cst.Arg(cst.GeneratorExp(elt) | cst.ListComp(elt))]
+        ):
+            return _operands(site.at(elt))
+    return [site] if isinstance(site.node, cst.Name | cst.Attribute | cst.Call) else []
+
+
+def _judge(subject: Site[Any], is_truth: bool, is_branch: bool) -> Iterator[Fault]:
+    value, text = value_of(subject), subject.text
+    if value.optional:
+        return
+    is_call, name = type(subject.node) is cst.Call, last_name(subject.node)
+    found = awaitable_at(subject) if is_call and is_truth else None
+    if found or (value.kind is Kind.COROUTINE and _is_forgotten(subject, value)):
+        evidence = {found.evidence: "awaited here"} if found and found.evidence else {}
+        fix = add_await(subject, safe=not evidence and not is_branch)
+        yield Fault(
+            subject,
+            f"`{text}` is an awaitable, which is always true",
+            "await it",
+            related=evidence,
+            fix=fix,
+        )
+    elif not is_truth:
+        return
+    elif is_call and is_observable(value) and not is_branch:
+        advice = "assert on what it emits, as in `await should(stream).be(True)`"
+        yield Fault(subject, f"`{text}` is an observable, which is always true", advice)
+    elif type(subject.node) is cst.Attribute and name in _PREDICATES and _is_method(value, name):
+        yield Fault(subject, f"`{text}` is a method, which is always true", f"call it: `{name}()`")
+    elif _is_made_here(subject, value) and not is_branch:
+        advice = "await it" if value.kind is Kind.TASK else f"assert `{text}.is_set()`"
+        yield Fault(subject, f"`{text}` is always true, whatever has happened", advice)
+
+
+def _is_forgotten(subject: Site[Any], value: Value) -> bool:
+    """A stored coroutine that is awaited later is only being checked for existence."""
+    if type(subject.node) is not cst.Name:
+        return type(subject.node) is cst.Call or value.step == last_name(subject.node)
+    uses = flow.uses_of(subject.text, subject.scope)
+    return value.site is not None and all(
+        checks_in(use.statement) and not use.is_awaited for use in uses
+    )
+
+
+def _is_method(value: Value, name: str) -> bool:
+    if value.kind is Kind.EXTERNAL:
+        return value.name.startswith(
+            ("asyncio.", "threading.", "concurrent.", "anyio.", "trio.", "queue.")
+        )
+    return value.kind is Kind.FUNCTION or (name == "is_set" and "event" in value.origin.lower())
+
+
+def _is_made_here(subject: Site[Any], value: Value) -> bool:
+    is_local = (
+        type(subject.node) is cst.Name
+        and value.site is not None
+        and value.site.scope is subject.scope
+    )
+    return is_local and (value.name == "asyncio.Task" or is_instance(value, *_FLAGS))

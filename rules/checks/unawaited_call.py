@@ -1,0 +1,111 @@
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    DROPPED_CALLS,
+    Fault,
+    Kind,
+    Located,
+    Site,
+    add_await,
+    awaitable_at,
+    callee_of,
+    flow,
+    is_plain_coroutine,
+    last_name,
+    move_await,
+    provokes_the_warning,
+    rule,
+    value_of,
+    words,
+)
+
+_BINDS_TOO_TIGHTLY = words("await").matching(
+    r"\bawait\b.*\)\s*(\[|\.\w+\b(?!\s*\())|\bawait\b.*\)\s*\."
+)
+_OWN_MEMBERS = re.compile(r"__\w+__|cr_\w+|close|send|throw")
+
+
+@rule(
+    "RL102",
+    "error",
+    on=(cst.Expr, cst.Assign, cst.AnnAssign, cst.Await),
+    screen=DROPPED_CALLS | _BINDS_TOO_TIGHTLY,
+    yields_to=("RL101", "RL108"),
+)
+def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
+    """A dropped awaitable.
+
+    A coroutine that is not awaited never starts, and Python only warns. A dropped future from
+    `gather` or `run_in_executor` does not even warn. This also covers an awaitable that is stored
+    and never used, and `await f().x`, which awaits `x` and not `f()`.
+
+    Where a call's result is unknown, it counts as awaitable in async code if the same method, on a
+    receiver of the same origin, is awaited elsewhere in the file or in its `conftest.py`.
+
+    ## Flagged
+    ```python
+    async def test_queue_holds_the_item():
+        queue = asyncio.Queue()
+        queue.put("item")
+    ```
+
+    ## Instead
+    ```python
+    async def test_queue_holds_the_item():
+        queue = asyncio.Queue()
+        await queue.put("item")
+    ```
+
+    ## Left alone
+    Started tasks, objects whose await is optional, commands buffered on a pipeline, calls made to
+    provoke the "never awaited" warning, and sync use of a dual-mode API.
+
+    ## Fix
+    Adds the `await` in an async function: safe where the call is known to be awaitable, unsafe on
+    evidence from use.
+    """
+    if type(site.node) is cst.Await:
+        yield from _awaits_a_member(site)
+        return
+    call = flow.dropped_call(site.statement)
+    found = awaitable_at(call) if call else None
+    if call is None or found is None or provokes_the_warning(call):
+        return
+    related: dict[Located, str] = {}
+    if found.evidence:
+        related[found.evidence] = "awaited here"
+    elif definition := callee_of(call).scope:
+        related[definition] = "defined here"
+    is_lazy = found.value.kind is not Kind.FUTURE
+    effect = "so it never runs" if is_lazy else "so nothing waits for it or sees it fail"
+    if found.evidence:
+        effect = "but it is elsewhere"
+    yield Fault(
+        call,
+        f"`{call.at(call.node.func).text}` is not awaited here, {effect}",
+        "await it" if site.scope.is_async else "make the function async, and await it",
+        related=related,
+        fix=add_await(call, safe=found.evidence is None),
+    )
+
+
+def _awaits_a_member(site: Site[cst.Await]) -> Iterator[Fault]:
+    node: cst.BaseExpression = site.node.expression
+    while isinstance(node, cst.Attribute | cst.Subscript | cst.Call):
+        inner = node.func if isinstance(node, cst.Call) else node.value
+        is_call = type(inner) is cst.Call and type(node) is not cst.Call
+        if is_call and not _OWN_MEMBERS.fullmatch(last_name(node)):
+            call: Site[Any] = site.at(inner)
+            if value_of(call).kind is Kind.COROUTINE and is_plain_coroutine(call):
+                yield Fault(
+                    call,
+                    f"`await` applies to the whole expression, not to `{last_name(inner)}(...)`",
+                    "write `(await f()).x`",
+                    fix=move_await(site, call),
+                )
+                return
+        node = inner

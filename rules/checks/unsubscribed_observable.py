@@ -1,0 +1,81 @@
+from collections.abc import Iterator
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    DROPPED_CALLS,
+    Fault,
+    Site,
+    callee_of,
+    expects_an_error,
+    flow,
+    is_observable,
+    is_subject,
+    reaches_rx,
+    rule,
+    stream_of,
+    value_of,
+)
+
+_STARTS_AT_ONCE = ("start", "start_async", "hot", "from_future")
+
+
+@rule(
+    "RL104",
+    "error",
+    on=(cst.Expr, cst.Assign, cst.AnnAssign),
+    screen=DROPPED_CALLS.only_if(reaches_rx),
+)
+def unsubscribed_observable(site: Site[Any]) -> Iterator[Fault]:
+    """A cold observable that is built and dropped.
+
+    A cold observable does its work only when something subscribes, and `pipe` leaves its source
+    unchanged. The write or the side effect never happens.
+
+    ## Flagged
+    ```python
+    def test_sealing_raises_no_alarm(vault):
+        reactivex.from_callable(vault.seal)
+        assert not vault.alarm
+    ```
+
+    ## Instead
+    ```python
+    def test_sealing_raises_no_alarm(vault):
+        should(reactivex.from_callable(vault.seal)).complete().wait()
+        assert not vault.alarm
+    ```
+
+    ## Left alone
+    `reactivex.start` and its kin, subjects, and construction under `pytest.raises`.
+    """
+    call = flow.dropped_call(site.statement)
+    stream = stream_of(call) if call else None
+    if call is None or stream is None or not is_observable(value_of(call)):
+        return
+    is_hot = (
+        is_subject(stream.source)
+        or "Scheduler" in stream.source.origin
+        or "Scheduler" in callee_of(call).name
+    )
+    if stream.operators:
+        if not stream.operators[-1].name:
+            return  # An operator of the project's own may subscribe.
+    elif is_hot or stream.creator in _STARTS_AT_ONCE or _starts_its_own_work(call):
+        return
+    if not expects_an_error(site.statement):
+        yield Fault(
+            call,
+            "nothing subscribes to this observable, so its work never starts",
+            "subscribe to it, or wait for it with `should(...)`",
+        )
+
+
+def _starts_its_own_work(call: Site[cst.Call]) -> bool:
+    function = callee_of(call).scope
+    if function is None or not function.is_function:
+        return False
+    return any(
+        function.mentioning(word) for word in ("connect", "on_next", *_STARTS_AT_ONCE, "to_async")
+    ) and not function.mentioning("create")

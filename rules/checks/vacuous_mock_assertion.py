@@ -1,0 +1,107 @@
+import re
+from collections.abc import Iterator
+
+import libcst as cst
+
+from reactlint.api import (
+    Fault,
+    Kind,
+    Rewrite,
+    Site,
+    bare,
+    claims_among,
+    replace,
+    rule,
+    value_of,
+    words,
+)
+
+_CHECKS = (
+    "any_await",
+    "any_call",
+    "awaited",
+    "awaited_once",
+    "awaited_once_with",
+    "awaited_with",
+    "called_once",
+    "called_once_with",
+    "called_with",
+    "has_awaits",
+    "has_calls",
+    "not_awaited",
+    "not_called",
+)
+_REAL = (*(f"assert_{name}" for name in _CHECKS), "assert_called")
+_UNCALLED = rf"\.\s*({'|'.join(_CHECKS)}|assert_\w+\b(?!\())"
+
+
+@rule("RL108", "error", on=cst.Attribute, screen=words(*_CHECKS, *_REAL).matching(_UNCALLED))
+def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
+    """A mock assertion that is not called, or that does not exist.
+
+    An uncalled method checks nothing. A mock makes up any attribute that it is asked for, such as
+    `awaited_once_with`, and that attribute is always true.
+
+    ## Flagged
+    ```python
+    async def test_receipt_is_sent(till):
+        till.send = AsyncMock()
+        await till.close()
+        till.send.assert_awaited_once
+    ```
+
+    ## Instead
+    ```python
+    async def test_receipt_is_sent(till):
+        till.send = AsyncMock()
+        await till.close()
+        till.send.assert_awaited_once()
+    ```
+
+    ## Left alone
+    Real attributes such as `called` and `await_count`, and objects that are known not to be mocks.
+
+    ## Fix
+    Safe: calls an uncalled assertion that takes no arguments.
+    """
+    name, parent = site.node.attr.value, site.parent
+    if parent is None or name not in (*_CHECKS, *_REAL):
+        return
+    is_called = type(parent.node) is cst.Call
+    whole = parent if is_called else site
+    claimed = [
+        it for it in claims_among([site.statement]) if it.subject == whole and it.relation == "true"
+    ]
+    if (is_called and name in _REAL) or not (whole.is_dropped or claimed):
+        return
+    owner = site.at(site.node.value)
+    value = value_of(owner)
+    is_mock = value.kind in (Kind.MOCK, Kind.ASYNC_MOCK)
+    if value.is_known and not is_mock and not (name in _REAL and value.kind is Kind.FUNCTION):
+        return
+    if name in _REAL:
+        yield Fault(
+            site,
+            f"`{name}` is not called, so it checks nothing",
+            "call it, without `assert`",
+            fix=_call_it(site),
+        )
+    elif is_mock or "mock" in owner.text.lower() or (is_called or "once" in name):
+        message = f"a mock has no `{name}`; it makes one up, which checks nothing"
+        yield Fault(site, message, f"call `{owner.text}.assert_{name}(...)`")
+
+
+def _call_it(site: Site[cst.Attribute]) -> Rewrite | None:
+    if re.search("_with|any_|has_", site.node.attr.value):
+        return None
+    call, root = cst.Call(bare(site.node)), site.statement.site
+    if site.is_dropped and not site.is_awaited:
+        return Rewrite("Call it", (replace(site, call),), safe=True)
+    if (
+        isinstance(root.node, cst.Assert)
+        and root.node.test is site.node
+        and not root.node.msg
+        and not site.node.lpar
+    ):
+        return Rewrite("Call it", (replace(root, call),), safe=True)
+    return None

@@ -1,0 +1,1 @@
+"""RL4: consistency and recovery."""

@@ -1,0 +1,129 @@
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+import libcst as cst
+
+from reactlint.api import (
+    Fault,
+    Kind,
+    Site,
+    Statement,
+    argument,
+    called_name,
+    callee_of,
+    claims_among,
+    constant,
+    flow,
+    in_poll,
+    is_tidying,
+    last_name,
+    receiver,
+    rule,
+    sleeps_in,
+    spawn_at,
+    value_of,
+    words,
+)
+
+_JOINS = re.compile(r"\bawait\b|\.(join|result|wait)\(|\bwait\(|shutdown\((?!wait=False|False)")
+
+
+@rule("RL404", "warning", on=cst.Call, screen=words("collect"))
+def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
+    """`gc.collect()` before a weak-reference assertion that cannot mean what it says.
+
+    `cancel()`, `shutdown(wait=False)` and an un-awaited close only start a teardown, and the object
+    lives until that ends. And an object that the test's own variable holds is alive whatever the
+    code under test does.
+
+    ## Flagged
+    ```python
+    def test_job_is_released(make_job):
+        job, pool = make_job(), ThreadPoolExecutor()
+        ref = weakref.ref(job)
+        pool.submit(job.run)
+        pool.shutdown(wait=False)
+        del job
+        gc.collect()
+        assert ref() is None
+    ```
+
+    ## Instead
+    ```python
+    def test_job_is_released(make_job):
+        job, pool = make_job(), ThreadPoolExecutor()
+        ref = weakref.ref(job)
+        pool.submit(job.run)
+        pool.shutdown(wait=True)
+        del job
+        gc.collect()
+        assert ref() is None
+    ```
+
+    ## Left alone
+    A synchronous `dispose()`, a teardown that is joined, and a collection inside a poll.
+    """
+    statement = call.statement
+    if called_name(call) != "gc.collect" or in_poll(statement):
+        return
+    ahead = takewhile(
+        lambda line: "collect(" not in line.code and line.keyword != "del", flow.after(statement)
+    )
+    for claim in claims_among(ahead):
+        subject = claim.subject
+        made = callee_of(subject).site if type(subject.node) is cst.Call else None
+        if made is None or called_name(made) != "weakref.ref":
+            continue
+        related = {subject: "the assertion"}
+        if started := _unjoined_teardown(statement):
+            message = "the teardown has only been started when this collects"
+            yield Fault(
+                call,
+                message,
+                "await or join the teardown first",
+                related={**related, started: "only starts it"},
+            )
+        elif not claim.says_nothing_is_there and (holder := _still_held(made, subject.statement)):
+            message = f"`{holder}` still holds the object, so it is alive whatever the code does"
+            yield Fault(call, message, f"`del {holder}` before collecting", related=related)
+        return
+
+
+def _unjoined_teardown(collection: Statement) -> Site[cst.Call] | None:
+    for line in flow.before(collection):
+        if _JOINS.search(line.code) and not sleeps_in(line):
+            return None
+        step = flow.step_of(line)
+        name, owner = (last_name(step.node), receiver(step)) if step else ("", None)
+        if step is None or owner is None and not spawn_at(step):
+            continue
+        if name == "cancel" and owner and value_of(owner).kind in (Kind.TASK, Kind.FUTURE):
+            return step
+        if name == "shutdown" and constant(argument(step, 0, "wait")) is False:
+            return step
+        work = spawn.work if (spawn := spawn_at(step)) else step
+        if (
+            is_tidying(last_name(work.node))
+            and not step.is_awaited
+            and (spawn or value_of(step).kind in (Kind.COROUTINE, Kind.TASK))
+        ):
+            return step
+    return None
+
+
+def _still_held(reference: Site[cst.Call], assertion: Statement) -> str:
+    target = argument(reference, 0)
+    name = (
+        target.text
+        if target and type(target.node) is cst.Name and reference.scope is assertion.scope
+        else ""
+    )
+    for line in flow.before(assertion):
+        if line is reference.statement:
+            return name
+        if name in flow.assigned_names(line) or (
+            line.keyword == "del" and name in flow.words_of(line)
+        ):
+            break
+    return ""

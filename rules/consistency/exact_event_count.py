@@ -1,0 +1,108 @@
+from collections.abc import Iterator
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    Claim,
+    Fault,
+    Module,
+    Site,
+    Statement,
+    claims_among,
+    dotted,
+    flow,
+    has_fake_clock,
+    is_listed,
+    last_name,
+    rule,
+    value_of,
+    words,
+)
+
+_DEDUPLICATES = ("distinct", "distinct_until_changed", "take", "first")
+
+
+def _feeds(module: Module) -> tuple[str, ...]:
+    return module.project.settings.change_feeds
+
+
+@rule(
+    "RL403",
+    "warning",
+    on=(cst.Assert, cst.Expr),
+    screen=words("len", "call_count", "assert_called_once*").only_if(_feeds),
+)
+def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
+    """An exact count of the events from one of `change-feeds`.
+
+    A change feed may deliver an event more than once, so the count flakes while the code is right.
+
+    ```toml
+    [tool.reactlint]
+    change-feeds = ["atlas.Atlas.changes"]
+    ```
+
+    ## Flagged
+    ```python
+    async def test_placing_is_announced(atlas: Atlas):
+        events = []
+        atlas.changes().subscribe(events.append)
+        await atlas.place("andes")
+        assert len(events) == 1
+    ```
+
+    ## Instead
+    ```python
+    async def test_placing_is_announced(atlas: Atlas):
+        announced = should(atlas.changes()).match(lambda event: event.path == "andes")
+        await atlas.place("andes")
+        await announced
+    ```
+
+    ## Left alone
+    Lower bounds, a count of zero, a feed that the test deduplicates or cuts, and virtual time.
+    """
+    statement = site.statement
+    for claim in claims_among([statement]) if _feeds(site.module) else ():
+        counted = _counted(claim, statement)
+        feed = _feed_behind(counted, statement) if counted else None
+        if feed and not has_fake_clock(site.scope):
+            yield Fault(
+                site,
+                "a change feed may repeat an event, so an exact count can flake",
+                "assert a lower bound, or wait for the event that you expect",
+                related={feed: "the events come from here"},
+            )
+
+
+def _counted(claim: Claim, statement: Statement) -> str:
+    """The variable whose items or calls are counted."""
+    if ".assert_called_once" in statement.code:
+        return dotted(claim.subject.node)
+    if claim.relation != "==" or claim.says_nothing_is_there:
+        return ""
+    for side in filter(None, (claim.subject, claim.other)):
+        if type(side.node) is cst.Attribute and last_name(side.node) == "call_count":
+            return dotted(side.node.value)
+        if type(side.node) is cst.Call and last_name(side.node) == "len" and side.node.args:
+            return dotted(side.node.args[0].value)
+    return ""
+
+
+def _feed_behind(name: str, assertion: Statement) -> Site[Any] | None:
+    """The feed that is subscribed to, iterated or awaited where the variable is filled."""
+    names = {name}
+    for line in assertion.scope.mentioning(name.rpartition(".")[2]):
+        if line.scope is not assertion.scope:
+            names.add(line.scope.name)
+    for line in flow.before(assertion):
+        fills = flow.shares_variable(line, names) or (
+            line.keyword == "for" and any(flow.shares_variable(it, names) for it in line.inside())
+        )
+        if fills and not line.defines and set(_DEDUPLICATES).isdisjoint(flow.words_of(line)):
+            for kind in (cst.Call, cst.Attribute, cst.Name):
+                for part in line.site.find(kind):
+                    if is_listed(value_of(part), _feeds(line.module), line.module):
+                        return part
+    return None

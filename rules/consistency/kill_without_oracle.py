@@ -1,0 +1,100 @@
+import re
+from collections.abc import Iterator
+
+import libcst as cst
+
+from reactlint.api import (
+    Fault,
+    Site,
+    called_name,
+    calls_in,
+    can_fail,
+    expects_an_error,
+    flow,
+    in_cleanup,
+    is_instance,
+    is_test,
+    is_tidying,
+    last_name,
+    only_logs,
+    receiver,
+    rule,
+    value_of,
+    words,
+)
+
+_KILLS = ("kill", "terminate", "send_signal", "killpg")
+_PROCESSES = ("subprocess.Popen", "multiprocessing.Process", "asyncio.subprocess.Process")
+_ONLY_REAPS = (
+    "wait",
+    "communicate",
+    "poll",
+    "sleep",
+    "print",
+    "waitpid",
+    "wait_for",
+    "read",
+    "is_alive",
+)
+
+
+@rule("RL406", "warning", on=cst.Call, screen=words(*_KILLS))
+def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
+    """A process that is killed in mid-scenario, with more steps but no assertion after it.
+
+    The test passes even if recovery loses or repeats work, or the process had already crashed.
+
+    ## Flagged
+    ```python
+    def test_relay_recovers(ledger):
+        relay = subprocess.Popen(["relay"])
+        ledger.post("entry")
+        relay.kill()
+        subprocess.run(["relay", "--once"])
+    ```
+
+    ## Instead
+    ```python
+    def test_relay_recovers(ledger):
+        relay = subprocess.Popen(["relay"])
+        ledger.post("entry")
+        relay.kill()
+        relay.wait(5)
+        subprocess.run(["relay", "--once"])
+        assert ledger.deliveries("entry") == 1
+    ```
+
+    ## Left alone
+    Cleanup, and a kill that ends the test.
+    """
+    statement, owner = call.statement, receiver(call)
+    if last_name(call.node) not in _KILLS or call.in_lambda or not is_test(call.scope):
+        return
+    if called_name(call) in ("os.kill", "os.killpg") or last_name(call.node) == "send_signal":
+        if not re.search("SIGKILL|SIGTERM", call.text) or "getpid" in call.text:
+            return
+    elif owner is None or not is_instance(value_of(owner), *_PROCESSES):
+        return
+    if in_cleanup(statement) or any(block.keyword == "except" for block in statement.ancestors()):
+        return
+    later = list(flow.after(statement))
+    steps = [
+        it for line in later if not in_cleanup(line) for it in calls_in(line) if _is_a_step(it)
+    ]
+    is_judged = (
+        can_fail(later)
+        or expects_an_error(statement)
+        or any(line.keyword == "while" for line in later)
+    )
+    if steps and not is_judged:
+        yield Fault(
+            call,
+            "nothing is asserted after this kill, so the test cannot see a failed recovery",
+            "wait for the process, then assert the state that must survive",
+            related={steps[0]: "the scenario goes on"},
+        )
+
+
+def _is_a_step(call: Site[cst.Call]) -> bool:
+    name = last_name(call.node)
+    return name not in (*_ONLY_REAPS, "suppress") and not is_tidying(name) and not only_logs(call)

@@ -1,0 +1,119 @@
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    Fault,
+    Site,
+    argument,
+    called_name,
+    calls_in,
+    constant,
+    flow,
+    in_poll,
+    last_name,
+    positional_names,
+    receiver,
+    rule,
+    spawns_in,
+    words,
+)
+
+_EXISTS = ("exists", "is_file", "isfile")
+_READS = ("read_text", "read_bytes", "open")
+
+
+@rule("RL405", "warning", on=cst.Call, screen=words(*_EXISTS).where(in_poll))
+def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
+    """A file that background code writes in place, while the test polls for it and then reads it.
+
+    The file exists before its content does, so the test can read it empty or half written.
+
+    ## Flagged
+    ```python
+    def test_port_is_announced(tmp_path):
+        marker = tmp_path / "port"
+
+        def announce():
+            marker.write_text("8125")
+
+        threading.Thread(target=announce).start()
+        while not marker.exists():
+            time.sleep(0.01)
+        assert marker.read_text() == "8125"
+    ```
+
+    ## Instead
+    ```python
+    def test_port_is_announced(tmp_path):
+        marker = tmp_path / "port"
+
+        def announce():
+            draft = tmp_path / "port.tmp"
+            draft.write_text("8125")
+            os.replace(draft, marker)
+
+        threading.Thread(target=announce).start()
+        while not marker.exists():
+            time.sleep(0.01)
+        assert marker.read_text() == "8125"
+    ```
+
+    ## Left alone
+    Writing under another name and renaming, content that is never read, and a writer that has been
+    waited for.
+    """
+    statement = call.statement
+    marker = _path_of(call) if last_name(call.node) in _EXISTS and in_poll(statement) else ""
+    if not marker:
+        return
+    loop = (
+        statement if statement.keyword == "while" else flow.enclosing_loop(statement) or statement
+    )
+    if re.search(r"st_size|getsize|read_", loop.code + statement.code):
+        return
+    ahead = takewhile(
+        lambda line: not re.search(r"\.(join|result|wait)\(", line.code), flow.after(loop)
+    )
+    reads = (it for line in ahead for it in calls_in(line) if last_name(it.node) in _READS)
+    read = next((it for it in reads if _path_of(it) == marker), None)
+    for spawn in spawns_in(call.scope) if read else ():
+        writer = spawn.function
+        if writer is None or not spawn.is_parallel or spawn.call.statement.index > loop.index:
+            continue
+        names = [name for name in positional_names(writer) if name != "self"]
+        passed = dict(zip(names, map(_unwrapped, spawn.arguments), strict=False))
+        for write in (it for line in writer.statements for it in calls_in(line) if _writes(it)):
+            if passed.get(_path_of(write), _path_of(write)) == marker:
+                yield Fault(
+                    write,
+                    "this file exists before its content does, and the test reads it once it exists",
+                    "write it under another name, then `os.replace` it",
+                    related={call: "polled here", read: "read here"},
+                )
+
+
+def _unwrapped(site: Site[Any]) -> str:
+    while (
+        type(site.node) is cst.Call
+        and last_name(site.node) in ("str", "Path", "fspath")
+        and site.node.args
+    ):
+        site = site.at(site.node.args[0].value)
+    return site.text
+
+
+def _path_of(call: Site[cst.Call]) -> str:
+    is_function = called_name(call).startswith(("os.", "builtins."))
+    path = argument(call, 0) if is_function else receiver(call)
+    return _unwrapped(path) if path else ""
+
+
+def _writes(call: Site[cst.Call]) -> bool:
+    if last_name(call.node) == "open":
+        mode = constant(argument(call, 0 if receiver(call) else 1, "mode"))
+        return isinstance(mode, str) and not {"w", "x", "a"}.isdisjoint(mode)
+    return last_name(call.node) in ("write_text", "write_bytes")

@@ -1,0 +1,1 @@
+"""RL5: lost failures."""

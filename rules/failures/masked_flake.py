@@ -1,0 +1,88 @@
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    Fault,
+    Site,
+    arguments,
+    called_name,
+    is_test,
+    last_name,
+    rule,
+    value_of,
+    words,
+)
+
+_RERUNS = ("flaky", "retry", "rerun", "reruns", "flakey")
+_SKIPS = ("skip", "skipif", "skipIf", "skipUnless", "skipTest", "xfail")
+_ON_CI = re.compile(
+    r"(?<![A-Za-z])(CI|GITHUB_ACTIONS|GITLAB_CI|TRAVIS|CIRCLECI|JENKINS_URL|BUILDKITE|TF_BUILD)(?![A-Za-z])|\b(is|on|in)_ci\b"
+)
+_FLAKINESS = re.compile(
+    r"(?i)flak|intermittent|sporadic|\brac(e|es|y)\b|unstable|unreliable|randomly fail|fails (randomly|sometimes)|sometimes fails"
+)
+
+
+@rule(
+    "RL505", "warning", on=(cst.Decorator, cst.Call), screen=words(*_RERUNS, *_SKIPS), default=False
+)
+def masked_flake(site: Site[Any]) -> Iterator[Fault]:
+    """A rerun, skip or xfail that hides a flaky test.
+
+    A test that passes on its third try has found a race twice. One that is skipped in CI guards
+    nothing there.
+
+    ## Flagged
+    ```python
+    @pytest.mark.flaky(reruns=3)
+    def test_pump_starts(pump):
+        assert pump.on
+    ```
+
+    ## Instead
+    ```python
+    def test_pump_starts(pump):
+        for attempt in eventually():
+            with attempt:
+                assert pump.on
+    ```
+
+    ## Left alone
+    Skips for a platform or a missing dependency.
+    """
+    statement = site.statement
+    advice = "find the race, and wait on its condition"
+    if type(site.node) is cst.Decorator:
+        below = statement
+        while below.keyword == "@" and below.next:
+            below = below.next
+        is_on_tests = below.defines is not None and (
+            below.defines.is_class or is_test(below.defines)
+        )
+        if last_name(site.node.decorator) in _RERUNS and is_on_tests:
+            yield Fault(site, "rerunning hides the failures of this test", advice)
+        return
+    name = last_name(site.node)
+    if (
+        name in _RERUNS
+        and statement.keyword != "@"
+        and called_name(site).startswith("pytest.mark.")
+    ):
+        yield Fault(site, "rerunning hides the failures of these tests", advice)
+    elif name in _SKIPS and (
+        name == "skipTest" or called_name(site).startswith(("pytest.", "unittest."))
+    ):
+        reasons = [it for it in arguments(site) if isinstance(it.node, cst.BaseString)]
+        conditions = [
+            (value_of(it).site or it).text + " " + it.text
+            for it in arguments(site)
+            if it not in reasons
+        ]
+        conditions += [block.text for block in statement.ancestors() if block.keyword == "if"]
+        if any(map(_ON_CI.search, conditions)):
+            yield Fault(site, "whether this test counts depends on running in CI", advice)
+        elif any(_FLAKINESS.search(it.text) for it in reasons):
+            yield Fault(site, "this test is switched off because it is flaky", advice)

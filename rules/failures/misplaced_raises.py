@@ -1,0 +1,171 @@
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    RAISES,
+    STREAM_TERMINALS,
+    Check,
+    Fault,
+    Site,
+    Statement,
+    Style,
+    argument,
+    called_name,
+    calls_in,
+    check_behind,
+    checks_among,
+    checks_in,
+    expected_error,
+    flow,
+    is_deadline,
+    last_name,
+    rule,
+    type_names,
+    words,
+)
+
+_RAISED_BY_LOOKUPS = (
+    "AttributeError",
+    "KeyError",
+    "IndexError",
+    "LookupError",
+    "TypeError",
+    "NameError",
+)
+_CANNOT_RAISE = re.compile(r"assert\w*|is_\w+|len|isinstance|done|cancelled|str")
+
+
+@rule(
+    "RL504",
+    "error",
+    on=cst.With,
+    screen=words(*RAISES).where(
+        lambda line: line.keyword == "with" and (line.stop > line.index + 2 or _may_matter(line))
+    ),
+)
+def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
+    """A `raises` block that accepts the wrong failure, or holds an assertion that never runs.
+
+    A stream assertion wraps a stream's error in an `AssertionError`. `raises(Exception)` also
+    accepts a failed assertion or a timeout. Nothing after the raising line runs.
+
+    ## Flagged
+    ```python
+    async def test_refused(feed):
+        with pytest.raises(ConnectionError):
+            await feed.connect()
+            assert feed.closed
+    ```
+
+    ## Instead
+    ```python
+    async def test_refused(feed):
+        with pytest.raises(ConnectionError):
+            await feed.connect()
+        assert feed.closed
+    ```
+
+    ## Left alone
+    `raises(AssertionError)`, `match=`, and an assertion that may itself be the raising line.
+    """
+    block = site.statement
+    for item in flow.with_items(block):
+        expected = expected_error(item)
+        types = type_names(expected) if expected else ()
+        if not types or not {"AssertionError", "Failed", "Outcome"}.isdisjoint(types):
+            continue
+        is_broad = not {"Exception", "BaseException"}.isdisjoint(types)
+        is_matched = argument(item, None, "match", "check") or last_name(item.node).endswith(
+            "Regex"
+        )
+        is_examined = item.stored_as and any(flow.uses_of(item.stored_as, site.scope))
+        checks = [it for it in checks_among(block.inside()) if it.style is not Style.RAISES]
+        streams = [it for it in checks if it.style is Style.STREAM]
+        if streams and not is_broad:
+            message = f"a stream assertion raises `AssertionError`, never `{types[0]}`"
+            advice = f"use `should(stream).error({types[0]})`"
+            yield Fault(
+                item, message, advice, related={streams[0].site: "wraps the stream's error"}
+            )
+        elif is_broad and not (is_matched or is_examined) and (inner := _accepted(block, checks)):
+            message = "this also accepts a failed assertion or a timeout"
+            yield Fault(
+                item,
+                message,
+                "name the error that you expect",
+                related={inner: "its failure passes the test"},
+            )
+        elif not is_broad or is_matched:
+            yield from _never_reached(block, types)
+
+
+def _may_matter(block: Statement) -> bool:
+    code = block.module.code[block.start : block.module.statements[block.stop - 1].end]
+    return "Exception" in block.code or any(word in code for word in STREAM_TERMINALS)
+
+
+def _accepted(block: Statement, checks: list[Check]) -> Site[Any] | None:
+    deadlines = (
+        call
+        for line in block.inside()
+        for call in calls_in(line)
+        if is_deadline(call)
+        and called_name(call).startswith(("asyncio", "anyio", "trio", "async_timeout"))
+    )
+    return next(
+        (it.site for it in checks if it.raises_assertion_error and it.style is not Style.HELPER),
+        None,
+    ) or next(deadlines, None)
+
+
+def _never_reached(block: Statement, types: tuple[str, ...]) -> Iterator[Fault]:
+    """The last lines of the block, if they cannot raise what it expects."""
+    tail = list(takewhile(lambda line: _only_asserts(line, types), reversed(block.body)))
+    steps = block.body[: len(block.body) - len(tail)]
+    if (
+        not tail
+        or not steps
+        or steps[-1].keyword
+        or not ("(" in steps[-1].code or "await" in steps[-1].code)
+    ):
+        return
+    if flow.assigned_names(steps[-1]) and not _is_plain_comparison(tail[-1], steps[-1]):
+        return
+    if any(check.style is Style.ASSERT for check in checks_in(tail[-1])):
+        yield Fault(
+            tail[-1],
+            "this assertion comes after the line that raises, so it never runs",
+            "move it after the `with` block",
+            related={steps[-1]: "raises first"},
+        )
+
+
+def _is_plain_comparison(assertion: Statement, step: Statement) -> bool:
+    """A property or an operator of what the step made could be what raises."""
+    return (
+        not any(
+            re.search(rf"\b{re.escape(name)}[.\[]", assertion.code)
+            for name in flow.assigned_names(step)
+        )
+        or "await" in step.code
+    )
+
+
+def _only_asserts(line: Statement, types: tuple[str, ...]) -> bool:
+    if (
+        line.keyword not in ("assert", "")
+        or not checks_in(line)
+        or re.search(r"\b(await|yield)\b", line.code)
+    ):
+        return False
+    looks_up = "[" in line.code or "." in line.code.removeprefix("self.")
+    if looks_up and not set(types).isdisjoint(_RAISED_BY_LOOKUPS):
+        return False
+    return all(
+        _CANNOT_RAISE.fullmatch(last_name(call.node)) and not check_behind(call)
+        for call in calls_in(line)
+    )

@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+
+import libcst as cst
+
+from reactlint.api import (
+    SLEEPS,
+    Fault,
+    Purpose,
+    Site,
+    anticipation_of,
+    is_fixed_wait,
+    rule,
+    sleep_at,
+)
+
+
+@rule("RL205", "warning", on=cst.Call, screen=SLEEPS, default=False, yields_to=("RL301", "RL304"))
+def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
+    """Any other fixed sleep in the test flow: the zero-tolerance setting.
+
+    It reports what `sleep-as-wait` leaves alone. A window in which nothing must happen misses
+    whatever happens just after it, and costs its whole length on every run.
+
+    ## Flagged
+    ```python
+    async def test_no_leak(pump, alarm):
+        pump.on_leak(alarm)
+        await asyncio.sleep(0.1)
+        alarm.assert_not_called()
+    ```
+
+    ## Instead
+    ```python
+    async def test_no_leak(pump, alarm):
+        pump.on_leak(alarm)
+        await asyncio.wait_for(pump.finish_cycle(), 5)
+        alarm.assert_not_called()
+    ```
+
+    ## Left alone
+    `sleep(0)`, polling loops, background code, virtual clocks, and the spacing of timestamps.
+    """
+    sleep = sleep_at(call)
+    if sleep and is_fixed_wait(sleep) and anticipation_of(sleep).purpose is Purpose.OTHER:
+        yield Fault(
+            call,
+            "the test waits for a fixed time",
+            "wait for something that shows the work is over, or use a virtual clock",
+            seconds=sleep.seconds or 0,
+        )

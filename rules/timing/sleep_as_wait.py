@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+
+import libcst as cst
+
+from reactlint.api import (
+    ADD_DEPENDENCY,
+    SLEEPS,
+    Fault,
+    Purpose,
+    Site,
+    anticipation_of,
+    is_fixed_wait,
+    may_import_testing,
+    rule,
+    sleep_at,
+    to_eventually,
+)
+
+
+@rule(
+    "RL201", "warning", on=cst.Call, screen=SLEEPS, yields_to=("RL101", "RL102", "RL301", "RL304")
+)
+def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
+    """A fixed sleep that stands in for a condition.
+
+    The length is a guess: too short on a busy machine, where the test flakes, and wasted time
+    everywhere else. A sleep counts when an assertion, a read, a cancellation or a step that needs a
+    peer depends on it, or when it ends a start-up helper. It covers `time`, asyncio, anyio, trio,
+    gevent, Tornado, an awaited `reactivex.timer` and the functions in `sleep-functions`.
+
+    ## Flagged
+    ```python
+    async def test_kiln_heats(kiln):
+        kiln.fire()
+        await asyncio.sleep(0.5)
+        assert kiln.hot
+    ```
+
+    ## Instead
+    ```python
+    async def test_kiln_heats(kiln):
+        kiln.fire()
+        async for attempt in eventually():
+            with attempt:
+                assert kiln.hot
+    ```
+
+    ## Left alone
+    `sleep(0)`, polling loops, background code, virtual clocks, a sleep that is meant to be cut
+    short, a window in which nothing must happen, and the spacing of timestamps or stimuli.
+
+    ## Fix
+    Unsafe: retries the assertions that follow with `eventually`, if they have no side effects, each
+    awaits a change, and none was made before the sleep.
+    """
+    sleep = sleep_at(call)
+    if sleep is None or not is_fixed_wait(sleep):
+        return
+    found = anticipation_of(sleep)
+    if found.purpose is not Purpose.CONDITION:
+        return
+    advice = "wait on the condition with a deadline: an event, or `reactlint.testing.eventually`"
+    if found.waits_out_expiry:
+        advice = "inject a clock and move it past the expiry, or poll with `reactlint.testing.eventually`"
+    if not may_import_testing(call.module):
+        advice += ADD_DEPENDENCY
+    length = "a fixed time" if sleep.seconds is None else f"{sleep.seconds:g} s"
+    yield Fault(
+        call,
+        f"sleeping for {length} is a guess at how long the work takes",
+        advice,
+        related={found.dependant: found.label},
+        fix=to_eventually(sleep),
+        seconds=sleep.seconds or 0,
+    )

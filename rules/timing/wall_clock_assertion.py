@@ -1,0 +1,127 @@
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    CLOCK_WORDS,
+    NOT_CONSTANT,
+    Claim,
+    Fault,
+    Site,
+    Statement,
+    argument,
+    claims_among,
+    constant,
+    has_fake_clock,
+    in_poll,
+    keywords,
+    last_name,
+    marks_of,
+    reads_the_clock,
+    receiver,
+    rule,
+    value_of,
+    words,
+)
+
+_ONE_AT_A_TIME = re.compile(r"serial|xdist_group|benchmark")
+_TRANSPARENT = ("total_seconds", "round", "int", "float", "abs")
+_MAX_DEPTH = 8
+
+
+def _in_timed_function(statement: Statement) -> bool:
+    outermost = [scope for scope in statement.scope.outward() if scope.is_function][-1:]
+    clocks = statement.module.with_aliases(CLOCK_WORDS) & statement.module.words
+    return any(scope.mentioning(word) for scope in outermost for word in clocks)
+
+
+@rule(
+    "RL204",
+    "warning",
+    on=(cst.Assert, cst.Expr),
+    screen=(
+        keywords("assert").matching("[<>]|approx")
+        | words("assertLess*", "assertGreater*", "assertTrue", "assertAlmostEqual")
+    ).where(_in_timed_function),
+)
+def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
+    """An upper bound on real elapsed time.
+
+    A busy machine breaks any such bound while the code is right.
+
+    ## Flagged
+    ```python
+    async def test_drums_spin_together(laundry):
+        began = time.monotonic()
+        await asyncio.gather(laundry.wash(), laundry.wash())
+        assert time.monotonic() - began < 0.1
+    ```
+
+    ## Instead
+    ```python
+    async def test_drums_spin_together(laundry):
+        await asyncio.gather(laundry.wash(), laundry.wash())
+        assert laundry.most_drums_at_once == 2
+    ```
+
+    ## Left alone
+    Lower bounds, a poll's deadline guard, fake clocks, and tests that are marked serial or with
+    `xdist_group`.
+    """
+    statement = site.statement
+    if not _in_timed_function(statement):
+        return
+    for claim in claims_among([statement]):
+        if not _bounds_elapsed_time(claim) or in_poll(statement):
+            continue
+        if not has_fake_clock(site.scope) and not _ONE_AT_A_TIME.search(
+            " ".join(marks_of(site.scope))
+        ):
+            yield Fault(
+                site,
+                "this upper bound on real time fails on a slow machine",
+                "assert on what happened, such as an order or an overlap, or use a fake clock",
+            )
+            return
+
+
+def _bounds_elapsed_time(claim: Claim) -> bool:
+    if claim.other is None:
+        return False
+    is_approximate = claim.relation == "about" or (
+        claim.relation == "==" and "approx" in claim.text
+    )
+    if claim.relation not in ("<", "<=", ">", ">=") and not is_approximate:
+        return False
+    sign = -1 if claim.relation in (">", ">=") else 1
+    terms = [*_terms(claim.subject, sign, _MAX_DEPTH), *_terms(claim.other, -sign, _MAX_DEPTH)]
+    readings = sorted(
+        (term for term in terms if reads_the_clock(term[0])),
+        key=lambda term: term[0].statement.index,
+    )
+    if len(readings) != 2 or len(terms) == 2 or readings[0][1] == readings[1][1]:
+        return False
+    if any(constant(site) == 0 for site, _ in terms) and len(terms) == 3:
+        return False  # Only an order: `end - start <= 0`.
+    return is_approximate or readings[1][1] > 0
+
+
+def _terms(site: Site[Any], sign: int, depth: int) -> Iterator[tuple[Site[Any], int]]:
+    """The parts of a sum, with their signs, through variables."""
+    made = value_of(site).site if type(site.node) is cst.Name else site
+    match made.node if made and depth else None:
+        case cst.BinaryOperation(left, cst.Add() | cst.Subtract() as operator, right) if made:
+            yield from _terms(made.at(left), sign, depth - 1)
+            yield from _terms(
+                made.at(right), sign if type(operator) is cst.Add else -sign, depth - 1
+            )
+        case cst.BinaryOperation(left, cst.Multiply() | cst.Divide(), right) if (
+            made and constant(made.at(right)) is not NOT_CONSTANT
+        ):
+            yield from _terms(made.at(left), sign, depth - 1)
+        case cst.Call() if made and last_name(made.node) in _TRANSPARENT:
+            yield from _terms(receiver(made) or argument(made, 0) or site, sign, depth - 1)
+        case _:
+            yield made or site, sign
