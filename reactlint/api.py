@@ -62,6 +62,7 @@ from reactlint.semantics.pipelines import is_observable, operator_name
 from reactlint.semantics.reach import may_have_streams, reaches_rx
 from reactlint.semantics.roles import (
     FLOW,
+    Role,
     in_cleanup,
     in_test_flow,
     is_test_support,
@@ -133,6 +134,7 @@ __all__ = [
     "Module",
     "Purpose",
     "Rewrite",
+    "Role",
     "Rule",
     "Runner",
     "Scope",

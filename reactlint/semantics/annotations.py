@@ -47,7 +47,12 @@ def promised(site: Site[Any]) -> Value:
 
 def is_generic(value: Value) -> bool:
     if value.kind is Kind.EXTERNAL:
-        return library.is_class_name(value.name) or value.name.startswith(_TYPING_MODULES)
+        is_described = library.result_of(value.name) is not None
+        return (
+            is_described
+            or library.is_class_name(value.name)
+            or value.name.startswith(_TYPING_MODULES)
+        )
     return value.kind is Kind.CLASS
 
 

@@ -9,7 +9,7 @@ import libcst as cst
 
 from reactlint.semantics import flow
 from reactlint.semantics.checks import RAISES, Style, checks_in
-from reactlint.semantics.claims import Claim, claims_among, is_literal
+from reactlint.semantics.claims import Claim, claims_among
 from reactlint.semantics.infer import value_of
 from reactlint.semantics.naming import name_parts
 from reactlint.semantics.roles import Role, is_test_class, is_tidying, role_of
@@ -30,9 +30,11 @@ _STARTING_WORDS = frozenset(
 )
 _TIME_WORDS = re.compile(
     r"(?i)time(?!out)|elapsed|duration|_at\b|stamp|\bage\b|_age|date\b|modified|created|updated"
-    r"|\bidle|_idle|latency|monotonic|perf_counter|\bnow\b|last_|_last\b|\bts\b|\bt[0-9]\b"
+    r"|\bidle|_idle|latency|monotonic|perf_counter|\bnow\b|last_|_last\b|\bts\b|ttl|\bt[0-9]\b"
 )
-_LIVENESS = re.compile(r"(?i)alive|running|(?<!dis)connected|(?<!in)active|is_open|pending|locked")
+_LIVENESS = re.compile(
+    r"(?i)alive|running|(?<!dis)connected|(?<!in)active|is_open|pending|locked|reading|writing|waiting"
+)
 _EXPIRY = re.compile(r"(?i)expir|(?<![a-z])(p?ttl|ex|px|max_age|lifetime|lease)(?![a-z])")
 _EVENT_HAPPENED = re.compile(
     r"(done|is_set|called|cancelled|closed|call_count|await_count)(\(\))?$"
@@ -62,32 +64,41 @@ def anticipation_of(sleep: Sleep) -> Anticipation:
     statement = sleep.call.statement
     if _is_cut_short(sleep):
         return _NO_WAIT
-    ahead = list(takewhile(_is_ahead, flow.after(statement)))
+    following = list(takewhile(lambda line: line.keyword != "finally", flow.after(statement)))
+    # A later sleep answers for what follows it.
+    ahead = list(takewhile(lambda line: not _takes_time(line), following))
     steps, asserted = _split_at_assertions(ahead)
-    claims = list(claims_among(asserted))
+    claims, stimuli = list(claims_among(asserted)), _stimuli(steps)
     if _spaces_timestamps(statement, steps, claims):
         return Anticipation(Purpose.SPACING)
-    if flow.enclosing_loop(statement) and not (claims and not _stimuli(steps)):
-        return _NO_WAIT
     earlier = list(flow.before(statement))
-    stimuli = _stimuli(steps)
     if claims and not stimuli:
-        awaited = next((it for it in claims if awaits_a_change(it, earlier)), None)
-        if awaited is None or not _has_acted(earlier, statement):
+        return _before_assertions(statement, earlier, claims)
+    if loop := flow.enclosing_loop(statement):
+        # At the end of a loop's body, a sleep spaces the rounds.
+        earlier, steps = list(filter(loop.contains, earlier)), list(filter(loop.contains, steps))
+        if not steps:
             return _NO_WAIT
-        expires = any(_EXPIRY.search(line.code) for line in (*earlier[:10], *asserted))
-        label = "this needs the wait to have been long enough"
-        return Anticipation(Purpose.CONDITION, awaited.subject.statement, label, expires)
     if steps:
-        return _before_a_step(stimuli[0] if stimuli else steps[0], earlier, claims)
-    return _ends_start_up(statement, earlier, ahead)
+        return _before_a_step([*_stimuli(steps), *steps][0], earlier, claims)
+    hands_over = len(ahead) == len(following) or any("yield" in line.code for line in ahead)
+    return _ends_start_up(statement, earlier) if hands_over else _NO_WAIT
 
 
-def _is_ahead(statement: Statement) -> bool:
-    """A later sleep answers for what follows it."""
-    return statement.keyword != "finally" and not any(
-        sleep.seconds != 0 for sleep in sleeps_in(statement)
-    )
+def _before_assertions(
+    sleep: Statement, earlier: list[Statement], claims: list[Claim]
+) -> Anticipation:
+    awaited = next((claim for claim in claims if awaits_a_change(claim, earlier)), None)
+    if awaited is None or not _has_acted(earlier, sleep):
+        return _NO_WAIT
+    assertion = awaited.subject.statement
+    expires = any(_EXPIRY.search(line.code) for line in (sleep, assertion, *earlier[:10]))
+    label = "this needs the wait to have been long enough"
+    return Anticipation(Purpose.CONDITION, assertion, label, expires)
+
+
+def _takes_time(statement: Statement) -> bool:
+    return any(sleep.seconds != 0 for sleep in sleeps_in(statement))
 
 
 def _is_cut_short(sleep: Sleep) -> bool:
@@ -107,17 +118,13 @@ def _split_at_assertions(ahead: list[Statement]) -> tuple[list[Statement], list[
     steps: list[Statement] = []
     asserted: list[Statement] = []
     for line in ahead:
-        checks = checks_in(line)
-        if asserted and (_is_action(line) or any(it.style is Style.RAISES for it in checks)):
-            if not checks or checks[0].style is Style.RAISES:
-                break
-        if any(check.style is not Style.FAIL for check in checks):
-            asserted.append(line)
-        elif not asserted and not line.defines and ("(" in line.code or "await" in line.code):
-            if not _only_reports(line):
-                steps.append(line)
-        if asserted and _is_action(line) and "await" in line.code and not checks:
+        styles = {check.style for check in checks_in(line)} - {Style.FAIL}
+        if asserted and (Style.RAISES in styles or (not styles and _is_action(line))):
             break
+        if styles:
+            asserted.append(line)
+        elif not asserted and (calls_in(line) or "await " in line.code) and not _only_reports(line):
+            steps.append(line)
     return steps, asserted
 
 
@@ -149,15 +156,13 @@ def _has_acted(earlier: list[Statement], sleep: Statement) -> bool:
 
 
 def _spaces_timestamps(sleep: Statement, steps: list[Statement], claims: list[Claim]) -> bool:
-    ordered = [claim for claim in claims if claim.relation in ("<", "<=", ">", ">=", "!=", "about")]
-    ordered += [claim for claim in claims if "approx" in claim.text]
-    if any(_TIME_WORDS.search(claim.text) for claim in ordered):
+    orders = ("<", "<=", ">", ">=", "!=", "about")
+    ordered = [it.text for it in claims if it.relation in orders or "approx" in it.text]
+    if any(map(_TIME_WORDS.search, ordered)):
         return True
-    neighbours = [*steps[:1], *([sleep.previous] if sleep.previous else [])]
-    timed = [any(map(reads_the_clock, calls_in(line))) for line in neighbours]
-    if timed and timed[0] and (len(timed) == 1 or timed[1] or len(calls_in(neighbours[0])) == 1):
-        return True
-    return False
+    # The sleep itself is being timed.
+    neighbours = (sleep.previous, *steps[:1])
+    return bool(steps) and all(it and any(map(reads_the_clock, calls_in(it))) for it in neighbours)
 
 
 def awaits_a_change(claim: Claim, earlier: list[Statement]) -> bool:
@@ -199,7 +204,7 @@ def _compares_with_snapshot(claim: Claim, earlier: list[Statement]) -> bool:
     for now, then in ((claim.subject, claim.other), (claim.other, claim.subject)):
         if now and then and type(then.node) is cst.Name:
             taken = next((it for it in earlier if then.text in flow.assigned_names(it)), None)
-            source = _source_text(now)
+            source = _source_of(now).text
             if taken and any(
                 text in taken.text.partition("=")[2] for text in (claim.topic, source)
             ):
@@ -207,9 +212,10 @@ def _compares_with_snapshot(claim: Claim, earlier: list[Statement]) -> bool:
     return False
 
 
-def _source_text(site: Site[Any]) -> str:
+def _source_of(site: Site[Any]) -> Site[Any]:
+    """What a local variable was assigned."""
     made = value_of(site).site if type(site.node) is cst.Name else None
-    return (made if made and made.scope is site.scope else site).text
+    return made if made and made.scope is site.scope else site
 
 
 def _holds_from_the_start(claim: Claim, earlier: list[Statement]) -> bool:
@@ -223,12 +229,10 @@ def _was_put_there(claim: Claim, earlier: list[Statement]) -> bool:
     """`"a" not in room.pegs` after `room.leave("a")`; `cache.get("k") is None` after a write."""
     subject = without_await(claim.subject)
     if claim.relation == "not in":
-        keys = [subject.text]
+        keys, owners = [subject.text], flow.variables(claim.topic)
     else:
-        made = value_of(subject).site if type(subject.node) is cst.Name else subject
-        made = made if made and made.scope is subject.scope else subject
-        keys = [it.text for it in made.find(cst.SimpleString) if is_literal(it)]
-    owners = flow.variables(claim.topic if claim.relation == "not in" else made.text)
+        read = _source_of(subject)
+        keys, owners = [it.text for it in read.find(cst.SimpleString)], flow.variables(read.text)
     return any(
         "(" in line.code
         and not checks_in(line)
@@ -270,24 +274,17 @@ def _waits_by_itself(step: Statement, names: list[str]) -> bool:
     return bool(names) and not {"wait", "join", "gather", "result"}.isdisjoint(name_parts(names[0]))
 
 
-def _ends_start_up(
-    sleep: Statement, earlier: list[Statement], ahead: list[Statement]
-) -> Anticipation:
+def _ends_start_up(sleep: Statement, earlier: list[Statement]) -> Anticipation:
     """A helper or fixture that sets something going, sleeps, and hands over."""
-    scope = sleep.scope
-    is_followed = len(ahead) < sum(
-        1 for it in takewhile(lambda it: it.keyword != "finally", flow.after(sleep))
-    )
-    if role_of(scope) is Role.TEST or (is_followed and not any("yield" in it.code for it in ahead)):
+    scope, parent = sleep.scope, sleep.scope.parent
+    if role_of(scope) is Role.TEST or is_tidying(scope.name) or parent is None:
         return _NO_WAIT
-    acts = [line for line in earlier[:4] if calls_in(line) and not _only_reports(line)]
-    is_fake = scope.parent is not None and scope.parent.is_class and not is_test_class(scope.parent)
-    is_nested = scope.parent is not None and scope.parent.is_function
-    if is_fake or is_nested:
-        acts = list(filter(_starts_something, acts))
-    acts = [it for it in acts if _starts_something(it) or _is_command(it)]
-    if acts and not is_tidying(scope.name):
-        return Anticipation(Purpose.CONDITION, acts[0], "this may take longer")
+    # In a fake or a nested function, a sleep after a plain step may be simulated work.
+    is_shared = parent.header is None or is_test_class(parent)
+    acts = [line for line in earlier if calls_in(line) and not _only_reports(line)]
+    for line in acts[:4]:
+        if _starts_something(line) or (is_shared and line is sleep.previous and _is_command(line)):
+            return Anticipation(Purpose.CONDITION, line, "this may take longer")
     return _NO_WAIT
 
 

@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 import libcst as cst
 
 from reactlint.semantics import flow
+from reactlint.semantics.functions import makes_a_future
 from reactlint.semantics.handlers import expected_error
 from reactlint.semantics.infer import value_of
 from reactlint.semantics.members import is_instance
+from reactlint.semantics.mocks import mock_factory
 from reactlint.semantics.naming import called_name, callee_of
+from reactlint.semantics.roles import Role, role_of
 from reactlint.semantics.values import Kind, Value
 from reactlint.syntax.site import Site, dotted, last_name, receiver
 from reactlint.syntax.tree import Module
@@ -19,6 +22,7 @@ _TAKE_AWAITABLES = frozenset(
 )
 _AWAITING_LINE = re.compile(r"(?:await|create_task|ensure_future|run_until_complete)\b.*")
 _CALLED = re.compile(r"(\w+)\(")
+_WAITS_OTHERWISE = re.compile(r"await [\w.]*(sleep|poll)\w*\(")
 _MAX_USES = 60
 
 
@@ -37,27 +41,83 @@ class _Usage(NamedTuple):
 def must_be_awaited(value: Value) -> bool:
     if value.kind is Kind.INSTANCE and value.scope:
         return is_instance(value, "typing.Coroutine")
-    return value.kind in (Kind.COROUTINE, Kind.FUTURE)
+    return value.kind in (Kind.COROUTINE, Kind.FUTURE) and not value.optional
 
 
 def awaitable_at(call: Site[cst.Call]) -> Awaitable | None:
     value = value_of(call)
     if must_be_awaited(value):
-        # A project's own futures are under way already, and some are there to be ignored.
-        is_optional = value.kind is Kind.FUTURE and value.scope and _is_commonly_dropped(call)
-        return None if is_optional else Awaitable(value)
-    if value.kind not in (Kind.UNKNOWN, Kind.DUAL) or not call.scope.is_async:
-        return None
-    usage = _usage_of(call)
-    against = len(usage.used_as_is) * 2 >= len(usage.awaited)
-    if against or len(usage.dropped) > 2 * len(usage.awaited) + 1 or _is_buffered(call):
-        return None
-    return Awaitable(value, usage.awaited[0])
+        is_deliberate = _is_left_running(call, value) or _is_patched(call)
+        return None if is_deliberate else Awaitable(value)
+    is_uncertain = value.kind in (Kind.UNKNOWN, Kind.DUAL, Kind.COROUTINE, Kind.FUTURE)
+    evidence = _evidence(call, value) if is_uncertain and call.scope.is_async else None
+    return Awaitable(value, evidence) if evidence else None
 
 
-def _is_commonly_dropped(call: Site[cst.Call]) -> bool:
+def _evidence(call: Site[cst.Call], value: Value) -> Site[Any] | None:
+    """Another use that awaits the call, if the other uses do not speak against it."""
+    awaited, dropped, used_as_is = _usage_of(call)
+    if value.kind is Kind.DUAL and not (awaited or used_as_is):
+        awaited = _shows_async_mode(call)
+    if len(used_as_is) * 2 >= len(awaited) or len(dropped) > 2 * len(awaited) + 1:
+        return None
+    # Whatever it is, a variable may be there to keep it alive.
+    if call.stored_as or _is_buffered(call):
+        return None
+    function = callee_of(call).scope
+    if (
+        value.kind is not Kind.DUAL
+        and function
+        and function.is_function
+        and makes_a_future(function)
+    ):
+        return None
+    # It may raise when it is called, unless its like is seen to raise only when awaited.
+    expected = _expected_errors(call)
+    return next((it for it in awaited if not expected or _expected_errors(it) == expected), None)
+
+
+def _expected_errors(call: Site[Any]) -> list[str]:
+    contexts = flow.enclosing_contexts(call.statement)
+    return [expected.text for expected in map(expected_error, contexts) if expected]
+
+
+def _is_left_running(call: Site[cst.Call], value: Value) -> bool:
+    """A future is under way already, and many callers have no need to wait for it."""
+    if value.kind is not Kind.FUTURE or value.name in ("asyncio.gather", "asyncio.shield"):
+        return False
+    following = call.statement.next
+    if following and (following.keyword == "while" or _WAITS_OTHERWISE.match(following.code)):
+        return True
+    if callee_of(call).kind is Kind.EXTERNAL:
+        return False
+    if not call.scope.is_async or role_of(call.scope) is Role.BACKGROUND:
+        return True
     uses = _uses_in(call.module, last_name(call.node)).get(callee_of(call).origin)
     return uses is not None and len(uses.dropped) > max(1, len(uses.awaited))
+
+
+def _shows_async_mode(call: Site[cst.Call]) -> list[Site[Any]]:
+    """Where the same function awaits another dual-mode method of the same object."""
+    owner = receiver(call)
+    for use in flow.uses_of(dotted(owner.node), call.scope) if owner and dotted(owner.node) else ():
+        other = use.parent.parent if use.parent else None
+        if other and other.is_awaited and value_of(other).kind is Kind.DUAL:
+            return [other]
+    return []
+
+
+def _is_patched(call: Site[cst.Call]) -> bool:
+    """A sync mock stands in for the async function, or for the one that it forwards to."""
+    function = callee_of(call).scope
+    for context in flow.enclosing_contexts(call.statement):
+        is_patch = type(context.node) is cst.Call and mock_factory(callee_of(context))
+        if is_patch and re.search(r"\b(Magic)?Mock\b", context.text):
+            for name in re.findall(r"(\w+)[\"']", context.text)[:1]:
+                forwards = function and not function.is_async and function.mentioning(name)
+                if name == last_name(call.node) or forwards:
+                    return True
+    return False
 
 
 def _is_buffered(call: Site[cst.Call]) -> bool:
@@ -69,7 +129,8 @@ def _is_buffered(call: Site[cst.Call]) -> bool:
         return last_name(call.node) not in ("watch", "unwatch", "reset", "discard", "aclose")
     root = dotted(target.node) or target.text.partition(".")[0]
     sends = re.compile(rf"\b{re.escape(root)}\.execute\((\)|\w+=)")
-    return any(sends.search(line.code) for line in flow.after(call.statement))
+    is_in_transaction = any(line.code == f"{root}.multi()" for line in flow.before(call.statement))
+    return is_in_transaction or any(sends.search(line.code) for line in flow.after(call.statement))
 
 
 def _usage_of(call: Site[cst.Call]) -> _Usage:
@@ -135,7 +196,8 @@ def provokes_the_warning(call: Site[cst.Call]) -> bool:
         if (expected := expected_error(context)) and _may_raise_at_once(call, expected):
             return True
     scope = call.scope
-    text = call.module.text[scope.name_offsets[0] : scope.offsets[1]][:5000]
+    start, end = scope.name_offsets[0], scope.offsets[1]
+    text = call.module.text[start : min(end, start + 5000)]
     marks = " ".join(line.text for line in scope.decorators)
     return (
         re.search(r"(never|not)[ _]awaited(?!\()|unawaited", _without_comments(text) + marks)
@@ -149,11 +211,13 @@ def _without_comments(text: str) -> str:
 
 def _may_raise_at_once(call: Site[cst.Call], expected: Site[Any]) -> bool:
     """An `async def` runs nothing until it is awaited, except for binding its arguments."""
-    function = callee_of(call).scope
-    is_lazy = function.is_async if function else value_of(call).kind is Kind.COROUTINE
-    if not value_of(call).is_known or value_of(call).kind is Kind.DUAL:
+    value, function = value_of(call), callee_of(call).scope
+    if not must_be_awaited(value):
         return False
-    return not is_lazy or "TypeError" in expected.text
+    if "TypeError" in expected.text or value.kind is Kind.FUTURE:
+        return True
+    raises = function.mentioning("raise") if function and function.is_function else []
+    return bool(function and not function.is_async and raises)
 
 
 def is_plain_coroutine(call: Site[cst.Call]) -> bool:

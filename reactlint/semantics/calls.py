@@ -65,7 +65,11 @@ def _allocated(cls: Value) -> Value:
     allocator = members.member(cls, "__new__").scope
     declared = functions.declared_result(allocator) if allocator else UNKNOWN
     is_other = declared.kind is Kind.INSTANCE and not members.is_instance(cls, declared.name)
-    return declared if is_other else Value(Kind.INSTANCE, cls.name, cls.scope)
+    return (
+        declared
+        if is_other or declared.kind is Kind.COLLECTION
+        else Value(Kind.INSTANCE, cls.name, cls.scope)
+    )
 
 
 def _library_result(callee: Value, call: Site[cst.Call] | None) -> Value:
@@ -82,12 +86,14 @@ def _library_result(callee: Value, call: Site[cst.Call] | None) -> Value:
 
 
 def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
-    if name not in ("typing.cast", "functools.partial", "builtins.super"):
+    if name not in ("typing.cast", "functools.partial", "builtins.super", "builtins.type"):
         return None
     first, second = argument(call, 0), argument(call, 1)
     if name == "typing.cast" and first and second:
         declared = types.specialise(types.promised(first), None)
         return declared if declared.is_known else infer.value_of(second)
+    if name == "builtins.type" and first and not second:
+        return members.class_of(infer.value_of(first))
     if name == "functools.partial" and first:
         function = infer.value_of(first)
         scope = function.scope if function.kind is Kind.FUNCTION else None

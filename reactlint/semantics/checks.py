@@ -1,5 +1,6 @@
 """Assertions, in every style."""
 
+import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from reactlint.syntax.tree import Scope, Statement
 
 STREAM_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
 RAISES = ("raises", "assertRaises", "assertRaisesRegex", "RaisesGroup")
+_CHECKING_NAME = re.compile("assert|check|ensure|expect|should|validate|verify")
 
 
 class Style(Enum):
@@ -99,9 +101,18 @@ def check_behind(call: Site[cst.Call]) -> Check | None:
     """The first assertion in the test helper that a call runs."""
     callee = callee_of(call)
     function = callee.scope if callee.kind in (Kind.FUNCTION, Kind.CALLABLE) else None
-    if function and is_test_support(function, call.module):
-        return first_check(function)
-    return None
+    if function is None or not is_test_support(function, call.module):
+        return None
+    # A product's own testing module also asserts its invariants.
+    home = function.module
+    is_shipped = home.path != call.module.path and not home.project.is_test_code(home.path)
+    if (
+        is_shipped
+        and function.parent is not home.scope
+        and not _CHECKING_NAME.search(function.name)
+    ):
+        return None
+    return first_check(function)
 
 
 def first_check(function: Scope) -> Check | None:

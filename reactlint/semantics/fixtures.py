@@ -51,11 +51,26 @@ def supplied(function: Scope, name: str) -> Value:
     """What pytest passes to a test or a fixture for one parameter."""
     if not (is_test(function) or is_fixture(function)) or _is_parametrized(function, name):
         return UNKNOWN
+    if function.decorators and _is_given_arguments_by_decorator(function):
+        return UNKNOWN
     if fixture := find_fixture(function, name):
         memo = fixture.module.project.memo
         return memo.recall(fixture.memo, supplied, UNKNOWN, _provided, fixture)
     description = library.result_of(f"pytest.Fixtures.{name}")
     return calls.described(description.split(), UNKNOWN, None) if description else UNKNOWN
+
+
+def _is_given_arguments_by_decorator(function: Scope) -> bool:
+    """To keep pytest from looking for fixtures, such a decorator has to replace the signature."""
+    for line in function.decorators:
+        node = line.tree.root if not line.code.startswith("@pytest") else None
+        if isinstance(node, cst.Decorator):
+            named = node.decorator.func if type(node.decorator) is cst.Call else node.decorator
+            decorator = infer.value_of(line.site.at(named))
+            is_function = decorator.kind is Kind.FUNCTION
+            if is_function and decorator.scope and decorator.scope.mentioning("__signature__"):
+                return True
+    return False
 
 
 def _is_parametrized(function: Scope, name: str) -> bool:

@@ -21,7 +21,7 @@ from reactlint.semantics.values import (
     merge,
 )  # fmt: skip
 from reactlint.syntax.site import Site
-from reactlint.syntax.tree import Scope
+from reactlint.syntax.tree import Scope, Statement
 
 _MAX_CALL_DEPTH = 5
 _MAX_RETURNS = 8
@@ -196,7 +196,9 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
         found = actual()
         promise = declared() if found.kind in (Kind.UNKNOWN, Kind.NONE) else found
         if found.kind is Kind.GENERATOR:
-            found.inner = _either(found.within, lambda: declared().within())
+            return Value(
+                found.kind, found.name, inner=_either(found.within, lambda: declared().within())
+            )
         return promise if promise.is_known and not promise.name.startswith(_STUB_ONLY) else found
     promise = declared()
     if promise.kind in (Kind.COROUTINE, Kind.FUTURE, Kind.DUAL):
@@ -204,8 +206,24 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
         is_decided = found.kind in (Kind.COROUTINE, Kind.FUTURE) and promise.kind is Kind.DUAL
         if found.kind is Kind.TASK or is_decided:
             return Value(found.kind, found.name, inner=_either(promise.within, found.within))
-        return Value(promise.kind, function.name, scope, promise.inner)
+        kind = promise.kind
+        is_eager = found.kind is Kind.FUTURE or (found.kind is not kind and makes_a_future(scope))
+        if kind is Kind.COROUTINE and is_eager:
+            kind = Kind.FUTURE
+        awaitable = Value(kind, function.name, scope, promise.inner)
+        awaitable.optional = promise.optional
+        return awaitable
+    if promise.kind is Kind.NONE and any(_returns_a_call(line) for line in scope.statements):
+        return actual()  # Dual-mode APIs are often annotated for their sync mode only.
     return promise if promise.is_known else actual()
+
+
+def _returns_a_call(statement: Statement) -> bool:
+    return statement.keyword == "return" and statement.code.endswith(")")
+
+
+def makes_a_future(function: Scope) -> bool:
+    return "future" in function.module.code[slice(*function.offsets)].lower()
 
 
 def _either(*ways: Callable[[], Value]) -> Callable[[], Value]:

@@ -17,7 +17,7 @@ Later = Callable[[], Value]
 _MAX_ELEMENTS = 8
 _LITERALS = (
     cst.SimpleString, cst.Integer, cst.Float, cst.ConcatenatedString, cst.FormattedString,
-    cst.Comparison, cst.UnaryOperation, cst.DictComp,
+    cst.Comparison, cst.UnaryOperation,
 )  # fmt: skip
 
 
@@ -62,6 +62,13 @@ def _evaluate(site: Site[Any]) -> Value:
         case cst.Tuple(elements=elements) | cst.List(elements=elements) | cst.Set(elements):
             spread = any(type(element) is cst.StarredElement for element in elements)
             return _collection(site, [] if spread else [element.value for element in elements])
+        case cst.BinaryOperation(left=left, operator=cst.Divide()):
+            joined = calls.call_method(value_of(site.at(left)), "__truediv__")
+            return (
+                joined.reached(site, None, "") if joined.kind is Kind.INSTANCE else Value(site=site)
+            )
+        case cst.DictComp(value=entry):
+            return Value(Kind.COLLECTION, "dict", inner=later(site.at(entry)), site=site)
         case cst.Dict():
             return Value(Kind.COLLECTION, "dict", site=site)
         case cst.ListComp(elt=element) | cst.SetComp(elt=element) | cst.GeneratorExp(elt=element):
@@ -92,7 +99,7 @@ def _subscript(site: Site[cst.Subscript]) -> Value:
 def _item(whole: Value, index: int | None, site: Site[Any] | None) -> Value:
     found = UNKNOWN
     if whole.kind is Kind.COLLECTION:
-        is_listed = index is not None and index < len(whole.items)
+        is_listed = whole.name != "dict" and index is not None and index < len(whole.items)
         found = whole.items[index or 0]() if is_listed else whole.within()
     elif whole.kind is Kind.INSTANCE:
         found = calls.call_method(whole, "__getitem__" if whole.scope else str(index))
@@ -119,9 +126,12 @@ def awaited(value: Value) -> Value:
     if value.kind is Kind.UNKNOWN:
         return value
     result = value.within() if value.kind in AWAITABLE else UNKNOWN
-    if value.kind is Kind.INSTANCE and value.scope:
+    if value.kind is Kind.INSTANCE:
         result = calls.call_method(value, "__await__")
-        result = result.items[-1]() if result.kind is Kind.GENERATOR and result.items else UNKNOWN
+        if value.scope:
+            result = (
+                result.items[-1]() if result.kind is Kind.GENERATOR and result.items else UNKNOWN
+            )
     return _keeping_trail(result, value)
 
 

@@ -26,6 +26,8 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
         return imports.module_member(owner, name)
     if kind is Kind.EXTERNAL and not (owner.base and owner.base.kind is not Kind.EXTERNAL):
         return imports.external(f"{owner.name}.{name}").reached(site, owner, name)
+    if name == "__class__":
+        return class_of(owner)
     if kind in (Kind.MOCK, Kind.ASYNC_MOCK):
         return mocks.member(owner, name, site)
     found = UNKNOWN
@@ -39,14 +41,25 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
         found = _library_member(owner, owner.name, name)
     elif kind in (Kind.TASK, Kind.FUTURE) and library.result_of(f"asyncio.Future.{name}"):
         found = Value(Kind.EXTERNAL, f"asyncio.Future.{name}")
+    elif kind in AWAITABLE and name == "__await__":
+        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.GENERATOR, items=(owner.within,)))
     elif kind in AWAITABLE and name == "close":
         found = Value(Kind.CALLABLE, inner=lambda: PLAIN)
     elif kind is Kind.GENERATOR and name in ("aclose", "asend", "athrow", "__anext__"):
         found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.COROUTINE))
+    elif kind is Kind.CONTEXT and name in ("__aenter__", "__aexit__"):
+        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.COROUTINE, inner=owner.inner))
+    elif kind is Kind.COLLECTION and name == "values":
+        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.COLLECTION, inner=owner.inner))
     elif kind is Kind.COLLECTION:
         takes_one = name in ("pop", "popleft", "get")
         found = Value(Kind.CALLABLE, inner=owner.within if takes_one else lambda: PLAIN)
     return found.reached(site, owner, name)
+
+
+def class_of(instance: Value) -> Value:
+    is_known = instance.kind is Kind.INSTANCE and instance.scope
+    return Value(Kind.CLASS, instance.name, instance.scope) if is_known else UNKNOWN
 
 
 def _library_member(owner: Value, class_name: str, name: str) -> Value:

@@ -82,7 +82,9 @@ def is_test_class(cls: Scope | None) -> bool:
         return False
     if any(line.defines and is_test(line.defines) for line in cls.statements):
         return True
-    return any(re.search(r"TestCase$|Mixin$|Tests?$", it.name) for it in members.lineage(cls))
+    return any(
+        re.search(r"TestCase$|Test\w*(Mixin|Base)$|Tests?$", it.name) for it in members.lineage(cls)
+    )
 
 
 def is_test_support(function: Scope, user: Module) -> bool:

@@ -6,14 +6,15 @@ from itertools import islice
 import libcst as cst
 
 from reactlint.semantics import flow
+from reactlint.semantics.bindings import bindings
 from reactlint.semantics.checks import Style, can_fail, checks_among, checks_in, only_narrows_a_type
 from reactlint.semantics.claims import claims_among, confirms_something, is_literal
 from reactlint.semantics.handlers import Handler, only_logs
 from reactlint.semantics.naming import name_parts
 from reactlint.semantics.roles import Role, in_test_flow, is_test_class, is_tidying, role_of
-from reactlint.semantics.waits import sleeps_in
+from reactlint.semantics.waits import is_poll, sleeps_in
 from reactlint.syntax.site import calls_in, last_name
-from reactlint.syntax.tree import Statement
+from reactlint.syntax.tree import Scope, Statement
 
 _PROBING_WORDS = frozenset(
     """available can connect detect has import installed is ping probe reachable running supported
@@ -31,43 +32,30 @@ def discards_the_error(handler: Handler) -> bool:
 
 
 def _is_idle(line: Statement, produced: set[str]) -> bool:
-    if line.keyword in ("pass", "continue", "break", "import", "if", "else") or not line.code.strip(
-        '".'
-    ):
+    if line.keyword in ("pass", "continue", "break", "import", "if", "else"):
         return True
     if step := flow.step_of(line):
-        return (
-            only_logs(step)
-            or last_name(step.node) in ("skip", "skipTest", "xfail")
-            or bool(sleeps_in(line))
-        )
-    node = line.tree.root
-    if isinstance(node, cst.Return):
-        return node.value is None or is_literal(line.site.at(node.value))
-    is_default = isinstance(node, cst.Assign) and is_literal(line.site.at(node.value))
-    if is_default and flow.assigned_names(line) <= produced:
-        return True
-    # A record that nothing reads.
-    names = flow.assigned_names(line)
-    return (
-        is_default
-        and not any(
-            flow.shares_variable(it, names)
-            for it in line.scope.statements
-            if it is not line and not flow.assigned_names(it) >= names
-        )
-        and not line.scope.mentioning("nonlocal")
-        and all(name.isidentifier() for name in names)
-    )
+        skips = last_name(step.node) in ("skip", "skipTest", "xfail")
+        return skips or only_logs(step) or bool(sleeps_in(line))
+    match line.tree.root:
+        case cst.Return(value=value):
+            return value is None or is_literal(line.site.at(value))
+        case cst.Assign(value=value):
+            names = flow.assigned_names(line)
+            is_default = is_literal(line.site.at(value)) and names <= produced
+            return is_default or all(_is_never_read(name, line.scope) for name in names)
+    return not line.code.strip('".')
+
+
+def _is_never_read(name: str, function: Scope) -> bool:
+    is_local = name.isidentifier() and not any(map(function.mentioning, ("nonlocal", "global")))
+    return is_local and name in bindings(function) and not any(flow.uses_of(name, function))
 
 
 def is_made_up_for(handler: Handler) -> bool:
     """Whether the test would still fail: on `else`, at the end of its retries, or on the result."""
     guard = handler.guard
-    if any(
-        it.keyword == "else" and can_fail(it.inside()) and _always_fails(list(it.inside()))
-        for it in guard.clauses()
-    ):
+    if any(it.keyword == "else" and _always_fails(list(it.inside())) for it in guard.clauses()):
         return True
     later = list(flow.after(guard))
     leaves = any(
@@ -76,7 +64,7 @@ def is_made_up_for(handler: Handler) -> bool:
     )
     if leaves and _always_fails(later):
         return True
-    if (loop := flow.enclosing_loop(guard)) and _is_retry(loop, handler):
+    if (loop := flow.enclosing_loop(guard)) and is_poll(loop):
         around = [line for line in loop.inside() if not guard.contains(line)]
         is_endless = re.fullmatch(r"while (True|1):", loop.code) and not any(
             it.keyword in ("break", "return") for it in around
@@ -100,17 +88,16 @@ def _always_fails(statements: list[Statement]) -> bool:
     )
 
 
-def _is_retry(loop: Statement, handler: Handler) -> bool:
-    return loop.keyword == "while" or any(
-        line.keyword in ("break", "return") for line in loop.inside()
-    )
-
-
 def is_only_judge(handler: Handler) -> bool:
     """The handler asserts on the error, and nothing fails if there is none."""
     guard = handler.guard
-    checks = list(checks_among(handler.actions))
-    if not checks or not in_test_flow(guard) or flow.enclosing_loop(guard):
+    checks = [it for it in checks_among(handler.actions) if it.statement.keyword != "return"]
+    if (
+        not checks
+        or "ImportError" in handler.caught
+        or not in_test_flow(guard)
+        or flow.enclosing_loop(guard)
+    ):
         return False
     if _always_fails(list(handler.actions)) or handler.catches_timeouts:
         return False
@@ -145,59 +132,43 @@ def _ends_in_tidying(guarded: list[Statement]) -> bool:
 def step_under_test(handler: Handler) -> Statement | None:
     """The guarded step, unless it is cleanup, a drain, a probe, or expected to fail."""
     guard, body = handler.guard, handler.guarded
-    scope = guard.scope
-    if (
-        not in_test_flow(guard)
-        or role_of(scope) is Role.SET_UP
-        or is_tidying(scope.name)
-        and role_of(scope) is not Role.TEST
-    ):
+    role = role_of(guard.scope)
+    if not in_test_flow(guard) or role is Role.SET_UP or _always_fails(body):
         return None
-    if _always_fails(body) or any(line.keyword in ("import", "from") for line in body):
-        return None
-    steps = [
-        it
-        for it in body
-        if not it.defines and (calls_in(it) or "await " in it.code) and not sleeps_in(it)
-    ]
-    steps = [
-        it
-        for it in steps
-        if not all(only_logs(call) for call in calls_in(it)) or "await " in it.code
-    ]
+    steps = [line for line in body if _does_something(line)]
     if not steps or all(map(_is_best_effort, steps)) or _joins_cancelled_work(guard):
         return None
-    skips_checks = any(not only_narrows_a_type(it) for it in checks_among(body))
-    is_looped = flow.enclosing_loop(guard) or any(line.keyword in flow.LOOPS for line in body)
-    if is_looped and not (
-        skips_checks
-        and not flow.enclosing_loop(guard)
-        and not any(it.keyword in flow.LOOPS for it in body)
-    ):
+    is_drain = flow.enclosing_loop(guard) or any(line.keyword in flow.LOOPS for line in body)
+    if is_drain or any(line.keyword in ("import", "from") for line in body):
         return None
+    step = steps[-1]
+    if any(not only_narrows_a_type(check) for check in checks_among(body)):
+        return step
     skips = any("skip" in line.code for line in handler.actions)
-    if role_of(scope) is not Role.TEST:
-        is_fake = (
-            scope.parent is not None and scope.parent.is_class and not is_test_class(scope.parent)
-        )
-        is_probe = skips or not _PROBING_WORDS.isdisjoint(name_parts(scope.name))
-        if not skips_checks and (is_fake or is_probe or not _reads(steps[-1])):
-            return None
-    elif skips and all(
-        not _PROBING_WORDS.isdisjoint(name_parts(it.code.partition("(")[0])) for it in steps[-1:]
-    ):
-        return None
-    is_read = bool(flow.assigned_names(steps[-1])) or steps[-1].keyword == "return"
-    if not skips_checks and not skips and not is_read and confirms_something(flow.after(guard)):
-        return None  # The test expects trouble here, and judges what it leaves behind.
-    return steps[-1]
+    if role is not Role.TEST:
+        return step if not skips and _is_reading_helper(guard.scope, step) else None
+    if skips:
+        return step if _PROBING_WORDS.isdisjoint(name_parts(step.code.partition("(")[0])) else None
+    if flow.assigned_names(step):
+        return step
+    # The test may expect trouble here, and judge what it leaves behind.
+    later = list(flow.after(guard))
+    only_waits = not handler.is_broad or "wait_for(" in step.code
+    return None if confirms_something(later) or (only_waits and can_fail(later)) else step
 
 
-def _reads(step: Statement) -> bool:
+def _does_something(line: Statement) -> bool:
+    acts = any(not only_logs(call) for call in calls_in(line)) or "await " in line.code
+    return acts and not line.defines and not sleeps_in(line)
+
+
+def _is_reading_helper(helper: Scope, step: Statement) -> bool:
+    is_fake = helper.parent and helper.parent.is_class and not is_test_class(helper.parent)
+    if is_fake or is_tidying(helper.name) or not _PROBING_WORDS.isdisjoint(name_parts(helper.name)):
+        return False
+    words = {word for call in calls_in(step) for word in name_parts(last_name(call.node))}
     gives_result = step.keyword == "return" or bool(flow.assigned_names(step))
-    names = [last_name(call.node) for call in calls_in(step)]
-    is_named_so = any(not _READING_WORDS.isdisjoint(name_parts(name)) for name in names)
-    return gives_result and ("await " in step.code or is_named_so)
+    return gives_result and ("await " in step.code or not words.isdisjoint(_READING_WORDS))
 
 
 def _is_best_effort(step: Statement) -> bool:

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 import libcst as cst
@@ -8,6 +9,7 @@ from reactlint.api import (
     SLEEPS,
     Fault,
     Module,
+    Role,
     Screen,
     Site,
     Statement,
@@ -21,9 +23,13 @@ from reactlint.api import (
     is_instance,
     is_tidying,
     last_name,
+    name_parts,
     receiver,
+    role_of,
     rule,
     sleep_at,
+    sleeps_in,
+    spawns_in,
     to_async_sleep,
     value_of,
     words,
@@ -35,7 +41,8 @@ _BLOCKING = {
     "wait": ("threading.Event", "await `asyncio.to_thread(event.wait, timeout)`"),
 }
 _FINISHED = re.compile(
-    r"\b(done|is_alive|is_set|set|set_result|set_exception|wrap_future|wait|as_completed|shutdown|to_thread|run_in_executor|run_sync)\b"
+    r"\.(done|is_alive|is_set|set|set_result|set_exception|shutdown)\("
+    r"|\b(wrap_future|wait|as_completed)\(\W*\w|\.(join|wait|result)\b(?!\()"
 )
 _PLAIN_CALL = re.compile(r"(?<![\w.])(?<!await )(?:\w++\.)?[a-z_]\w*+\(")
 
@@ -86,7 +93,8 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Finished work, `asyncio.Task.result()`, nested sync functions, and cleanup.
+    Finished work, `asyncio.Task.result()`, nested sync functions, cleanup, a nested stand-in for
+    blocking work, and a line with `# noqa: ASYNC251`.
 
     ## Fix
     Unsafe: turns `time.sleep` into the async sleep.
@@ -95,7 +103,7 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     if not call.scope.is_async or call.in_lambda or statement.defines or call.is_awaited:
         return
     found = _blocker(call, depth=2)
-    if found is None or in_cleanup(statement):
+    if found is None or in_cleanup(statement) or _blocks_on_purpose(call):
         return
     inner, advice = found
     sleep = sleep_at(call)
@@ -107,6 +115,20 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         related={} if is_direct else {inner: "it blocks here"},
         fix=to_async_sleep(sleep) if sleep else None,
         seconds=(sleep.seconds or 0) if sleep else 0,
+    )
+
+
+def _blocks_on_purpose(call: Site[cst.Call]) -> bool:
+    """A stand-in for blocking work, or a line that ruff's own rule has been told to accept."""
+    function, text, end = call.scope, call.module.text, call.statement.end
+    if "ASYNC251" in text[end : text.index("\n", end)]:
+        return True
+    parent = function.parent
+    if parent is None or not parent.is_function or role_of(function) is not Role.BACKGROUND:
+        return False
+    is_task = any(spawn.function is function for spawn in spawns_in(parent))
+    return not is_task or not {"block", "blocking", "hog", "stall"}.isdisjoint(
+        name_parts(function.name)
     )
 
 
@@ -136,7 +158,13 @@ def _is_finished(call: Site[cst.Call], owner: Site[Any]) -> bool:
     pools = made.statement.ancestors() if made and made.scope is call.scope else ()
     if any("Executor" in pool.code and not pool.contains(call.statement) for pool in pools):
         return True
-    return any(
-        flow.shares_variable(it, names) and _FINISHED.search(it.code)
-        for it in flow.before(call.statement)
+    earlier = list(flow.before(call.statement))
+    if any(flow.shares_variable(it, names) and _FINISHED.search(it.code) for it in earlier):
+        return True
+    # The test has awaited its exchange with the thread, and now only tidies it away.
+    since_start = takewhile(lambda line: not flow.shares_variable(line, names), earlier)
+    has_awaited = any(
+        re.search(r"\b(await|async)\b", it.code) and not sleeps_in(it) for it in since_start
     )
+    needs_loop = bool(call.scope.mentioning("run_coroutine_threadsafe"))
+    return has_awaited and not needs_loop and last_name(call.node) != "wait"

@@ -12,6 +12,7 @@ from reactlint.api import (
     Value,
     add_await,
     awaitable_at,
+    bindings,
     checks_in,
     claims_among,
     claims_in,
@@ -145,4 +146,5 @@ def _is_made_here(subject: Site[Any], value: Value) -> bool:
         and value.site is not None
         and value.site.scope is subject.scope
     )
+    is_local = is_local and len(bindings(subject.scope).get(subject.text, ())) == 1
     return is_local and (value.name == "asyncio.Task" or is_instance(value, *_FLAGS))

@@ -63,7 +63,11 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
     spawn = spawn_at(call)
     if spawn is None or spawn.runner is Runner.CALLBACK:
         return
-    checks = escaping_checks(spawn.function, spawn.work)
+    # `assert go.wait(5)` keeps a worker in step with the test; it checks nothing.
+    found = escaping_checks(spawn.function, spawn.work)
+    checks = [
+        it for it in found if not re.match(r"assert [\w.]+\.(wait|acquire)\(", it.statement.code)
+    ]
     if not checks or _is_read(spawn):
         return
     last = checks[-1].statement
@@ -72,7 +76,7 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     yield Fault(
         call.at(call.node.func),
-        f"nothing reads the outcome of this {spawn.runner.value}, so its assertions cannot fail the test",
+        f"nothing reads the outcome of this {spawn.runner.value}, so its assertions are lost",
         _ADVICE[spawn.runner],
         related={checks[0].site: "a failure here is lost"},
     )

@@ -6,6 +6,7 @@ import libcst as cst
 from reactlint.api import (
     DROPPED_CALLS,
     Fault,
+    Kind,
     Site,
     callee_of,
     expects_an_error,
@@ -62,7 +63,12 @@ def unsubscribed_observable(site: Site[Any]) -> Iterator[Fault]:
     if stream.operators:
         if not stream.operators[-1].name:
             return  # An operator of the project's own may subscribe.
-    elif is_hot or stream.creator in _STARTS_AT_ONCE or _starts_its_own_work(call):
+    elif (
+        is_hot
+        or callee_of(call).kind is Kind.CLASS
+        or stream.creator in _STARTS_AT_ONCE
+        or _starts_its_own_work(call)
+    ):
         return
     if not expects_an_error(site.statement):
         yield Fault(

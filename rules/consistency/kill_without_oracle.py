@@ -6,6 +6,7 @@ import libcst as cst
 from reactlint.api import (
     Fault,
     Site,
+    argument,
     called_name,
     calls_in,
     can_fail,
@@ -86,6 +87,10 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
         or expects_an_error(statement)
         or any(line.keyword == "while" for line in later)
     )
+    # A step with a timeout fails by itself, and one about the dead process is no recovery.
+    is_judged = is_judged or any(argument(step, None, "timeout") for step in steps)
+    victim = flow.variables(owner.text) - {"os"} if owner else set()
+    steps = [step for step in steps if not flow.shares_variable(step.statement, victim)]
     if steps and not is_judged:
         yield Fault(
             call,

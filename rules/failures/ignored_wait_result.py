@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import libcst as cst
 
@@ -12,10 +13,10 @@ from reactlint.api import (
     Statement,
     Style,
     argument,
-    arguments,
     bare,
     called_name,
     calls_in,
+    can_fail,
     checks_among,
     checks_in,
     confirms_something,
@@ -24,15 +25,17 @@ from reactlint.api import (
     flow,
     in_poll,
     in_test_flow,
+    is_test,
     is_tidying,
     last_name,
     only_narrows_a_type,
     replace,
     rule,
+    value_of,
     words,
 )
 
-_WAITS_FOR_MANY = ("asyncio.wait", "concurrent.futures.wait")
+_WAITS_FOR_MANY = ("asyncio.gather", "asyncio.wait", "concurrent.futures.wait")
 _TIMED = (
     "threading.Event.wait",
     "threading.Condition.wait",
@@ -78,55 +81,69 @@ def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
     ## Fix
     Safe: asserts the result of a timed wait.
     """
-    statement, name = call.statement, called_name(call)
+    name = called_name(call)
     if name.endswith(EXPIRING_SCOPES):
         yield from _skippable_assertions(call)
+    elif name in _TIMED:
+        yield from _timed_wait(call)
+    elif name in _WAITS_FOR_MANY and (call.is_awaited or not name.startswith("asyncio")):
+        yield from _wait_for_many(call)
+
+
+def _timed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
+    limit = argument(call, 0 if last_name(call.node) == "wait" else 1, "timeout")
+    if limit is None or constant(limit) is None or in_poll(call.statement):
         return
-    is_gather = (
-        name == "asyncio.gather" and constant(argument(call, None, "return_exceptions")) is True
-    )
-    limit = (
-        argument(call, 0 if name.endswith(".wait") else 1, "timeout") if name in _TIMED else None
-    )
-    is_timed = limit is not None and constant(limit) is not None
-    if not (is_gather or is_timed or name in _WAITS_FOR_MANY) or not in_test_flow(statement):
+    if _goes_unchecked(call, flow.variables(call.at(call.node.func).text)):
+        # Before a check that nothing happened, the timeout may be the point.
+        can_fix = (
+            call.is_dropped and not call.node.lpar and not can_fail(flow.after(call.statement))
+        )
+        change = replace(call, cst.Assert(bare(call.node)))
+        fix = Rewrite("Assert the result", (change,), safe=True) if can_fix else None
+        yield Fault(
+            call, "this returns False on a timeout, and nothing looks", "assert its result", fix=fix
+        )
+
+
+def _wait_for_many(call: Site[cst.Call]) -> Iterator[Fault]:
+    is_gather = last_name(call.node) == "gather"
+    if is_gather and constant(argument(call, None, "return_exceptions")) is not True:
         return
+    if "FIRST_COMPLETED" in call.text and not argument(call, None, "timeout"):
+        return
+    waited = [call.at(arg.value) for arg in call.node.args if not arg.keyword]
+    names = {name for it in waited for name in flow.variables(it.text)}
     if (
-        not _is_ignored(call)
-        or (name.startswith("asyncio") and not call.is_awaited)
-        or expects_an_error(statement)
+        not all(map(_is_others_work, waited))
+        and not _follows_cancellation(call.statement)
+        and _goes_unchecked(call, names)
     ):
-        return
-    later = [
-        line
-        for line in flow.after(statement)
-        if not flow.shares_variable(line, flow.assigned_names(statement))
-    ]
-    names = (
-        {name for it in arguments(call) for name in flow.variables(it.text)}
-        if not is_timed
-        else flow.variables(call.at(call.node.func).text)
-    )
-    if confirms_something(later) or any(
-        flow.shares_variable(line, names) and _reads_outcome(line) for line in later
-    ):
-        return
-    if is_timed and not in_poll(statement) and not is_tidying(call.scope.name):
-        fix = Rewrite("Assert the result", (replace(call, cst.Assert(bare(call.node))),), safe=True)
-        can_fix = call.is_dropped and not call.node.lpar and not any(checks_among(later))
+        what = "a failed task" if is_gather else "a failed task or a timeout"
         yield Fault(
             call,
-            "this returns False on a timeout, and nothing looks",
-            "assert its result",
-            fix=fix if can_fix else None,
+            f"{what} shows only in this result, which is not checked",
+            "use a plain `gather`, or read each result",
         )
-    elif not is_timed and not _follows_cancellation(statement) and not is_tidying(call.scope.name):
-        message = (
-            "a failed task"
-            + ("" if is_gather else " or a timeout")
-            + " shows only in this result, which is not checked"
-        )
-        yield Fault(call, message, "use a plain `gather`, or read each result")
+
+
+def _is_others_work(tasks: Site[Any]) -> bool:
+    """Draining the background tasks that the code under test keeps."""
+    made = (value_of(tasks).site if type(tasks.node) is cst.Name else None) or tasks
+    if isinstance(made.node, cst.ListComp | cst.SetComp) and type(made.node.elt) is cst.Name:
+        made = made.at(made.node.for_in.iter)
+    return type(made.node) is cst.Attribute or last_name(made.node) == "all_tasks"
+
+
+def _goes_unchecked(call: Site[cst.Call], names: set[str]) -> bool:
+    statement = call.statement
+    if not in_test_flow(statement) or not _is_ignored(call) or expects_an_error(statement):
+        return False
+    results = flow.assigned_names(statement)
+    later = [line for line in flow.after(statement) if not flow.shares_variable(line, results)]
+    is_read = any(flow.shares_variable(line, names) and _reads_outcome(line) for line in later)
+    is_cleanup = not is_test(call.scope) and is_tidying(call.scope.name)
+    return not (is_read or is_cleanup or confirms_something(later))
 
 
 def _is_ignored(call: Site[cst.Call]) -> bool:

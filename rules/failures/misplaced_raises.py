@@ -10,11 +10,13 @@ from reactlint.api import (
     STREAM_TERMINALS,
     Check,
     Fault,
+    Kind,
     Site,
     Statement,
     Style,
     argument,
     called_name,
+    callee_of,
     calls_in,
     check_behind,
     checks_among,
@@ -116,10 +118,13 @@ def _accepted(block: Statement, checks: list[Check]) -> Site[Any] | None:
         if is_deadline(call)
         and called_name(call).startswith(("asyncio", "anyio", "trio", "async_timeout"))
     )
-    return next(
-        (it.site for it in checks if it.raises_assertion_error and it.style is not Style.HELPER),
-        None,
-    ) or next(deadlines, None)
+    # A helper that must fail is how a test says "this no longer holds".
+    own = [it.site for it in checks if it.raises_assertion_error and not _is_helper(it)]
+    return next(iter(own), None) or next(deadlines, None)
+
+
+def _is_helper(check: Check) -> bool:
+    return type(check.site.node) is cst.Call and callee_of(check.site).kind is Kind.FUNCTION
 
 
 def _never_reached(block: Statement, types: tuple[str, ...]) -> Iterator[Fault]:

@@ -10,6 +10,7 @@ from reactlint.api import (
     Fault,
     Site,
     Statement,
+    calls_in,
     can_fail,
     checks_among,
     confirms_something,
@@ -18,7 +19,9 @@ from reactlint.api import (
     flow,
     in_test_flow,
     is_bounded,
+    is_test,
     is_tidying,
+    only_logs,
     rule,
     sleeps_in,
 )
@@ -58,23 +61,18 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
         not is_bounded(loop)
         or not in_test_flow(loop)
         or can_fail(body)
-        or is_tidying(loop.scope.name)
+        or (is_tidying(loop.scope.name) and not is_test(loop.scope))
     ):
         return
     conditions = _conditions(loop)
     if not conditions:
         return
     later = list(flow.after(loop))
-    if any(line.keyword == "raise" or _reports_the_outcome(line, body) for line in later):
+    if _tells_how_it_ended(body, later) or confirms_something(later):
         return
-    watched = {word for line in (*conditions, *body) for word in flow.words_of(line)} & {
-        word for line in conditions for word in flow.words_of(line)
-    }
-    watched |= {name for line in body for name in flow.assigned_names(line)}
-    watched = {word for word in watched if not iskeyword(word) and word not in ("self", "len")}
-    if confirms_something(later) or any(
-        not watched.isdisjoint(flow.words_of(it.statement)) for it in checks_among(later)
-    ):
+    watched = {word for line in conditions for word in flow.words_of(line) if not iskeyword(word)}
+    watched = watched.union(*map(flow.assigned_names, body)) - {"self", "len"}
+    if any(not watched.isdisjoint(flow.words_of(it.statement)) for it in checks_among(later)):
         return
     yield Fault(
         loop,
@@ -96,8 +94,15 @@ def _conditions(loop: Statement) -> list[Statement]:
     )
 
 
-def _reports_the_outcome(line: Statement, body: list[Statement]) -> bool:
-    """The caller, or a branch, learns how the poll ended."""
-    if line.keyword == "return":
-        return line.code != "return"
-    return "skip" in line.code or any(it.keyword == "return" and it.code != "return" for it in body)
+def _tells_how_it_ended(body: list[Statement], later: list[Statement]) -> bool:
+    """By a result, by raising or skipping, or by doing something else when it runs out."""
+    returns = [line.code for line in (*body, *later) if line.keyword == "return"]
+    if any(code != "return" for code in returns):
+        return True
+    if any(line.keyword == "return" for line in body) and any(map(_acts, later)):
+        return True
+    return any(line.keyword == "raise" or "skip" in line.code for line in later)
+
+
+def _acts(line: Statement) -> bool:
+    return not all(map(only_logs, calls_in(line)))
