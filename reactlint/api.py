@@ -25,7 +25,6 @@ from reactlint.semantics.checks import (
     check_behind,
     checks_among,
     checks_in,
-    helper_called,
     is_asserted_later,
     is_async_assertion,
     needs_awaiting,
@@ -44,6 +43,7 @@ from reactlint.semantics.handlers import (
     only_logs,
     type_names,
 )
+from reactlint.semantics.helpers import helper_called, helpers_mentioning
 from reactlint.semantics.infer import value_of
 from reactlint.semantics.members import class_names, defines, is_instance, lineage, member
 from reactlint.semantics.mocks import MOCK_CLASSES, mock_factory, spec_of
@@ -69,7 +69,7 @@ from reactlint.semantics.roles import (
     is_tidying,
     role_of,
 )
-from reactlint.semantics.shapes import BRIDGES, DROPPED_CALLS, SLEEPS
+from reactlint.semantics.shapes import BRIDGES, CONDITIONS, DROPPED_CALLS, PREDICATES, SLEEPS
 from reactlint.semantics.spawns import SPAWN_WORDS, Runner, Spawn, may_be_read, spawn_at, spawns_in
 from reactlint.semantics.staleness import stale_reads
 from reactlint.semantics.stores import accesses_at, stores_in_reach
@@ -114,12 +114,14 @@ __all__ = [
     "ADD_DEPENDENCY",
     "BRIDGES",
     "CLOCK_WORDS",
+    "CONDITIONS",
     "DROPPED_CALLS",
     "EVERYTHING",
     "EXPIRING_SCOPES",
     "FLOW",
     "MOCK_CLASSES",
     "NOT_CONSTANT",
+    "PREDICATES",
     "RAISES",
     "SLEEPS",
     "SPAWN_WORDS",
@@ -184,6 +186,7 @@ __all__ = [
     "has_deadline",
     "has_fake_clock",
     "helper_called",
+    "helpers_mentioning",
     "import_for",
     "in_cleanup",
     "in_poll",

@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import time
 
 from reactlint.source import UnreadableSource, read_bytes
 
+_SECONDS_TO_SETTLE = 3
 _RELEVANT_SUFFIXES = (".py", ".pyi", ".toml", ".cfg", ".txt", ".in")
 
 
@@ -18,10 +20,12 @@ class Inputs:
     def __init__(self) -> None:
         self._digests: dict[str, str] = {}
         self._listings: dict[str, frozenset[str]] = {}
+        self._stamps: dict[str, object] = {}
         self.changed_while_reading = False
 
     def read(self, path: str) -> bytes:
         """What cannot be read counts as empty."""
+        self._stamps.setdefault(path, _settled_stamp(path))
         try:
             data = read_bytes(path)
         except UnreadableSource:
@@ -33,6 +37,7 @@ class Inputs:
     def listing(self, folder_key: str) -> frozenset[str]:
         """Python and project files, and subfolders with `/` appended."""
         if folder_key not in self._listings:
+            self._stamps[folder_key] = _settled_stamp(folder_key)
             try:
                 with os.scandir(folder_key) as entries:
                     names = frozenset(filter(None, map(_relevant_name, entries)))
@@ -50,9 +55,26 @@ class Inputs:
         return self._digests[key]
 
     def are_current(self) -> bool:
+        """Only what may have been touched is read again."""
         now = Inputs()
-        keys = [*self._digests, *self._listings]
-        return all(now.digest_of(key) == self.digest_of(key) for key in keys)
+        for key, stamp in list(self._stamps.items()):
+            current = _settled_stamp(key)
+            if (stamp is None or stamp != current) and now.digest_of(key) != self.digest_of(key):
+                return False
+            self._stamps[key] = current
+        return not self.changed_while_reading
+
+
+def _settled_stamp(path: str) -> object:
+    """None if it changed so lately that a further change might leave the same stamp."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    is_settled = time.time() - found.st_ctime > _SECONDS_TO_SETTLE
+    return (
+        (found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino) if is_settled else None
+    )
 
 
 def _relevant_name(entry: os.DirEntry[str]) -> str:

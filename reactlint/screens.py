@@ -6,6 +6,7 @@ A screen makes no judgement: its rule must find the same with the screen off.
 import re
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
+from functools import cache
 
 from reactlint.syntax.tree import Module, Statement
 
@@ -22,7 +23,8 @@ class Screen:
 
     def matching(self, pattern: str) -> "Screen":
         """Only statements whose code, with strings and comments blanked, holds a match."""
-        return self.where(lambda statement: re.search(pattern, statement.code, re.DOTALL))
+        compiled = cache(lambda: re.compile(pattern, re.DOTALL))
+        return self.where(lambda statement: compiled().search(statement.code))
 
     def only_if(self, wanted: Callable[[Module], object]) -> "Screen":
         return Screen(lambda module: self.pick(module) if wanted(module) else ())

@@ -18,6 +18,7 @@ from reactlint.locations import (
 )
 from reactlint.own_rules import UNUSED_SUPPRESSION
 from reactlint.rule import Fault, Rule
+from reactlint.screens import EVERYTHING, Screen
 from reactlint.suppressions import Suppressions
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Statement
@@ -61,10 +62,13 @@ class Walker:
     def _walk(self, screen: bool) -> Iterator[tuple[Rule, Fault]]:
         module = self._module
         wanted: dict[Statement, dict[str, Rule]] = {}
+        picked: dict[Screen, list[Statement]] = {}
         for rule in self._rules:
             try:
-                picked = rule.screen.pick(module) if screen else module.statements
-                for statement in picked if rule.check else ():
+                chosen = rule.screen if screen else EVERYTHING
+                if rule.check and chosen not in picked:
+                    picked[chosen] = list(chosen.pick(module))
+                for statement in picked[chosen] if rule.check else ():
                     wanted.setdefault(statement, {})[rule.code] = rule
             except Exception as error:
                 self._blame(rule, error, 1)

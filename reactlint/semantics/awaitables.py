@@ -20,10 +20,13 @@ from reactlint.syntax.tree import Module
 _TAKE_AWAITABLES = frozenset(
     "create_task ensure_future gather run run_until_complete shield wait_for".split()
 )
-_AWAITING_LINE = re.compile(r"(?:await|create_task|ensure_future|run_until_complete)\b.*")
+_AWAITING = [
+    re.compile(f"{start}(.*)") for start in ("await ", r"_task\(", r"_future\(", r"_complete\(")
+]
+_MAY_AWAIT = re.compile("|".join(["await", "yield", *_TAKE_AWAITABLES]))
 _CALLED = re.compile(r"(\w+)\(")
 _WAITS_OTHERWISE = re.compile(r"await [\w.]*(sleep|poll)\w*\(")
-_MAX_USES = 60
+_MAX_USES = 24
 
 
 class Awaitable(NamedTuple):
@@ -93,8 +96,9 @@ def _is_left_running(call: Site[cst.Call], value: Value) -> bool:
         return False
     if not call.scope.is_async or role_of(call.scope) is Role.BACKGROUND:
         return True
-    uses = _uses_in(call.module, last_name(call.node)).get(callee_of(call).origin)
-    return uses is not None and len(uses.dropped) > max(1, len(uses.awaited))
+    name, origin, none = last_name(call.node), callee_of(call).origin, _Usage([], [], [])
+    dropped = _uses_in(call.module, name, False).get(origin, none).dropped
+    return len(dropped) > max(1, len(_uses_in(call.module, name, True).get(origin, none).awaited))
 
 
 def _shows_async_mode(call: Site[cst.Call]) -> list[Site[Any]]:
@@ -135,35 +139,38 @@ def _is_buffered(call: Site[cst.Call]) -> bool:
 
 def _usage_of(call: Site[cst.Call]) -> _Usage:
     """How the same method, on a receiver of the same origin, is used here and in `conftest.py`."""
-    total = _Usage([], [], [])
     module, name = call.module, last_name(call.node)
     project = module.project
-    modules = [module, *filter(None, map(project.module_at, project.conftest_paths(module.path)))]
-    if not any(name in _awaited_names(it) for it in modules):
-        return total
-    origin = callee_of(call).origin
-    for it in modules if origin else ():
-        if found := _uses_in(it, name).get(origin):
-            for sites, more in zip(total, found, strict=True):
+    conftests = filter(None, map(project.module_at, project.conftest_paths(module.path)))
+    modules = [it for it in (module, *conftests) if it is module or name in awaited_names(it)]
+    total = _Usage([], [], [])
+    origin = callee_of(call).origin if any(name in awaited_names(it) for it in modules) else ""
+    # The statements that may await come first: without one, the others need no parsing.
+    for awaiting in (True, False) if origin else ():
+        for it in modules if awaiting or total.awaited else ():
+            found = _uses_in(it, name, awaiting).get(origin)
+            for sites, more in zip(total, found or (), strict=False):
                 sites += more
     return total
 
 
-def _awaited_names(module: Module) -> set[str]:
-    found: set[str] | None = module.scope.memo.get(_awaited_names)
+def awaited_names(module: Module) -> set[str]:
+    found: set[str] | None = module.scope.memo.get(awaited_names)
     if found is None:
-        lines = " ".join(_AWAITING_LINE.findall(module.code))
-        found = module.scope.memo[_awaited_names] = set(_CALLED.findall(lines))
+        lines = " ".join(line for pattern in _AWAITING for line in pattern.findall(module.code))
+        found = module.scope.memo[awaited_names] = set(_CALLED.findall(lines))
     return found
 
 
-def _uses_in(module: Module, name: str) -> dict[str, _Usage]:
-    return module.project.memo.recall(module.scope.memo, (_uses_in, name), {}, _tally, module, name)
+def _uses_in(module: Module, name: str, awaiting: bool) -> dict[str, _Usage]:
+    key = _uses_in, name, awaiting
+    return module.project.memo.recall(module.scope.memo, key, {}, _tally, module, name, awaiting)
 
 
-def _tally(module: Module, name: str) -> dict[str, _Usage]:
+def _tally(module: Module, name: str, awaiting: bool) -> dict[str, _Usage]:
     by_origin: dict[str, _Usage] = {}
     statements = [it for it in module.mentioning(name) if not it.defines and f"{name}(" in it.code]
+    statements = [it for it in statements if bool(_MAY_AWAIT.search(it.code)) == awaiting]
     for statement in statements[:: 1 + len(statements) // _MAX_USES]:
         for node in statement.tree.nodes(cst.Call):
             call = Site(node, statement)

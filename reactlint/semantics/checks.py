@@ -180,12 +180,3 @@ def is_asserted_later(names: set[str], statement: Statement) -> bool:
                 return True
             names = names | flow.assigned_names(line)
     return False
-
-
-def helper_called(call: Site[cst.Call]) -> Scope | None:
-    """The test helper behind `helper(...)`, `self.helper(...)` or `module.helper(...)`."""
-    if not 0 < len(dotted(call.node.func).split(".")) <= 2:
-        return None
-    callee = callee_of(call)
-    function = callee.scope if callee.kind is Kind.FUNCTION else None
-    return function if function and is_test_support(function, call.module) else None

@@ -120,9 +120,10 @@ def stores_unused_call(statement: Statement) -> bool:
     if not found or not scope.is_function or found[1].startswith("_"):
         return False
     name = found[1]
-    at = code.find(name, statement.end, min(statement.end + 2000, scope.offsets[1]))
-    if at >= 0 and not WORD.match(code[at - 1] + " ") and not WORD.match(code, at + len(name)):
-        return False
+    end, at = min(statement.end + 2000, scope.offsets[1]), statement.end
+    while (at := code.find(name, at + 1, end)) >= 0:
+        if code[at - 1] in " (=[*" and code[at + len(name)] in ".),[\n:":
+            return False
     for other in scope.mentioning(name):
         is_rebinding = _STORED_CALL.match(other.code) and words_of(other).count(name) == 1
         if other is not statement and not (is_rebinding and words_of(other)[0] == name):

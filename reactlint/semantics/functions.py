@@ -20,6 +20,7 @@ from reactlint.semantics.values import (
     first_known,
     merge,
 )  # fmt: skip
+from reactlint.syntax.signature import return_annotation
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement
 
@@ -231,12 +232,14 @@ def _either(*ways: Callable[[], Value]) -> Callable[[], Value]:
 
 
 def declared_result(function: Scope) -> Value:
-    header = function.header
-    if header and "->" in header.code:
-        node = header.tree.root
-        if isinstance(node, cst.FunctionDef) and node.returns:
-            return types.promised(Site(node.returns.annotation, header))
-    return UNKNOWN
+    return function.module.project.memo.recall(
+        function.memo, _declared, UNKNOWN, _declared, function
+    )
+
+
+def _declared(function: Scope) -> Value:
+    annotation = return_annotation(function)
+    return types.promised(annotation) if annotation else UNKNOWN
 
 
 def is_generator(function: Scope) -> bool:

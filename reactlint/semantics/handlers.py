@@ -49,6 +49,9 @@ class Handler(NamedTuple):
 def type_names(site: Site[Any] | None) -> tuple[str, ...]:
     if site is None:
         return ("BaseException",)
+    name = last_name(site.node)
+    if re.fullmatch(r"\w+Error", name) and name not in site.module.given_names:
+        return (name,)  # Its module need not be read.
     value = value_of(site)
     if value.kind is Kind.COLLECTION and value.site and type(value.site.node) is cst.Tuple:
         parts = [value.site.at(element.value) for element in value.site.node.elements]

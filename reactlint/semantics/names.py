@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
@@ -17,13 +18,15 @@ from reactlint.syntax.site import Site, dotted
 from reactlint.syntax.tree import Module, Scope, Statement
 
 _MAX_BINDINGS = 12
+_OPENS_A_SCOPE = re.compile(r"lambda\b|\Wfor\b")
 _COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.GeneratorExp, cst.DictComp)
 
 
 def value_of_name(site: Site[cst.Name]) -> Value:
     name, statement, frame = site.node.value, site.statement, site.frame
-    code = statement.code
-    if ("lambda" in code or "for" in code) and (local := _bound_in_expression(site)):
+    if _OPENS_A_SCOPE.search(statement.module.code, statement.start + 1, statement.end) and (
+        local := _bound_in_expression(site)
+    ):
         return local
     use: Statement | None = statement
     for scope in statement.scope.outward():
@@ -56,7 +59,7 @@ def _bound_in_expression(site: Site[cst.Name]) -> Value | None:
     for outer in site.ancestors():
         node = outer.node
         if type(node) is cst.Lambda and inner[-1] is node.body:
-            if any(found.name.value == name for found in parameters.listed(node.params)):
+            if any(it.node.name.value == name for it in outer.at(node.params).find(cst.Param)):
                 return UNKNOWN
         elif isinstance(node, _COMPREHENSIONS):
             loop: cst.CompFor | None = node.for_in

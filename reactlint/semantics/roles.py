@@ -87,15 +87,25 @@ def is_test_class(cls: Scope | None) -> bool:
     )
 
 
+def is_support_path(path: str, user: Module) -> bool:
+    """Test code, a product's `testing` module, or a loose module outside any package."""
+    project = user.project
+    if project.is_test_code(path):
+        return True
+    name = project.dotted_name(path)
+    is_loose = "." not in name and "__init__" not in path
+    return is_loose or _SUPPORT_MODULE.search(name) is not None
+
+
 def is_test_support(function: Scope, user: Module) -> bool:
     """Whether a function is written for tests, rather than part of the product."""
     module = function.module
     project = module.project
     if module.path == user.path or project.is_test_code(module.path):
         return True
-    name = project.dotted_name(module.path)
-    is_beside = "." not in name and function.parent is module.scope
-    return is_beside or _SUPPORT_MODULE.search(name) is not None
+    # The classes of a loose module are more likely what is being tested.
+    is_named_so = _SUPPORT_MODULE.search(project.dotted_name(module.path)) is not None
+    return is_named_so or (function.parent is module.scope and is_support_path(module.path, user))
 
 
 def _role(scope: Scope) -> Role:

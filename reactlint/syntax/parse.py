@@ -113,6 +113,11 @@ def parse(keyword: str, text: str) -> Tree | None:
     return Tree(whole, root, prefix, text)
 
 
+def parse_bounded(keyword: str, text: str, code: str) -> Tree | None:
+    """`code` is the text with its strings and comments blanked."""
+    return None if chain_is_too_long(code) else parse(keyword, text)
+
+
 def chain_is_too_long(code: str) -> bool:
     """libcst recurses once per link of `a + b + …` or `a.b().c()…`, and overflows its stack."""
     if len(code) <= MAX_CHAIN_TOKENS:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from reactlint.syntax.mask import mask
-from reactlint.syntax.parse import MAX_CHAIN_TOKENS, Tree, chain_is_too_long, parse
+from reactlint.syntax.parse import MAX_CHAIN_TOKENS, Tree, chain_is_too_long, parse, parse_bounded
 from reactlint.syntax.site import Site
 
 if TYPE_CHECKING:
@@ -36,20 +36,17 @@ class Statement:
     )  # fmt: skip
 
     def __init__(
-        self,
-        module: Module,
-        index: int,
-        start: int,
-        end: int,
-        keyword: str,
-        parent: Statement | None,
-        scope: Scope,
+        self, module: Module, start: int, end: int, keyword: str, parent: Statement | None
     ) -> None:
-        self.module, self.index, self.start, self.end = module, index, start, end
-        self.keyword, self.parent, self.scope = keyword, parent, scope
-        self.stop = index + 1
-        self.defines: Scope | None = None
+        """Appends itself to the module's statements."""
+        self.module, self.start, self.end = module, start, end
+        self.keyword, self.parent = keyword, parent
+        self.scope: Scope = (parent.defines or parent.scope) if parent else module.scope
+        self.index = len(module.statements)
+        self.stop = self.index + 1
         self._tree: Tree | None = None
+        self.defines = Scope(module, self) if keyword in ("def", "class") else None
+        module.statements.append(self)
 
     def __repr__(self) -> str:
         return f"<{self.module.path}:{self.line} {self.text[:40]!r}>"
@@ -72,12 +69,12 @@ class Statement:
         """Parsed on first use. What does not parse reads as `pass` and is noted as damage."""
         if self._tree is None:
             damage = self.module.damage
-            if self.end - self.start > MAX_CHAIN_TOKENS and chain_is_too_long(self.code):
-                reason = f"an expression is longer than the limit of {MAX_CHAIN_TOKENS} tokens"
-                damage.setdefault(self, reason)
-            tree = None if self in damage else parse(self.keyword, self.text)
+            tree = None if self in damage else parse_bounded(self.keyword, self.text, self.code)
             if tree is None:
-                damage.setdefault(self, "invalid syntax")
+                too_long = f"an expression is longer than the limit of {MAX_CHAIN_TOKENS} tokens"
+                damage.setdefault(
+                    self, too_long if chain_is_too_long(self.code) else "invalid syntax"
+                )
                 tree = parse("pass", "pass")
                 assert tree
             self._tree = tree
@@ -147,29 +144,18 @@ class Scope:
         self.is_function = header is not None and header.keyword == "def"
         self.is_class = header is not None and not self.is_function
         self.memo: dict[object, Any] = {}
+        named = _DEFINED_NAME.match(module.code, header.start, header.end) if header else None
+        self.name = named[1] if named else ""
+        self.name_offsets = named.span(1) if named else (header.start if header else 0,) * 2
+        self.is_async = header is not None and module.code.startswith("async", header.start)
 
     def __repr__(self) -> str:
         return f"<{self.module.path} {self.dotted_name}>"
-
-    @cached_property
-    def name_offsets(self) -> tuple[int, int]:
-        if not self.header:
-            return 0, 0
-        found = _DEFINED_NAME.match(self.module.code, self.header.start, self.header.end)
-        return found.span(1) if found else (self.header.start, self.header.start)
-
-    @cached_property
-    def name(self) -> str:
-        return self.module.code[slice(*self.name_offsets)]
 
     @property
     def dotted_name(self) -> str:
         outer = self.parent.dotted_name if self.parent else ""
         return f"{outer}.{self.name}" if outer else self.name
-
-    @property
-    def is_async(self) -> bool:
-        return self.header is not None and self.module.code.startswith("async", self.header.start)
 
     @cached_property
     def decorators(self) -> list[Statement]:
@@ -250,10 +236,15 @@ class Module:
     def _aliases(self) -> list[tuple[str, str]]:
         """Each `import old as new` and `new = module.old`, as (old, new)."""
         found = []
-        for statement in self.statements:
-            if statement.keyword in ("from", "import"):
-                found += _IMPORT_ALIAS.findall(self.code, statement.start, statement.end)
+        for statement in (*self.by_keyword["from"], *self.by_keyword["import"]):
+            if "as" in statement.code:
+                found += _IMPORT_ALIAS.findall(statement.code)
         return found + [(old, new) for new, old in _ASSIGNED_ALIAS.findall(self.code)]
+
+    @cached_property
+    def given_names(self) -> frozenset[str]:
+        """The aliases that this module makes."""
+        return frozenset(new for _, new in self._aliases)
 
     def with_aliases(self, names: Iterable[str]) -> frozenset[str]:
         """The names, and those that this module gives to the same things."""

@@ -10,7 +10,6 @@ from reactlint.api import (
     Fault,
     Module,
     Role,
-    Screen,
     Site,
     Statement,
     argument,
@@ -19,6 +18,7 @@ from reactlint.api import (
     constant,
     flow,
     helper_called,
+    helpers_mentioning,
     in_cleanup,
     is_instance,
     is_tidying,
@@ -32,7 +32,7 @@ from reactlint.api import (
     spawns_in,
     to_async_sleep,
     value_of,
-    words,
+    words_from,
 )
 
 _BLOCKING = {
@@ -44,28 +44,25 @@ _FINISHED = re.compile(
     r"\.(done|is_alive|is_set|set|set_result|set_exception|shutdown)\("
     r"|\b(wrap_future|wait|as_completed)\(\W*\w|\.(join|wait|result)\b(?!\()"
 )
-_PLAIN_CALL = re.compile(r"(?<![\w.])(?<!await )(?:\w++\.)?[a-z_]\w*+\(")
+_MAY_BLOCK = re.compile(r"sleep|\.(?:run|result|join|wait)\(")
 
 
-def _may_call_a_helper(module: Module) -> Iterator[Statement]:
-    for header in module.by_keyword["def"]:
-        if header.defines and header.defines.is_async:
-            for line in header.defines.statements:
-                if _PLAIN_CALL.search(module.code, line.start, line.end):
-                    yield line
+def _names_that_may_block(module: Module) -> frozenset[str]:
+    if "async" not in module.words:
+        return frozenset()
+    return helpers_mentioning(module, _MAY_BLOCK) | {"run", *_BLOCKING}
 
 
-def _in_async_function(statement: Statement) -> bool:
-    return statement.scope.is_async
+def _is_not_awaited(statement: Statement) -> bool:
+    is_one_awaited_call = re.fullmatch(r"(\w+ = )?await [\w.]+\([^()]*\)", statement.code)
+    return statement.scope.is_async and "(" in statement.code and not is_one_awaited_call
 
 
 @rule(
     "RL304",
     "warning",
     on=cst.Call,
-    screen=(SLEEPS | words("run", *_BLOCKING) | Screen(_may_call_a_helper)).where(
-        _in_async_function
-    ),
+    screen=(SLEEPS | words_from(_names_that_may_block)).where(_is_not_awaited),
 )
 def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     """A wait that blocks the event loop, in async test code.
@@ -141,7 +138,8 @@ def _blocker(call: Site[cst.Call], depth: int) -> tuple[Site[cst.Call], str] | N
         return call, "await `should(stream).emit()` or another stream assertion"
     if name in _BLOCKING and owner and is_instance(value_of(owner), _BLOCKING[name][0]):
         return None if _is_finished(call, owner) else (call, _BLOCKING[name][1])
-    helper = helper_called(call) if depth else None
+    may_block = depth and name in helpers_mentioning(call.module, _MAY_BLOCK)
+    helper = helper_called(call) if may_block else None
     for line in (
         helper.statements if helper and not helper.is_async and not is_tidying(name) else ()
     ):

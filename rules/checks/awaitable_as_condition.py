@@ -1,14 +1,14 @@
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
+    CONDITIONS,
+    PREDICATES,
     Fault,
     Kind,
     Site,
-    Statement,
     Value,
     add_await,
     awaitable_at,
@@ -19,30 +19,19 @@ from reactlint.api import (
     flow,
     is_instance,
     is_observable,
-    keywords,
     last_name,
     rule,
     value_of,
-    words,
 )
 
-_PREDICATES = ("is_set", "done", "cancelled", "is_alive", "locked", "empty")
 _FLAGS = ("asyncio.Event", "threading.Event", "anyio.Event", "trio.Event")
-_COMPARES = re.compile(r"==|[<>]|\bin\b|\bis (None|True|False)|^\w+ (not )?(await|isinstance)\b")
-_COMBINES = re.compile(r"\b(and|or|if|all|any|not\s*\(|assert[A-Z]\w+)\b.|!=|\bis not\b")
-
-
-def _may_test_an_object(statement: Statement) -> bool:
-    code = statement.code
-    return not _COMPARES.search(code) or bool(_COMBINES.search(code, 2))
 
 
 @rule(
     "RL103",
     "error",
     on=(cst.Assert, cst.If, cst.While, cst.IfExp, cst.Expr),
-    screen=(keywords("assert", "elif", "while") | words("if")).where(_may_test_an_object)
-    | words("assertTrue", "assertIsNotNone", "assertNotEqual"),
+    screen=CONDITIONS,
     yields_to=("RL108",),
 )
 def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
@@ -115,7 +104,7 @@ def _judge(subject: Site[Any], is_truth: bool, is_branch: bool) -> Iterator[Faul
     elif is_call and is_observable(value) and not is_branch:
         advice = "assert on what it emits, as in `await should(stream).be(True)`"
         yield Fault(subject, f"`{text}` is an observable, which is always true", advice)
-    elif type(subject.node) is cst.Attribute and name in _PREDICATES and _is_method(value, name):
+    elif type(subject.node) is cst.Attribute and name in PREDICATES and _is_method(value, name):
         yield Fault(subject, f"`{text}` is a method, which is always true", f"call it: `{name}()`")
     elif _is_made_here(subject, value) and not is_branch:
         advice = "await it" if value.kind is Kind.TASK else f"assert `{text}.is_set()`"

@@ -47,7 +47,9 @@ def _is_suspect(statement: Statement) -> bool:
     if function is None or not function.is_async or function.parent is None:
         return False
     if function.parent.is_class:
-        return function.parent.header is not None and "(" in function.parent.header.code
+        is_called_by_name = function.name.startswith(("test", "setUp", "tearDown", *_AWAITED_HOOKS))
+        header = function.parent.header
+        return is_called_by_name and header is not None and "(" in header.code
     return function.parent.is_function and len(function.parent.mentioning(function.name)) == 1
 
 

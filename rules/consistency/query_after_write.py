@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 import libcst as cst
@@ -7,6 +8,7 @@ from reactlint.api import (
     Fault,
     Module,
     Site,
+    Statement,
     expects_an_error,
     handlers_around,
     in_cleanup,
@@ -20,11 +22,18 @@ from reactlint.api import (
 )
 
 
+def _may_be_guessed(read: Statement) -> bool:
+    return not re.search(r"\bre\.search\(", read.code) or read.code.count("search") > 1
+
+
 @rule(
     "RL401",
     "warning",
     on=cst.FunctionDef,
-    screen=words("query*", "search*").matching(r"\.\s*(query|search)").blocks("def")
+    screen=words("query*", "search*")
+    .matching(r"\.\s*(query|search)\w*\s*\(")
+    .where(_may_be_guessed)
+    .blocks("def")
     | keywords("def").only_if(stores_in_reach),
 )
 def query_after_write(site: Site[cst.FunctionDef]) -> Iterator[Fault]:

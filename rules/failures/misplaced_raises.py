@@ -7,7 +7,6 @@ import libcst as cst
 
 from reactlint.api import (
     RAISES,
-    STREAM_TERMINALS,
     Check,
     Fault,
     Kind,
@@ -41,13 +40,19 @@ _RAISED_BY_LOOKUPS = (
 _CANNOT_RAISE = re.compile(r"assert\w*|is_\w+|len|isinstance|done|cancelled|str")
 
 
+_MAY_BE_A_CHECK = re.compile(r"assert|should|timeout|wait_for|fail_a|move_on|emit|complete")
+
+
+def _may_hold_a_check(block: Statement) -> bool:
+    end = block.module.statements[block.stop - 1].end
+    return _MAY_BE_A_CHECK.search(block.module.code, block.end, end) is not None
+
+
 @rule(
     "RL504",
     "error",
     on=cst.With,
-    screen=words(*RAISES).where(
-        lambda line: line.keyword == "with" and (line.stop > line.index + 2 or _may_matter(line))
-    ),
+    screen=words(*RAISES).where(_may_hold_a_check),
 )
 def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
     """A `raises` block that accepts the wrong failure, or holds an assertion that never runs.
@@ -103,11 +108,6 @@ def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
             )
         elif not is_broad or is_matched:
             yield from _never_reached(block, types)
-
-
-def _may_matter(block: Statement) -> bool:
-    code = block.module.code[block.start : block.module.statements[block.stop - 1].end]
-    return "Exception" in block.code or any(word in code for word in STREAM_TERMINALS)
 
 
 def _accepted(block: Statement, checks: list[Check]) -> Site[Any] | None:

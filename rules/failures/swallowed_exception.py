@@ -76,7 +76,6 @@ def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
 
 
 def _judge(handler: Handler, earlier: list[Handler]) -> Iterator[Fault]:
-    checks = list(checks_among(handler.guarded))
     if is_only_judge(handler):
         yield Fault(
             handler.at,
@@ -85,8 +84,14 @@ def _judge(handler: Handler, earlier: list[Handler]) -> Iterator[Fault]:
             related={next(checks_among(handler.actions)).site: "runs only after an error"},
         )
         return
-    if not discards_the_error(handler) or is_made_up_for(handler):
+    can_hide = (
+        handler.is_broad
+        or handler.catches_timeouts
+        or {"AssertionError", "Failed"} & {*handler.caught}
+    )
+    if not can_hide or not discards_the_error(handler) or is_made_up_for(handler):
         return
+    checks = checks_among(handler.guarded)
     caught = [
         it
         for it in checks

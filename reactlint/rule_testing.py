@@ -1,0 +1,72 @@
+"""Test a rule on source that says what it expects."""
+
+import os
+import re
+import tempfile
+import textwrap
+from collections.abc import Mapping
+
+from reactlint.engine import Engine
+from reactlint.findings import Finding
+from reactlint.own_rules import UNREADABLE_SOURCE
+from reactlint.rule import Rule
+from reactlint.settings import Options
+
+_MARKER = re.compile(r"#\s*expect\b")
+_EXAMPLE = r"## {}\s*```python\n(.*?)```"
+
+
+class _OneRuleEngine(Engine):
+    def __init__(self, rule: Rule, options: Options) -> None:
+        super().__init__(options)
+        self._rule = rule
+
+    def rules_for(self, path: str) -> list[Rule]:
+        return [self._rule, UNREADABLE_SOURCE]
+
+
+def findings_of(rule: Rule, source: str, files: Mapping[str, str] | None = None) -> list[Finding]:
+    """Lint source as `test_example.py` in a project of its own, beside `files`.
+
+    Fails if the rule raises, or if its screen hides a finding.
+    """
+    with tempfile.TemporaryDirectory() as root:
+        for name, text in {"pyproject.toml": "", **(files or {})}.items():
+            os.makedirs(os.path.dirname(os.path.join(root, name)), exist_ok=True)
+            with open(os.path.join(root, name), "w", encoding="utf-8") as file:
+                file.write(textwrap.dedent(text))
+        screened, unscreened = (
+            _OneRuleEngine(rule, Options(screen=screen, load_plugins=False)).lint_text(
+                os.path.join(root, "test_example.py"), textwrap.dedent(source)
+            )
+            for screen in (True, False)
+        )
+    broken = [
+        f"line {it.line}: {it.message}"
+        for it in unscreened.findings
+        if it.code == UNREADABLE_SOURCE.code and rule is not UNREADABLE_SOURCE
+    ]
+    if problems := [*screened.errors, *unscreened.errors, *broken]:
+        raise AssertionError("\n".join(dict.fromkeys(problems)))
+    if hidden := [it.line for it in unscreened.findings if it not in screened.findings]:
+        raise AssertionError(f"the screen of {rule.name} hides its findings on lines {hidden}")
+    return list(screened.findings)
+
+
+def assert_findings(rule: Rule, source: str, files: Mapping[str, str] | None = None) -> None:
+    """The rule reports each line that ends in `# expect`, once, and no other."""
+    lines = source.split("\n")
+    expected = [number for number, line in enumerate(lines, 1) if _MARKER.search(line)]
+    found = [finding.line for finding in findings_of(rule, source, files)]
+    if found != expected:
+        wrong = sorted({*found, *expected} - ({*found} & {*expected})) or found
+        shown = "\n".join(f"{number}: {lines[number - 1].strip()}" for number in wrong)
+        raise AssertionError(f"{rule.name} reported lines {found}, not {expected}\n{shown}")
+
+
+def documented_example(rule: Rule, heading: str) -> str:
+    """The code under `Flagged` or `Instead` in a rule's docstring."""
+    found = re.search(_EXAMPLE.format(heading), rule.explanation, re.DOTALL)
+    if found is None:
+        raise AssertionError(f"{rule.name} has no example under `## {heading}`")
+    return found[1]
