@@ -57,9 +57,10 @@ def _pieces(finding: Finding) -> Iterator[Piece]:
         yield "help: ", "bold cyan"
         yield printable(finding.help) + "\n", ""
     if finding.fix:
+        flags = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
         yield "fix: ", "bold cyan"
         yield (
-            f"{printable(finding.fix.title)} (--fix{'' if finding.fix.safe else ' --unsafe-fixes'})\n",
+            f"{printable(finding.fix.title)} ({flags})\n",
             "",
         )
     yield "\n", ""

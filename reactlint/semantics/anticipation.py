@@ -12,7 +12,7 @@ from reactlint.semantics.checks import RAISES, Style, checks_in
 from reactlint.semantics.claims import Claim, claims_among
 from reactlint.semantics.infer import value_of
 from reactlint.semantics.naming import name_parts
-from reactlint.semantics.roles import Role, is_test_class, is_tidying, role_of
+from reactlint.semantics.roles import Role, in_cleanup, is_test_class, is_tidying, role_of
 from reactlint.semantics.waits import (
     EXPIRING_SCOPES,
     Sleep,
@@ -64,7 +64,7 @@ def anticipation_of(sleep: Sleep) -> Anticipation:
     statement = sleep.call.statement
     if _is_cut_short(sleep):
         return _NO_WAIT
-    following = list(takewhile(lambda line: line.keyword != "finally", flow.after(statement)))
+    following = list(takewhile(lambda line: not in_cleanup(line), flow.after(statement)))
     # A later sleep answers for what follows it.
     ahead = list(takewhile(lambda line: not _takes_time(line), following))
     steps, asserted = _split_at_assertions(ahead)
@@ -79,10 +79,10 @@ def anticipation_of(sleep: Sleep) -> Anticipation:
         earlier, steps = list(filter(loop.contains, earlier)), list(filter(loop.contains, steps))
         if not steps:
             return _NO_WAIT
-    if steps:
+    is_handing_over = role_of(statement.scope) is not Role.TEST and not (stimuli or loop)
+    if steps and not is_handing_over:
         return _before_a_step([*_stimuli(steps), *steps][0], earlier, claims)
-    hands_over = len(ahead) == len(following) or any("yield" in line.code for line in ahead)
-    return _ends_start_up(statement, earlier) if hands_over else _NO_WAIT
+    return _ends_start_up(statement, earlier) if len(ahead) == len(following) else _NO_WAIT
 
 
 def _before_assertions(

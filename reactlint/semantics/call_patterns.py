@@ -1,4 +1,4 @@
-"""The patterns by which a store describes its calls: `search`, `*(refresh)`, `get(realtime=False)`."""
+"""How a store describes its calls: `search`, `*(refresh)`, `get(realtime=False)`."""
 
 import re
 from collections.abc import Iterator

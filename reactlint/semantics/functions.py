@@ -8,7 +8,7 @@ from typing import Any
 import libcst as cst
 
 from reactlint.semantics import annotations as types
-from reactlint.semantics import infer, parameters
+from reactlint.semantics import infer, members, parameters
 from reactlint.semantics.bindings import bindings
 from reactlint.semantics.values import (
     NONE,
@@ -140,8 +140,7 @@ def _overloads(function: Scope) -> list[Scope]:
 
 def enter(function: Value, call: Site[Any] | None, site: Site[Any] | None = None) -> Frame | None:
     """The frame of one call, or None where calls are already followed deep enough."""
-    site = call or site
-    outer_frames = (site.frame if site else None, function.frame)
+    outer_frames = (*(it.frame for it in (call, site) if it), function.frame)
     depth = 1 + max(frame.depth if frame else 0 for frame in outer_frames)
     if depth > _MAX_CALL_DEPTH or function.scope is None:
         return None
@@ -151,15 +150,28 @@ def enter(function: Value, call: Site[Any] | None, site: Site[Any] | None = None
 
 
 def enter_method(method: Scope, owner: Value, site: Site[Any] | None) -> Frame | None:
-    """The frame in which a method has run on `owner`; `__init__` gets the constructor's call."""
+    """The frame in which a method has run on `owner`."""
     function = undecorated(method)
     function.bound = owner
-    is_constructed = method.name == "__init__" and owner.base and owner.base.kind is Kind.CLASS
-    frame = enter(function, None, site)
-    if frame and is_constructed and owner.site and owner.step == "()":
-        frame.call = owner.site
-        parameters.pass_arguments(frame, owner)
-    return frame
+    is_constructed = owner.step == "()" and owner.base and owner.base.kind is Kind.CLASS
+    if method.name == "__init__" and is_constructed:
+        initialiser = members.member(owner, "__init__")
+        frame = enter(initialiser, owner.site, site) if initialiser.bound else None
+        while frame and frame.scope is not method:
+            frame = _enter_super_init(frame)
+        if frame:
+            return frame
+    return enter(function, None, site)
+
+
+def _enter_super_init(frame: Frame) -> Frame | None:
+    for statement in frame.scope.mentioning("__init__"):
+        for node in statement.tree.nodes(cst.Call):
+            call = Site(node, statement, frame)
+            parent = infer.value_of(call.at(node.func))
+            if parent.kind is Kind.FUNCTION and parent.step == "__init__" and parent.bound:
+                return enter(parent, call)
+    return None
 
 
 def result_of(function: Value, call: Site[Any] | None, site: Site[Any] | None = None) -> Value:

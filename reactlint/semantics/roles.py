@@ -63,7 +63,7 @@ def in_test_flow(statement: Statement) -> bool:
 
 def in_cleanup(statement: Statement) -> bool:
     scope = statement.scope
-    if any(block.keyword == "finally" for block in statement.ancestors()):
+    if any(block.keyword == "finally" for block in (statement, *statement.ancestors())):
         return True
     if is_fixture(scope) or any("contextmanager" in name for name in decorator_names(scope)):
         yields = [other for other in scope.mentioning("yield") if other.scope is scope]

@@ -40,6 +40,7 @@ _STORED_COLLECTION = re.compile(
     r"self\.\w+(\s*:[^=\n]+)?\s*=\s*(\{|\[|(\w+\.)?(dict|list|set|defaultdict|deque|OrderedDict)\()|default_factory"
 )
 _DEFERS_WORK = re.compile(r"call_later|call_soon|create_task|ensure_future|Timer\(|Thread\(")
+_REMEMBERED = 30
 _GUESSED = Store(
     name="",
     advice="read the item directly, or wait until the query shows it; "
@@ -55,9 +56,7 @@ class StaleRead(NamedTuple):
 
 def stale_reads(test: Scope) -> Iterator[StaleRead]:
     module = test.module
-    pending: list[tuple[Step, Access]] = []
-    guessed: list[Step] = []
-    seen: list[Access] = []
+    known, guessed = _KnownStores(test), _GuessedStores(module)
     entered: Step | None = None
     for step in (*steps_before(test), *steps_of(test)):
         if entered and step.path[: len(entered.path)] == entered.path:
@@ -65,26 +64,47 @@ def stale_reads(test: Scope) -> Iterator[StaleRead]:
         accesses = list(accesses_at(step.call, step.callee, module))
         entered = step if accesses and step.callee.scope else None
         is_polled = any(in_poll(call.statement) for call in step.path)
-        if _may_wait(step, accesses, pending) or (is_polled and (accesses or not step.through)):
-            if not (is_polled and any(access.writes for access in accesses)):
-                pending, guessed = [], []
-                continue
+        polls_the_store = is_polled and any(access.lags for access in accesses)
+        if polls_the_store or (not accesses and _may_wait(step, known.pending)):
+            known.pending.clear()
+            guessed.writes.clear()
+        elif accesses:
+            yield from known.follow(step, accesses)
+        elif is_polled and not step.through:
+            guessed.writes.clear()
+        elif module.project.settings.guess_stores:
+            yield from guessed.follow(step)
+
+
+class _KnownStores:
+    def __init__(self, test: Scope) -> None:
+        self._test = test
+        self._seen: list[Access] = []
+        self.pending: list[tuple[Step, Access]] = []
+
+    def follow(self, step: Step, accesses: list[Access]) -> Iterator[StaleRead]:
         for access in accesses:
-            seen.append(access)
-            if access.lags and not is_polled:
-                for write, written in reversed(pending):
-                    if _is_missed(written, access, write, step) and _lags_here(access, seen, test):
-                        yield StaleRead(access.store, write, step)
-                        break
+            self._seen = [*self._seen[:_REMEMBERED], access]
+            pending = reversed(self.pending) if access.lags else ()
+            write = next((it for it, made in pending if _is_missed(made, access, it, step)), None)
+            if write and _lags_here(access, self._seen, self._test):
+                yield StaleRead(access.store, write, step)
             if access.matches(access.store.barriers):
-                pending = [it for it in pending if not _is_settled_by(access, it[1])]
+                self.pending = [it for it in self.pending if not _is_settled_by(access, it[1])]
             elif access.writes:
-                pending = [*pending[-20:], (step, access)]
-        if not accesses and module.project.settings.guess_stores:
-            if write_step := _guessed_write_before(step, guessed, module):
-                yield StaleRead(_GUESSED, write_step, step)
-            if _GUESSED_WRITE.match(last_name(step.call.node)) and _is_waited_for(step.call):
-                guessed = [*guessed[-20:], step] if not _asks_to_wait(step.call) else []
+                self.pending = [*self.pending[-_REMEMBERED:], (step, access)]
+
+
+class _GuessedStores:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self.writes: list[Step] = []
+
+    def follow(self, step: Step) -> Iterator[StaleRead]:
+        if write := _guessed_write_before(step, self.writes, self._module):
+            yield StaleRead(_GUESSED, write, step)
+        if _GUESSED_WRITE.match(last_name(step.call.node)) and _is_waited_for(step.call):
+            self.writes = [] if _asks_to_wait(step.call) else [*self.writes[-_REMEMBERED:], step]
 
 
 def _is_settled_by(barrier: Access, write: Access) -> bool:
@@ -104,9 +124,9 @@ def _is_missed(written: Access, read: Access, write: Step, step: Step) -> bool:
     return is_same_place(written, read) and not is_exclusive
 
 
-def _may_wait(step: Step, accesses: list[Access], pending: list[tuple[Step, Access]]) -> bool:
+def _may_wait(step: Step, pending: list[tuple[Step, Access]]) -> bool:
     """A call that the model cannot see into, and that is named or used like a barrier."""
-    if accesses or sleep_at(step.call):
+    if sleep_at(step.call):
         return False
     name = last_name(step.call.node)
     if name in ("wait_for", "wait") and any(

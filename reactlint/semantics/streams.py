@@ -110,8 +110,8 @@ class Stream(NamedTuple):
     @property
     def feeding_thread(self) -> Site[Any] | None:
         """Where it is visibly put on another thread, unless it is handed back to the loop."""
-        operator: Operator
-        for operator in reversed(self.operators):
+        operators: list[Operator] = list(self.operators)
+        for operator in reversed(operators):
             if operator.name in ("observe_on", "subscribe_on"):
                 scheduler = _class_of(argument(operator.call, 0, "scheduler"))
                 if scheduler == "AsyncIOThreadSafeScheduler" and operator.name == "observe_on":

@@ -73,6 +73,10 @@ def is_made_up_for(handler: Handler) -> bool:
             return True
     if any(line.code in ("return False", "return True") for line in handler.actions):
         return role_of(guard.scope) is not Role.TEST  # A predicate: its caller has the verdict.
+    if any(
+        line.keyword in ("return", "continue") or "skip" in line.code for line in handler.actions
+    ):
+        return False  # What follows is not reached.
     results = {name for line in handler.guarded for name in flow.assigned_names(line)}
     defaults = {line.text.replace(" = ", " == ") for line in handler.actions}
     judged = [line for line in later if flow.shares_variable(line, results)]

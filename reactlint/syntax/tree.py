@@ -45,7 +45,7 @@ class Statement:
         self.index = len(module.statements)
         self.stop = self.index + 1
         self._tree: Tree | None = None
-        self.defines = Scope(module, self) if keyword in ("def", "class") else None
+        self.defines: Scope | None = Scope(module, self) if keyword in ("def", "class") else None
         module.statements.append(self)
 
     def __repr__(self) -> str:

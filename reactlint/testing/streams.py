@@ -87,7 +87,7 @@ class Expectation(Coroutine[Any, Any, T]):
     def send(self, value: Any, /) -> Any:
         return self._started().send(value)
 
-    def throw(self, *error: Any) -> Any:  # type: ignore[override]
+    def throw(self, *error: Any) -> Any:
         if self._steps is None:
             self._dispose()
         return self._started().throw(*error)

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import libcst as cst
 
@@ -72,17 +73,13 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
         or made.stored_as != owner.text
     ):
         return
-    listeners = list(_listeners(owner.text, statement))
-    if (
-        not listeners
-        or flow.enclosing_loop(statement) in listeners[0].ancestors()
-        and flow.enclosing_loop(statement)
-    ):
+    listeners = sorted(_listeners(owner.text, statement), key=lambda line: line.index)
+    if not listeners or any(line.scope is not call.scope for line in listeners):
         return
-    first = min(listeners, key=lambda line: line.index)
+    first, loop = listeners[0], flow.enclosing_loop(statement)
     if (
         first.index <= statement.index
-        or any(line.scope is not call.scope for line in listeners)
+        or (loop and loop.contains(first))
         or _tests_the_loss(call, first)
     ):
         return
@@ -98,36 +95,24 @@ def _listeners(name: str, emission: Statement, hops: int = 4) -> Iterator[Statem
     """The statements that subscribe to a stream, or hand it to code that may."""
     for use in flow.uses_of(name, emission.scope):
         whole = use
-        while (
-            (method := whole.parent)
-            and (outer := method.parent)
-            and type(outer.node) is cst.Call
-            and type(method.node) is cst.Attribute
-        ):
-            if not is_observable(value_of(outer)):
-                break
+        while (outer := _method_call_on(whole)) and is_observable(value_of(outer)):
             whole = outer
-        parent, taker = whole.parent, whole.passed_to
-        if (
-            parent
-            and type(parent.node) is cst.Attribute
-            and parent.node.attr.value in _INERT
-            and parent.parent
-            and type(parent.parent.node) is cst.Call
-        ):
-            if use.scope is emission.scope:
-                continue
-        if (
-            taker
-            and called_name(taker) == "asyncio.ensure_future"
-            and not _yields_before(use.statement, emission)
-        ):
+        if outer and last_name(outer.node) in _INERT and use.scope is emission.scope:
+            continue
+        taker = whole.passed_to
+        is_scheduled = taker is not None and called_name(taker) == "asyncio.ensure_future"
+        if taker and is_scheduled and not _yields_before(use.statement, emission):
             whole = taker
-        is_stored = whole.stored_as.isidentifier() and not whole.is_awaited
-        if is_stored and hops and whole.stored_as != name:
-            yield from _listeners(whole.stored_as, emission, hops - 1)
+        alias = whole.stored_as
+        if alias.isidentifier() and alias != name and hops and not whole.is_awaited:
+            yield from _listeners(alias, emission, hops - 1)
         else:
             yield use.statement
+
+
+def _method_call_on(site: Site[Any]) -> Site[Any] | None:
+    call = site.parent.parent if site.parent else None
+    return call if call and type(call.node) is cst.Call and receiver(call) == site else None
 
 
 def _yields_before(start: Statement, emission: Statement) -> bool:

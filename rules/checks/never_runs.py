@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from reactlint.api import (
     Scope,
     Site,
     Statement,
+    Value,
     argument,
     called_name,
     checks_among,
@@ -31,7 +33,12 @@ from reactlint.api import (
 )
 
 _AWAITED_HOOKS = ("asyncSetUp", "asyncTearDown")
-_HARMLESS_MARKS = ("asyncio", "skip", "skipif", "skipIf", "skipUnless")
+_HOOKS = {
+    **dict.fromkeys(["asyncSetUp", "setUp", "setUpClass"], "asyncSetUp"),
+    **dict.fromkeys(["asyncTearDown", "tearDown", "tearDownClass"], "asyncTearDown"),
+}
+_ISOLATED = "unittest.IsolatedAsyncioTestCase"
+_HARMLESS_MARKS = {"asyncio", "classmethod", "skip", "skipif", "skipIf", "skipUnless"}
 _CUSTOM_RUNNERS = (
     "run",
     "_callTestMethod",
@@ -47,7 +54,7 @@ def _is_suspect(statement: Statement) -> bool:
     if function is None or not function.is_async or function.parent is None:
         return False
     if function.parent.is_class:
-        is_called_by_name = function.name.startswith(("test", "setUp", "tearDown", *_AWAITED_HOOKS))
+        is_called_by_name = function.name.startswith(("test", *_HOOKS))
         header = function.parent.header
         return is_called_by_name and header is not None and "(" in header.code
     return function.parent.is_function and len(function.parent.mentioning(function.name)) == 1
@@ -90,59 +97,50 @@ def test_never_runs(site: Site[Any]) -> Iterator[Fault]:
     elif function and function.parent and _is_suspect(site.statement):
         if function.parent.is_class:
             yield from _dropped_by_its_class(function, function.parent)
-        elif (
-            not function.decorators
-            and role_of(function.parent) in FLOW
-            and any(checks_among(function.statements))
-        ):
-            if not function.parent.mentioning("locals"):
-                message = f"`{function.name}` is never started, so its assertions never run"
-                yield Fault(
-                    function, message, f"await it, or call `asyncio.run({function.name}())`"
-                )
+        elif _is_a_scenario(function, function.parent):
+            message = f"`{function.name}` is never started, so its assertions never run"
+            yield Fault(function, message, f"await it, or call `asyncio.run({function.name}())`")
+
+
+def _is_a_scenario(function: Scope, test: Scope) -> bool:
+    if function.decorators or role_of(test) not in FLOW or test.mentioning("locals"):
+        return False
+    return any(checks_among(function.statements))
 
 
 def _dropped_by_its_class(function: Scope, cls: Scope) -> Iterator[Fault]:
-    name = function.name
-    is_hook = name in (*_AWAITED_HOOKS, "setUp", "tearDown", "setUpClass", "tearDownClass")
-    if not (is_hook or is_test(function)):
-        return
-    ancestors = lineage(cls)
+    name, ancestors = function.name, lineage(cls)
     foreign = {it.name for it in ancestors if not it.scope} - {"builtins.object"}
-    is_isolated = "unittest.IsolatedAsyncioTestCase" in foreign
-    if not foreign or not foreign <= {"unittest.TestCase", "unittest.IsolatedAsyncioTestCase"}:
+    if not foreign or not foreign <= {"unittest.TestCase", _ISOLATED}:
         return
-    if is_isolated and (not is_hook or name in _AWAITED_HOOKS):
+    is_awaited = _ISOLATED in foreign and (is_test(function) or name in _AWAITED_HOOKS)
+    if is_awaited or not (name in _HOOKS or is_test(function)) or _may_be_run(function, ancestors):
         return
-    own = [it.scope for it in ancestors if it.scope]
-    marks = [mark for scope in (function, *own) for mark in decorator_names(scope)]
-    if any(mark not in (*_HARMLESS_MARKS, "classmethod") for mark in marks) or "anyio" in " ".join(
-        marks_of(function)
-    ):
-        return
-    if defines(ancestors[0], *_CUSTOM_RUNNERS) or any(
-        it.header and "=" in it.header.code for it in own
-    ):
-        return
-    is_subclassed = any(
-        line.keyword == "class" and line is not cls.header and "Isolated" in line.code
-        for line in cls.module.mentioning(cls.name)
+    steps = [] if _ISOLATED in foreign else [f"derive the class from `{_ISOLATED}`"]
+    steps += [f"move its work to `{_HOOKS[name]}`"] if _HOOKS.get(name, name) != name else []
+    message = f"`{cls.name}` never awaits `{name}`, so its body never runs"
+    yield Fault(function, message, ", and ".join(steps))
+
+
+def _may_be_run(function: Scope, ancestors: list[Value]) -> bool:
+    """By a decorator, a plugin, a metaclass, a runner of its own, or a subclass."""
+    classes = [it.scope for it in ancestors if it.scope]
+    marks = {mark for scope in (function, *classes) for mark in decorator_names(scope)}
+    headers = [cls.header.code for cls in classes if cls.header]
+    headers += [it.code for it in function.module.mentioning(classes[0].name) if it.defines]
+    return (
+        not marks <= _HARMLESS_MARKS
+        or "anyio" in " ".join(marks_of(function))
+        or defines(ancestors[0], *_CUSTOM_RUNNERS)
+        or any(
+            "metaclass" in code or re.search(r",.*Isolated|Isolated.*,", code) for code in headers
+        )
+        or any(
+            not line.defines and "super" not in line.code
+            for cls in classes
+            for line in cls.mentioning(function.name)
+        )
     )
-    is_called = any(
-        not line.defines
-        for scope in own
-        for line in scope.mentioning(name)
-        if "super" not in line.code
-    )
-    if not is_subclassed and not is_called:
-        advice = "derive the class from `unittest.IsolatedAsyncioTestCase`"
-        if name in ("setUp", "tearDown"):
-            advice = f"name it `async{name[0].upper()}{name[1:]}`" + (
-                "" if is_isolated else f", and {advice}"
-            )
-        elif name.endswith("Class"):
-            advice = "move its work to `asyncSetUp` or `asyncTearDown`"
-        yield Fault(function, f"`{cls.name}` never awaits `{name}`, so its body never runs", advice)
 
 
 def _given_as_sync_callback(call: Site[cst.Call]) -> Iterator[Fault]:
@@ -163,7 +161,7 @@ def _given_as_sync_callback(call: Site[cst.Call]) -> Iterator[Fault]:
         ):
             yield Fault(
                 callback,
-                f"`{last_name(call.node)}` does not await `{function.name}`, so its body never runs",
+                f"`{last_name(call.node)}` never awaits `{function.name}`, so it never runs",
                 "pass a sync function, or start the coroutine as a task",
                 related={function: "an async function"},
             )

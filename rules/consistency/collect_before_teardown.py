@@ -94,22 +94,20 @@ def _unjoined_teardown(collection: Statement) -> Site[cst.Call] | None:
     for line in flow.before(collection):
         if _JOINS.search(line.code) and not sleeps_in(line):
             return None
-        step = flow.step_of(line)
-        name, owner = (last_name(step.node), receiver(step)) if step else ("", None)
-        if step is None or owner is None and not spawn_at(step):
-            continue
-        if name == "cancel" and owner and value_of(owner).kind in (Kind.TASK, Kind.FUTURE):
-            return step
-        if name == "shutdown" and constant(argument(step, 0, "wait")) is False:
-            return step
-        work = spawn.work if (spawn := spawn_at(step)) else step
-        if (
-            is_tidying(last_name(work.node))
-            and not step.is_awaited
-            and (spawn or value_of(step).kind in (Kind.COROUTINE, Kind.TASK))
-        ):
+        if (step := flow.step_of(line)) and _only_starts_a_teardown(step):
             return step
     return None
+
+
+def _only_starts_a_teardown(step: Site[cst.Call]) -> bool:
+    name, owner = last_name(step.node), receiver(step)
+    if name == "cancel" and owner:
+        return value_of(owner).kind in (Kind.TASK, Kind.FUTURE) or "task" in owner.text.lower()
+    if name == "shutdown" and constant(argument(step, 0, "wait")) is False:
+        return True
+    if spawn := spawn_at(step):
+        return is_tidying(last_name(spawn.work.node))
+    return is_tidying(name) and value_of(step).kind in (Kind.COROUTINE, Kind.TASK)
 
 
 def _still_held(reference: Site[cst.Call], assertion: Statement) -> str:

@@ -90,7 +90,7 @@ def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
             if passed.get(_path_of(write), _path_of(write)) == marker:
                 yield Fault(
                     write,
-                    "this file exists before its content does, and the test reads it once it exists",
+                    "the test reads this file once it exists, which is before it is written",
                     "write it under another name, then `os.replace` it",
                     related={call: "polled here", read: "read here"},
                 )

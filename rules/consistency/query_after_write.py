@@ -9,8 +9,6 @@ from reactlint.api import (
     Module,
     Site,
     Statement,
-    expects_an_error,
-    handlers_around,
     in_cleanup,
     is_test,
     keywords,
@@ -70,11 +68,7 @@ def query_after_write(site: Site[cst.FunctionDef]) -> Iterator[Fault]:
         written_at, read_at = _where_they_part(write.path, read.path, site.module)
         if read_at.scope is not function and not is_test(function):
             continue
-        if (
-            in_cleanup(read_at.statement)
-            or expects_an_error(read_at.statement)
-            and not _has_raises(read_at)
-        ):
+        if in_cleanup(read_at.statement):
             continue
         where = (
             f"on line {written_at.statement.line}"
@@ -89,11 +83,6 @@ def query_after_write(site: Site[cst.FunctionDef]) -> Iterator[Fault]:
             label=f"reads {store.name}, which lags" if store.name else "a query, which may lag",
             related={written_at.at(written_at.node.func): "written here, with no barrier after it"},
         )
-
-
-def _has_raises(read: Site[cst.Call]) -> bool:
-    """A read that must fail, as after a deletion, still races with the write."""
-    return next(handlers_around(read.statement), None) is None
 
 
 def _where_they_part(

@@ -96,8 +96,6 @@ def _content_is_asserted(query: Statement) -> bool:
     )
     if is_unpacked:
         return bool(checks_in(query)) or is_asserted_later(names, query)
-    for line in flow.after(query):
-        if any(re.search(rf"\b{re.escape(name)}[\w.]*\[-?[01]\]", line.code) for name in names):
-            if checks_in(line) or is_asserted_later(flow.assigned_names(line), line):
-                return True
-    return False
+    picks_one = re.compile(rf"\b({'|'.join(map(re.escape, names))})[\w.]*\[-?[01]\]")
+    picking = (line for line in flow.after(query) if names and picks_one.search(line.code))
+    return any(checks_in(it) or is_asserted_later(flow.assigned_names(it), it) for it in picking)

@@ -22,7 +22,8 @@ _ON_CI = re.compile(
     r"(?<![A-Za-z])(CI|GITHUB_ACTIONS|GITLAB_CI|TRAVIS|CIRCLECI|JENKINS_URL|BUILDKITE|TF_BUILD)(?![A-Za-z])|\b(is|on|in)_ci\b"
 )
 _FLAKINESS = re.compile(
-    r"(?i)flak|intermittent|sporadic|\brac(e|es|y)\b|unstable|unreliable|randomly fail|fails (randomly|sometimes)|sometimes fails"
+    r"(?i)flak|intermittent|sporadic|\brac(e|es|y)\b|unstable|unreliable"
+    r"|randomly fail|fails (randomly|sometimes)|sometimes fails"
 )
 
 

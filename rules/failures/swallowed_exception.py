@@ -123,7 +123,7 @@ def _is_handled_inside(check: Check, handler: Handler) -> bool:
 
 
 def _leaves_finally(clause: Statement) -> Iterator[Fault]:
-    if not in_test_flow(clause) and not any(checks_among(clause.opener.inside())):
+    if not in_test_flow(clause.opener) and not any(checks_among(clause.opener.inside())):
         return
     for line in clause.inside():
         loop = flow.enclosing_loop(line)

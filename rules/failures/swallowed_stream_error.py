@@ -31,7 +31,7 @@ from reactlint.api import (
 )
 
 _MUTES = ("catch", "on_error_resume_next")
-_ABOUT_ERRORS = re.compile(r"(?i)catch|error|resume|retry|fail|throw|exception|fallback|recover")
+_TESTS_THE_OPERATOR = re.compile(r"(?i)catch|resume|fall_?s?_?back|recover")
 _ADVICE = "record the error and assert on it, or wait with `should(...)`, which fails on an error"
 
 
@@ -67,21 +67,11 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
     operators, and `subscribe(topic, callback)` of other libraries.
     """
     if last_name(call.node) in _MUTES:
-        is_operator = operator_name(callee_of(call)) in _MUTES
-        if (
-            is_operator
-            and in_test_flow(call.statement)
-            and _mutes(call)
-            and not _injects_an_error(call.scope)
-        ):
-            if not _ABOUT_ERRORS.search(
-                call.scope.dotted_name + os.path.basename(call.module.path)
-            ):
-                yield Fault(
-                    call,
-                    f"`{last_name(call.node)}` hides any error of the stream under test",
-                    "remove it, or expect the error with `should(stream).error(...)`",
-                )
+        if _mutes(call) and in_test_flow(call.statement) and not _is_about_errors(call.scope):
+            message = f"`{last_name(call.node)}` hides any error of the stream under test"
+            yield Fault(
+                call, message, "remove it, or expect the error with `should(...).error(...)`"
+            )
         return
     subscription = subscription_at(call)
     handler = subscription.on_error if subscription else None
@@ -131,6 +121,8 @@ def _does_nothing(action: Site[Any], handler: Site[Any]) -> bool:
 
 def _mutes(operator: Site[cst.Call]) -> bool:
     """It goes on with nothing, or with a fixed item."""
+    if operator_name(callee_of(operator)) not in _MUTES:
+        return False
     given = argument(operator, 0, "handler", "second")
     written = lambda_of(given) if given else None
     replacement = written.at(written.node.body) if written else given
@@ -142,6 +134,11 @@ def _mutes(operator: Site[cst.Call]) -> bool:
         for it in written.at(written.node.body).find(cst.Name)
     )
     return not passes_it_on
+
+
+def _is_about_errors(test: Scope) -> bool:
+    names = test.dotted_name + os.path.basename(test.module.path)
+    return _TESTS_THE_OPERATOR.search(names) is not None or _injects_an_error(test)
 
 
 def _injects_an_error(test: Scope) -> bool:

@@ -61,7 +61,7 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     advice = "wait on the condition with a deadline: an event, or `reactlint.testing.eventually`"
     if found.waits_out_expiry:
-        advice = "inject a clock and move it past the expiry, or poll with `reactlint.testing.eventually`"
+        advice = "inject a clock and move it past the expiry, or use `reactlint.testing.eventually`"
     if not may_import_testing(call.module):
         advice += ADD_DEPENDENCY
     length = "a fixed time" if sleep.seconds is None else f"{sleep.seconds:g} s"

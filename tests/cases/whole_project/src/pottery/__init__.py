@@ -1,0 +1,2 @@
+from ._kiln import *
+from .ledger import Ledger

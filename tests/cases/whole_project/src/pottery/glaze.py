@@ -1,0 +1,1 @@
+mix = make_native_function()

@@ -1,0 +1,6 @@
+from ._kiln import Kiln
+
+
+class Ledger:
+    async def save(self): ...
+    async def query(self): ...

@@ -1,0 +1,1 @@
+from native import expect_hot, pause

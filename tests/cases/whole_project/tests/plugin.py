@@ -1,0 +1,7 @@
+import pytest
+from pottery import Door
+
+
+@pytest.fixture
+def plugin_door():
+    return Door()
