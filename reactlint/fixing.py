@@ -12,7 +12,7 @@ from reactlint.findings import Edit, FileResult, Finding, shown_path, unreadable
 from reactlint.settings import Options
 from reactlint.source import UnreadableSource, decode, read_bytes, split_lines, write_atomically
 from reactlint.syntax.mask import mask
-from reactlint.syntax.parse import chain_is_too_long
+from reactlint.syntax.parse import PARSER_ERRORS, chain_is_too_long
 
 Reported = Callable[[FileResult], list[Finding]]
 
@@ -84,7 +84,7 @@ def _parses(text: str) -> bool:
     try:
         with room_to_recurse():
             return not chain_is_too_long(mask(text)[0]) and bool(cst.parse_module(text))
-    except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError):
+    except PARSER_ERRORS:
         return False
 
 

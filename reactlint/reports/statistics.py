@@ -3,6 +3,7 @@
 from collections import Counter
 
 from reactlint.findings import Report
+from reactlint.reports.text import counted
 
 
 def seconds_asleep(report: Report) -> float:
@@ -16,5 +17,5 @@ def render(report: Report) -> str:
     width = max((len(str(count)) for count in counts.values()), default=0)
     lines = [f"{count:>{width}}  {code}  {name}\n" for (code, name), count in ordered]
     if seconds := seconds_asleep(report):
-        lines.append(f"{seconds:g} seconds spent in flagged sleeps of known length\n")
+        lines.append(f"{counted(seconds, 'second')} spent in flagged sleeps of known length\n")
     return "".join(lines)

@@ -16,5 +16,5 @@ def place(span: Span) -> str:
     return printable(f"{shown_path(span.path)}:{span.region.line}:{span.region.column}")
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{count:.10g} {noun if count == 1 else plural or noun + 's'}"

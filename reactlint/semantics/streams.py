@@ -110,14 +110,14 @@ class Stream(NamedTuple):
     @property
     def feeding_thread(self) -> Site[Any] | None:
         """Where it is visibly put on another thread, unless it is handed back to the loop."""
-        operators: list[Operator] = list(self.operators)
-        for operator in reversed(operators):
+        for operator in reversed(self.operators):
             if operator.name in ("observe_on", "subscribe_on"):
                 scheduler = _class_of(argument(operator.call, 0, "scheduler"))
                 if scheduler == "AsyncIOThreadSafeScheduler" and operator.name == "observe_on":
                     return None
                 if scheduler in _THREADED_SCHEDULERS:
-                    return operator.call
+                    thread: Site[Any] = operator.call
+                    return thread
         made = self.source.site
         if made and type(made.node) is cst.Call:
             if any(_class_of(given) in _THREADED_SCHEDULERS for given in arguments(made)):

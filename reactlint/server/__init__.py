@@ -132,6 +132,7 @@ def serve(load_plugins: bool) -> None:
         server.feature(method)(partial(handler, server))
     quick_fixes = types.CodeActionOptions([types.CodeActionKind.QuickFix])
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)(partial(_code_actions, server))
-    protocol_output = sys.stdout.buffer
+    # pygls closes its output when it ends.
+    protocol_output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     with redirect_stdout(sys.stderr):  # A plugin's `print` must not reach the protocol.
         server.start_io(sys.stdin.buffer, protocol_output)

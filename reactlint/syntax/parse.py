@@ -10,6 +10,14 @@ import libcst as cst
 from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
 
 MAX_CHAIN_TOKENS = 1000
+# Some odd spellings end in a TypeError, and a lone surrogate in a ValueError.
+PARSER_ERRORS = (
+    cst.ParserSyntaxError,
+    cst.CSTValidationError,
+    cst.CSTLogicError,
+    TypeError,
+    ValueError,
+)
 
 # A clause parses only inside its whole statement, so each is given the least that will do.
 _SURROUNDINGS = {
@@ -95,7 +103,7 @@ def parse(keyword: str, text: str) -> Tree | None:
     prefix, suffix = _SURROUNDINGS.get(keyword, ("", ""))
     try:
         whole: Any = cst.parse_statement(f"{prefix}{text}{suffix}\n")
-    except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, UnicodeError):
+    except PARSER_ERRORS:
         return None
     match keyword:
         case "@":

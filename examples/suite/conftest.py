@@ -1,0 +1,7 @@
+import pytest
+from depot import Depot
+
+
+@pytest.fixture
+def depot():
+    return Depot()

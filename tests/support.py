@@ -1,0 +1,79 @@
+import json
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+from reactlint import Options, lint_paths
+
+REPOSITORY = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "reactlint"]
+
+SLEEPY = """\
+import time
+
+
+def test_kiln(kiln):
+    kiln.fire()
+    time.sleep(0.5)
+    assert kiln.hot
+"""
+DROPPED = """\
+import asyncio
+
+
+async def test_kiln():
+    asyncio.sleep(1)
+"""
+DEPENDS_ON_REACTLINT = '[project]\ndependencies = ["reactlint"]\n'
+
+
+class Project:
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            is_text = isinstance(content, str)
+            path.write_bytes(textwrap.dedent(content).encode() if is_text else content)
+        return self
+
+    def read(self, name):
+        return (self.root / name).read_bytes().decode()
+
+    def lint(self, *paths, **options):
+        return lint_paths(paths or ["."], Options(**{"cache": False, "jobs": 1, **options}))
+
+    def found(self, *paths, **options):
+        report = self.lint(*paths, **options)
+        assert not report.errors
+        return [(self.name(it.path), it.line, it.code) for it in report.findings]
+
+    def name(self, path):
+        return Path(path).relative_to(self.root).as_posix()
+
+    def run(self, *arguments, stdin="", folder="."):
+        return subprocess.run(
+            [*COMMAND, *arguments],
+            cwd=self.root / folder,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+
+    def json(self, *arguments, **how):
+        return json.loads(self.run(*arguments, "--output-format", "json", **how).stdout)
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        subprocess.run(
+            ["git", *identity, *arguments], cwd=self.root, check=True, capture_output=True
+        )
+
+    def commit(self):
+        self.git("init", "--initial-branch=main")
+        self.git("add", "--all")
+        self.git("commit", "--message=step")

@@ -1,0 +1,95 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from support import COMMAND, DROPPED, SLEEPY
+
+
+@pytest.mark.parametrize(
+    ("source", "arguments", "status"),
+    [
+        ("", [], 0),
+        (SLEEPY, [], 1),
+        (SLEEPY, ["check", "--exit-zero"], 0),
+        (SLEEPY, ["--fail-on", "error"], 0),
+        (DROPPED, ["--fail-on", "error"], 1),
+        (SLEEPY, ["--select", "RL102,RL5"], 0),
+        ("", ["--select", "RL777"], 2),
+        ("", ["--no-such-option"], 2),
+        ("", ["--config", "missing.toml"], 2),
+        ("", ["--write-baseline", "--no-baseline"], 2),
+    ],
+)
+def test_exit_status(project, source, arguments, status):
+    done = project.write({"test_a.py": source}).run(*arguments)
+    assert (done.returncode, "Traceback" in done.stderr) == (status, False)
+
+
+def test_the_report_goes_to_standard_output_and_the_rest_does_not(project):
+    done = project.write({"test_a.py": SLEEPY}).run("--output-format", "concise")
+    assert (
+        done.stdout
+        == "test_a.py:6:5: RL201 sleeping for 0.5 s is a guess at how long the work takes\n"
+    )
+    assert done.stderr == "1 finding in 1 file.\n"
+    assert project.run("--quiet").stderr == ""
+
+
+def test_output_file(project):
+    done = project.write({"test_a.py": SLEEPY}).run("--output-format=json", "-o", "out/report.json")
+    assert (done.stdout, json.loads(project.read("out/report.json"))["summary"]["files"]) == ("", 1)
+
+
+def test_statistics_count_findings_and_seconds(project):
+    project.write({"test_a.py": SLEEPY, "test_b.py": SLEEPY, "test_c.py": DROPPED})
+    assert project.run("--statistics").stdout.splitlines() == [
+        "2  RL201  sleep-as-wait",
+        "1  RL102  unawaited-call",
+        "1 second spent in flagged sleeps of known length",
+    ]
+
+
+def test_standard_input_stands_where_its_file_would(project):
+    fixture = "import asyncio, pytest\n@pytest.fixture\ndef inbox():\n    return asyncio.Queue()"
+    project.write({"tests/conftest.py": fixture})
+    source = "async def test_a(inbox):\n    inbox.put(1)\n"
+    named = ["-", "--stdin-filename", "tests/test_new.py"]
+    [finding] = project.json(*named, stdin=source)["findings"]
+    assert (finding["path"], finding["code"]) == ("tests/test_new.py", "RL102")
+    assert project.json("-", stdin=source)["findings"] == []
+    assert project.run(*named, "--fix", stdin=source).stdout == source.replace(
+        "  inbox.", "  await inbox."
+    )
+
+
+def test_explain_and_rules(project):
+    assert project.run("explain", "rl201").stdout == project.run("explain", "sleep-as-wait").stdout
+    assert "## Instead" in project.run("explain", "RL201").stdout
+    assert "did you mean `sleep-as-wait`" in project.run("explain", "sleep-wait").stderr
+    assert len(project.run("rules").stdout.splitlines()) == 34
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("variables", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_on_a_terminal(project, variables, coloured):
+    project.write({"test_a.py": SLEEPY.replace("0.5)", "0.5)  # [bold]\x1b[2J")})
+    ours, theirs = os.openpty()
+    subprocess.run(
+        COMMAND, stdout=theirs, env={**os.environ, "TERM": "xterm", **variables}, check=False
+    )
+    shown = os.read(ours, 10_000).decode()
+    os.close(ours)
+    os.close(theirs)
+    assert ("\x1b[" in shown, r"# [bold]\x1b[2J" in shown) == (coloured, True)
+
+
+def test_a_run_imports_only_what_it_needs(project):
+    project.write({"test_a.py": SLEEPY})
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:]]
+    cold, cached = (
+        subprocess.run(command, capture_output=True, text=True, check=False).stderr for _ in "12"
+    )
+    assert [name for name in ("rich", "pygls", "libcst.matchers") if f" {name}\n" in cold] == []
+    assert (" libcst\n" in cold, " libcst\n" in cached) == (True, False)

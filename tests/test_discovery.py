@@ -1,0 +1,66 @@
+import pytest
+from support import SLEEPY
+
+from reactlint import ReactlintError
+
+
+def linted(project, *paths, **options):
+    return [project.name(path) for path in project.lint(*paths, **options).files]
+
+
+def test_test_code_is_found_and_product_code_is_not(project):
+    wanted = ["app/a_test.py", "app/test_b.py", "app/tests.py", "conftest.py", "tests/sub/util.py"]
+    project.write(dict.fromkeys([*wanted, "app/core.py", "app/testing/client.py"], ""))
+    assert linted(project) == wanted
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("pyproject.toml", '[tool.pytest.ini_options]\npython_files = "check_*.py"'),
+        ("pyproject.toml", '[tool.pytest]\npython_files = ["check_*.py"]'),
+        ("pytest.ini", "[pytest]\npython_files = check_*.py"),
+        ("tox.ini", "[pytest]\npython_files =\n  check_*.py"),
+        ("setup.cfg", "[tool:pytest]\npython_files = check_*.py"),
+    ],
+)
+def test_python_files_is_honoured(project, name, text):
+    project.write({name: text, "check_a.py": "", "test_b.py": ""})
+    assert linted(project) == ["check_a.py"]
+
+
+def test_ignored_files_and_environments_are_skipped(project):
+    skipped = ["out/test_a.py", "sub/test_gen.py", "env/lib/test_c.py", ".tox/test_d.py"]
+    project.write(dict.fromkeys([*skipped, "sub/test_kept.py", "env/pyvenv.cfg"], ""))
+    project.write({".gitignore": "out/\r\n\\\n", "sub/.gitignore": "test_*\n!test_kept.py"})
+    assert linted(project) == ["sub/test_kept.py"]
+    assert linted(project, "out") == ["out/test_a.py"]
+
+
+def test_a_named_file_is_linted_unless_excludes_are_forced(project):
+    project.write({"core.py": SLEEPY, "old/test_a.py": SLEEPY, "test_b.py": ""})
+    project.write({"pyproject.toml": '[tool.reactlint]\nexclude = ["old"]'})
+    names = ["core.py", "old/test_a.py", "test_b.py"]
+    assert linted(project, *names) == names
+    assert linted(project, *names, force_exclude=True) == linted(project) == ["test_b.py"]
+
+
+def test_folders_above_the_project_do_not_count(project):
+    project.write({"build/tests/app/.git/HEAD": "", "build/tests/app/core.py": ""})
+    project.write({"build/tests/app/test_a.py": ""})
+    files = ["build/tests/app/core.py", "build/tests/app/test_a.py"]
+    assert linted(project, *files, force_exclude=True) == files[1:]
+
+
+def test_include_adds_test_code(project):
+    project.write({"pyproject.toml": '[tool.reactlint]\ninclude = ["specs/"]', "specs/a.py": ""})
+    assert linted(project) == ["specs/a.py"]
+
+
+def test_finding_nothing_is_no_pass(project):
+    project.write({"core.py": ""})
+    done = project.run()
+    assert (done.returncode, "no test files" in done.stderr) == (2, True)
+    assert project.run("--force-exclude", "--force-exclude", "core.py").returncode == 0
+    with pytest.raises(ReactlintError, match=r"nowhere\.py: no such file"):
+        project.lint("nowhere.py")

@@ -1,0 +1,66 @@
+"""The package as users get it: outside the checkout, and through the real pre-commit."""
+
+import subprocess
+import sys
+
+import pytest
+from support import DROPPED, REPOSITORY, Project
+
+pytestmark = pytest.mark.install
+
+
+def run(*command):
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """The working tree as a repository of its own, so that uncommitted work is tested too."""
+    names = run(
+        "git", "-C", REPOSITORY, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
+    ).stdout.split("\0")
+    files = {
+        name: (REPOSITORY / name).read_bytes() for name in names if (REPOSITORY / name).is_file()
+    }
+    copy = Project(tmp_path_factory.mktemp("clone")).write(files)
+    copy.commit()
+    return copy.root
+
+
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_an_install_works_outside_the_checkout(project, clone, tmp_path, way):
+    source = f"git+{clone.as_uri()}"
+    if way == "wheel":
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, source)
+        [source] = tmp_path.glob("*.whl")
+    run(sys.executable, "-m", "venv", tmp_path / "env")
+    scripts = tmp_path / "env" / "bin"
+    assert run(scripts / "pip", "install", source).returncode == 0
+    project.write({"test_a.py": DROPPED})
+    assert run(scripts / "reactlint", "--output-format=concise").stdout.startswith(
+        "test_a.py:5:5: RL102"
+    )
+    assert "`server` extra" in run(scripts / "reactlint", "server").stderr
+    assert "No module named 'rules'" in run(scripts / "python", "-c", "import rules").stderr
+
+
+def test_both_hooks(project, clone, tmp_path, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
+    revision = run("git", "-C", clone, "rev-parse", "HEAD").stdout.strip()
+    hooks = "[{id: reactlint, args: [--force-exclude]}, {id: reactlint-fix}]"
+    config = f"repos: [{{repo: '{clone}', rev: '{revision}', hooks: {hooks}}}]"
+    project.write(
+        {".pre-commit-config.yaml": config, "test_a.py": DROPPED, "app.py": DROPPED}
+    ).commit()
+
+    def hook(name):
+        return run(sys.executable, "-m", "pre_commit", "run", "--all-files", name)
+
+    failed = hook("reactlint")
+    assert (failed.returncode, "test_a.py:5:5" in failed.stdout, "app.py" in failed.stdout) == (
+        1,
+        True,
+        False,
+    )
+    assert "files were modified" in hook("reactlint-fix").stdout
+    assert (hook("reactlint").returncode, project.read("app.py")) == (0, DROPPED)

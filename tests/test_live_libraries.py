@@ -1,0 +1,166 @@
+"""The tables against the real libraries, and `query-after-write` against a real server."""
+
+import fnmatch
+import inspect
+import pkgutil
+import shutil
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from reactlint.semantics import library
+from reactlint.semantics.call_patterns import split
+from reactlint.semantics.stores import built_in_stores
+from reactlint.testing import eventually
+
+pytestmark = pytest.mark.live
+
+DESCRIBED = "aiohttp aioreactive anyio asyncio httpx playwright reactivex redis stdlib trio".split()
+# Where each store's methods are defined, in the order of stores.toml.
+SURFACES = [
+    "elasticsearch.Elasticsearch elasticsearch.client.IndicesClient",
+    "elasticsearch.dsl.Document elasticsearch.dsl.Search elasticsearch.dsl.Index",
+    "opensearchpy.OpenSearch opensearchpy.client.indices.IndicesClient",
+    "opensearchpy.Document opensearchpy.Search opensearchpy.Index",
+    "meilisearch.Client meilisearch.index.Index meilisearch_python_sdk.Client meilisearch_python_sdk.index.Index",
+    "algoliasearch.search.client.SearchClientSync",
+    "pysolr.Solr",
+    "pysolr.Solr",
+    "pinecone.Pinecone pinecone.Index",
+    "pymilvus.MilvusClient pymilvus.Collection",
+    "dynamodb",
+    "pynamodb.models.Model",
+    "azure.search.documents.SearchClient azure.search.documents.indexes.SearchIndexClient",
+    "couchbase.cluster.Cluster couchbase.bucket.Bucket couchbase.scope.Scope couchbase.collection.Collection",
+    "qdrant_client.QdrantClient",
+    "pymongo.MongoClient pymongo.database.Database pymongo.collection.Collection",
+    "pymongo.MongoClient pymongo.database.Database pymongo.collection.Collection",
+]
+ALGOLIA_3 = {"init_index", "find_object", "multiple_queries", "wait", "wait_task"}
+ARGUMENTS = {
+    "elasticsearch.Elasticsearch.index": "refresh index",
+    "elasticsearch.Elasticsearch.get": "realtime",
+    "opensearchpy.OpenSearch.index": "refresh params",
+    "algoliasearch.search.client.SearchClientSync.save_objects": "wait_for_tasks index_name",
+    "pysolr.Solr.add": "commit softCommit",
+    "pysolr.Solr.__init__": "always_commit",
+    "pymilvus.MilvusClient.create_collection": "consistency_level collection_name schema",
+    "pynamodb.models.Model.get": "consistent_read",
+    "couchbase.options.QueryOptions": "scan_consistency consistent_with",
+    "qdrant_client.QdrantClient.upload_points": "wait collection_name",
+    "qdrant_client.QdrantClient.__init__": "path",
+    "pymongo.collection.Collection.with_options": "read_preference",
+    "pymongo.collection.Collection.aggregate": "session",
+}
+
+
+def imported(name):
+    pytest.importorskip(name.partition(".")[0])
+    return pkgutil.resolve_name(name)
+
+
+@pytest.mark.parametrize("package", DESCRIBED)
+def test_a_table_agrees_with_its_library(package):
+    checked, wrong = 0, []
+    for name, result in library.table(package).items():
+        owner, _, member = name.rpartition(".")
+        is_invented = any(
+            it in name
+            for it in ("Pair", "Operator", ":base", "BaseContext", "RLock", "threading.Lock")
+        )
+        if is_invented or result == name or result.startswith("property"):
+            continue
+        found = getattr(imported(owner), member, None)
+        is_async = inspect.iscoroutinefunction(found)
+        checked += 1
+        if found is None or (is_async and not result.startswith("coroutine")):
+            wrong.append((name, result))
+    assert (checked > 0, wrong) == (True, [])
+
+
+def methods_of(surface):
+    if surface != "dynamodb":
+        return {name for cls in surface.split() for name in dir(imported(cls))}
+    keys = {"aws_access_key_id": "-", "aws_secret_access_key": "-", "region_name": "eu-north-1"}
+    resource = imported("boto3").resource("dynamodb", **keys)
+    return {
+        name
+        for it in (resource, resource.meta.client, type(resource.Table("t")))
+        for name in dir(it)
+    }
+
+
+@pytest.mark.parametrize(
+    ("store", "surface"),
+    list(zip(built_in_stores(), SURFACES, strict=True)),
+    ids=lambda it: getattr(it, "name", ""),
+)
+def test_a_stores_methods_exist(store, surface):
+    methods = methods_of(surface)
+    patterns = (
+        *store.writes,
+        *store.lagged_reads,
+        *store.direct_reads,
+        *store.barriers,
+        *store.handles,
+    )
+    names = {split(pattern)[0].removeprefix("indices.") for pattern in patterns} - ALGOLIA_3
+    assert all(callable(imported(name)) for name in names if "." in name)
+    assert [it for it in sorted(names) if "." not in it and not fnmatch.filter(methods, it)] == []
+
+
+@pytest.mark.parametrize("function", ARGUMENTS)
+def test_a_stores_arguments_exist(function):
+    source = inspect.getsource(imported(function))
+    assert [name for name in ARGUMENTS[function].split() if name not in source] == []
+
+
+@pytest.fixture
+def meilisearch_url(tmp_path):
+    pytest.importorskip("meilisearch")
+    if not shutil.which("meilisearch"):
+        pytest.skip("needs the meilisearch server")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    command = ["meilisearch", "--no-analytics", "--http-addr", address]
+    with subprocess.Popen(
+        command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as server:
+        try:
+            for attempt in eventually(60):
+                with attempt, socket.socket() as probe:
+                    assert probe.connect_ex(("127.0.0.1", int(address.partition(":")[2]))) == 0
+            yield f"http://{address}"
+        finally:
+            server.terminate()
+
+
+def test_the_flagged_read_is_stale_and_the_advised_one_is_not(project, meilisearch_url):
+    source = f"""
+        import meilisearch, pytest
+
+        PLANTS = [{{"id": number, "name": f"heather {{number}}"}} for number in range(20_000)]
+
+        @pytest.fixture
+        def flora(request):
+            client = meilisearch.Client("{meilisearch_url}")
+            client.wait_for_task(client.create_index(request.node.name).task_uid)
+            return client.index(request.node.name)
+
+        def test_flagged(flora):
+            flora.add_documents(PLANTS)
+            assert flora.search("heather")["hits"]
+
+        def test_advised(flora):
+            flora.wait_for_task(flora.add_documents(PLANTS).task_uid, timeout_in_ms=60_000)
+            assert flora.search("heather")["hits"]
+    """
+    project.write({"test_flora.py": source})
+    assert [(it.function, it.code) for it in project.lint().findings] == [("test_flagged", "RL401")]
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-rA"], capture_output=True, text=True, check=False
+    )
+    assert "FAILED test_flora.py::test_flagged - assert []" in done.stdout
+    assert "PASSED test_flora.py::test_advised" in done.stdout

@@ -1,0 +1,70 @@
+"""A file as people really save it gives the same findings, and survives `--fix`."""
+
+import pytest
+from support import DEPENDS_ON_REACTLINT
+
+SOURCE = '''\
+# -*- coding: utf-8 -*-
+import asyncio
+
+
+async def test_café(théière):
+    """Ça
+    chauffe."""
+    "é"; asyncio.sleep(0)
+    théière.allume()
+    await asyncio.sleep(1)
+    assert théière.chaude
+'''
+FIXED = (
+    SOURCE.replace("; asyncio", "; await asyncio")
+    .replace("import asyncio\n", "import asyncio\nfrom reactlint.testing import eventually\n")
+    .replace(
+        "await asyncio.sleep(1)\n    assert",
+        "async for attempt in eventually():\n        with attempt:\n            assert",
+    )
+)
+SAVED = {
+    "plain": lambda text: text.encode(),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "cookie": lambda text: text.replace("utf-8", "latin-1").encode("latin-1"),
+    "cookie-cr": lambda text: text.replace("utf-8", "cp1252").replace("\n", "\r").encode("cp1252"),
+    "tabs": lambda text: text.replace("    ", "\t").encode(),
+    "form-feed": lambda text: (
+        text.replace("\n\n\n", "\n\f\n\f\n").replace("Ça", "Ça\f\u2028").encode()
+    ),
+    "no-final-newline": lambda text: text.rstrip().encode(),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_same_findings_and_only_the_fix_changes(project, form):
+    name = "essais é/test_thé.py"
+    project.write({"pyproject.toml": DEPENDS_ON_REACTLINT, name: SAVED[form](SOURCE)})
+    indent = 1 if form == "tabs" else 4
+    found = [(it.code, it.line, it.column - indent) for it in project.lint().findings]
+    assert found == [("RL102", 8, 6), ("RL201", 10, 7)]
+    project.lint(fix=True, unsafe_fixes=True)
+    assert (project.root / name).read_bytes() == SAVED[form](FIXED)
+
+
+def test_syntax_newer_than_the_interpreter(project):
+    source = """
+        import asyncio
+        type Pair[T = int] = tuple[T, T]
+
+        async def test_new[T](kiln: T = None):
+            text = t"{kiln!r:>{width}}" + f"{kiln["#"]} {
+                kiln  # a comment with a ' in a field
+            }"
+            try:
+                asyncio.sleep(f'{'(' * 2}')
+                assert text
+            except KeyError, AssertionError:
+                pass
+    """
+    project.write({"test_a.py": source})
+    expected = [("test_a.py", 10, "RL102"), ("test_a.py", 12, "RL501")]
+    assert project.found() == project.found(screen=False) == expected

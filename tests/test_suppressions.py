@@ -1,0 +1,45 @@
+import pytest
+from support import SLEEPY
+
+SLEEP = "    time.sleep(0.5)"
+
+
+def codes(project, replacement, **options):
+    project.write({"test_a.py": SLEEPY.replace(SLEEP, replacement)})
+    return [code for _, _, code in project.found(**options)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SLEEP + "  # reactlint: ignore[sleep-as-wait] -- the kiln has no signal",
+        SLEEP + "  # type: ignore  # reactlint: ignore[RL2]",
+        SLEEP + "  # noqa: E501, RL201",
+        "    # reactlint: ignore[RL201]\n    # more words\n" + SLEEP,
+        "    time.sleep(\n        0.5\n    )  # reactlint: ignore[RL201]",
+        "    time.sleep(  # reactlint: ignore[RL201]\n        0.5\n    )",
+        "    # reactlint: ignore-file[sleep-as-wait]\n\n" + SLEEP,
+    ],
+)
+def test_comments_that_suppress(project, text):
+    assert codes(project, text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (SLEEP + "  # noqa", ["RL201"]),
+        (SLEEP + '; "# reactlint: ignore[RL201]"', ["RL201"]),
+        (SLEEP + "  # reactlint: ignore", ["RL201", "RL901"]),
+        (SLEEP + "  # reactlint: ignore[sleepy]", ["RL201", "RL901"]),
+        (SLEEP + "  # reactlint: ignore[RL201, RL102]", ["RL901"]),
+        ("    pass  # reactlint: ignore[RL201]\n" + SLEEP, ["RL901", "RL201"]),
+        ("    if kiln:  # reactlint: ignore[RL201]\n    " + SLEEP, ["RL901", "RL201"]),
+    ],
+)
+def test_comments_that_do_not(project, text, expected):
+    assert codes(project, text) == expected
+
+
+def test_rules_that_did_not_run_are_not_judged(project):
+    assert codes(project, "    pass  # reactlint: ignore[RL201, RL205]", ignore=("RL201",)) == []
