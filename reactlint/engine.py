@@ -18,7 +18,7 @@ from reactlint.walker import Walker
 
 _RECURSION_LIMIT = 12_000
 _MAX_PROJECTS = 2
-_MAX_PROJECT_SIZE = 12_000_000
+_MAX_PROJECT_SIZE = 40_000_000
 
 
 class Engine:

@@ -21,6 +21,7 @@ class Inputs:
         self._digests: dict[str, str] = {}
         self._listings: dict[str, frozenset[str]] = {}
         self._stamps: dict[str, object] = {}
+        self.bytes_read = 0
         self.changed_while_reading = False
 
     def read(self, path: str) -> bytes:
@@ -30,6 +31,7 @@ class Inputs:
             data = read_bytes(path)
         except UnreadableSource:
             data = b""
+        self.bytes_read += len(data)
         found = digest(data)
         self.changed_while_reading |= self._digests.setdefault(path, found) != found
         return data

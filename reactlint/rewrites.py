@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import takewhile
 from typing import Any
 
 import libcst as cst
@@ -10,10 +11,12 @@ from reactlint.layout import upward
 from reactlint.rule import Rewrite
 from reactlint.semantics.bindings import bindings
 from reactlint.semantics.names import global_value
+from reactlint.semantics.parameters import parameter_names
+from reactlint.semantics.project import Project
 from reactlint.semantics.reach import reaches
 from reactlint.syntax.parse import code_for
 from reactlint.syntax.site import Site
-from reactlint.syntax.tree import Module, Statement
+from reactlint.syntax.tree import Module, Scope, Statement
 
 Change = tuple[int, int, str]
 
@@ -55,20 +58,22 @@ def add_await(site: Site[Any], *, safe: bool) -> Rewrite | None:
 
 def may_import_testing(module: Module) -> bool:
     """Only the project's own word counts: a hook's environment always holds reactlint."""
-    project = module.project
-    for folder in upward(os.path.dirname(module.path), project.layout.workspace):
-        paths = [name for name in project.listing(folder) if _DECLARES_DEPENDENCIES.fullmatch(name)]
-        if "requirements/" in project.listing(folder):
-            listed = project.listing(os.path.join(folder, "requirements"))
-            paths += [
-                os.path.join("requirements", it) for it in listed if it.endswith((".txt", ".in"))
-            ]
-        for path in paths:
-            if _REQUIREMENT.search(
-                project.read(os.path.join(folder, path)).decode("utf-8-sig", "replace")
-            ):
-                return True
-    return reaches(module, ["reactlint"])
+    project, folder = module.project, os.path.dirname(module.path)
+    return project.recall(False, _depends_on_reactlint, project, folder) or reaches(
+        module, ["reactlint"]
+    )
+
+
+def _depends_on_reactlint(project: Project, start: str) -> bool:
+    paths = []
+    for folder in upward(start, project.layout.workspace):
+        names = project.listing(folder)
+        paths += [os.path.join(folder, it) for it in names if _DECLARES_DEPENDENCIES.fullmatch(it)]
+        if "requirements/" in names:
+            below = os.path.join(folder, "requirements")
+            paths += [os.path.join(below, it) for it in project.listing(below) if it[-1] != "/"]
+    texts = (project.read(path).decode("utf-8-sig", "replace") for path in sorted(paths))
+    return any("reactlint" in text and _REQUIREMENT.search(text) for text in texts)
 
 
 def import_for(user: Statement, package: str, name: str = "") -> tuple[str, list[Change]] | None:
@@ -80,7 +85,7 @@ def import_for(user: Statement, package: str, name: str = "") -> tuple[str, list
     if package == TESTING and not may_import_testing(module):
         return None
     full_name, wanted = (f"{package}.{name}", name) if name else (package, package)
-    imports = [line for line in module.scope.statements if line.keyword in ("import", "from")]
+    imports = [*module.by_keyword["import"], *module.by_keyword["from"]]
     imports = [line for line in imports if line.parent is None and line.index < user.index]
     local = [scope for scope in user.scope.outward() if scope.header]
     for spelling in sorted(module.with_aliases([wanted])):
@@ -95,8 +100,12 @@ def import_for(user: Statement, package: str, name: str = "") -> tuple[str, list
     return wanted, [_new_import(module, imports, package, name)]
 
 
-def _binds(scope: Any, name: str) -> bool:
-    return name in bindings(scope) or re.search(rf"[(,*]\s*{name}\b", scope.header.code) is not None
+def _binds(scope: Scope, name: str) -> bool:
+    return name in bindings(scope) or name in parameter_names(scope)
+
+
+def _is_import_or_docstring(line: Statement) -> bool:
+    return line.keyword in ("import", "from") or not line.code.strip('rRuU"')
 
 
 def _new_import(module: Module, imports: list[Statement], package: str, name: str) -> Change:
@@ -104,11 +113,7 @@ def _new_import(module: Module, imports: list[Statement], package: str, name: st
         if name and re.match(rf"from {re.escape(package)} import [\w, ]+$", line.code):
             return line.end, line.end, f", {name}"
     text = f"from {package} import {name}\n" if name else f"import {package}\n"
-    top = module.block(0, len(module.statements))
-    is_preamble = [
-        line.keyword in ("import", "from") or not line.code.strip('rRuU"') for line in top
-    ]
-    preamble = top[: is_preamble.index(False)] if False in is_preamble else top
+    preamble = list(takewhile(_is_import_or_docstring, module.statements))
     if preamble:
         at = module.code.index("\n", preamble[-1].end) + 1
         return at, at, text

@@ -40,7 +40,8 @@ _PURE_METHODS = re.compile(
 def to_eventually(sleep: Sleep) -> Rewrite | None:
     """Retry the assertions that follow a sleep, if each of them awaits a change."""
     statement, module = sleep.call.statement, sleep.call.module
-    asserted = list(takewhile(_is_plain_assertion, _following(statement)))
+    siblings = takewhile(lambda line: line.parent is statement.parent, flow.after(statement))
+    asserted = list(takewhile(_is_plain_assertion, siblings))
     is_async = statement.code.startswith("await ")
     is_known_sleep = sleep.name.startswith(("asyncio.", "anyio.", "trio.", "time."))
     if not asserted or not is_known_sleep or is_async != statement.scope.is_async:
@@ -48,6 +49,8 @@ def to_eventually(sleep: Sleep) -> Rewrite | None:
     if flow.step_of(statement) != sleep.call or not all(
         map(_has_own_lines, [statement, *asserted])
     ):
+        return None
+    if not may_import_testing(module):
         return None
     earlier = list(flow.before(statement))
     said_before = {claim.text for claim in claims_among(earlier)}
@@ -75,11 +78,6 @@ def to_eventually(sleep: Sleep) -> Rewrite | None:
     changes.append((line_end, line_end, f"\n{indent}{step}with {attempt}:"))
     changes += _indent(line_end, asserted[-1], step * 2)
     return Rewrite("Retry the assertions with `eventually`", tuple(changes))
-
-
-def _following(statement: Statement) -> list[Statement]:
-    siblings = statement.parent.body if statement.parent else []
-    return [line for line in siblings if line.index > statement.index]
 
 
 def _is_plain_assertion(statement: Statement) -> bool:

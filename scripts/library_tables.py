@@ -1,14 +1,13 @@
 """Write the tables of the client libraries from those libraries' own sources.
 
-    python scripts/library_tables.py PATH/TO/site-packages
-
-It runs reactlint's model over the installed source. `pytest -m live` then checks the tables
+Run it where they are installed: it reads their source with reactlint's own model. `pytest -m live` then checks the tables
 against the imported libraries.
 """
 
-import sys
+import sysconfig
 import textwrap
-from importlib.metadata import distributions
+from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 
 from reactlint.engine import room_to_recurse
@@ -43,12 +42,12 @@ def public_names(scope):
 def exports(package, user):
     for name in PUBLIC_MODULES[package].split():
         module = imports.import_module(user, name)
-        source = imports.module_of(module)
+        source, loaded = imports.module_of(module), import_module(name)
         names = set(public_names(source.scope))
         for star in bindings(source.scope).get("*", ()):
             starred = imports.import_module(source, star.code.split()[1].lstrip("."), 1)
             names.update(public_names(imports.module_of(starred).scope))
-        for member in sorted(names):
+        for member in sorted(name for name in names if hasattr(loaded, name)):
             value = members.member(module, member)
             is_sync_twin = package == "redis" and ".asyncio" not in value.name
             if (
@@ -134,9 +133,8 @@ def main(site_packages):
     settings = Settings(source_roots=(site_packages,))
     project = Project(Layout(site_packages, site_packages, settings, PytestConfig()))
     user = Module(f"{site_packages}/user.py", "", project)
-    versions = {it.name.lower(): it.version for it in distributions(path=[site_packages])}
     for package in PUBLIC_MODULES:
-        lines = [f"# Written by scripts/library_tables.py from {package} {versions[package]}."]
+        lines = [f"# Written by scripts/library_tables.py from {package} {version(package)}."]
         for owner, results in sections(package, user):
             lines.append(f'\n["{owner}"]')
             for result, names in sorted(results.items()):
@@ -149,4 +147,4 @@ def main(site_packages):
 
 if __name__ == "__main__":
     with room_to_recurse():
-        main(str(Path(sys.argv[1]).resolve()))
+        main(sysconfig.get_path("purelib"))

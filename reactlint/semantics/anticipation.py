@@ -109,7 +109,9 @@ def _is_cut_short(sleep: Sleep) -> bool:
             return True
         if is_deadline(context) and context.statement.body[-1] is statement:
             return True
-    handlers = (it for block in statement.ancestors() for it in block.clauses())
+    handlers = (
+        it for block in statement.ancestors() if block.keyword == "try" for it in block.clauses()
+    )
     return any(it.keyword == "except" and "Cancel" in it.code for it in handlers)
 
 
@@ -222,7 +224,8 @@ def _holds_from_the_start(claim: Claim, earlier: list[Statement]) -> bool:
     """`state = "idle"`, the sleep, then `assert state == "idle"`."""
     if claim.relation != "==" or claim.other is None:
         return False
-    return any(line.text == f"{claim.subject.text} = {claim.other.text}" for line in earlier)
+    assignment = f"{claim.subject.text} = {claim.other.text}"
+    return any(line.text == assignment for line in earlier)
 
 
 def _was_put_there(claim: Claim, earlier: list[Statement]) -> bool:

@@ -65,7 +65,7 @@ def _evidence(call: Site[cst.Call], value: Value) -> Site[Any] | None:
     if len(used_as_is) * 2 >= len(awaited) or len(dropped) > 2 * len(awaited) + 1:
         return None
     # Whatever it is, a variable may be there to keep it alive.
-    if call.stored_as or _is_buffered(call):
+    if call.stored_as or last_name(call.node) == "pipe" or _is_buffered(call):
         return None
     function = callee_of(call).scope
     if (

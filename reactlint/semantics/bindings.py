@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from reactlint.syntax.tree import Scope, Statement
 
 STAR_IMPORT = "*"
+_MAX_LOOKBACK = 50
 
 _PATH = re.compile(r"[^\W\d][\w.]*")
 _TARGETS = re.compile(r"[\w.]+(?=\s*:)|(?:(?:\([^=]*|[^=(]+)=(?!=))+")
@@ -53,7 +54,7 @@ def _skim(statement: Statement, code: str) -> list[str]:
 def latest_first(binders: list[Statement], use: Statement) -> Iterator[Statement]:
     """The binders that come before a use, except those in a branch that it does not share."""
     before = bisect_left(binders, use.index, key=lambda binder: binder.index)
-    for index in range(before - 1, -1, -1):
+    for index in range(before - 1, max(before - _MAX_LOOKBACK, 0) - 1, -1):
         if binders[index].parent is use.parent or not in_other_branch(binders[index], use):
             yield binders[index]
 
@@ -63,13 +64,9 @@ def in_other_branch(one: Statement, other: Statement) -> bool:
     for arm in one.ancestors():
         if arm.contains(other):
             return False
-        if arm.keyword == "case" and arm.parent:
-            arms = arm.parent.body
-        elif arm.opener.keyword == "if":
-            arms = [arm.opener, *arm.opener.clauses()]
-        else:
-            continue
-        if any(rival.contains(other) and rival is not other for rival in arms):
+        if arm.keyword == "case":
+            return any(rival.parent is arm.parent for rival in other.ancestors())
+        if arm.opener.keyword == "if" and any(it.opener is arm.opener for it in other.ancestors()):
             return True
     return False
 

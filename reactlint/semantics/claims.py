@@ -69,7 +69,10 @@ def is_literal(site: Site[Any]) -> bool:
 
 def claims_among(statements: Iterable[Statement]) -> Iterator[Claim]:
     for check in checks_among(statements):
-        yield from claims_of(check)
+        scope, key = check.site.scope, (claims_of, check.site)
+        yield from scope.module.project.memo.recall(
+            scope.memo, key, list[Claim](), claims_of, check
+        )
 
 
 def claims_of(check: Check) -> list[Claim]:
@@ -115,7 +118,8 @@ def _compared(subject: Site[Any], relation: str, other: Site[Any] | None) -> Cla
         for one, fixed in ((subject, other), (other, subject)):
             meaning = {"None": "none", "True": "true", "False": "false"}.get(last_name(fixed.node))
             if meaning and type(fixed.node) is cst.Name:
-                return Claim(one, meaning if relation == "==" else _NEGATED[meaning])
+                exactly = None if meaning == "none" else fixed
+                return Claim(one, meaning if relation == "==" else _NEGATED[meaning], exactly)
     return Claim(subject, relation, other)
 
 

@@ -13,7 +13,7 @@ from reactlint.syntax.site import Site, dotted
 from reactlint.syntax.tree import WORD, Scope, Statement
 
 # Looking further would make a huge function cost more than its size.
-HORIZON = 250
+HORIZON = 150
 
 LOOPS = ("for", "while")
 _STORED_CALL = re.compile(r"([^\W\d]\w*)\s*(?::[^=]*)?=(?!=|\s*await\b).*\)$", re.DOTALL)
@@ -25,24 +25,22 @@ def after(statement: Statement) -> Iterator[Statement]:
 
     Handlers of an enclosing `try` are left out, as they run only on a failure.
     """
-    return islice(_after(statement), HORIZON)
+    return filter(None, islice(_after(statement), HORIZON))
 
 
-def _after(statement: Statement) -> Iterator[Statement]:
+def _after(statement: Statement) -> Iterator[Statement | None]:
+    """None for each clause that is passed over, so that it counts towards the horizon."""
     for left in (statement, *statement.ancestors()):
-        is_try = left.opener.keyword == "try"
-        own_clauses = left.clauses()
+        runs_else = left.keyword in (*LOOPS, "try")
         following = left.next if left.keyword != "case" else None
         while following:
             keyword = following.keyword
-            is_alternative = following in own_clauses and (
-                keyword != "finally"
-                and not (keyword == "else" and (left.keyword in LOOPS or left.keyword == "try"))
-            )
-            if not is_alternative or (is_try and keyword == "finally"):
+            is_reached = keyword == "finally" or (keyword == "else" and runs_else)
+            if following.opener is left.opener and not is_reached:
+                yield None
+            else:
                 yield following
-                if not following.defines:
-                    yield from following.inside()
+                yield from () if following.defines else following.inside()
                 if keyword in ("return", "raise"):
                     return
             following = following.next
@@ -95,6 +93,11 @@ def uses_of(path: str, scope: Scope) -> Iterator[Site[Any]]:
         for node in statement.tree.nodes(kind):
             if dotted(node) == path and _is_read(site := Site(node, statement)):
                 yield site
+
+
+def is_used_everywhere(name: str, scope: Scope) -> bool:
+    """Too often to follow each use; a caller should assume whatever keeps it quiet."""
+    return len(scope.mentioning(name.rpartition(".")[2])) > HORIZON
 
 
 def _is_read(site: Site[Any]) -> bool:

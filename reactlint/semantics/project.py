@@ -51,8 +51,8 @@ class Project:
 
     @property
     def size(self) -> int:
-        """Characters of source held in memory."""
-        return sum(len(module.text) for module in self._modules.values() if module)
+        """Roughly how much source is held in memory."""
+        return self.inputs.bytes_read
 
     def file_of(self, stem: str) -> str | None:
         """A stub wins over the source that it describes."""

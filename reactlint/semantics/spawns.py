@@ -1,7 +1,6 @@
 """Work that a test hands to a task, a thread, a process or a callback."""
 
 import re
-from collections.abc import Iterator
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -109,10 +108,15 @@ def spawn_at(call: Site[cst.Call]) -> Spawn | None:
     return Spawn(call, runner, work, is_certain) if work else None
 
 
-def spawns_in(function: Scope) -> Iterator[Spawn]:
-    for statement in function.statements:
-        if any(word in statement.code for word in function.module.with_aliases(SPAWN_WORDS)):
-            yield from filter(None, map(spawn_at, calls_in(statement)))
+def spawns_in(function: Scope) -> list[Spawn]:
+    return function.module.project.memo.recall(function.memo, spawns_in, [], _spawns, function)
+
+
+def _spawns(function: Scope) -> list[Spawn]:
+    names = function.module.with_aliases(SPAWN_WORDS) & function.module.words
+    lines = {it for name in names for it in function.mentioning(name) if it.scope is function}
+    first = sorted(lines, key=lambda line: line.index)[: flow.HORIZON]
+    return [spawn for line in first for call in calls_in(line) if (spawn := spawn_at(call))]
 
 
 def may_be_read(handle: Site[Any], hops: int = _MAX_HOPS) -> bool:
@@ -145,4 +149,4 @@ def _is_read_through(name: str, handle: Site[Any], hops: int) -> bool:
     functions = [scope for scope in handle.scope.outward() if scope.is_function]
     within = handle.module.scope if "." in name or not functions else functions[-1]
     uses = (use for use in flow.uses_of(name, within) if use != handle)
-    return any(may_be_read(use, hops - 1) for use in uses)
+    return flow.is_used_everywhere(name, within) or any(may_be_read(use, hops - 1) for use in uses)

@@ -159,9 +159,9 @@ def _lags_here(read: Access, seen: list[Access], test: Scope) -> bool:
     needs = store.lagged_only_after
     if needs and not any(access.matches(needs) is Match.YES for access in own):
         return False
-    return _setting_words(test).isdisjoint(
-        (*store.mocked_by, "vcr", "use_cassette", "respx", "responses")
-    )
+    memo = test.module.project.memo
+    words = memo.recall(test.memo, _setting_words, set[str](), _setting_words, test)
+    return words.isdisjoint((*store.mocked_by, "vcr", "use_cassette", "respx", "responses"))
 
 
 def _setting_words(test: Scope) -> set[str]:

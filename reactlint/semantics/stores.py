@@ -116,9 +116,10 @@ def _method_access(
 
 def _is_client(store: Store, value: Value, module: Module) -> bool:
     if value.step == "()" and value.base and value.site:
-        made_by = value.base.origin.replace(".()", "")
-        factories = tuple(it for it in store.clients if split(it)[1] or it[-1].islower())
-        if match(factories, made_by, [value.site]) is Match.YES:
+        # A function that makes a client, such as `boto3.resource("dynamodb")`.
+        is_library = value.base.kind is Kind.EXTERNAL or store in module.project.settings.stores
+        made_by = value.base.origin.replace(".()", "") if is_library else ""
+        if made_by and match(store.clients, made_by, [value.site]) is Match.YES:
             return True
     if value.kind not in (Kind.INSTANCE, Kind.CLASS):
         return False

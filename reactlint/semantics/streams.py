@@ -182,7 +182,7 @@ def stream_of(site: Site[Any]) -> Stream | None:
         return None
     operators: list[Operator] = []
     source = value
-    while applied := _last_application(source):
+    while len(operators) < flow.HORIZON and (applied := _last_application(source)):
         source, operators[:0] = applied
     is_rxpy = value.kind is Kind.TASK or is_instance(value, OBSERVABLE)
     return Stream(source, tuple(operators), value.site, is_rxpy)

@@ -10,6 +10,7 @@ from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope
 
 _MAX_ALTERNATIVES = 4
+_MAX_TRAIL = 30
 
 
 class Kind(Enum):
@@ -99,7 +100,9 @@ class Value:
     def trail(self) -> Iterator[Value]:
         """This value, then each that it was taken from."""
         value: Value | None = self
-        while value:
+        for _ in range(_MAX_TRAIL):
+            if value is None:
+                return
             yield value
             value = value.base
 

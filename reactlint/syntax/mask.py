@@ -13,15 +13,15 @@ _WHOLE_STRING = re.compile(_STRING, re.DOTALL)
 _TEMPLATE_PREFIX = re.compile(r"(?<!\w)(?:[ft]r?|r[ft])$", re.IGNORECASE)
 _IN_TEXT = re.compile(r"\\[^{}]|[{}\"'\n]")
 _IN_FIELD = re.compile(r"#[^\n]*|[(\[{}\]):\"']")
-_NOT_WORD = re.compile(r"\W")
+_NOT_A_FIELDS_WORD = re.compile(r"^[^{]+|\}[^{}]*+(?=\{|\Z)|\b(?:lambda|yield)\b|\W")
 _MAX_TEMPLATE_NESTING = 100
 
 
 def mask(text: str) -> tuple[str, list[tuple[int, int]]]:
     """The text at its own length, and where its comments lie.
 
-    Comments become spaces and strings become runs of `"`. An f-string keeps its words, because
-    its fields are code.
+    Comments become spaces and strings become runs of `"`. An f-string keeps the words of its
+    fields, which are code.
     """
     pieces: list[str] = []
     comments, done = [], 0
@@ -34,7 +34,7 @@ def mask(text: str) -> tuple[str, list[tuple[int, int]]]:
         elif text[start - 1] in "fFtTrR" and _is_template(text, start):
             if closed := _end_of_template(text, start, 0):
                 end = closed
-                blank = '"' + _NOT_WORD.sub(" ", text[start + 1 : end - 1]) + '"'
+                blank = f'"{_NOT_A_FIELDS_WORD.sub(_spaces, text[start + 1 : end - 1])}"'
             else:
                 blank = UNTERMINATED * (end - start)
         elif _WHOLE_STRING.match(text, start):
@@ -45,6 +45,10 @@ def mask(text: str) -> tuple[str, list[tuple[int, int]]]:
         done = end
     pieces.append(text[done:])
     return "".join(pieces), comments
+
+
+def _spaces(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _is_template(text: str, quote_at: int) -> bool:

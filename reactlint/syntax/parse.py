@@ -148,5 +148,6 @@ def chain_is_too_long(code: str) -> bool:
     return False
 
 
+@lru_cache(maxsize=4096)
 def code_for(node: cst.CSTNode) -> str:
     return _PRINTER.code_for_node(node)

@@ -29,11 +29,10 @@ class Statement:
     """A simple statement, a decorator, or the header of a block such as `try:` or `else:`.
 
     `keyword` is its first word after any `async`; it is empty for expressions and assignments.
+    `opener` is the `if`, `try` or loop that a clause belongs to.
     """
 
-    __slots__ = (
-        "_tree", "defines", "end", "index", "keyword", "module", "parent", "scope", "start", "stop",
-    )  # fmt: skip
+    __slots__ = "_tree defines end index keyword module opener parent scope start stop".split()
 
     def __init__(
         self, module: Module, start: int, end: int, keyword: str, parent: Statement | None
@@ -47,6 +46,8 @@ class Statement:
         self._tree: Tree | None = None
         self.defines: Scope | None = Scope(module, self) if keyword in ("def", "class") else None
         module.statements.append(self)
+        above = self.previous if keyword in CLAUSES else None
+        self.opener: Statement = above.opener if above else self
 
     def __repr__(self) -> str:
         return f"<{self.module.path}:{self.line} {self.text[:40]!r}>"
@@ -118,14 +119,6 @@ class Statement:
             other = other.parent
         return None if other is self.parent else other
 
-    @property
-    def opener(self) -> Statement:
-        """The `if`, `try` or loop that this clause belongs to."""
-        clause = self
-        while clause.keyword in CLAUSES and (previous := clause.previous):
-            clause = previous
-        return clause
-
     def clauses(self) -> list[Statement]:
         """The `elif`, `else`, `except` and `finally` clauses that follow this header."""
         found, clause = [], self.next
@@ -144,6 +137,7 @@ class Scope:
         self.is_function = header is not None and header.keyword == "def"
         self.is_class = header is not None and not self.is_function
         self.memo: dict[object, Any] = {}
+        self._mentions: dict[str, list[Statement]] = {}
         named = _DEFINED_NAME.match(module.code, header.start, header.end) if header else None
         self.name = named[1] if named else ""
         self.name_offsets = named.span(1) if named else (header.start if header else 0,) * 2
@@ -181,7 +175,9 @@ class Scope:
 
     def mentioning(self, word: str) -> list[Statement]:
         """The statements that hold a word, nested scopes included."""
-        return self.module.mentioning(word, *self.offsets)
+        if word not in self._mentions:
+            self._mentions[word] = self.module.mentioning(word, *self.offsets)
+        return self._mentions[word]
 
     def outward(self) -> Iterator[Scope]:
         scope: Scope | None = self

@@ -73,6 +73,8 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
         or made.stored_as != owner.text
     ):
         return
+    if flow.is_used_everywhere(owner.text, call.scope):
+        return
     listeners = sorted(_listeners(owner.text, statement), key=lambda line: line.index)
     if not listeners or any(line.scope is not call.scope for line in listeners):
         return

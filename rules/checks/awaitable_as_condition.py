@@ -67,6 +67,8 @@ def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
     claims = claims_in(site.at(site.node.test)) if is_branch else claims_among([site.statement])
     for claim in claims:
         is_truth = claim.relation == "true" or (is_branch and claim.relation == "false")
+        if is_truth and claim.other:
+            continue  # `is True` fails loudly.
         if is_truth or claim.relation in ("some", "!="):
             for subject in _operands(claim.subject):
                 yield from _judge(subject, is_truth, is_branch)

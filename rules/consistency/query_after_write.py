@@ -68,7 +68,7 @@ def query_after_write(site: Site[cst.FunctionDef]) -> Iterator[Fault]:
         written_at, read_at = _where_they_part(write.path, read.path, site.module)
         if read_at.scope is not function and not is_test(function):
             continue
-        if in_cleanup(read_at.statement):
+        if written_at == read_at or in_cleanup(read_at.statement):
             continue
         where = (
             f"on line {written_at.statement.line}"

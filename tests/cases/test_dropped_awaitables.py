@@ -138,6 +138,7 @@ async def test_conditions():
     assert all(it.heat() for it in [oven])  # expect: awaitable-as-condition
     assert done  # expect: awaitable-as-condition
     assert not oven.heat()
+    assert oven.heat() is True
     while oven.report():  # expect: awaitable-as-condition
         break
     task = oven.start()
