@@ -69,7 +69,14 @@ from reactlint.semantics.roles import (
     is_tidying,
     role_of,
 )
-from reactlint.semantics.shapes import BRIDGES, CONDITIONS, DROPPED_CALLS, PREDICATES, SLEEPS
+from reactlint.semantics.shapes import (
+    AWAITED_MEMBERS,
+    BRIDGES,
+    CONDITIONS,
+    DROPPED_CALLS,
+    PREDICATES,
+    SLEEPS,
+)
 from reactlint.semantics.spawns import SPAWN_WORDS, Runner, Spawn, may_be_read, spawn_at, spawns_in
 from reactlint.semantics.staleness import stale_reads
 from reactlint.semantics.stores import accesses_at, stores_in_reach
@@ -102,6 +109,7 @@ from reactlint.semantics.waits import (
     is_deadline,
     is_fixed_wait,
     is_poll,
+    is_virtual,
     reads_the_clock,
     sleep_at,
     sleeps_in,
@@ -112,6 +120,7 @@ from reactlint.wait_rewrites import should_advice, to_async_sleep, to_eventually
 
 __all__ = [
     "ADD_DEPENDENCY",
+    "AWAITED_MEMBERS",
     "BRIDGES",
     "CLOCK_WORDS",
     "CONDITIONS",
@@ -209,6 +218,7 @@ __all__ = [
     "is_test",
     "is_test_support",
     "is_tidying",
+    "is_virtual",
     "keywords",
     "lambda_of",
     "last_name",

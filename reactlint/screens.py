@@ -21,9 +21,9 @@ class Screen:
     def where(self, keep: Callable[[Statement], object]) -> "Screen":
         return Screen(lambda module: filter(keep, self.pick(module)))
 
-    def matching(self, pattern: str) -> "Screen":
+    def matching(self, expression: str) -> "Screen":
         """Only statements whose code, with strings and comments blanked, holds a match."""
-        compiled = cache(lambda: re.compile(pattern, re.DOTALL))
+        compiled = cache(lambda: re.compile(expression, re.DOTALL))
         return self.where(lambda statement: compiled().search(statement.code))
 
     def only_if(self, wanted: Callable[[Module], object]) -> "Screen":
@@ -50,13 +50,13 @@ def words(*names: str) -> Screen:
     """Statements that hold one of these words or an alias of it. `*` is a wildcard."""
     plain = frozenset(name for name in names if "*" not in name)
     wild = [name for name in names if "*" in name]
+    stems = {max(glob.split("*"), key=len) for glob in wild}
 
     def wanted(module: Module) -> frozenset[str]:
-        stems = [(pattern, max(pattern.split("*"), key=len)) for pattern in wild]
-        present = [(pattern, stem) for pattern, stem in stems if stem in module.code]
-        matched = [
-            w for p, stem in present for w in module.words if stem in w and fnmatchcase(w, p)
-        ]
+        found = (
+            word for stem in stems if stem in module.code for word in module.words if stem in word
+        )
+        matched = [word for word in found if any(fnmatchcase(word, glob) for glob in wild)]
         return module.with_aliases(plain).union(matched)
 
     return words_from(wanted)

@@ -1,7 +1,7 @@
 """Write the tables of the client libraries from those libraries' own sources.
 
-Run it where they are installed: it reads their source with reactlint's own model. `pytest -m live` then checks the tables
-against the imported libraries.
+Run it where they are installed: it reads their source with reactlint's own model.
+`pytest -m live` then checks the tables against the imported libraries.
 """
 
 import sysconfig

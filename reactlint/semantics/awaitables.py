@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import libcst as cst
 
 from reactlint.semantics import flow
+from reactlint.semantics.fixtures import conftests_of
 from reactlint.semantics.functions import makes_a_future
 from reactlint.semantics.handlers import expected_error
 from reactlint.semantics.infer import value_of
@@ -140,11 +141,9 @@ def _is_buffered(call: Site[cst.Call]) -> bool:
 def _usage_of(call: Site[cst.Call]) -> _Usage:
     """How the same method, on a receiver of the same origin, is used here and in `conftest.py`."""
     module, name = call.module, last_name(call.node)
-    project = module.project
-    conftests = filter(None, map(project.module_at, project.conftest_paths(module.path)))
-    modules = [it for it in (module, *conftests) if it is module or name in awaited_names(it)]
+    modules = [module, *(it for it in conftests_of(module) if name in awaited_names(it))]
     total = _Usage([], [], [])
-    origin = callee_of(call).origin if any(name in awaited_names(it) for it in modules) else ""
+    origin = callee_of(call).origin if is_awaited_near(name, module) else ""
     # The statements that may await come first: without one, the others need no parsing.
     for awaiting in (True, False) if origin else ():
         for it in modules if awaiting or total.awaited else ():
@@ -152,6 +151,11 @@ def _usage_of(call: Site[cst.Call]) -> _Usage:
             for sites, more in zip(total, found or (), strict=False):
                 sites += more
     return total
+
+
+def is_awaited_near(name: str, module: Module) -> bool:
+    """Whether the module or a `conftest.py` above it may await a call of this name."""
+    return any(name in awaited_names(it) for it in (module, *conftests_of(module)))
 
 
 def awaited_names(module: Module) -> set[str]:

@@ -34,7 +34,10 @@ def bindings(scope: Scope) -> dict[str, list[Statement]]:
 def _skim(statement: Statement, code: str) -> list[str]:
     keyword, targets = statement.keyword, ""
     if not keyword:
-        if found := _TARGETS.match(code):
+        name, equals, rest = code.partition(" = ")
+        if equals and name.isidentifier() and " = " not in rest and ":=" not in rest:
+            return [name]
+        if ("=" in code or ":" in code) and (found := _TARGETS.match(code)):
             targets = found[0]
     elif statement.defines:
         return [statement.defines.name]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 import libcst as cst
@@ -38,13 +39,16 @@ def is_fixture(function: Scope) -> bool:
 
 
 def is_test(function: Scope) -> bool:
-    if not function.is_function or any(outer.is_function for outer in list(function.outward())[1:]):
-        return False
-    prefixes = function.module.project.layout.pytest.python_functions
-    named = function.name.startswith(
-        ("test", *(prefix.rstrip("*") or "test" for prefix in prefixes))
-    )
-    return named and not is_fixture(function)
+    if is_test not in function.memo:
+        patterns = function.module.project.layout.pytest.python_functions
+        is_named = function.name.startswith("test") or any(
+            fnmatchcase(function.name, f"{it}*") for it in patterns
+        )
+        depth = sum(scope.is_function for scope in function.outward())
+        function.memo[is_test] = (
+            is_named and function.is_function and depth == 1 and not is_fixture(function)
+        )
+    return bool(function.memo[is_test])
 
 
 def supplied(function: Scope, name: str) -> Value:
@@ -148,6 +152,16 @@ def _places(requester: Scope) -> Iterator[Scope]:
     yield from (module.scope for module in shared_modules(requester.module))
 
 
+def conftests_of(module: Module) -> list[Module]:
+    """Nearest first."""
+    return module.project.memo.recall(module.scope.memo, conftests_of, [], _conftests, module)
+
+
+def _conftests(module: Module) -> list[Module]:
+    project = module.project
+    return [it for it in map(project.module_at, project.conftest_paths(module.path)) if it]
+
+
 def shared_modules(module: Module) -> list[Module]:
     """The `conftest.py` files above a module, nearest first, and then the plugins."""
     return module.project.memo.recall(module.scope.memo, shared_modules, [], _shared, module)
@@ -155,7 +169,7 @@ def shared_modules(module: Module) -> list[Module]:
 
 def _shared(module: Module) -> list[Module]:
     project = module.project
-    found = [it for it in map(project.module_at, project.conftest_paths(module.path)) if it]
+    found = list(conftests_of(module))
     options = " ".join(project.layout.pytest.addopts)
     wanted = [(module, name) for name in re.findall(r"(?:^| )-p ?([\w.]+)(?!\S)", options)]
     wanted += [(module, name) for name in project.recall(list[str](), _entry_points, project)]

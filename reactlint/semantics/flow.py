@@ -16,7 +16,7 @@ from reactlint.syntax.tree import WORD, Scope, Statement
 HORIZON = 150
 
 LOOPS = ("for", "while")
-_STORED_CALL = re.compile(r"([^\W\d]\w*)\s*(?::[^=]*)?=(?!=|\s*await\b).*\)$", re.DOTALL)
+_STORED_CALL = re.compile(r"([^\W\d]\w*+)\s*+(?::[^=]*+)?=(?!=|\s*await\b)", re.DOTALL)
 _VARIABLE = re.compile(r"(?<![\w.])(?:(?:self|cls)\.)?[^\W\d]\w*+(?![\"=])")
 
 
@@ -120,12 +120,13 @@ def stores_unused_call(statement: Statement) -> bool:
     """`name = f(...)` in a function that never mentions the name again."""
     scope, code = statement.scope, statement.module.code
     found = _STORED_CALL.match(code, statement.start, statement.end)
-    if not found or not scope.is_function or found[1].startswith("_"):
+    if not found or not scope.is_function or found[1][0] == "_" or code[statement.end - 1] != ")":
         return False
     name = found[1]
-    end, at = min(statement.end + 2000, scope.offsets[1]), statement.end
+    end, at = min(statement.end + 4000, scope.offsets[1]), statement.end
     while (at := code.find(name, at + 1, end)) >= 0:
-        if code[at - 1] in " (=[*" and code[at + len(name)] in ".),[\n:":
+        beyond = code[at + len(name) : at + len(name) + 3]
+        if code[at - 1] in " (=[*" and beyond[0] in ".),[\n: (]" and beyond != " = ":
             return False
     for other in scope.mentioning(name):
         is_rebinding = _STORED_CALL.match(other.code) and words_of(other).count(name) == 1

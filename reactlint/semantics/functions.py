@@ -215,7 +215,7 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
         return promise if promise.is_known and not promise.name.startswith(_STUB_ONLY) else found
     promise = declared()
     if promise.kind in (Kind.COROUTINE, Kind.FUTURE, Kind.DUAL):
-        found = actual()
+        found = _for_any_call(function)
         is_decided = found.kind in (Kind.COROUTINE, Kind.FUTURE) and promise.kind is Kind.DUAL
         if found.kind is Kind.TASK or is_decided:
             return Value(found.kind, found.name, inner=_either(promise.within, found.within))
@@ -229,6 +229,19 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
     if promise.kind is Kind.NONE and any(_returns_a_call(line) for line in scope.statements):
         return actual()  # Dual-mode APIs are often annotated for their sync mode only.
     return promise if promise.is_known else actual()
+
+
+def _for_any_call(function: Value) -> Value:
+    """What the body returns for this class of receiver, whatever the arguments."""
+    scope, bound = function.scope, function.bound
+    assert scope
+    general = undecorated(scope)
+    general.bound = Value(bound.kind, bound.name, bound.scope) if bound else None
+    # The answer lives with the receiver's class, which may be the linted file's own.
+    home = bound.scope if bound and bound.scope else scope
+    key = _for_any_call, scope, bound.kind if bound else None
+    memo = scope.module.project.memo
+    return memo.recall(home.memo, key, UNKNOWN, lambda: _from_body(general, enter(general, None)))
 
 
 def _returns_a_call(statement: Statement) -> bool:

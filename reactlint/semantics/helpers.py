@@ -1,39 +1,58 @@
 """The functions written for tests that a module can call by name."""
 
 import re
+from functools import lru_cache
 
 import libcst as cst
 
 from reactlint.semantics.naming import callee_of
-from reactlint.semantics.reach import reach_of
+from reactlint.semantics.reach import Closure, Helper, reach_of
 from reactlint.semantics.roles import is_support_path, is_test_support
 from reactlint.semantics.values import Kind
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Scope
 
-_SYNC_FUNCTION = re.compile(r"\n([ \t]*)def (\w+)((?:.*\n(?=\1[ \t)]|\n))*.*)")
+
+def helpers_mentioning(
+    module: Module, pattern: re.Pattern[str], *, is_async: bool
+) -> frozenset[str]:
+    """The names of the helpers whose text matches, and of the helpers that call those."""
+    memo, key = module.project.memo, (pattern, is_async)
+    return memo.recall(module.scope.memo, key, frozenset[str](), _find, module, pattern, is_async)
 
 
-def helpers_mentioning(module: Module, pattern: re.Pattern[str]) -> frozenset[str]:
-    """The names of sync helpers whose text matches, and of the helpers that mention those."""
-    memo = module.project.memo
-    return memo.recall(module.scope.memo, pattern, frozenset[str](), _find, module, pattern)
+def _find(module: Module, pattern: re.Pattern[str], is_async: bool) -> frozenset[str]:
+    own, *imported = reach_of(module)
+    helpers = [it for closure in imported for it in _shared_helpers(closure, module)]
+    helpers += own.skims[module.path].helpers
+    usable = [it for it in helpers if is_async or not it.is_async]
+    direct = {it.name for it in usable if _matches(pattern, it.text)}
+    named = (it for it in usable if it.is_async == is_async and it.name in module.words)
+    found = {
+        it.name for it in named if it.name in direct or not direct.isdisjoint(_calls_in(it.text))
+    }
+    return module.with_aliases(found | direct)
 
 
-def _find(module: Module, pattern: re.Pattern[str]) -> frozenset[str]:
-    skims = reach_of(module).skims.items()
-    texts = [it.text for path, it in skims if path == module.path or is_support_path(path, module)]
-    if not any(map(pattern.search, texts)):
-        return frozenset()
-    bodies = [
-        (name, body)
-        for text in texts
-        for _, name, body in _SYNC_FUNCTION.findall("\n" + text)
-        if not name.startswith(("test", "__"))
-    ]
-    direct = {name for name, body in bodies if pattern.search(body)}
-    callers = {name for name, body in bodies if any(f"{inner}(" in body for inner in direct)}
-    return module.with_aliases(direct | callers)
+def _shared_helpers(closure: Closure, module: Module) -> list[Helper]:
+    return module.project.memo.recall(
+        closure.memo, _skim_helpers, [], _skim_helpers, closure, module
+    )
+
+
+def _skim_helpers(closure: Closure, module: Module) -> list[Helper]:
+    skims = (skim for path, skim in closure.skims.items() if is_support_path(path, module))
+    return [helper for skim in skims for helper in skim.helpers]
+
+
+@lru_cache(maxsize=4096)
+def _matches(pattern: re.Pattern[str], body: str) -> bool:
+    return pattern.search(body) is not None
+
+
+@lru_cache(maxsize=4096)
+def _calls_in(body: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\b(\w++)\(", body))
 
 
 def helper_called(call: Site[cst.Call]) -> Scope | None:

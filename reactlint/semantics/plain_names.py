@@ -10,7 +10,8 @@ from functools import cache
 from reactlint.semantics import library
 from reactlint.semantics.awaitables import awaited_names
 from reactlint.semantics.checks import STREAM_TERMINALS
-from reactlint.semantics.reach import reach_of
+from reactlint.semantics.fixtures import conftests_of
+from reactlint.semantics.reach import Closure, reach_of
 from reactlint.syntax.tree import Module, Scope, Statement
 
 _RETURN_TYPE = re.compile(r"\)\s*->\s*(.*):(?: \.\.\.)?\s*(?:#.*)?$", re.MULTILINE)
@@ -19,7 +20,9 @@ _MAY_BE_AWAITED = re.compile(
     r"Await|Coro|Future|Observable|Subject|Async|Any\b|Callable|Context|Self|Mock|object"
     r"|\b_?[A-Z]\b|T\b|Type\b|Result|Response|Return"
 )
-_RETURNS_A_VALUE = re.compile(r"\breturn (?!(?:None|True|False)\n)")
+_RETURNS_A_VALUE = re.compile(
+    r"\breturn (?!(?:None|True|False)\n|not |[\d\"'\[{]|f\"|[\w.()]+ (?:==|!=|in|is) [^\n]*\n)"
+)
 _DECORATOR = re.compile(r"^[ \t]*@(?![\w.]*(method|property|reify|over\w+|final|setter)\n)", re.M)
 _NEVER_MOCKED = re.compile(
     r"assert_(not_)?(called|awaited|any_|has_)\w*|reset_mock"
@@ -61,54 +64,79 @@ def _is_plain_function(text: str, at: int) -> bool:
     return bool(_CONTAINER.fullmatch(declared[1])) or not _MAY_BE_AWAITED.search(declared[1])
 
 
+def _defines_plainly(closure: Closure, name: str) -> bool | None:
+    """Whether every function of this name is plain; None where there is no such function."""
+    if name not in closure.memo:
+        found = [
+            (it.text, at) for it in closure.skims.values() for at in it.functions.get(name, ())
+        ]
+        is_plain = closure.is_complete and all(_is_plain_function(text, at) for text, at in found)
+        closure.memo[name] = None if is_plain and not found else is_plain
+    verdict: bool | None = closure.memo[name]
+    return verdict
+
+
+def _defines_async(closure: Closure, name: str) -> bool:
+    if (_defines_async, name) not in closure.memo:
+        found = (
+            (it.text, at) for it in closure.skims.values() for at in it.functions.get(name, ())
+        )
+        is_async = any(text.endswith("async ", 0, at) for text, at in found)
+        closure.memo[_defines_async, name] = is_async or not closure.is_complete
+    return bool(closure.memo[_defines_async, name])
+
+
+def _assigns(closure: Closure, name: str) -> bool:
+    if (_assigns, name) not in closure.memo:
+        closure.memo[_assigns, name] = any(name in it.attributes for it in closure.skims.values())
+    return bool(closure.memo[_assigns, name])
+
+
 class PlainNames:
     """For one linted module."""
 
     def __init__(self, module: Module) -> None:
         self._module, self._reach = module, reach_of(module)
-        project = module.project
-        shared = [
-            module,
-            *filter(None, map(project.module_at, project.conftest_paths(module.path))),
-        ]
+        shared = [module, *conftests_of(module)]
+        self._packages = {"asyncio"}.union(*(it.packages for it in self._reach))
         self._doubtful = {"pipe", "within", *STREAM_TERMINALS}.union(
             *map(awaited_names, shared),
-            *map(_awaitable_members, {"asyncio", *self._reach.packages}),
+            *map(_awaitable_members, self._packages),
         )
         self._give_async_mocks = {"AsyncMock"}
         for source in shared:
             for statement in source.mentioning("AsyncMock"):
                 scopes = (it for it in statement.scope.outward() if it.header)
                 self._give_async_mocks.update(it.name for it in scopes if it.name[:4] != "test")
-        self._properties: dict[str, bool] = {}
-        self._verdicts: dict[str, bool | None] = {}
+        self._verdicts: dict[tuple[str, bool], bool | None] = {}
 
-    def is_plain(self, name: str) -> bool | None:
-        """Whether every function of this name is; None where there is no such function."""
-        if name not in self._verdicts:
-            is_plain = name not in self._doubtful and self._reach.is_complete
-            skims = self._reach.skims.values() if is_plain else ()
-            found = [(it.text, at) for it in skims for at in it.functions.get(name, ())]
-            is_plain = is_plain and all(_is_plain_function(text, at) for text, at in found)
-            self._verdicts[name] = None if is_plain and not found else is_plain
-        return self._verdicts[name]
+    def _is_plain(self, name: str, is_method: bool) -> bool | None:
+        if name in self._doubtful:
+            return False
+        verdicts = {_defines_plainly(closure, name) for closure in self._reach}
+        if verdicts != {None}:
+            return False not in verdicts
+        if is_method and not name[0].isupper():
+            return not any(_assigns(closure, name) for closure in self._reach)
+        return None
 
     def may_be_property(self, name: str) -> bool:
-        """One that gives an awaitable. Being awaited somewhere says nothing of a bare attribute."""
-        if name not in self._properties:
-            skims = self._reach.skims.values()
-            found = [(it.text, at) for it in skims for at in it.functions.get(name, ())]
-            self._properties[name] = not all(_is_plain_function(text, at) for text, at in found)
-        return self._properties[name] or not self._reach.is_complete
+        """One that gives an awaitable."""
+        return any(_defines_plainly(closure, name) is False for closure in self._reach)
+
+    def may_be_coroutine_function(self, name: str) -> bool:
+        is_in_a_table = any(name in _awaitable_members(it) for it in self._packages)
+        return is_in_a_table or any(_defines_async(closure, name) for closure in self._reach)
 
     def is_plain_call(self, name: str, is_method: bool, statement: Statement) -> bool:
-        verdict = self.is_plain(name)
-        if verdict is None and is_method and not name[0].isupper():
-            verdict = not any(name in it.attributes for it in self._reach.skims.values())
-            self._verdicts[name] = verdict
+        if (name, is_method) not in self._verdicts:
+            self._verdicts[name, is_method] = self._is_plain(name, is_method)
+        verdict = self._verdicts[name, is_method]
         if not is_method:
             # A variable or a fixture may go by any name, and hold anything.
-            return bool(verdict or hasattr(builtins, name)) and self._is_global(name, statement)
+            return bool(
+                verdict or (verdict is None and hasattr(builtins, name))
+            ) and self._is_global(name, statement)
         return bool(verdict and (_NEVER_MOCKED.fullmatch(name) or not self._may_mock(statement)))
 
     def _is_global(self, name: str, statement: Statement) -> bool:

@@ -7,7 +7,8 @@ import os
 import re
 from collections.abc import Collection
 from functools import cached_property
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 from reactlint.semantics.library import is_always_external
 from reactlint.semantics.project import Project
@@ -22,9 +23,16 @@ _IMPORT = re.compile(
 )
 _PLUGINS = re.compile(r"pytest_plugins\b[^=\n]*=\s*(\[[^\]]*|\([^)]*|.*)")
 _FUNCTION = re.compile(r"def (\w+)[(\[]")
+_HELPER = re.compile(r"\n([ \t]*+)(async )?def (?!test|__)(\w+)((?:.*+\n(?=\1[ \t)]|\n))*+.*)")
 _ATTRIBUTE = re.compile(r"\.(\w++)(?::[^\n]| = )")
 _MEMBER = re.compile(r"\n(?:    )?(\w++)(?::[^\n]| = )")
 _DOTTED = re.compile(r"[\w.]+")
+
+
+class Helper(NamedTuple):
+    name: str
+    is_async: bool
+    text: str
 
 
 class Skim:
@@ -42,28 +50,36 @@ class Skim:
         return found
 
     @cached_property
+    def helpers(self) -> list[Helper]:
+        """Each function that is not a test."""
+        found = _HELPER.findall("\n" + self.text)
+        return [Helper(name, bool(is_async), text) for _, is_async, name, text in found]
+
+    @cached_property
     def attributes(self) -> frozenset[str]:
         """The names that are assigned as attributes, or in a class or module."""
         return frozenset(_ATTRIBUTE.findall(self.text) + _MEMBER.findall(self.text))
 
 
-class Reach(NamedTuple):
-    skims: dict[str, Skim]
-    packages: frozenset[str]
-    is_complete: bool
+class Closure:
+    """A file and all that it imports. Many tests share one, and with it what is learnt from it."""
+
+    def __init__(self, skims: dict[str, Skim], is_complete: bool) -> None:
+        self.skims, self.is_complete = skims, is_complete
+        self.packages = frozenset[str]().union(*(skim.packages for skim in skims.values()))
+        self.memo: dict[object, Any] = {}
 
 
 _NOTHING = Skim("", (), frozenset())
 
 
-def reach_of(module: Module) -> Reach:
-    """The module, each `conftest.py` above it, and what they import, nearest first."""
-    unknown = Reach({}, frozenset(), False)
-    return module.project.memo.recall(module.scope.memo, reach_of, unknown, _reach, module)
+def reach_of(module: Module) -> list[Closure]:
+    """The module itself, each `conftest.py` above it, and what they import."""
+    return module.project.memo.recall(module.scope.memo, reach_of, [], _reach, module)
 
 
 def reaches(module: Module, packages: Collection[str]) -> bool:
-    return not reach_of(module).packages.isdisjoint(packages)
+    return any(not closure.packages.isdisjoint(packages) for closure in reach_of(module))
 
 
 def reaches_rx(module: Module) -> bool:
@@ -74,21 +90,25 @@ def may_have_streams(module: Module) -> bool:
     return bool(module.project.settings.live_streams) or reaches_rx(module)
 
 
-def _reach(module: Module) -> Reach:
+def _reach(module: Module) -> list[Closure]:
     project = module.project
-    skims = {module.path: _skim(project, module.path, module.text)}
-    queue = [*project.conftest_paths(module.path), *skims[module.path].files]
-    seen = {module.path, *queue}
-    for path in queue:
-        if len(skims) == MAX_MODULES_IN_REACH:
-            break
-        if path not in skims:
-            found = skims[path] = project.recall(_NOTHING, _skim_file, project, path)
-            if not seen.issuperset(found.files):
-                queue += [file for file in found.files if file not in seen]
-                seen.update(found.files)
-    packages = frozenset[str]().union(*(skim.packages for skim in skims.values()))
-    return Reach(skims, packages, len(skims) == len(seen))
+    own = _skim(project, module.path, module.text)
+    found = [Closure({module.path: own}, True)]
+    for path in (*project.conftest_paths(module.path), *own.files):
+        if not any(path in closure.skims for closure in found):
+            found.append(project.recall(found[0], _closure, project, path))
+    return found
+
+
+def _closure(project: Project, start: str) -> Closure:
+    queue, seen = [start], {start}
+    skims = {}
+    for path in islice(queue, MAX_MODULES_IN_REACH):
+        skim = skims[path] = project.recall(_NOTHING, _skim_file, project, path)
+        if not seen.issuperset(skim.files):
+            queue += [file for file in skim.files if file not in seen]
+            seen.update(skim.files)
+    return Closure(skims, len(skims) == len(seen))
 
 
 def _skim_file(project: Project, path: str) -> Skim:

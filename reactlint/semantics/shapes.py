@@ -5,46 +5,69 @@ from collections.abc import Iterator
 
 from reactlint.screens import Screen, keywords, words, words_from
 from reactlint.semantics.bindings import bindings
+from reactlint.semantics.checks import STREAM_TERMINALS
 from reactlint.semantics.flow import stores_unused_call
 from reactlint.semantics.plain_names import plain_names
 from reactlint.semantics.reach import reaches_rx
+from reactlint.semantics.twins import Twins
 from reactlint.semantics.waits import sleep_words
+from reactlint.syntax.mask import ARGUMENTS
 from reactlint.syntax.tree import Module, Statement
 
 PREDICATES = ("is_set", "done", "cancelled", "is_alive", "locked", "empty")
 
-_ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
-_AWAITED_OR_ASSIGNED = re.compile(r"await\b|[\w\s.,\[\]\"]+[-+*/|&]?[=:]")
-_SIMPLE_CALL = re.compile(rf"(?:\w+ = )?(?:\w++(?:{_ARGUMENTS})?\.)*+(\w+){_ARGUMENTS}")
+_CHAINS = ("pipe", "within", *STREAM_TERMINALS)
+_ONE_LOOP_TURN = re.compile(r"await [\w.]+\(0\)")
+# Not awaited, and assigned to one name if at all; `name` is what a simple chain calls last.
+_SHAPE = re.compile(
+    r"(?P<stored>\w++\s*+(?::[^=]*+)?=(?!=)\s*+)?+(?!await\b|[\w\s.,\[\]\"]++[-+*/|&]?[=:])"
+    rf"(?:(?:\w++(?:{ARGUMENTS})?+\.)*+(?P<name>\w++){ARGUMENTS}$)?"
+)
+_CALL_THEN_MEMBER = re.compile(rf"await (?:[\w.]++{ARGUMENTS}(?=\s*+[.\[]))++")
+_CALLED = re.compile(r"(\w++)\(")
 # A name, attribute or call that is tested for truth, or only for not being something.
 _OPERAND = re.compile(
     r"(?:\b(?:assert|if|elif|while|and|or)\b|assert(?:True|IsNot\w*|NotEqual)(?=\()|\ba(?:ll|ny)(?=\())"
     r"(?=[\s(\[]*+(not\b)?[\s(]*+(?!await\b|all\(|any\()"
-    rf"((?:\w++(?:{_ARGUMENTS}|\[[^\]]*+\])*+\s*+\.)*+)(\w++)({_ARGUMENTS})?+"
+    rf"((?:\w++(?:{ARGUMENTS}|\[[^\]]*+\])*+\s*+\.)*+)(\w++)({ARGUMENTS})?+"
     r"\s*+(?:[:,)]|$|!=|is not\b|and\b|or\b|else\b|for\b))"
 )
 
 
 def _dropped_calls(module: Module) -> Iterator[Statement]:
-    code, names = module.code, None
-    has_listed_assertions = bool(module.project.settings.async_assertions)
+    code, names, twins = module.code, plain_names(module), Twins()
+    has_other_assertions = "should" in module.words or module.project.settings.async_assertions
     for statement in module.by_keyword[""]:
-        start, end = statement.start, statement.end
-        if code[end - 1] != ")":
+        end = statement.end
+        shape = _SHAPE.match(code, statement.start, end) if code[end - 1] == ")" else None
+        if shape is None or (shape["stored"] and not stores_unused_call(statement)):
             continue
-        if _AWAITED_OR_ASSIGNED.match(code, start, end) and not stores_unused_call(statement):
-            continue
-        simple = _SIMPLE_CALL.fullmatch(code, start, end)
-        if simple and not has_listed_assertions and code.find("should", start, end) < 0:
-            names = names or plain_names(module)
-            if names.is_plain_call(simple[1], code[simple.start(1) - 1] == ".", statement):
+        name = shape["name"]
+        if name and not (has_other_assertions and _may_be_an_assertion(statement)):
+            is_method = code[shape.start("name") - 1] == "."
+            if names.is_plain_call(name, is_method, statement) or (
+                name not in _CHAINS and twins.is_harmless(statement)
+            ):
                 continue
         yield statement
 
 
+def _may_be_an_assertion(statement: Statement) -> bool:
+    return "should" in statement.code or bool(statement.module.project.settings.async_assertions)
+
+
+def _awaits_of_a_member(module: Module) -> Iterator[Statement]:
+    for found in _CALL_THEN_MEMBER.finditer(module.code):
+        if any(map(plain_names(module).may_be_coroutine_function, _CALLED.findall(found[0]))):
+            yield module.statement_at(found.start())
+
+
 def _may_test_an_object(statement: Statement) -> bool:
-    module = statement.module
-    for negated, owner, name, arguments in _OPERAND.findall(statement.code):
+    module, code = statement.module, statement.code
+    is_compared = " == " in code or " in " in code or " is None" in code
+    if is_compared and not (" and" in code or " or" in code or "if " in code or "for " in code):
+        return False
+    for negated, owner, name, arguments in _OPERAND.findall(code):
         if negated and statement.keyword == "assert":
             continue
         if arguments:
@@ -63,9 +86,10 @@ def _may_store_an_object(binder: Statement) -> bool:
 
 
 DROPPED_CALLS = Screen(_dropped_calls)
+AWAITED_MEMBERS = Screen(_awaits_of_a_member)
 CONDITIONS = (
     keywords("assert", "elif", "while")
     | words("if", "assertTrue", "assertIsNotNone", "assertNotEqual", "assertIsNot")
 ).where(_may_test_an_object)
-SLEEPS = words_from(sleep_words)
+SLEEPS = words_from(sleep_words).where(lambda it: not _ONE_LOOP_TURN.fullmatch(it.code))
 BRIDGES = words_from(lambda _: ("await", "run")).only_if(reaches_rx)

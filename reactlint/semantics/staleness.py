@@ -13,13 +13,13 @@ from reactlint.semantics.checks import checks_in, is_asserted_later, stream_chec
 from reactlint.semantics.fixtures import marks_of
 from reactlint.semantics.infer import value_of
 from reactlint.semantics.members import class_names, lineage
-from reactlint.semantics.naming import is_named, name_parts
-from reactlint.semantics.stores import Access, accesses_at, is_same_place
+from reactlint.semantics.naming import callee_of, is_named, name_parts
+from reactlint.semantics.stores import Access, accesses_at, is_same_place, stores_in_reach
 from reactlint.semantics.timeline import Step, set_up_of, steps_before, steps_of
 from reactlint.semantics.values import Kind, Value
 from reactlint.semantics.waits import in_poll, sleep_at
 from reactlint.settings import Store
-from reactlint.syntax.site import Site, arguments, last_name
+from reactlint.syntax.site import Site, arguments, calls_in, last_name, receiver
 from reactlint.syntax.tree import WORD, Module, Scope
 
 _WAITING_WORDS = frozenset(
@@ -56,7 +56,11 @@ class StaleRead(NamedTuple):
 
 def stale_reads(test: Scope) -> Iterator[StaleRead]:
     module = test.module
-    known, guessed = _KnownStores(test), _GuessedStores(module)
+    queries = (line for line in test.statements if _GUESSED_READ.search(line.code))
+    reads = (call for line in queries for call in calls_in(line) if _may_lag(call, callee_of(call)))
+    if not stores_in_reach(module) and not any(reads):
+        return
+    known, guessed = _KnownStores(test), _GuessedStores()
     entered: Step | None = None
     for step in (*steps_before(test), *steps_of(test)):
         if entered and step.path[: len(entered.path)] == entered.path:
@@ -96,12 +100,11 @@ class _KnownStores:
 
 
 class _GuessedStores:
-    def __init__(self, module: Module) -> None:
-        self._module = module
+    def __init__(self) -> None:
         self.writes: list[Step] = []
 
     def follow(self, step: Step) -> Iterator[StaleRead]:
-        if write := _guessed_write_before(step, self.writes, self._module):
+        if write := _guessed_write_before(step, self.writes):
             yield StaleRead(_GUESSED, write, step)
         if _GUESSED_WRITE.match(last_name(step.call.node)) and _is_waited_for(step.call):
             self.writes = [] if _asks_to_wait(step.call) else [*self.writes[-_REMEMBERED:], step]
@@ -186,19 +189,24 @@ def _asks_to_wait(call: Site[cst.Call]) -> bool:
     return is_spread or not parts.isdisjoint(_WAITING_WORDS | {"consistency"})
 
 
-def _guessed_write_before(step: Step, writes: list[Step], module: Module) -> Step | None:
+def _guessed_write_before(step: Step, writes: list[Step]) -> Step | None:
     owner = step.callee.base
-    if owner is None or step.through or not _GUESSED_READ.match(last_name(step.call.node)):
-        return None
-    same = [it for it in writes if it.callee.base and it.callee.base.identity == owner.identity]
-    if not same or _asks_to_wait(step.call) or not _is_asserted(step.call):
-        return None
-    if any(
-        chain and chain.terminal in ("match", "be")
-        for chain in map(stream_check, step.call.ancestors())
-    ):
-        return None
-    return None if _is_visibly_consistent(owner, step.call, module) else same[-1]
+    same = [
+        it
+        for it in writes
+        if owner and it.callee.base and it.callee.base.identity == owner.identity
+    ]
+    return same[-1] if same and not step.through and _may_lag(step.call, step.callee) else None
+
+
+def _may_lag(call: Site[cst.Call], callee: Value) -> bool:
+    """A query by its name, whose result is asserted, of a store that is not visibly consistent."""
+    if callee.base is None or not receiver(call) or not _GUESSED_READ.match(last_name(call.node)):
+        return False
+    if _is_visibly_consistent(callee.base, call, call.module) or _asks_to_wait(call):
+        return False
+    chains = filter(None, map(stream_check, call.ancestors()))
+    return _is_asserted(call) and not any(chain.terminal in ("match", "be") for chain in chains)
 
 
 def _is_asserted(call: Site[cst.Call]) -> bool:

@@ -215,11 +215,9 @@ def is_event_loop(site: Site[Any]) -> bool:
 
 
 def is_fixed_wait(sleep: Sleep) -> bool:
-    """Real time that the test flow spends, outside any poll."""
+    """Time that the test flow spends outside any poll; `is_virtual` says whether it is real."""
     statement = sleep.call.statement
-    if sleep.seconds == 0 or in_poll(statement) or not in_test_flow(statement):
-        return False
-    return not is_virtual(sleep)
+    return sleep.seconds != 0 and not in_poll(statement) and in_test_flow(statement)
 
 
 def counts_down(test: Statement, loop: Statement) -> bool:

@@ -3,12 +3,14 @@
 import re
 
 UNTERMINATED = "\0"
+ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
+"""A pattern for a call's arguments in masked code, nested up to three deep."""
 
 _STRING = "|".join(
     rf"{q}{q}{q}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{q}{q}|{q}(?!{q}{q})(?:[^{q}\\\n]++|\\.)*+{q}"
     for q in "\"'"
 )
-_TOKEN = re.compile(rf"#[^\n]*|{_STRING}|\"[^\n]*|'[^\n]*", re.DOTALL)
+_TOKEN = re.compile(rf"#[^\n]*|{_STRING}|\"([^\n]*)|'([^\n]*)", re.DOTALL)
 _WHOLE_STRING = re.compile(_STRING, re.DOTALL)
 _TEMPLATE_PREFIX = re.compile(r"(?<!\w)(?:[ft]r?|r[ft])$", re.IGNORECASE)
 _IN_TEXT = re.compile(r"\\[^{}]|[{}\"'\n]")
@@ -37,10 +39,8 @@ def mask(text: str) -> tuple[str, list[tuple[int, int]]]:
                 blank = f'"{_NOT_A_FIELDS_WORD.sub(_spaces, text[start + 1 : end - 1])}"'
             else:
                 blank = UNTERMINATED * (end - start)
-        elif _WHOLE_STRING.match(text, start):
-            blank = '"' * (end - start)
         else:
-            blank = UNTERMINATED * (end - start)
+            blank = (UNTERMINATED if token.lastindex else '"') * (end - start)
         pieces += (text[done:start], blank)
         done = end
     pieces.append(text[done:])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from reactlint.syntax.mask import UNTERMINATED
 from reactlint.syntax.tree import Module, Statement
@@ -127,6 +127,7 @@ def _first_word(code: str, start: int) -> str:
     return found[1] if found else ""
 
 
+@lru_cache(maxsize=256)
 def _width(indent: str) -> int:
     return len(indent.rpartition("\f")[2].expandtabs())
 

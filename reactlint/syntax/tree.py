@@ -166,7 +166,7 @@ class Scope:
             return list(self.header.inside())
         return list(self.module.run(0, len(self.module.statements)))
 
-    @property
+    @cached_property
     def offsets(self) -> tuple[int, int]:
         """Of the body."""
         if self.header:

@@ -32,6 +32,7 @@ from reactlint.api import (
     spawns_in,
     to_async_sleep,
     value_of,
+    words,
     words_from,
 )
 
@@ -44,17 +45,17 @@ _FINISHED = re.compile(
     r"\.(done|is_alive|is_set|set|set_result|set_exception|shutdown)\("
     r"|\b(wrap_future|wait|as_completed)\(\W*\w|\.(join|wait|result)\b(?!\()"
 )
-_MAY_BLOCK = re.compile(r"sleep|\.(?:run|result|join|wait)\(")
+_MAY_BLOCK = re.compile(r"sleep|\.(?:run|result|wait)\(|\.(?<![\"']\.)(?<!path\.)join\(")
 
 
-def _names_that_may_block(module: Module) -> frozenset[str]:
-    if "async" not in module.words:
-        return frozenset()
-    return helpers_mentioning(module, _MAY_BLOCK) | {"run", *_BLOCKING}
+def _helpers_that_may_block(module: Module) -> frozenset[str]:
+    return helpers_mentioning(module, _MAY_BLOCK, is_async=False)
 
 
 def _is_not_awaited(statement: Statement) -> bool:
-    is_one_awaited_call = re.fullmatch(r"(\w+ = )?await [\w.]+\([^()]*\)", statement.code)
+    is_one_awaited_call = re.fullmatch(
+        r"(\w+ = )?await [\w.]+\([^()]*\)|await [\w.]+\([\w.]+\.wait\(\)[^()]*\)", statement.code
+    )
     return statement.scope.is_async and "(" in statement.code and not is_one_awaited_call
 
 
@@ -62,7 +63,13 @@ def _is_not_awaited(statement: Statement) -> bool:
     "RL304",
     "warning",
     on=cst.Call,
-    screen=(SLEEPS | words_from(_names_that_may_block)).where(_is_not_awaited),
+    screen=(
+        SLEEPS
+        | words("run", *_BLOCKING).matching(_MAY_BLOCK.pattern)
+        | words_from(_helpers_that_may_block)
+    )
+    .only_if(lambda module: "async" in module.words)
+    .where(_is_not_awaited),
 )
 def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     """A wait that blocks the event loop, in async test code.
@@ -138,7 +145,7 @@ def _blocker(call: Site[cst.Call], depth: int) -> tuple[Site[cst.Call], str] | N
         return call, "await `should(stream).emit()` or another stream assertion"
     if name in _BLOCKING and owner and is_instance(value_of(owner), _BLOCKING[name][0]):
         return None if _is_finished(call, owner) else (call, _BLOCKING[name][1])
-    may_block = depth and name in helpers_mentioning(call.module, _MAY_BLOCK)
+    may_block = depth and name in _helpers_that_may_block(call.module)
     helper = helper_called(call) if may_block else None
     for line in (
         helper.statements if helper and not helper.is_async and not is_tidying(name) else ()

@@ -5,6 +5,7 @@ from typing import Any
 import libcst as cst
 
 from reactlint.api import (
+    AWAITED_MEMBERS,
     DROPPED_CALLS,
     Fault,
     Kind,
@@ -20,12 +21,8 @@ from reactlint.api import (
     provokes_the_warning,
     rule,
     value_of,
-    words,
 )
 
-_BINDS_TOO_TIGHTLY = words("await").matching(
-    r"\bawait\b.*\)\s*(\[|\.\w+\b(?!\s*\())|\bawait\b.*\)\s*\."
-)
 _OWN_MEMBERS = re.compile(r"__\w+__|cr_\w+|close|send|throw")
 
 
@@ -33,7 +30,7 @@ _OWN_MEMBERS = re.compile(r"__\w+__|cr_\w+|close|send|throw")
     "RL102",
     "error",
     on=(cst.Expr, cst.Assign, cst.AnnAssign, cst.Await),
-    screen=DROPPED_CALLS | _BINDS_TOO_TIGHTLY,
+    screen=DROPPED_CALLS | AWAITED_MEMBERS,
     yields_to=("RL101", "RL108"),
 )
 def unawaited_call(site: Site[Any]) -> Iterator[Fault]:

@@ -9,8 +9,10 @@ from reactlint.api import (
     Runner,
     Site,
     Spawn,
+    Statement,
     escaping_checks,
     flow,
+    helpers_mentioning,
     in_cleanup,
     is_confirmed,
     marks_of,
@@ -28,7 +30,17 @@ _ADVICE = {
 }
 
 
-@rule("RL106", "error", on=cst.Call, screen=words(*SPAWN_WORDS).matching(r"\("))
+_MAY_CHECK = re.compile(r"assert|fail|raises|should|expect")
+
+
+def _may_run_a_helper(statement: Statement) -> bool:
+    """Directly, through a lambda, or through a variable."""
+    is_method_of_something = re.search(r"_(?:task|future)\([\w.]+\.(\w+)\(", statement.code)
+    name = is_method_of_something[1] if is_method_of_something else ""
+    return not name or name in helpers_mentioning(statement.module, _MAY_CHECK, is_async=True)
+
+
+@rule("RL106", "error", on=cst.Call, screen=words(*SPAWN_WORDS).where(_may_run_a_helper))
 def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
     """A task, thread, process or executor job that asserts, and whose outcome is never read.
 

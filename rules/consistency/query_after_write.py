@@ -21,7 +21,11 @@ from reactlint.api import (
 
 
 def _may_be_guessed(read: Statement) -> bool:
-    return not re.search(r"\bre\.search\(", read.code) or read.code.count("search") > 1
+    """The write has to be awaited, or to be under a stream assertion."""
+    words = read.module.words
+    return ("await" in words or "should" in words) and not re.match(
+        r"[^(]*\bre\.search\(", read.code
+    )
 
 
 @rule(

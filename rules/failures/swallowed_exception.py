@@ -29,11 +29,21 @@ from reactlint.api import (
 _ADVICE = "let it raise; if the error is expected, say so with `pytest.raises`"
 
 
+def _has_a_handler(block: Statement) -> bool:
+    return any(clause.keyword == "except" for clause in block.clauses())
+
+
+def _jumps(block: Statement) -> bool:
+    return any(line.keyword in ("return", "break", "continue") for line in block.inside())
+
+
 @rule(
     "RL501",
     "error",
     on=(cst.Try, cst.With, cst.Finally),
-    screen=keywords("try", "finally") | words("suppress"),
+    screen=keywords("try").where(_has_a_handler)
+    | keywords("finally").where(_jumps)
+    | words("suppress"),
 )
 def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
     """An `except` or `suppress` that hides a failure.

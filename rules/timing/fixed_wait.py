@@ -9,6 +9,7 @@ from reactlint.api import (
     Site,
     anticipation_of,
     is_fixed_wait,
+    is_virtual,
     rule,
     sleep_at,
 )
@@ -41,7 +42,9 @@ def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     `sleep(0)`, polling loops, background code, virtual clocks, and the spacing of timestamps.
     """
     sleep = sleep_at(call)
-    if sleep and is_fixed_wait(sleep) and anticipation_of(sleep).purpose is Purpose.OTHER:
+    if sleep is None or not is_fixed_wait(sleep) or is_virtual(sleep):
+        return
+    if anticipation_of(sleep).purpose is Purpose.OTHER:
         yield Fault(
             call,
             "the test waits for a fixed time",

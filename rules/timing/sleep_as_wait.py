@@ -10,6 +10,7 @@ from reactlint.api import (
     Site,
     anticipation_of,
     is_fixed_wait,
+    is_virtual,
     may_import_testing,
     rule,
     sleep_at,
@@ -57,7 +58,7 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     if sleep is None or not is_fixed_wait(sleep):
         return
     found = anticipation_of(sleep)
-    if found.purpose is not Purpose.CONDITION:
+    if found.purpose is not Purpose.CONDITION or is_virtual(sleep):
         return
     advice = "wait on the condition with a deadline: an event, or `reactlint.testing.eventually`"
     if found.waits_out_expiry:

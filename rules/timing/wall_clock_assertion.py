@@ -9,6 +9,8 @@ from reactlint.api import (
     NOT_CONSTANT,
     Claim,
     Fault,
+    Module,
+    Screen,
     Site,
     Statement,
     argument,
@@ -16,7 +18,6 @@ from reactlint.api import (
     constant,
     has_fake_clock,
     in_poll,
-    keywords,
     last_name,
     marks_of,
     reads_the_clock,
@@ -28,23 +29,21 @@ from reactlint.api import (
 
 _ONE_AT_A_TIME = re.compile(r"serial|xdist_group|benchmark")
 _TRANSPARENT = ("total_seconds", "round", "int", "float", "abs")
+_COMPARES = re.compile(r"assert.*([<>]|approx)|assert(Less|Greater|Almost)", re.DOTALL)
 _MAX_DEPTH = 8
 
 
-def _in_timed_function(statement: Statement) -> bool:
-    outermost = [scope for scope in statement.scope.outward() if scope.is_function][-1:]
-    clocks = statement.module.with_aliases(CLOCK_WORDS) & statement.module.words
-    return any(scope.mentioning(word) for scope in outermost for word in clocks)
+def _comparisons_near_a_clock(module: Module) -> Iterator[Statement]:
+    for header in dict.fromkeys(words(*CLOCK_WORDS).matching(r"\(").blocks("def").pick(module)):
+        lines = module.statements[header.index : header.stop]
+        yield from (line for line in lines if _COMPARES.search(line.code))
 
 
 @rule(
     "RL204",
     "warning",
     on=(cst.Assert, cst.Expr),
-    screen=(
-        keywords("assert").matching("[<>]|approx")
-        | words("assertLess*", "assertGreater*", "assertTrue", "assertAlmostEqual")
-    ).where(_in_timed_function),
+    screen=Screen(_comparisons_near_a_clock),
 )
 def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     """An upper bound on real elapsed time.
@@ -71,8 +70,6 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     `xdist_group`.
     """
     statement = site.statement
-    if not _in_timed_function(statement):
-        return
     for claim in claims_among([statement]):
         if not _bounds_elapsed_time(claim) or in_poll(statement):
             continue
