@@ -21,8 +21,8 @@ from reactlint.semantics.waits import (
     reads_the_clock,
     sleeps_in,
 )  # fmt: skip
-from reactlint.syntax.site import Site, calls_in, last_name, without_await
-from reactlint.syntax.tree import Statement
+from reactlint.syntax.site import Site, calls_in, last_name, receiver, without_await
+from reactlint.syntax.tree import Scope, Statement
 
 _STARTING_WORDS = frozenset(
     """start spawn launch popen submit serve listen subscribe psubscribe task ensure soon thread
@@ -36,6 +36,14 @@ _LIVENESS = re.compile(
     r"(?i)alive|running|(?<!dis)connected|(?<!in)active|is_open|pending|locked|reading|writing|waiting"
 )
 _EXPIRY = re.compile(r"(?i)expir|(?<![a-z])(p?ttl|ex|px|max_age|lifetime|lease)(?![a-z])")
+_EXPLAINED_AS_NO_WAIT = re.compile(
+    r"(?i)on purpose|deliberate|intentional|simulat|nothing (else )?(happens|arrives|is)"
+    r"|not\W+(to )?(change|happen|fire)|(make sure|ensure|verify) (that )?no\b"
+)
+_SAYS_NO_CHANGE = re.compile(r"(?i)(?<![a-z])(unchanged|still|stays?|remains?|keeps?)(?![a-z])")
+_SAYS_IT_ENDED = re.compile(r"(?i)clos|done|cancel|stop|call|final|collect|is_set")
+_WRITES = re.compile(r"(?i)add|create|emit|insert|post|publish|put|send|submit|write")
+_RECEIVES = re.compile(r"\b(recv|receive|anext\b)\w*\(|\btimeout=")
 _EVENT_HAPPENED = re.compile(
     r"(done|is_set|called|cancelled|closed|call_count|await_count)(\(\))?$"
 )
@@ -62,7 +70,7 @@ _NO_WAIT = Anticipation(Purpose.OTHER)
 
 def anticipation_of(sleep: Sleep) -> Anticipation:
     statement = sleep.call.statement
-    if _is_cut_short(sleep):
+    if _waits_for_nothing(sleep) or _EXPLAINED_AS_NO_WAIT.search(statement.comments):
         return _NO_WAIT
     following = list(takewhile(lambda line: not in_cleanup(line), flow.after(statement)))
     # A later sleep answers for what follows it.
@@ -73,6 +81,8 @@ def anticipation_of(sleep: Sleep) -> Anticipation:
         return Anticipation(Purpose.SPACING)
     earlier = list(flow.before(statement))
     if claims and not stimuli:
+        if steps and "await " in steps[0].code and _RECEIVES.search(steps[0].code):
+            return _NO_WAIT  # The read does its own waiting.
         return _before_assertions(statement, earlier, claims)
     if loop := flow.enclosing_loop(statement):
         # At the end of a loop's body, a sleep spaces the rounds.
@@ -89,19 +99,31 @@ def _before_assertions(
     sleep: Statement, earlier: list[Statement], claims: list[Claim]
 ) -> Anticipation:
     awaited = next((claim for claim in claims if awaits_a_change(claim, earlier)), None)
-    if awaited is None or not _has_acted(earlier, sleep):
+    loop = flow.enclosing_loop(sleep)
+    if awaited is None or not _has_acted(earlier, sleep) or (loop and sleep.previous is None):
         return _NO_WAIT
     assertion = awaited.subject.statement
+    if _SAYS_NO_CHANGE.search(assertion.comments):
+        return _NO_WAIT
+    if awaited.relation == "==" and _is_about_no_change(sleep.scope):
+        return _NO_WAIT
     expires = any(_EXPIRY.search(line.code) for line in (sleep, assertion, *earlier[:10]))
     label = "this needs the wait to have been long enough"
     return Anticipation(Purpose.CONDITION, assertion, label, expires)
+
+
+def _is_about_no_change(test: Scope) -> bool:
+    """An equality may be awaited or may have held all along; the test's name can tell which."""
+    words = set(name_parts(test.name))
+    return not words.isdisjoint(("no", "not", "never", "unchanged", "stays", "remains"))
 
 
 def _takes_time(statement: Statement) -> bool:
     return any(sleep.seconds != 0 for sleep in sleeps_in(statement))
 
 
-def _is_cut_short(sleep: Sleep) -> bool:
+def _waits_for_nothing(sleep: Sleep) -> bool:
+    """It is meant to be cut short, to be timed, or to vary."""
     statement = sleep.call.statement
     for context in flow.enclosing_contexts(statement):
         name = last_name(context.node)
@@ -109,6 +131,16 @@ def _is_cut_short(sleep: Sleep) -> bool:
             return True
         if is_deadline(context) and context.statement.body[-1] is statement:
             return True
+    block = statement.parent
+    is_alone_in_a_block = block and block.keyword == "with" and block.stop == block.index + 2
+    # A plain `with` around it alone times it or holds something; `async with` may start a peer.
+    if (
+        is_alone_in_a_block and block and not block.code.startswith("async")
+    ) or "random" in statement.code:
+        return True
+    following = next(flow.after(statement), None)
+    if following and any(check.style is Style.FAIL for check in checks_in(following)):
+        return True
     handlers = (
         it for block in statement.ancestors() if block.keyword == "try" for it in block.clauses()
     )
@@ -125,7 +157,7 @@ def _split_at_assertions(ahead: list[Statement]) -> tuple[list[Statement], list[
             break
         if styles:
             asserted.append(line)
-        elif not asserted and (calls_in(line) or "await " in line.code) and not _only_reports(line):
+        elif not asserted and (calls_in(line) or _is_action(line)) and not _only_reports(line):
             steps.append(line)
     return steps, asserted
 
@@ -146,6 +178,9 @@ def _stimuli(steps: list[Statement]) -> list[Statement]:
         for line in steps
         if (flow.step_of(line) and not sleeps_in(line))
         or line.code.startswith("await ")
+        or any(
+            _WRITES.search(last_name(call.node)) for call in calls_in(line)[:1] if receiver(call)
+        )
         or line.keyword == "while"
         or (line.keyword == "for" and is_poll(line))
     ]
@@ -173,6 +208,12 @@ def awaits_a_change(claim: Claim, earlier: list[Statement]) -> bool:
     previous = next((it for it in claims_among(earlier) if it.topic == topic), None)
     if previous and previous.text == claim.text and not _was_redone(claim, previous, earlier):
         return False
+    if (
+        _was_just_waited_for(claim, earlier)
+        or _outlives_a_removal(claim, earlier)
+        or _is_set_by_the_test(claim)
+    ):
+        return False
     if claim.relation in ("==", "<=") and _compares_with_snapshot(claim, earlier):
         return False
     is_about_liveness = bool(_LIVENESS.search(last_name(without_await(claim.subject).node)))
@@ -189,6 +230,45 @@ def awaits_a_change(claim: Claim, earlier: list[Statement]) -> bool:
     if is_about_liveness:
         return any(is_tidying(last_name(it.node)) for line in earlier[:3] for it in calls_in(line))
     return _was_put_there(claim, earlier)
+
+
+def _poll_just_before(earlier: list[Statement]) -> Statement | None:
+    """A wait on a condition, with nothing but assertions between it and the sleep."""
+    for line in earlier[:8]:
+        loop = flow.enclosing_loop(line)
+        if loop and loop.keyword == "while":
+            return loop
+        if re.search(r"(wait_for_|wait_until|poll|lambda:)", line.code):
+            return line
+        if not checks_in(line):
+            break
+    return None
+
+
+def _was_just_waited_for(claim: Claim, earlier: list[Statement]) -> bool:
+    """After a poll has seen a state arrive, a sleep shows that it stays."""
+    poll = _poll_just_before(earlier)
+    if poll is None:
+        return False
+    expected = (
+        claim.other.text if claim.other and type(claim.other.node) is cst.SimpleString else None
+    )
+    return claim.topic in poll.text or (expected is not None and expected in poll.text)
+
+
+def _outlives_a_removal(claim: Claim, earlier: list[Statement]) -> bool:
+    """`del actor`, the sleep, then `assert worker.actors`."""
+    is_presence = claim.relation in ("true", "some", "in") and not _SAYS_IT_ENDED.search(
+        claim.topic
+    )
+    return is_presence and bool(earlier) and earlier[0].keyword == "del"
+
+
+def _is_set_by_the_test(claim: Claim) -> bool:
+    """`done = True` after the sleep shows only that the sleep was not cut short."""
+    assignment = f"{claim.subject.text} = True"
+    earlier = flow.before(claim.subject.statement) if claim.relation == "true" else ()
+    return any(line.code == assignment for line in earlier)
 
 
 def _was_redone(claim: Claim, previous: Claim, earlier: list[Statement]) -> bool:
@@ -257,7 +337,11 @@ def _before_a_step(step: Statement, earlier: list[Statement], claims: list[Claim
     since_last_wait = list(takewhile(lambda line: not sleeps_in(line), earlier))
     started = next(filter(_starts_something, since_last_wait[:4]), None)
     names = [last_name(call.node) for call in calls_in(step)]
-    if step.keyword in flow.LOOPS or _waits_by_itself(step, names):
+    if (
+        step.keyword in flow.LOOPS
+        or _waits_by_itself(step, names)
+        or (_poll_just_before(earlier) and "cancel" not in names)
+    ):
         return _NO_WAIT
     repeats = earlier and names[:1] == [last_name(it.node) for it in calls_in(earlier[0])][:1]
     if repeats:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import libcst as cst
 
 from reactlint.semantics import flow
+from reactlint.semantics.bindings import bindings
 from reactlint.semantics.fixtures import conftests_of
 from reactlint.semantics.functions import makes_a_future
 from reactlint.semantics.handlers import expected_error
@@ -76,9 +77,20 @@ def _evidence(call: Site[cst.Call], value: Value) -> Site[Any] | None:
         and makes_a_future(function)
     ):
         return None
+    if any(it.defines for it in bindings(call.scope).get(dotted(call.node.func), ())):
+        return None  # Another function of this name says nothing of this one.
+    if _is_usually_dropped(call):
+        return None
     # It may raise when it is called, unless its like is seen to raise only when awaited.
     expected = _expected_errors(call)
     return next((it for it in awaited if not expected or _expected_errors(it) == expected), None)
+
+
+def _is_usually_dropped(call: Site[cst.Call]) -> bool:
+    """By its spelling alone, as receivers of one name may have several origins."""
+    code, spelling = call.module.code, f"{call.at(call.node.func).text}("
+    dropped = code.count(f"  {spelling}") + code.count(f"\t{spelling}")
+    return dropped > 3 and dropped > code.count(f"await {spelling}")
 
 
 def _expected_errors(call: Site[Any]) -> list[str]:

@@ -154,7 +154,9 @@ def step_under_test(handler: Handler) -> Statement | None:
     if skips:
         return step if _PROBING_WORDS.isdisjoint(name_parts(step.code.partition("(")[0])) else None
     if flow.assigned_names(step):
-        return step
+        # Leaving early may only mean that the test's own reference cannot do it either.
+        leaves = any(line.keyword == "return" for line in handler.actions)
+        return step if not leaves or _reads(step) else None
     # The test may expect trouble here, and judge what it leaves behind.
     later = list(flow.after(guard))
     only_waits = not handler.is_broad or "wait_for(" in step.code
@@ -170,9 +172,12 @@ def _is_reading_helper(helper: Scope, step: Statement) -> bool:
     is_fake = helper.parent and helper.parent.is_class and not is_test_class(helper.parent)
     if is_fake or is_tidying(helper.name) or not _PROBING_WORDS.isdisjoint(name_parts(helper.name)):
         return False
+    return (step.keyword == "return" or bool(flow.assigned_names(step))) and _reads(step)
+
+
+def _reads(step: Statement) -> bool:
     words = {word for call in calls_in(step) for word in name_parts(last_name(call.node))}
-    gives_result = step.keyword == "return" or bool(flow.assigned_names(step))
-    return gives_result and ("await " in step.code or not words.isdisjoint(_READING_WORDS))
+    return "await " in step.code or not words.isdisjoint(_READING_WORDS)
 
 
 def _is_best_effort(step: Statement) -> bool:

@@ -50,7 +50,7 @@ def _likeness(statement: Statement) -> object:
 
 
 def _how_it_is_made(call: re.Match[str], scope: Scope, steps: int) -> object:
-    """The text that leads to a callee, back to a fixture, a literal or a global; None if unclear."""
+    """The text that leads to a callee, from a fixture, a literal or a global; None if unclear."""
     root, path = call["root"], call["path"]
     for owner in scope.outward():
         bound = bindings(owner)

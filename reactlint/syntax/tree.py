@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from reactlint.syntax.mask import mask
@@ -60,6 +61,17 @@ class Statement:
     def code(self) -> str:
         """The text with strings and comments blanked out."""
         return self.module.code[self.start : self.end]
+
+    @property
+    def comments(self) -> str:
+        """Those on the lines right above it, in it and at its end."""
+        module = self.module
+        above = module.statements[self.index - 1].end if self.index else 0
+        start = min(module.code.find("\n", above), self.start)
+        end = module.code.find("\n", self.end)
+        first = bisect_right(module.comments, (start, 0))
+        spans = takewhile(lambda span: span[0] < end, module.comments[first : first + 20])
+        return " ".join(module.text[a:b] for a, b in spans)
 
     @property
     def line(self) -> int:

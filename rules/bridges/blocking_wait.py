@@ -41,6 +41,7 @@ _BLOCKING = {
     "join": ("threading.Thread", "await `asyncio.to_thread(thread.join)`"),
     "wait": ("threading.Event", "await `asyncio.to_thread(event.wait, timeout)`"),
 }
+_MEANT = re.compile(r"ASYNC251|GIL|(?i:on purpose|deliberate|intentional|time\.sleep|block\w* the)")
 _FINISHED = re.compile(
     r"\.(done|is_alive|is_set|set|set_result|set_exception|shutdown)\("
     r"|\b(wrap_future|wait|as_completed)\(\W*\w|\.(join|wait|result)\b(?!\()"
@@ -98,7 +99,7 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Left alone
     Finished work, `asyncio.Task.result()`, nested sync functions, cleanup, a nested stand-in for
-    blocking work, and a line with `# noqa: ASYNC251`.
+    blocking work, and a line whose comment says that it is meant, such as `# noqa: ASYNC251`.
 
     ## Fix
     Unsafe: turns `time.sleep` into the async sleep.
@@ -106,6 +107,11 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     statement = call.statement
     if not call.scope.is_async or call.in_lambda or statement.defines or call.is_awaited:
         return
+    if any(
+        type(it.node) is cst.GeneratorExp and it.passed_to and receiver(it.passed_to)
+        for it in call.ancestors()
+    ):
+        return  # It runs wherever the generator is consumed.
     found = _blocker(call, depth=2)
     if found is None or in_cleanup(statement) or _blocks_on_purpose(call):
         return
@@ -123,9 +129,9 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 
 
 def _blocks_on_purpose(call: Site[cst.Call]) -> bool:
-    """A stand-in for blocking work, or a line that ruff's own rule has been told to accept."""
-    function, text, end = call.scope, call.module.text, call.statement.end
-    if "ASYNC251" in text[end : text.index("\n", end)]:
+    """A stand-in for blocking work, or a line whose comment says that it is meant."""
+    function = call.scope
+    if _MEANT.search(call.statement.comments):
         return True
     parent = function.parent
     if parent is None or not parent.is_function or role_of(function) is not Role.BACKGROUND:

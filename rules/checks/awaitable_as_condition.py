@@ -19,6 +19,7 @@ from reactlint.api import (
     flow,
     is_instance,
     is_observable,
+    is_test,
     last_name,
     rule,
     value_of,
@@ -137,5 +138,9 @@ def _is_made_here(subject: Site[Any], value: Value) -> bool:
         and value.site is not None
         and value.site.scope is subject.scope
     )
-    is_local = is_local and len(bindings(subject.scope).get(subject.text, ())) == 1
+    is_local = (
+        is_local
+        and is_test(subject.scope)
+        and len(bindings(subject.scope).get(subject.text, ())) == 1
+    )
     return is_local and (value.name == "asyncio.Task" or is_instance(value, *_FLAGS))

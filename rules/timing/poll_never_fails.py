@@ -21,6 +21,7 @@ from reactlint.api import (
     is_bounded,
     is_test,
     is_tidying,
+    last_name,
     only_logs,
     rule,
     sleeps_in,
@@ -67,6 +68,11 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     conditions = _conditions(loop)
     if not conditions:
         return
+    if any(
+        re.search("(?i)expect|assert|raises|warns", last_name(it.node))
+        for it in flow.enclosing_contexts(loop)
+    ):
+        return  # Leaving the block is the check.
     later = list(flow.after(loop))
     if _tells_how_it_ended(body, later) or confirms_something(later):
         return

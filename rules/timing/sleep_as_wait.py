@@ -48,7 +48,8 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Left alone
     `sleep(0)`, polling loops, background code, virtual clocks, a sleep that is meant to be cut
-    short, a window in which nothing must happen, and the spacing of timestamps or stimuli.
+    short, a window in which nothing must happen, the spacing of timestamps or stimuli, and a sleep
+    whose comment says that it is one of these.
 
     ## Fix
     Unsafe: retries the assertions that follow with `eventually`, if they have no side effects, each

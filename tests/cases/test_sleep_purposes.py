@@ -207,3 +207,30 @@ def test_elapsed_alone(mill):
     start = time.perf_counter()
     mill.load()
     assert time.perf_counter() - start < 1
+
+
+async def test_never_reached(mill):
+    mill.start_soon(mill.cancel_all)
+    await asyncio.sleep(1)
+    pytest.fail("not cancelled")
+
+
+async def test_state_stays_after_a_poll(mill):
+    while len(mill.sacks) > 1:
+        await asyncio.sleep(0.01)
+    await asyncio.sleep(0.2)
+    assert len(mill.sacks) == 1
+
+
+async def test_read_waits_by_itself(mill):
+    mill.start()
+    await asyncio.sleep(0.1)
+    message = await mill.receive()
+    assert message == "started"
+
+
+async def test_comment_explains_it(mill):
+    mill.start()
+    # Outlast the first timeout on purpose.
+    await asyncio.sleep(0.2)
+    assert mill.turns == 1
