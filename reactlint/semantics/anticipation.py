@@ -24,6 +24,7 @@ from reactlint.semantics.waits import (
 from reactlint.syntax.site import Site, calls_in, last_name, receiver, without_await
 from reactlint.syntax.tree import Scope, Statement
 
+_LONGEST_START_UP = 20
 _STARTING_WORDS = frozenset(
     """start spawn launch popen submit serve listen subscribe psubscribe task ensure soon thread
     process connect schedule later callback background subprocess""".split()
@@ -40,7 +41,9 @@ _EXPLAINED_AS_NO_WAIT = re.compile(
     r"(?i)on purpose|deliberate|intentional|simulat|nothing (else )?(happens|arrives|is)"
     r"|not\W+(to )?(change|happen|fire)|(make sure|ensure|verify) (that )?no\b"
 )
-_SAYS_NO_CHANGE = re.compile(r"(?i)(?<![a-z])(unchanged|still|stays?|remains?|keeps?)(?![a-z])")
+_SAYS_NO_CHANGE = re.compile(
+    r"(?i)\b(unchanged|still|stays?|remains?|keeps?|never|(will|should|must|does) not)\b|n't\b"
+)
 _SAYS_IT_ENDED = re.compile(r"(?i)clos|done|cancel|stop|call|final|collect|is_set")
 _WRITES = re.compile(r"(?i)add|create|emit|insert|post|publish|put|send|submit|write")
 _RECEIVES = re.compile(r"\b(recv|receive|anext\b)\w*\(|\btimeout=")
@@ -92,20 +95,24 @@ def anticipation_of(sleep: Sleep) -> Anticipation:
     is_handing_over = role_of(statement.scope) is not Role.TEST and not (stimuli or loop)
     if steps and not is_handing_over:
         return _before_a_step([*_stimuli(steps), *steps][0], earlier, claims)
-    return _ends_start_up(statement, earlier) if len(ahead) == len(following) else _NO_WAIT
+    stays_alive = (sleep.seconds or 0) > _LONGEST_START_UP
+    is_last = len(ahead) == len(following)
+    return _ends_start_up(statement, earlier) if is_last and not stays_alive else _NO_WAIT
 
 
 def _before_assertions(
     sleep: Statement, earlier: list[Statement], claims: list[Claim]
 ) -> Anticipation:
     awaited = next((claim for claim in claims if awaits_a_change(claim, earlier)), None)
-    loop = flow.enclosing_loop(sleep)
-    if awaited is None or not _has_acted(earlier, sleep) or (loop and sleep.previous is None):
+    if awaited is None or not _has_acted(earlier, sleep):
         return _NO_WAIT
-    assertion = awaited.subject.statement
-    if _SAYS_NO_CHANGE.search(assertion.comments):
-        return _NO_WAIT
-    if awaited.relation == "==" and _is_about_no_change(sleep.scope):
+    assertion, loop = awaited.subject.statement, flow.enclosing_loop(sleep)
+    if loop and (sleep.previous is None or not loop.contains(assertion)):
+        return _NO_WAIT  # It spaces the rounds.
+    repeats_itself = any(it.text == claims[0].text for it in claims_among(earlier[:1]))
+    is_named_so = awaited.relation == "==" and _is_about_no_change(sleep.scope)
+    is_explained = any(_SAYS_NO_CHANGE.search(it.comments) for it in (sleep, assertion))
+    if (repeats_itself and awaited.relation == "==") or is_named_so or is_explained:
         return _NO_WAIT
     expires = any(_EXPIRY.search(line.code) for line in (sleep, assertion, *earlier[:10]))
     label = "this needs the wait to have been long enough"
