@@ -116,6 +116,21 @@ def screen_view(source):
     return [(*module.position(it.start), depth(it)) for it in module.statements]
 
 
+def unfolded(statements):
+    for statement in statements:
+        yield statement.start, statement.end, statement.parent and statement.parent.start
+        yield from unfolded(statement.body)
+
+
+def test_folding_the_bodies_of_functions_changes_no_statement():
+    rng = random.Random(2)
+    cases = [path.read_text() for path in (Path(__file__).parent / "cases").rglob("*.py")]
+    for source in (*cases, *(block(rng, "", 3) for _ in range(ROUNDS))):
+        whole, folded = (Module("", source, None, folded=it).statements for it in (False, True))
+        tops = ([it for it in listing if it.parent is None] for listing in (whole, folded))
+        assert list(unfolded(next(tops))) == list(unfolded(next(tops))), source
+
+
 def test_generated_programs():
     rng = random.Random(1)
     for _ in range(ROUNDS):

@@ -48,8 +48,8 @@ def _after(statement: Statement) -> Iterator[Statement | None]:
 
 def before(statement: Statement) -> Iterator[Statement]:
     """The statements of the same function that can have run already, latest first."""
-    scope, statements = statement.scope, statement.module.statements
-    first = scope.header.index + 1 if scope.header else 0
+    scope, statements = statement.scope, statement.listing
+    first = scope.header.index + 1 if scope.header and not scope.folded_end else 0
     for index in range(statement.index - 1, max(first, statement.index - HORIZON) - 1, -1):
         other = statements[index]
         if other.scope is scope and (

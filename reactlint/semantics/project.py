@@ -44,7 +44,7 @@ class Project:
         self.memo.consult(path)
         if path not in self._modules:
             try:
-                self._modules[path] = Module(path, decode(self.read(path))[0], self)
+                self._modules[path] = Module(path, decode(self.read(path))[0], self, folded=True)
             except UnreadableSource:
                 self._modules[path] = None
         return self._modules[path]

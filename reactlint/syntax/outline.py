@@ -1,11 +1,13 @@
 """Split masked source into nested statements: the only parser written here."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from reactlint.syntax import tree
 from reactlint.syntax.mask import UNTERMINATED
-from reactlint.syntax.tree import Module, Statement
 
 MAX_BRACKET_DEPTH = 100
 MAX_BLOCK_DEPTH = 100
@@ -23,9 +25,6 @@ _NEXT_LINE = re.compile(rf"{_INDENT}(?=[^\n])")
 _SEPARATOR = re.compile(r"[(\[{}\]);]|:(?!=)|\blambda\b")
 _BLANK = " \t\f\\\n"
 
-_Line = tuple[str, str, str, int, str]
-"""Its indentation, its text, its first word, its offset, and what is wrong with it."""
-
 
 @cache
 def _logical_line(depth: int) -> re.Pattern[str]:
@@ -36,90 +35,134 @@ def _logical_line(depth: int) -> re.Pattern[str]:
     return re.compile(rf"{_INDENT}((?!\n){_FIRST_WORD}{line})\n")
 
 
-def outline(module: Module) -> None:
+def outline_module(module: tree.Module, folded: bool) -> None:
     """Fill in `module.statements`. What cannot be split is noted in `module.damage`."""
-    statements, damage = module.statements, module.damage
-    blocks: list[tuple[int, Statement | None]] = [(0, None)]
-    parent: Statement | None = None
-    header: Statement | None = None
-    last_indent = ""
-    for indent, text, word, start, problem in _logical_lines(module.code):
-        if header or indent != last_indent:
-            problem = _enter_or_leave(module, blocks, header, _width(indent)) or problem
-            parent, last_indent = blocks[-1][1], indent
-        keyword = _KEYWORDS.get(word, "")
-        is_header = text[-1] == ":"
-        if word in ("match", "case") and (is_header or (parent and parent.keyword == "match")):
-            keyword = word
-        opens = keyword in _OPENS_A_BLOCK
-        if problem or (is_header if opens else ";" not in text):
-            statement = Statement(module, start, start + len(text), keyword, parent)
+    _Outliner(module, module.statements, folded).run(0, len(module.code), None)
+
+
+def outline_body(function: tree.Scope) -> list[tree.Statement]:
+    listing: list[tree.Statement] = []
+    module, header = function.module, function.header
+    start = module.code.index("\n", header.end if header else 0) + 1
+    _Outliner(module, listing, folded=False).run(start, function.folded_end, header)
+    return listing
+
+
+class _Outliner:
+    def __init__(self, module: tree.Module, listing: list[tree.Statement], folded: bool) -> None:
+        self._module, self._listing, self._folded = module, listing, folded
+        self._blocks: list[tuple[int, tree.Statement | None]] = []
+
+    def run(self, at: int, end: int, parent: tree.Statement | None) -> None:
+        module, listing, code = self._module, self._listing, self._module.code
+        first = _NEXT_LINE.match(code, at)
+        last_indent = first[1] if first and parent else ""
+        self._blocks.append((_width(last_indent), parent))
+        header: tree.Statement | None = None
+        usual = _logical_line(_BRACKET_DEPTHS[0]).match
+        while at < end:
+            if line := usual(code, at):
+                indent, text, word = line.groups()
+                at, problem = line.end(), ""
+            elif unusual := _unusual_line(code, at):
+                indent, text, word, at, problem = unusual
+            else:
+                break
+            start, text = at - len(text) - 1, text.rstrip(_BLANK) or text
+            if header or indent != last_indent:
+                problem = self._enter_or_leave(header, _width(indent)) or problem
+                parent, last_indent = self._blocks[-1][1], indent
+            keyword = _KEYWORDS.get(word, "")
+            is_header = text[-1] == ":"
+            if word in ("match", "case") and (is_header or (parent and parent.keyword == "match")):
+                keyword = word
+            opens = keyword in _OPENS_A_BLOCK
+            if not problem and (not is_header if opens else ";" in text):
+                header = self._add_parts(start, start + len(text), keyword, parent)
+                continue
+            statement = tree.Statement(module, listing, start, start + len(text), keyword, parent)
             header = statement if opens else None
             if problem:
-                damage[statement] = problem
-        else:
-            header = _add_parts(module, start, start + len(text), keyword, parent)
-    if header:
-        damage.setdefault(header, "expected an indented block")
-    for _, block in blocks:
-        if block:
-            block.stop = len(statements)
+                module.damage[statement] = problem
+            elif keyword == "def" and self._folded and (skip := _end_of_body(code, at, indent)):
+                assert statement.defines
+                statement.defines.folded_end, at, header = skip - 1, skip, None
+        if header:
+            module.damage.setdefault(header, "expected an indented block")
+        self._leave_blocks(0)
 
+    def _enter_or_leave(self, header: tree.Statement | None, width: int) -> str:
+        """Open or close blocks for a line of this indentation, and say what is wrong with it."""
+        blocks, damage = self._blocks, self._module.damage
+        if width > blocks[-1][0]:
+            if header is None:
+                return "" if self._listing and self._listing[-1] in damage else "unexpected indent"
+            if len(blocks) > MAX_BLOCK_DEPTH:
+                return f"blocks are nested deeper than the limit of {MAX_BLOCK_DEPTH}"
+            blocks.append((width, header))
+            return ""
+        if header:
+            damage.setdefault(header, "expected an indented block")
+        self._leave_blocks(width)
+        return "" if width == blocks[-1][0] else "the indentation matches no outer block"
 
-def _enter_or_leave(
-    module: Module, blocks: list[tuple[int, Statement | None]], header: Statement | None, width: int
-) -> str:
-    """Open or close blocks for a line of this indentation, and say what is wrong with it."""
-    if width > blocks[-1][0]:
+    def _leave_blocks(self, width: int) -> None:
+        while len(self._blocks) > 1 and width <= self._blocks[-2][0]:
+            if block := self._blocks.pop()[1]:
+                block.stop = len(self._listing)
+
+    def _add_parts(
+        self, start: int, end: int, keyword: str, parent: tree.Statement | None
+    ) -> tree.Statement | None:
+        """For `if ready: go(); stop()`. Returns the header if its block is still to come."""
+        module, listing, opens = self._module, self._listing, keyword in _OPENS_A_BLOCK
+        parts = _split_line(module.code, start, end, opens)
+        header = tree.Statement(module, listing, *next(parts), keyword, parent) if opens else None
+        for part in parts:
+            word = _first_word(module.code, part[0])
+            tree.Statement(
+                module, listing, *part, word if word in _SIMPLE else "", header or parent
+            )
         if header is None:
-            follows_damage = module.statements and module.statements[-1] in module.damage
-            return "" if follows_damage else "unexpected indent"
-        if len(blocks) > MAX_BLOCK_DEPTH:
-            return f"blocks are nested deeper than the limit of {MAX_BLOCK_DEPTH}"
-        blocks.append((width, header))
-        return ""
-    if header:
-        module.damage.setdefault(header, "expected an indented block")
-    while len(blocks) > 1 and width <= blocks[-2][0]:
-        if block := blocks.pop()[1]:
-            block.stop = len(module.statements)
-    return "" if width == blocks[-1][0] else "the indentation matches no outer block"
+            return None
+        header.stop = len(listing)
+        if header.stop > header.index + 1:
+            return None
+        module.damage[header] = "expected `:`"
+        return header
 
 
-def _add_parts(
-    module: Module, start: int, end: int, keyword: str, parent: Statement | None
-) -> Statement | None:
-    """For `if ready: go(); stop()`. Returns the header if its block is still to come."""
-    opens = keyword in _OPENS_A_BLOCK
-    parts = _split_line(module.code, start, end, opens)
-    header = Statement(module, *next(parts), keyword, parent) if opens else None
-    for part_start, part_end in parts:
-        word = _first_word(module.code, part_start)
-        Statement(module, part_start, part_end, word if word in _SIMPLE else "", header or parent)
-    if header is None:
+def _unusual_line(code: str, at: int) -> tuple[str, str, str, int, str] | None:
+    """A deeply nested or broken line: its indentation, text, first word and end, and its fault."""
+    first = _NEXT_LINE.match(code, at)
+    if first is None:
         return None
-    header.stop = len(module.statements)
-    if header.stop > header.index + 1:
-        return None
-    module.damage[header] = "expected `:`"
-    return header
+    for depth in _BRACKET_DEPTHS[1:]:
+        if line := _logical_line(depth).match(code, at):
+            return line[1], line[2], line[3], line.end(), ""
+    # Resume at the next line that is indented no deeper and does not close a bracket.
+    start, end = first.end(), _next_dedent(code, first.end(), len(first[1]))
+    text = code[start : end - 1] or code[start]
+    return first[1], text, _first_word(code, start), start + len(text) + 1, _diagnose(text)
 
 
-def _logical_lines(code: str) -> Iterator[_Line]:
-    usual = _logical_line(_BRACKET_DEPTHS[0]).match
-    at = 0
-    while (line := usual(code, at)) or (first := _NEXT_LINE.match(code, at)):
-        if line is None and first:
-            deeper = (_logical_line(depth).match(code, at) for depth in _BRACKET_DEPTHS[1:])
-            line = next(filter(None, deeper), None)
-            if line is None:
-                start, at = first.end(), _end_of_broken_line(code, first)
-                text = code[start:at].rstrip() or code[start]
-                yield first[1], text, _first_word(code, start), start, _diagnose(text)
-        if line:
-            indent, text, word = line.groups()
-            at = line.end()
-            yield indent, text.rstrip(_BLANK) or text, word, at - len(text) - 1, ""
+def _next_dedent(code: str, at: int, indent: int) -> int:
+    found = _dedent(indent).search(code, at)
+    return found.end() if found else len(code)
+
+
+@lru_cache(maxsize=256)
+def _dedent(indent: int) -> re.Pattern[str]:
+    return re.compile(rf"\n(?=[ \t]{{0,{indent}}}+[^\s)\]}}])")
+
+
+def _end_of_body(code: str, at: int, indent: str) -> int:
+    """Where a function's body ends, if its indentation alone shows that; otherwise 0."""
+    end = _next_dedent(code, at - 1, len(indent))
+    body = code[at:end]
+    is_whole = sum(map(body.count, "([{")) == sum(map(body.count, ")]}"))
+    is_plain = not any(odd in body or odd in indent for odd in "\\\t\f")
+    return at + len(body.rstrip()) + 1 if is_whole and is_plain and body.strip() else 0
 
 
 def _first_word(code: str, start: int) -> str:
@@ -130,12 +173,6 @@ def _first_word(code: str, start: int) -> str:
 @lru_cache(maxsize=256)
 def _width(indent: str) -> int:
     return len(indent.rpartition("\f")[2].expandtabs())
-
-
-def _end_of_broken_line(code: str, first: re.Match[str]) -> int:
-    """Resume at the next line that is indented no deeper and does not close a bracket."""
-    resume = re.compile(rf"\n(?=[ \t]{{0,{len(first[1])}}}[^\s)\]}}])").search(code, first.end())
-    return resume.end() if resume else len(code)
 
 
 def _diagnose(text: str) -> str:

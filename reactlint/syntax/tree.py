@@ -8,8 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import takewhile
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+from reactlint.syntax import outline
 from reactlint.syntax.mask import mask
 from reactlint.syntax.parse import MAX_CHAIN_TOKENS, Tree, chain_is_too_long, parse, parse_bounded
 from reactlint.syntax.site import Site
@@ -30,23 +32,32 @@ class Statement:
     """A simple statement, a decorator, or the header of a block such as `try:` or `else:`.
 
     `keyword` is its first word after any `async`; it is empty for expressions and assignments.
-    `opener` is the `if`, `try` or loop that a clause belongs to.
+    `opener` is the `if`, `try` or loop that a clause belongs to. It stands at `index` in `listing`,
+    followed by its block, up to `stop`.
     """
 
-    __slots__ = "_tree defines end index keyword module opener parent scope start stop".split()
+    __slots__ = (
+        "_tree defines end index keyword listing module opener parent scope start stop".split()
+    )
 
     def __init__(
-        self, module: Module, start: int, end: int, keyword: str, parent: Statement | None
+        self,
+        module: Module,
+        listing: list[Statement],
+        start: int,
+        end: int,
+        keyword: str,
+        parent: Statement | None,
     ) -> None:
-        """Appends itself to the module's statements."""
-        self.module, self.start, self.end = module, start, end
+        """Appends itself to the listing."""
+        self.module, self.listing, self.start, self.end = module, listing, start, end
         self.keyword, self.parent = keyword, parent
         self.scope: Scope = (parent.defines or parent.scope) if parent else module.scope
-        self.index = len(module.statements)
+        self.index = len(listing)
         self.stop = self.index + 1
         self._tree: Tree | None = None
         self.defines: Scope | None = Scope(module, self) if keyword in ("def", "class") else None
-        module.statements.append(self)
+        listing.append(self)
         above = self.previous if keyword in CLAUSES else None
         self.opener: Statement = above.opener if above else self
 
@@ -66,7 +77,7 @@ class Statement:
     def comments(self) -> str:
         """Those on the lines right above it, in it and at its end."""
         module = self.module
-        above = module.statements[self.index - 1].end if self.index else 0
+        above = self.listing[self.index - 1].end if self.index else 0
         start = min(module.code.find("\n", above), self.start)
         end = module.code.find("\n", self.end)
         first = bisect_right(module.comments, (start, 0))
@@ -100,11 +111,19 @@ class Statement:
     @property
     def body(self) -> list[Statement]:
         """The statements directly in this block."""
-        return self.module.block(self.index + 1, self.stop)
+        return [statement for statement in self.inside() if statement.parent is self]
 
     def inside(self) -> Iterator[Statement]:
         """Every statement in this block, except the bodies of nested functions and classes."""
-        return self.module.run(self.index + 1, self.stop)
+        if self.defines and self.defines.folded_end:
+            return _own(self.defines.unfolded, 0, len(self.defines.unfolded))
+        return _own(self.listing, self.index + 1, self.stop)
+
+    @property
+    def block_end(self) -> int:
+        """The offset at which its block ends."""
+        last = self.listing[self.stop - 1]
+        return (last.defines.folded_end if last.defines else 0) or last.end
 
     def ancestors(self) -> Iterator[Statement]:
         """The enclosing headers within the same scope, innermost first."""
@@ -114,19 +133,19 @@ class Statement:
             parent = parent.parent
 
     def contains(self, other: Statement) -> bool:
-        return self.module is other.module and self.index <= other.index < self.stop
+        return self.module is other.module and self.start <= other.start < self.block_end
 
     @property
     def next(self) -> Statement | None:
         """The next statement or clause in the same block."""
-        statements = self.module.statements
+        statements = self.listing
         if self.stop < len(statements) and statements[self.stop].parent is self.parent:
             return statements[self.stop]
         return None
 
     @property
     def previous(self) -> Statement | None:
-        other = self.module.statements[self.index - 1] if self.index else self.parent
+        other = self.listing[self.index - 1] if self.index else self.parent
         while other and other is not self.parent and other.parent is not self.parent:
             other = other.parent
         return None if other is self.parent else other
@@ -148,6 +167,8 @@ class Scope:
         self.parent = header.scope if header else None
         self.is_function = header is not None and header.keyword == "def"
         self.is_class = header is not None and not self.is_function
+        self.folded_end = 0
+        """Where the body ends, if it is left to be outlined when it is asked for."""
         self.memo: dict[object, Any] = {}
         self._mentions: dict[str, list[Statement]] = {}
         named = _DEFINED_NAME.match(module.code, header.start, header.end) if header else None
@@ -176,13 +197,17 @@ class Scope:
         """Its own statements at every depth, in source order."""
         if self.header:
             return list(self.header.inside())
-        return list(self.module.run(0, len(self.module.statements)))
+        return list(_own(self.module.statements, 0, len(self.module.statements)))
+
+    @cached_property
+    def unfolded(self) -> list[Statement]:
+        return outline.outline_body(self)
 
     @cached_property
     def offsets(self) -> tuple[int, int]:
         """Of the body."""
         if self.header:
-            return self.header.end, self.module.statements[self.header.stop - 1].end
+            return self.header.end, self.header.block_end
         return 0, len(self.module.code)
 
     def mentioning(self, word: str) -> list[Statement]:
@@ -199,9 +224,8 @@ class Scope:
 
 
 class Module:
-    def __init__(self, path: str, text: str, project: Project) -> None:
-        from reactlint.syntax.outline import outline
-
+    def __init__(self, path: str, text: str, project: Project, *, folded: bool = False) -> None:
+        """`folded` keeps the bodies of functions out of `statements`: few are ever looked at."""
         self.path, self.project = path, project
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -212,11 +236,7 @@ class Module:
         self.scope = Scope(self, None)
         self._scanned = 0
         self._with_aliases: dict[frozenset[str], frozenset[str]] = {}
-        outline(self)
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [statement.start for statement in self.statements]
+        outline.outline_module(self, folded)
 
     @cached_property
     def by_keyword(self) -> dict[str, list[Statement]]:
@@ -269,7 +289,11 @@ class Module:
 
     def statement_at(self, offset: int) -> Statement:
         """The last statement that starts at or before an offset."""
-        return self.statements[max(0, bisect_right(self._starts, offset) - 1)]
+        found = _last_before(self.statements, offset)
+        function = found.defines
+        if function and function.folded_end and offset >= found.end and function.unfolded:
+            return _last_before(function.unfolded, offset)
+        return found
 
     def mentioning(self, word: str, start: int = 0, end: int | None = None) -> list[Statement]:
         code = self.code
@@ -288,15 +312,13 @@ class Module:
                 at = code.find(word, after, end)
         return list(dict.fromkeys(map(self.statement_at, offsets)))
 
-    def block(self, index: int, stop: int) -> list[Statement]:
-        found = []
-        while index < stop:
-            found.append(self.statements[index])
-            index = self.statements[index].stop
-        return found
 
-    def run(self, index: int, stop: int) -> Iterator[Statement]:
-        while index < stop:
-            statement = self.statements[index]
-            yield statement
-            index = statement.stop if statement.defines else index + 1
+def _last_before(listing: list[Statement], offset: int) -> Statement:
+    return listing[max(0, bisect_right(listing, offset, key=attrgetter("start")) - 1)]
+
+
+def _own(listing: list[Statement], index: int, stop: int) -> Iterator[Statement]:
+    while index < stop:
+        statement = listing[index]
+        yield statement
+        index = statement.stop if statement.defines else index + 1

@@ -44,8 +44,7 @@ _MAY_BE_A_CHECK = re.compile(r"assert|should|timeout|wait_for|fail_a|move_on|emi
 
 
 def _may_hold_a_check(block: Statement) -> bool:
-    end = block.module.statements[block.stop - 1].end
-    return _MAY_BE_A_CHECK.search(block.module.code, block.end, end) is not None
+    return _MAY_BE_A_CHECK.search(block.module.code, block.end, block.block_end) is not None
 
 
 @rule(
