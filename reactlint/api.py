@@ -32,8 +32,8 @@ from reactlint.semantics.checks import (
     stream_check,
 )
 from reactlint.semantics.claims import Claim, claims_among, claims_in, confirms_something
+from reactlint.semantics.decorators import decorator_names
 from reactlint.semantics.fixtures import is_test, marks_of
-from reactlint.semantics.functions import decorator_names
 from reactlint.semantics.handlers import (
     Handler,
     expected_error,

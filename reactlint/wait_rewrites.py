@@ -19,9 +19,9 @@ from reactlint.rewrites import (
 )
 from reactlint.rule import Rewrite
 from reactlint.semantics import flow
-from reactlint.semantics.anticipation import awaits_a_change
 from reactlint.semantics.checks import Style, checks_in
 from reactlint.semantics.claims import Claim, claims_among
+from reactlint.semantics.expectations import awaits_a_change
 from reactlint.semantics.handlers import expects_an_error
 from reactlint.semantics.naming import constant
 from reactlint.semantics.streams import Bridge

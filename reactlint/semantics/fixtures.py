@@ -13,6 +13,7 @@ import libcst as cst
 from reactlint.errors import ReactlintError
 from reactlint.semantics import (
     calls,
+    decorators,
     functions,
     imports,
     infer,
@@ -35,7 +36,7 @@ _QUOTED = re.compile(r"[\"']([\w., ]+)[\"']")
 
 
 def is_fixture(function: Scope) -> bool:
-    return any(name.endswith("fixture") for name in functions.decorator_names(function))
+    return any(name.endswith("fixture") for name in decorators.decorator_names(function))
 
 
 def is_test(function: Scope) -> bool:

@@ -1,4 +1,4 @@
-"""Functions of the project: their decorators, and what calling them gives."""
+"""Functions of the project: entering them, and what calling them gives."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 import libcst as cst
 
 from reactlint.semantics import annotations as types
-from reactlint.semantics import infer, members, parameters
+from reactlint.semantics import decorators, infer, members, parameters
 from reactlint.semantics.bindings import bindings
 from reactlint.semantics.values import (
     NONE,
@@ -16,7 +16,6 @@ from reactlint.semantics.values import (
     Frame,
     Kind,
     Value,
-    already,
     first_known,
     merge,
 )  # fmt: skip
@@ -26,35 +25,12 @@ from reactlint.syntax.tree import Scope, Statement
 
 _MAX_CALL_DEPTH = 5
 _MAX_RETURNS = 8
-_PROPERTIES = frozenset(
-    "property cached_property reify abstractproperty classproperty setter getter deleter".split()
-)
-_CONTEXT_MANAGERS = frozenset(["contextmanager", "asynccontextmanager"])
-_UNDERSTOOD = _PROPERTIES.union(
-    _CONTEXT_MANAGERS,
-    """staticmethod classmethod abstractmethod overload override final wraps coroutine fixture
-    lru_cache cache deprecated no_type_check""".split(),
-)
 # Types that exist only in stub packages say less than the calls that made the value.
 _STUB_ONLY = ("mypy_boto3", "types_boto3", "types_aiobotocore")
-# Their decorators leave a coroutine function a coroutine function.
-_TRANSPARENT_LIBRARIES = (
-    "pytest", "unittest", "typing", "functools", "tenacity", "backoff", "stamina", "async_lru",
-    "freezegun", "time_machine", "typeguard", "beartype", "pydantic", "opentelemetry",
-)  # fmt: skip
 
 
 def full_name(scope: Scope) -> str:
     return f"{scope.module.project.dotted_name(scope.module.path)}.{scope.dotted_name}"
-
-
-def decorator_names(scope: Scope) -> list[str]:
-    """The last name of each: `fixture` for `@pytest.fixture(scope="module")`."""
-    found: list[str] | None = scope.memo.get(decorator_names)
-    if found is None:
-        spelled = (line.code[1:].partition("(")[0] for line in scope.decorators)
-        found = scope.memo[decorator_names] = [it.rpartition(".")[2].strip() for it in spelled]
-    return found
 
 
 def undecorated(scope: Scope, frame: Frame | None = None) -> Value:
@@ -63,68 +39,20 @@ def undecorated(scope: Scope, frame: Frame | None = None) -> Value:
     return value
 
 
-def defined(scope: Scope, frame: Frame | None) -> Value:
-    """What a `def` or `class` statement binds."""
-    value = undecorated(scope, frame)
-    if scope.is_class:
-        return value
-    for line, name in zip(scope.decorators[::-1], decorator_names(scope)[::-1], strict=True):
-        if name not in _UNDERSTOOD and isinstance(node := line.tree.root, cst.Decorator):
-            value = _decorate(value, Site(node.decorator, line, frame))
-    return value
-
-
-def _decorate(function: Value, site: Site[Any]) -> Value:
-    """The function itself if the decorator hands it back or only forwards to it."""
-    is_factory = type(site.node) is cst.Call
-    decorator = infer.value_of(site.at(site.node.func) if is_factory else site)
-    if decorator.kind is Kind.EXTERNAL and decorator.name.startswith(_TRANSPARENT_LIBRARIES):
-        return function
-    if is_factory and decorator.kind is Kind.FUNCTION:
-        decorator = _from_body(decorator, enter(decorator, site))
-    wrapper = UNKNOWN
-    if decorator.kind is Kind.FUNCTION and decorator.scope:
-        frame = enter(decorator, None, site)
-        if frame and (taken := parameters.positional_names(decorator.scope)):
-            frame.arguments[taken[min(len(taken) - 1, bool(decorator.bound))]] = already(function)
-            wrapper = _from_body(decorator, frame)
-    if _forwards(wrapper, function):
-        return function
-    opaque = Value(Kind.CALLABLE, function.name, function.scope)
-    if wrapper.kind is Kind.FUNCTION:
-        opaque.inner = lambda: result_of(wrapper, None)
-    return opaque if wrapper.kind is Kind.FUNCTION else Value(name=function.name)
-
-
-def _forwards(wrapper: Value, function: Value) -> bool:
-    if wrapper.kind is Kind.UNION:  # One wrapper for sync functions and one for async ones.
-        return any(_forwards(item(), function) for item in wrapper.items)
-    if wrapper.kind is not Kind.FUNCTION or not (wrapper.scope and function.scope):
-        return False
-    if wrapper.scope is function.scope or wrapper.scope.is_async:
-        return wrapper.scope.is_async == function.scope.is_async
-    frame = enter(wrapper, None)
-    callees = [
-        site.at(site.node.func) for site in _returned(wrapper.scope, frame) if _is_call(site)
-    ]
-    return any(infer.value_of(callee).scope is function.scope for callee in callees)
-
-
-def _is_call(site: Site[Any]) -> bool:
-    return type(site.node) is cst.Call
-
-
 def bind(function: Value, owner: Value, name: str, site: Site[Any] | None) -> Value:
     """A function that is looked up on a class or an instance."""
     assert function.scope
-    method, decorators = function.reached(site, owner, name), decorator_names(function.scope)
-    if function.bound or "staticmethod" in decorators:
+    method, applied = (
+        function.reached(site, owner, name),
+        decorators.decorator_names(function.scope),
+    )
+    if function.bound or "staticmethod" in applied:
         return method
-    if "classmethod" in decorators:
+    if "classmethod" in applied:
         method.bound = Value(Kind.CLASS, owner.name, owner.scope)
     elif owner.kind is Kind.INSTANCE:
         method.bound = owner
-    if _PROPERTIES.isdisjoint(decorators):
+    if decorators.PROPERTIES.isdisjoint(applied):
         return method
     method.scope = _overloads(function.scope)[0]
     value = result_of(method, None, site) if owner.kind is Kind.INSTANCE else UNKNOWN
@@ -177,15 +105,15 @@ def _enter_super_init(frame: Frame) -> Frame | None:
 def result_of(function: Value, call: Site[Any] | None, site: Site[Any] | None = None) -> Value:
     scope = function.scope
     assert scope
-    decorators = decorator_names(scope)
+    applied = decorators.decorator_names(scope)
 
     def outcome() -> Value:
         return _outcome(function, call, site)
 
-    if "coroutine" in decorators:
+    if "coroutine" in applied:
         is_tornado = any("gen" in line.code for line in scope.decorators)
         return Value(Kind.FUTURE if is_tornado else Kind.COROUTINE, function.name, scope)
-    if not _CONTEXT_MANAGERS.isdisjoint(decorators):
+    if not decorators.CONTEXT_MANAGERS.isdisjoint(applied):
         return Value(Kind.CONTEXT, inner=lambda: outcome().within())
     if scope.is_async and not is_generator(scope):
         return Value(Kind.COROUTINE, function.name, scope, outcome)
@@ -198,11 +126,11 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
     assert scope
 
     def declared() -> Value:
-        versions = _overloads(scope) if "overload" in decorator_names(scope) else [scope]
+        versions = _overloads(scope) if "overload" in decorators.decorator_names(scope) else [scope]
         return types.specialise(merge(map(declared_result, versions)), function.bound)
 
     def actual() -> Value:
-        return _from_body(function, enter(function, call, site))
+        return from_body(function, enter(function, call, site))
 
     if scope.module.project.is_test_code(scope.module.path):
         # Test doubles are often annotated as the thing that they stand in for.
@@ -241,7 +169,7 @@ def _for_any_call(function: Value) -> Value:
     home = bound.scope if bound and bound.scope else scope
     key = _for_any_call, scope, bound.kind if bound else None
     memo = scope.module.project.memo
-    return memo.recall(home.memo, key, UNKNOWN, lambda: _from_body(general, enter(general, None)))
+    return memo.recall(home.memo, key, UNKNOWN, lambda: from_body(general, enter(general, None)))
 
 
 def _returns_a_call(statement: Statement) -> bool:
@@ -271,7 +199,7 @@ def is_generator(function: Scope) -> bool:
     return any(statement.scope is function for statement in function.mentioning("yield"))
 
 
-def _from_body(function: Value, frame: Frame | None) -> Value:
+def from_body(function: Value, frame: Frame | None) -> Value:
     scope = function.scope
     if frame is None or scope is None:
         return UNKNOWN
@@ -280,7 +208,7 @@ def _from_body(function: Value, frame: Frame | None) -> Value:
         return Value(Kind.GENERATOR, label, inner=lambda: _merged(_yielded(scope, frame)))
     if _is_placeholder(scope):
         return UNKNOWN
-    return _merged(_returned(scope, frame))
+    return _merged(returned(scope, frame))
 
 
 def _merged(sites: Iterator[Site[Any]]) -> Value:
@@ -298,7 +226,7 @@ def _is_placeholder(function: Scope) -> bool:
     )
 
 
-def _returned(function: Scope, frame: Frame | None) -> Iterator[Site[Any]]:
+def returned(function: Scope, frame: Frame | None) -> Iterator[Site[Any]]:
     for statement in function.statements:
         if statement.keyword == "return":
             node = statement.tree.root

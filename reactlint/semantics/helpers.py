@@ -24,14 +24,13 @@ def helpers_mentioning(
 def _find(module: Module, pattern: re.Pattern[str], is_async: bool) -> frozenset[str]:
     own, *imported = reach_of(module)
     helpers = [it for closure in imported for it in _shared_helpers(closure, module)]
-    helpers += own.skims[module.path].helpers
-    usable = [it for it in helpers if is_async or not it.is_async]
+    usable = {
+        it for it in (*helpers, *own.skims[module.path].helpers) if is_async or not it.is_async
+    }
     direct = {it.name for it in usable if _matches(pattern, it.text)}
     named = (it for it in usable if it.is_async == is_async and it.name in module.words)
-    found = {
-        it.name for it in named if it.name in direct or not direct.isdisjoint(_calls_in(it.text))
-    }
-    return module.with_aliases(found | direct)
+    callers = {it.name for it in named if direct and not direct.isdisjoint(_calls_in(it.text))}
+    return module.with_aliases(direct | callers)
 
 
 def _shared_helpers(closure: Closure, module: Module) -> list[Helper]:

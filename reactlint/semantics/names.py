@@ -11,7 +11,7 @@ from typing import Any
 import libcst as cst
 
 from reactlint.semantics import annotations as types
-from reactlint.semantics import functions, imports, infer, parameters
+from reactlint.semantics import decorators, imports, infer, parameters
 from reactlint.semantics.bindings import STAR_IMPORT, always_precedes, bindings, latest_first
 from reactlint.semantics.values import PLAIN, UNKNOWN, Frame, Kind, Value, first_known, merge
 from reactlint.syntax.site import Site, dotted
@@ -145,7 +145,7 @@ def bound_value(binder: Statement, name: str, frame: Frame | None) -> Value | No
 
 def _bind(binder: Statement, name: str, frame: Frame | None) -> Value | None:
     if binder.defines:
-        return functions.defined(binder.defines, frame)
+        return decorators.defined(binder.defines, frame)
     if binder.keyword in ("import", "from"):
         return imports.imported(binder, name)
     site: Site[Any] = Site(binder.tree.root, binder, frame)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from reactlint.semantics import annotations as types
-from reactlint.semantics import fixtures, functions, infer
+from reactlint.semantics import decorators, fixtures, functions, infer
 from reactlint.semantics.values import PLAIN, UNKNOWN, Frame, Kind, Value, already, first_known
 from reactlint.syntax.signature import Parameter, signature
 from reactlint.syntax.site import Site
@@ -73,9 +73,9 @@ def _assumed(function: Scope, name: str) -> Value:
     if parameter.star:
         return PLAIN
     if cls and cls.is_class and name == next(iter(parameters)):
-        decorators = functions.decorator_names(function)
-        if "staticmethod" not in decorators:
-            is_class = "classmethod" in decorators or name == "cls"
+        applied = decorators.decorator_names(function)
+        if "staticmethod" not in applied:
+            is_class = "classmethod" in applied or name == "cls"
             return Value(Kind.CLASS if is_class else Kind.INSTANCE, functions.full_name(cls), cls)
 
     def declared() -> Value:

@@ -5,7 +5,7 @@ Without it, every call's value would have to be worked out to learn that it is o
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -17,10 +17,8 @@ from reactlint.syntax.tree import Module
 MAX_MODULES_IN_REACH = 1000
 RX_PACKAGES = frozenset(["rx", "reactivex", "aioreactive"])
 
-_IMPORT = re.compile(
-    r"\n[ \t\f]*+(?:from[ \t]+(\.*)([\w.]*)[ \t]+import\b[ \t]*(\([^)]*|(?:.*\\\n)*.*)"
-    r"|import[ \t]+(.*))"
-)
+_IMPORTED = re.compile(r"import\b[ \t]*(\([^)]*|(?:.*\\\n)*.*)")
+_BEFORE_IMPORT = re.compile(r"[ \t\f]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?")
 _PLUGINS = re.compile(r"pytest_plugins\b[^=\n]*=\s*(\[[^\]]*|\([^)]*|.*)")
 _FUNCTION = re.compile(r"def (\w+)[(\[]")
 _HELPER = re.compile(r"\n([ \t]*+)(async )?def (?!test|__)(\w+)((?:.*+\n(?=\1[ \t)]|\n))*+.*)")
@@ -102,13 +100,19 @@ def _reach(module: Module) -> list[Closure]:
 
 def _closure(project: Project, start: str) -> Closure:
     queue, seen = [start], {start}
-    skims = {}
     for path in islice(queue, MAX_MODULES_IN_REACH):
-        skim = skims[path] = project.recall(_NOTHING, _skim_file, project, path)
+        skim = project.recall(_NOTHING, _skim_file, project, path)
         if not seen.issuperset(skim.files):
             queue += [file for file in skim.files if file not in seen]
             seen.update(skim.files)
-    return Closure(skims, len(skims) == len(seen))
+    # The modules of a package import each other, so many of them have the same closure.
+    paths, is_complete = frozenset(queue[:MAX_MODULES_IN_REACH]), len(queue) <= MAX_MODULES_IN_REACH
+    return project.recall(Closure({}, False), _shared_closure, project, paths, is_complete)
+
+
+def _shared_closure(project: Project, paths: frozenset[str], is_complete: bool) -> Closure:
+    skims = {path: project.recall(_NOTHING, _skim_file, project, path) for path in sorted(paths)}
+    return Closure(skims, is_complete)
 
 
 def _skim_file(project: Project, path: str) -> Skim:
@@ -117,25 +121,34 @@ def _skim_file(project: Project, path: str) -> Skim:
 
 
 def _skim(project: Project, path: str, text: str) -> Skim:
-    wanted = []
-    for dots, source, names, plain in _IMPORT.findall("\n" + text):
-        if plain:
-            wanted += [(0, name, "") for name in _DOTTED.findall(plain.partition("#")[0])]
-        else:
-            wanted.append((len(dots), source, names))
+    wanted = list(_imports(text))
     if "pytest_plugins" in text:
         wanted += [(0, name, "") for name in _DOTTED.findall(" ".join(_PLUGINS.findall(text)))]
-    files: list[str | None] = []
-    packages = set()
+    files: list[str] = []
+    packages, folder = set(), os.path.dirname(path)
     for level, source, names in wanted:
-        if not level:
-            packages.add(package := source.partition(".")[0])
-            if is_always_external(package):
-                continue
-        stems = project.locate(path, source, level)
-        file = project.file_of(stems[0]) if stems else None
-        files.append(file)
-        if stems and (file is None or "__init__" in os.path.basename(file)):
-            parts = (it for name in _DOTTED.findall(names) for it in project.submodule(stems, name))
-            files += map(project.file_of, parts)
-    return Skim(text, tuple(filter(None, dict.fromkeys(files))), frozenset(packages))
+        package = "" if level else source.partition(".")[0]
+        packages.add(package)
+        if not is_always_external(package):
+            files += project.recall(list[str](), _files, project, folder, level, source, names)
+    return Skim(text, tuple(dict.fromkeys(files)), frozenset(packages))
+
+
+def _imports(text: str) -> Iterator[tuple[int, str, str]]:
+    """The level, the module and the imported names of each import."""
+    for found in _IMPORTED.finditer(text):
+        at = found.start()
+        before = _BEFORE_IMPORT.fullmatch(text, text.rfind("\n", 0, at) + 1, at)
+        if before and before[1] is None:
+            yield from ((0, name, "") for name in _DOTTED.findall(found[1].partition("#")[0]))
+        elif before:
+            yield len(before[1]), before[2], found[1]
+
+
+def _files(project: Project, folder: str, level: int, source: str, names: str) -> list[str]:
+    stems = project.locate(os.path.join(folder, ""), source, level)
+    files = [project.file_of(stems[0])] if stems else []
+    if stems and (files[0] is None or "__init__" in os.path.basename(files[0])):
+        parts = (it for name in _DOTTED.findall(names) for it in project.submodule(stems, name))
+        files += map(project.file_of, parts)
+    return [file for file in files if file]

@@ -9,8 +9,8 @@ from typing import Any
 import libcst as cst
 
 from reactlint.semantics import members
+from reactlint.semantics.decorators import decorator_names
 from reactlint.semantics.fixtures import is_fixture, is_test
-from reactlint.semantics.functions import decorator_names
 from reactlint.semantics.infer import value_of
 from reactlint.semantics.naming import name_parts
 from reactlint.syntax.site import Site, last_name
