@@ -135,7 +135,8 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
     if scope.module.project.is_test_code(scope.module.path):
         # Test doubles are often annotated as the thing that they stand in for.
         found = actual()
-        promise = declared() if found.kind in (Kind.UNKNOWN, Kind.NONE) else found
+        says_little = found.kind in (Kind.UNKNOWN, Kind.NONE) or found.name == "asyncio.Future"
+        promise = declared() if says_little else found
         if found.kind is Kind.GENERATOR:
             return Value(
                 found.kind, found.name, inner=_either(found.within, lambda: declared().within())

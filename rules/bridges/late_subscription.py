@@ -66,12 +66,9 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     value = value_of(owner)
     made = value.site
-    if (
-        value.name not in _HOT
-        or made is None
-        or made.scope is not call.scope
-        or made.stored_as != owner.text
-    ):
+    if value.name not in _HOT or made is None or made.scope is not call.scope:
+        return
+    if flow.assigned_names(made.statement).isdisjoint([owner.text]) or made.passed_to:
         return
     if flow.is_used_everywhere(owner.text, call.scope):
         return
