@@ -8,7 +8,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple
@@ -77,13 +77,27 @@ def _start(options: Options, others: list[Connection]) -> tuple[Any, BaseProcess
     ours, theirs = context.Pipe()
     inherited = [ours, *others] if method == "fork" else []
     process = context.Process(target=_serve, args=(theirs, options, inherited), daemon=True)
-    gc.freeze()
-    try:
-        process.start()
-    finally:
-        gc.unfreeze()
+    with _interrupts_held():
+        gc.freeze()  # Or the worker's first collection would copy every page that it shares.
+        try:
+            process.start()
+        finally:
+            gc.unfreeze()
     theirs.close()
     return ours, process
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits this, so Ctrl-C cannot catch it while it is starting."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(pipe: Connection, options: Options, inherited: list[Connection]) -> None:

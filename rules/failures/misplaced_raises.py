@@ -91,7 +91,7 @@ def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
         is_examined = item.stored_as and any(flow.uses_of(item.stored_as, site.scope))
         checks = [it for it in checks_among(block.inside()) if it.style is not Style.RAISES]
         streams = [it for it in checks if it.style is Style.STREAM]
-        if streams and not is_broad:
+        if streams and not is_broad and not is_matched:
             message = f"a stream assertion raises `AssertionError`, never `{types[0]}`"
             advice = f"use `should(stream).error({types[0]})`"
             yield Fault(
