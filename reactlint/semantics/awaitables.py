@@ -70,20 +70,20 @@ def _evidence(call: Site[cst.Call], value: Value) -> Site[Any] | None:
     if call.stored_as or last_name(call.node) == "pipe" or _is_buffered(call):
         return None
     function = callee_of(call).scope
-    if (
-        value.kind is not Kind.DUAL
-        and function
-        and function.is_function
-        and makes_a_future(function)
-    ):
+    if function and function.is_function and makes_a_future(function):
         return None
     if any(it.defines for it in bindings(call.scope).get(dotted(call.node.func), ())):
         return None  # Another function of this name says nothing of this one.
     if _is_usually_dropped(call):
         return None
-    # It may raise when it is called, unless its like is seen to raise only when awaited.
+    # A sync function may check its arguments at once, unless its like raises only when awaited.
     expected = _expected_errors(call)
-    return next((it for it in awaited if not expected or _expected_errors(it) == expected), None)
+    may_raise_at_once = expected and (
+        function or not {"TypeError", "ValueError"}.isdisjoint(expected)
+    )
+    return next(
+        (it for it in awaited if not may_raise_at_once or _expected_errors(it) == expected), None
+    )
 
 
 def _is_usually_dropped(call: Site[cst.Call]) -> bool:
@@ -100,7 +100,7 @@ def _expected_errors(call: Site[Any]) -> list[str]:
 
 def _is_left_running(call: Site[cst.Call], value: Value) -> bool:
     """A future is under way already, and many callers have no need to wait for it."""
-    if value.kind is not Kind.FUTURE or value.name in ("asyncio.gather", "asyncio.shield"):
+    if value.kind is not Kind.FUTURE or called_name(call) in ("asyncio.gather", "asyncio.shield"):
         return False
     following = call.statement.next
     if following and (following.keyword == "while" or _WAITS_OTHERWISE.match(following.code)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -23,6 +24,7 @@ from reactlint.syntax.signature import return_annotation
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement
 
+_FUTURE = re.compile(r"Future\b|_future\b")
 _MAX_CALL_DEPTH = 5
 _MAX_RETURNS = 8
 # Types that exist only in stub packages say less than the calls that made the value.
@@ -178,7 +180,8 @@ def _returns_a_call(statement: Statement) -> bool:
 
 
 def makes_a_future(function: Scope) -> bool:
-    return "future" in function.module.code[slice(*function.offsets)].lower()
+    """It sets the work going itself, and hands out something that can be waited on."""
+    return _FUTURE.search(function.module.code, *function.offsets) is not None
 
 
 def _either(*ways: Callable[[], Value]) -> Callable[[], Value]:

@@ -157,3 +157,21 @@ class OvenTest(unittest.IsolatedAsyncioTestCase):
         self.oven.heat()  # expect: unawaited-call
         self.check_hot()  # expect: unawaited-assertion
         self.assertTrue(self.oven.report())  # expect: awaitable-as-condition
+
+
+async def test_evidence_under_raises(client):
+    await client.send(1)
+    with pytest.raises(ConnectionError):
+        client.send(2)  # expect: unawaited-call
+    with pytest.raises(TypeError):
+        client.send()
+
+
+class Timer:
+    def refresh(self):
+        return asyncio.shield(self._pending)
+
+
+async def test_future_is_left_running():
+    Timer().refresh()
+    await asyncio.sleep(0)

@@ -200,7 +200,7 @@ async def test_raises_is_too_broad(press):
     with pytest.raises(Exception, match="jam"):
         await asyncio.wait_for(press.jam(), 1)
     with pytest.raises(AssertionError):
-        press.jam()
+        press.load()
         assert press.ready
     with pytest.raises(OSError):
         assert press.ready
