@@ -30,7 +30,7 @@ _TIME_WORDS = re.compile(
 _EXPIRY = re.compile(r"(?i)expir|(?<![a-z])(p?ttl|ex|px|max_age|lifetime|lease)(?![a-z])")
 _EXPLAINED_AS_NO_WAIT = re.compile(
     r"(?i)on purpose|deliberate|intentional|simulat|nothing (else )?(happens|arrives|is)"
-    r"|not\W+(to )?(change|happen|fire)|(make sure|ensure|verify) (that )?no\b"
+    r"|not\W+(to )?(change|happen|fire)|(make sure|ensure|verify|test|check)\b.{0,16}\bno\b"
 )
 _SAYS_NO_CHANGE = re.compile(
     r"(?i)\b(unchanged|still|stays?|remains?|keeps?|never|(will|should|must|does) not)\b|n't\b"
@@ -71,8 +71,9 @@ def anticipation_of(sleep: Sleep) -> Anticipation:
         return Anticipation(Purpose.SPACING)
     earlier = list(flow.before(statement))
     if claims and not stimuli:
-        if steps and "await " in steps[0].code and _RECEIVES.search(steps[0].code):
-            return _NO_WAIT  # The read does its own waiting.
+        first = [*steps, *asserted][0]
+        if _does_its_own_waiting(first) or (first.keyword == "with" and poll_just_before(earlier)):
+            return _NO_WAIT
         return _before_assertions(statement, earlier, claims)
     if loop := flow.enclosing_loop(statement):
         # At the end of a loop's body, a sleep spaces the rounds.
@@ -106,6 +107,11 @@ def _before_assertions(
     return Anticipation(Purpose.CONDITION, assertion, label, expires)
 
 
+def _does_its_own_waiting(step: Statement) -> bool:
+    is_receiving = "await " in step.code and _RECEIVES.search(step.code) and not checks_in(step)
+    return bool(is_receiving or re.match(r"(await )?[\w.]*(poll|eventually|wait_until)", step.code))
+
+
 def _is_about_no_change(test: Scope) -> bool:
     """An equality may be awaited or may have held all along; the test's name can tell which."""
     words = set(name_parts(test.name))
@@ -134,6 +140,9 @@ def _waits_for_nothing(sleep: Sleep) -> bool:
         return True
     following = next(flow.after(statement), None)
     if following and any(check.style is Style.FAIL for check in checks_in(following)):
+        return True
+    flag = re.fullmatch(r"(\w+) = True", following.code) if following else None
+    if flag and any(line.code == f"assert not {flag[1]}" for line in flow.after(statement)):
         return True
     handlers = (
         it for block in statement.ancestors() if block.keyword == "try" for it in block.clauses()

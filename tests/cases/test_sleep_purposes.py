@@ -234,3 +234,12 @@ async def test_comment_explains_it(mill):
     # Outlast the first timeout on purpose.
     await asyncio.sleep(0.2)
     assert mill.turns == 1
+
+
+async def test_flag_shows_that_it_was_cut_short(mill):
+    finished = False
+    with mill.cancelled_soon():
+        await asyncio.sleep(1)
+        finished = True
+    assert mill.stopped
+    assert not finished
