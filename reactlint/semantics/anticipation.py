@@ -8,7 +8,12 @@ from typing import NamedTuple
 from reactlint.semantics import flow
 from reactlint.semantics.checks import RAISES, Style, checks_in
 from reactlint.semantics.claims import Claim, claims_among
-from reactlint.semantics.expectations import awaits_a_change, poll_just_before, starts_something
+from reactlint.semantics.expectations import (
+    awaits_a_change,
+    poll_just_before,
+    starts_something,
+    was_just_waited_for,
+)
 from reactlint.semantics.naming import name_parts
 from reactlint.semantics.roles import Role, in_cleanup, is_test_class, is_tidying, role_of
 from reactlint.semantics.waits import (
@@ -92,7 +97,7 @@ def _before_assertions(
     sleep: Statement, earlier: list[Statement], claims: list[Claim]
 ) -> Anticipation:
     awaited = next((claim for claim in claims if awaits_a_change(claim, earlier)), None)
-    if awaited is None or not _has_acted(earlier, sleep):
+    if awaited is None or not _has_acted(earlier, sleep) or was_just_waited_for(claims[0], earlier):
         return _NO_WAIT
     assertion, loop = awaited.subject.statement, flow.enclosing_loop(sleep)
     if loop and (sleep.previous is None or not loop.contains(assertion)):
@@ -201,6 +206,8 @@ def _spaces_timestamps(sleep: Statement, steps: list[Statement], claims: list[Cl
     if any(map(_TIME_WORDS.search, ordered)):
         return True
     # The sleep itself is being timed.
+    if steps and re.match(r"\w*(elapsed|duration)\w* = ", steps[0].code):
+        return True
     neighbours = (sleep.previous, *steps[:1])
     return bool(steps) and all(it and any(map(reads_the_clock, calls_in(it))) for it in neighbours)
 
@@ -216,7 +223,7 @@ def _before_a_step(step: Statement, earlier: list[Statement], claims: list[Claim
     ):
         return _NO_WAIT
     repeats = earlier and names[:1] == [last_name(it.node) for it in calls_in(earlier[0])][:1]
-    if repeats:
+    if repeats or (earlier and earlier[0].keyword == "del"):
         return _NO_WAIT
     if "cancel" in names and since_last_wait:
         return Anticipation(Purpose.CONDITION, step, "cancels whatever has been reached by then")

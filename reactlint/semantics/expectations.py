@@ -34,7 +34,7 @@ def awaits_a_change(claim: Claim, earlier: list[Statement]) -> bool:
     if previous and previous.text == claim.text and not _was_redone(claim, previous, earlier):
         return False
     if (
-        _was_just_waited_for(claim, earlier)
+        was_just_waited_for(claim, earlier)
         or _outlives_a_removal(claim, earlier)
         or _is_set_by_the_test(claim)
     ):
@@ -70,7 +70,7 @@ def poll_just_before(earlier: list[Statement]) -> Statement | None:
     return None
 
 
-def _was_just_waited_for(claim: Claim, earlier: list[Statement]) -> bool:
+def was_just_waited_for(claim: Claim, earlier: list[Statement]) -> bool:
     """After a poll has seen a state arrive, a sleep shows that it stays."""
     poll = poll_just_before(earlier)
     if poll is None:
@@ -83,10 +83,11 @@ def _was_just_waited_for(claim: Claim, earlier: list[Statement]) -> bool:
 
 def _outlives_a_removal(claim: Claim, earlier: list[Statement]) -> bool:
     """`del actor`, the sleep, then `assert worker.actors`."""
-    is_presence = claim.relation in ("true", "some", "in") and not _SAYS_IT_ENDED.search(
-        claim.topic
-    )
-    return is_presence and bool(earlier) and earlier[0].keyword == "del"
+    if not earlier or earlier[0].keyword != "del" or _SAYS_IT_ENDED.search(claim.topic):
+        return False
+    is_count = claim.subject.text.startswith("len(")
+    has_a_value = claim.relation == "==" and not (claim.says_nothing_is_there or is_count)
+    return has_a_value or claim.relation in ("true", "some", "in")
 
 
 def _is_set_by_the_test(claim: Claim) -> bool:

@@ -243,3 +243,40 @@ async def test_flag_shows_that_it_was_cut_short(mill):
         finished = True
     assert mill.stopped
     assert not finished
+
+
+async def test_state_stays_after_a_poll(fleet):
+    fleet.retire("a")
+    while len(fleet.boats) != 1:
+        await asyncio.sleep(0.01)
+    await asyncio.sleep(0.2)
+    assert len(fleet.boats) == 1
+    assert "retired" in fleet.log
+
+
+async def test_value_outlives_its_handle(fleet):
+    ticket = fleet.submit("cargo")
+    del ticket
+    await asyncio.sleep(0.1)
+    assert fleet.manifest == ["cargo"]
+
+
+async def test_step_after_a_dropped_handle(fleet):
+    ticket = fleet.submit("cargo")
+    del ticket
+    await asyncio.sleep(0.1)
+    fleet.unload("cargo")
+
+
+async def test_count_falls_after_a_dropped_handle(fleet):
+    first, second = fleet.submit("a"), fleet.submit("b")
+    del first
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
+    assert len(fleet.jobs) == 1
+
+
+async def test_sleep_is_what_the_meter_measures(meter):
+    meter.start()
+    await asyncio.sleep(0.1)
+    elapsed = meter.read()
+    assert len(elapsed) == 3
