@@ -1,5 +1,6 @@
 """Lint one source. The command line, the server and the Python API all come through here."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from reactlint.walker import Walker
 _RECURSION_LIMIT = 12_000
 _MAX_PROJECTS = 2
 _MAX_PROJECT_SIZE = 40_000_000
+_SIZE_WORTH_COLLECTING = 1_000_000
 
 
 class Engine:
@@ -79,7 +81,8 @@ class Engine:
             project = Project(layout)
         self._projects[layout] = project
         if len(self._projects) > _MAX_PROJECTS:
-            del self._projects[next(iter(self._projects))]
+            if self._projects.pop(next(iter(self._projects))).size > _SIZE_WORTH_COLLECTING:
+                gc.collect()  # A project is full of cycles, and the collector runs seldom.
         return project
 
 
