@@ -81,7 +81,8 @@ class Engine:
             project = Project(layout)
         self._projects[layout] = project
         if len(self._projects) > _MAX_PROJECTS:
-            if self._projects.pop(next(iter(self._projects))).size > _SIZE_WORTH_COLLECTING:
+            freed = self._projects.pop(next(iter(self._projects))).size
+            if freed > _SIZE_WORTH_COLLECTING:
                 gc.collect()  # A project is full of cycles, and the collector runs seldom.
         return project
 
