@@ -20,7 +20,7 @@ from reactlint.walker import Walker
 _RECURSION_LIMIT = 12_000
 _MAX_PROJECTS = 2
 _MAX_PROJECT_SIZE = 40_000_000
-_SIZE_WORTH_COLLECTING = 1_000_000
+_SIZE_WORTH_COLLECTING = 16_000_000
 
 
 class Engine:
@@ -32,6 +32,7 @@ class Engine:
         self.catalogue = cache(lambda settings: Catalogue(settings, options.load_plugins))
         self._cache = Cache(options)
         self._projects: dict[Layout, Project] = {}
+        self._dropped_size = 0
 
     def rules_for(self, path: str) -> list[Rule]:
         layout = self.layouts.of(path)
@@ -81,9 +82,10 @@ class Engine:
             project = Project(layout)
         self._projects[layout] = project
         if len(self._projects) > _MAX_PROJECTS:
-            freed = self._projects.pop(next(iter(self._projects))).size
-            if freed > _SIZE_WORTH_COLLECTING:
-                gc.collect()  # A project is full of cycles, and the collector runs seldom.
+            self._dropped_size += self._projects.pop(next(iter(self._projects))).size
+        if self._dropped_size > _SIZE_WORTH_COLLECTING:
+            gc.collect()  # A project is full of cycles, and the collector runs seldom.
+            self._dropped_size = 0
         return project
 
 

@@ -21,9 +21,9 @@ UNREADABLE = {
     "encoding": (b"a = 1\nb = 2\n# caf\xe9\n", "cannot decode"),
     "cookie": (b"# coding: nonsense\n", "unknown encoding"),
     "size": (b"#" * (10 * 2**20 + 1), "limit of 10 MiB"),
-    "sum": (NEEDED.format("+".join("x" * 20_000)), "limit of 1000 tokens"),
-    "calls": (NEEDED.format("x" + ".f()" * 5000), "limit of 1000 tokens"),
-    "lambdas": (NEEDED.format("lambda a, b: " * 5000 + "x"), "limit of 1000 tokens"),
+    "sum": (NEEDED.format("+".join("x" * 20_000)), "limit of 700 tokens"),
+    "calls": (NEEDED.format("x" + ".f()" * 5000), "limit of 700 tokens"),
+    "lambdas": (NEEDED.format("lambda a, b: " * 5000 + "x"), "limit of 700 tokens"),
     "brackets": (NEEDED.format("(" * 5000 + ")" * 5000), "limit of 100"),
     "blocks": (
         "def test_a():\n" + "".join(" " * n + "if x:\n" for n in range(1, 300)),
@@ -59,11 +59,11 @@ def test_one_file_never_costs_another_its_findings(project, kind):
 @pytest.mark.parametrize(
     "length",
     [
-        "+".join("x" * 490),
-        "x" + ".f()" * 245,
-        "-" * 990 + "x",
+        "+".join("x" * 345),
+        "x" + ".f()" * 172,
+        "-" * 690 + "x",
         "[" * 98 + "]" * 98,
-        '"a" ' * 990,
+        '"a" ' * 690,
         "[" + "x, " * 9000 + "]",
     ],
     ids=["sum", "calls", "signs", "brackets", "strings", "list"],

@@ -9,7 +9,7 @@ from typing import Any
 import libcst as cst
 from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
 
-MAX_CHAIN_TOKENS = 1000
+MAX_CHAIN_TOKENS = 700  # Python 3.12 caps recursion through C not far above this.
 # Some odd spellings end in a TypeError, and a lone surrogate in a ValueError.
 PARSER_ERRORS = (
     cst.ParserSyntaxError,
