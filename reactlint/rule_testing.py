@@ -59,7 +59,7 @@ def assert_findings(rule: Rule, source: str, files: Mapping[str, str] | None = N
     expected = [number for number, line in enumerate(lines, 1) if _MARKER.search(line)]
     found = [finding.line for finding in findings_of(rule, source, files)]
     if found != expected:
-        wrong = sorted({*found, *expected} - ({*found} & {*expected})) or found
+        wrong = sorted(set(found) ^ set(expected)) or found
         shown = "\n".join(f"{number}: {lines[number - 1].strip()}" for number in wrong)
         raise AssertionError(f"{rule.name} reported lines {found}, not {expected}\n{shown}")
 

@@ -136,12 +136,7 @@ def _waits_for_nothing(sleep: Sleep) -> bool:
             return True
         if is_deadline(context) and context.statement.body[-1] is statement:
             return True
-    block = statement.parent
-    is_alone_in_a_block = block and block.keyword == "with" and block.stop == block.index + 2
-    # A plain `with` around it alone times it or holds something; `async with` may start a peer.
-    if (
-        is_alone_in_a_block and block and not block.code.startswith("async")
-    ) or "random" in statement.code:
+    if _fills_a_plain_with(statement) or "random" in statement.code:
         return True
     following = next(flow.after(statement), None)
     if following and any(check.style is Style.FAIL for check in checks_in(following)):
@@ -153,6 +148,14 @@ def _waits_for_nothing(sleep: Sleep) -> bool:
         it for block in statement.ancestors() if block.keyword == "try" for it in block.clauses()
     )
     return any(it.keyword == "except" and "Cancel" in it.code for it in handlers)
+
+
+def _fills_a_plain_with(sleep: Statement) -> bool:
+    """Such a block times the sleep or holds something; `async with` may start a peer."""
+    block = sleep.parent
+    if block is None or block.keyword != "with" or block.code.startswith("async"):
+        return False
+    return block.stop == block.index + 2
 
 
 def _split_at_assertions(ahead: list[Statement]) -> tuple[list[Statement], list[Statement]]:

@@ -98,7 +98,7 @@ def _is_set_by_the_test(claim: Claim) -> bool:
 
 
 def _was_redone(claim: Claim, previous: Claim, earlier: list[Statement]) -> bool:
-    """The same words speak of something new once a mock is reset or a variable is rebound."""
+    """The same words speak of something new once a mock is reset or a container is cleared."""
     since = earlier[: earlier.index(previous.subject.statement)]
     names = flow.variables(claim.subject.text)
     return any(

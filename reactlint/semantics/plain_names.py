@@ -64,12 +64,15 @@ def _is_plain_function(text: str, at: int) -> bool:
     return bool(_CONTAINER.fullmatch(declared[1])) or not _MAY_BE_AWAITED.search(declared[1])
 
 
+def _definitions(closure: Closure, name: str) -> list[tuple[str, int]]:
+    """Each function of this name, as a file's text and the offset of its `def`."""
+    return [(it.text, at) for it in closure.skims.values() for at in it.functions.get(name, ())]
+
+
 def _defines_plainly(closure: Closure, name: str) -> bool | None:
     """Whether every function of this name is plain; None where there is no such function."""
     if name not in closure.memo:
-        found = [
-            (it.text, at) for it in closure.skims.values() for at in it.functions.get(name, ())
-        ]
+        found = _definitions(closure, name)
         is_plain = closure.is_complete and all(_is_plain_function(text, at) for text, at in found)
         closure.memo[name] = None if is_plain and not found else is_plain
     verdict: bool | None = closure.memo[name]
@@ -78,9 +81,7 @@ def _defines_plainly(closure: Closure, name: str) -> bool | None:
 
 def _defines_async(closure: Closure, name: str) -> bool:
     if (_defines_async, name) not in closure.memo:
-        found = (
-            (it.text, at) for it in closure.skims.values() for at in it.functions.get(name, ())
-        )
+        found = _definitions(closure, name)
         is_async = any(text.endswith("async ", 0, at) for text, at in found)
         closure.memo[_defines_async, name] = is_async or not closure.is_complete
     return bool(closure.memo[_defines_async, name])
