@@ -110,23 +110,26 @@ def timed(action):
     return statistics.median(seconds), 0
 
 
-def one_tree(folder, copies):
+def one_tree(projects, copies):
+    def copy_to(folder):
+        for project in projects:
+            shutil.copytree(project, folder / project.name)
+
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch)
-        shutil.copytree(folder, tree / "0")
+        copy_to(tree / "0")
         row("corpus, `ruff check --no-cache`", measure(RUFF, tree))
         row("corpus, no cache", measure(f"{REACTLINT} --no-cache", tree, runs=1))
         measure(REACTLINT, tree, runs=1)
         row("corpus, cached", measure(REACTLINT, tree))
         for number in range(1, copies):
-            shutil.copytree(folder, tree / str(number))
+            copy_to(tree / str(number))
         row(
             f"{copies} times the corpus, no cache", measure(f"{REACTLINT} --no-cache", tree, runs=1)
         )
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--corpus", type=Path, default=corpus.DEFAULT_FOLDER, help="where to keep it")
 parser.add_argument("--runs", type=int, default=5)
 parser.add_argument("--suites", default="aiohttp,mcp,redis,uvicorn", help="projects to time whole")
 parser.add_argument("--copies", type=int, default=10)
@@ -135,11 +138,10 @@ arguments = parser.parse_args()
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 for package in (reactlint, reactlint.rules):  # As an install would.
     compileall.compile_dir(package.__path__[0], quiet=1)
-folder = corpus.fetch(arguments.corpus.resolve())
-projects = [next(folder.glob(f"{name}-*")) for name in arguments.suites.split(",")]
+projects = corpus.fetch(names=[f"{name}-" for name in arguments.suites.split(",")])
 whole_suites(projects)
 print("\n| Case | Time |\n|---|---|")
 flake8_async(projects[0])
 for project in projects[:3]:
     one_file(project)
-one_tree(folder, arguments.copies)
+one_tree(corpus.fetch(), arguments.copies)

@@ -45,7 +45,8 @@ def delete_awaits(root: Path, rng: random.Random) -> set[tuple[str, int]]:
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--corpus", type=Path, default=corpus.DEFAULT_FOLDER, help="where to keep it")
+parser.add_argument("projects", nargs="*", help="only those whose names start so")
+parser.add_argument("--pins", type=Path, default=corpus.PINS, help="the list of projects")
 parser.add_argument("--tool", choices=TOOLS, default="reactlint")
 parser.add_argument("--seed", type=int, default=7)
 parser.add_argument("--misses", action="store_true", help="list each deletion that was missed")
@@ -54,7 +55,7 @@ args = parser.parse_args()
 warnings.simplefilter("ignore")
 
 caught = total = elsewhere = restored = 0
-for project in sorted(corpus.fetch(args.corpus).iterdir()):
+for project in corpus.fetch(args.pins, args.projects):
     with tempfile.TemporaryDirectory() as scratch:
         root = shutil.copytree(project, Path(scratch).resolve() / project.name)
         deleted = delete_awaits(root, random.Random(args.seed))

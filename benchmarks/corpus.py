@@ -1,0 +1,58 @@
+"""Real projects to measure on: the Python files and settings of pinned releases.
+
+A pin is `name==version` for a source distribution, or `owner/name@commit` for a GitHub repository.
+"""
+
+import os
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+HOME = Path(os.environ.get("REACTLINT_CORPUS", Path.home() / ".cache" / "reactlint-corpus"))
+PINS = Path(__file__).parent / "corpus.txt"
+KEPT = (".py", ".pyi", ".toml", ".cfg", ".ini")
+
+
+def fetch(pins=PINS, names=()):
+    """The folder of each pinned project, or of those whose names start with one of `names`."""
+    folders = {pin: HOME / folder_name(pin) for pin in pins.read_text().split()}
+    wanted = {pin: it for pin, it in folders.items() if it.name.startswith(tuple(names) or "")}
+    for pin, folder in wanted.items():
+        if not folder.is_dir():
+            _download(pin, folder)
+    return list(wanted.values())
+
+
+def folder_name(pin):
+    repository, _, commit = pin.partition("@")
+    return f"{Path(repository).name}-{commit[:9]}" if commit else pin.replace("==", "-")
+
+
+def _download(pin, folder):
+    HOME.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=HOME) as name:
+        scratch = Path(name)
+        archive = _from_github(pin, scratch) if "@" in pin else _from_the_index(pin, scratch)
+        with tarfile.open(archive) as files:
+            wanted = [it for it in files if it.isfile() and it.name.endswith(KEPT)]
+            files.extractall(scratch / "unpacked", wanted, filter="data")
+        [top] = (scratch / "unpacked").iterdir()
+        top.rename(folder)
+
+
+def _from_the_index(pin, scratch):
+    download = ["unearth", "--no-binary", "--download", scratch, pin]
+    subprocess.run(download, check=True, stdout=subprocess.DEVNULL)
+    return next(scratch.iterdir())
+
+
+def _from_github(pin, scratch):
+    repository, _, commit = pin.partition("@")
+    for step in (
+        ["init", "--quiet"],
+        ["fetch", "--quiet", "--depth=1", f"https://github.com/{repository}", commit],
+        ["archive", "--prefix=top/", "--output=files.tar", commit],
+    ):
+        subprocess.run(["git", *step], cwd=scratch, check=True)
+    return scratch / "files.tar"

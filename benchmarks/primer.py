@@ -1,0 +1,162 @@
+"""Lint real projects, and show what a change to reactlint does to the findings.
+
+The projects are fetched into $REACTLINT_CORPUS, or ~/.cache/reactlint-corpus.
+"""
+
+import argparse
+import ast
+import shutil
+import sys
+import warnings
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import corpus
+import labels
+from revisions import Build
+
+
+def lint_all(build, projects, arguments, **options):
+    if arguments.select:
+        options["select"] = arguments.select.split(",")
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        return list(pool.map(lambda project: build.lint(project, **options), projects))
+
+
+def findings_in(outcomes):
+    return [finding for outcome in outcomes for finding in outcome.findings]
+
+
+def show_crashes(projects, outcomes):
+    crashes = [
+        f"crash in {project.name}: {crash}"
+        for project, outcome in zip(projects, outcomes, strict=True)
+        for crash in outcome.crashes
+    ]
+    print(*crashes, f"{len(crashes)} crashes", sep="\n")
+    return bool(crashes)
+
+
+def show_differences(before, after, key=lambda finding: finding.key, verdicts=None):
+    """Whether there are any."""
+    totals = Counter()
+    for sign, these, those in (("-", before, after), ("+", after, before)):
+        others = Counter(map(key, those))
+        for finding in sorted(these, key=lambda it: (it.code, it.key)):
+            others[key(finding)] -= 1
+            if others[key(finding)] < 0:
+                verdict = (verdicts or {}).get(finding.key)
+                print(sign, finding, *([f"[{verdict}]"] if verdict else []))
+                totals[finding.code, sign] += 1
+    for code in sorted({code for code, _ in totals}):
+        print(f"{code}: {totals[code, '+']} gained, {totals[code, '-']} lost")
+    print(f"{len(before)} findings before, {len(after)} after")
+    return bool(totals)
+
+
+def compare(projects, arguments):
+    """The findings gained and lost against a revision, the crashes, and the CPU time."""
+    builds = Build(arguments.base), Build(arguments.revision)
+    if arguments.retime:
+        for build in builds:
+            build.forget()
+        for project in projects:  # Side by side, so that both meet the same load.
+            for build in builds:
+                lint_all(build, [project], arguments)
+    old, new = (lint_all(build, projects, arguments) for build in builds)
+    show_differences(findings_in(old), findings_in(new), verdicts=labels.read(arguments.labels))
+    rows = [(it.name, a.seconds, b.seconds) for it, a, b in zip(projects, old, new, strict=True)]
+    rows.append(("all", *(sum(it.seconds for it in outcomes) for outcomes in (old, new))))
+    for name, before, after in rows:
+        change = f"{after / before - 1:+.0%}" if before else ""
+        print(f"CPU {name:32} {before:7.2f} s {after:7.2f} s {change:>6}")
+    return show_crashes(projects, new)
+
+
+def sample(projects, arguments):
+    """A seeded sample of each rule's findings, as rows to be given a verdict."""
+    findings = findings_in(lint_all(Build(arguments.revision), projects, arguments))
+    known = labels.read(arguments.labels) if arguments.unlabelled else {}
+    print("project\tpath\tline\tcode\tname\tmessage\thelp")
+    for it in labels.sample(findings, arguments.size, arguments.seed):
+        if it.key not in known:
+            print(*it.key, it.name, it.message, it.help, sep="\t")
+    return False
+
+
+def score(projects, arguments):
+    """Each rule's precision by the labels, and the real findings that are no longer reported."""
+    findings = findings_in(lint_all(Build(arguments.revision), projects, arguments))
+    verdicts, names = labels.read(arguments.labels), {project.name for project in projects}
+    real = {key for key, verdict in verdicts.items() if verdict == "real" and key[0] in names}
+    lost = sorted(real - {finding.key for finding in findings})
+    for project, path, line, code in lost:
+        print(f"lost {project}/{path}:{line} {code}")
+    print(*labels.score(findings, verdicts), sep="\n")
+    print(f"{len(real) - len(lost)} of {len(real)} findings that are labelled real are reported.")
+    return False
+
+
+def screens(projects, arguments):
+    """The findings must be the same when every statement is shown to every rule."""
+    build = Build(arguments.revision)
+    on, off = (lint_all(build, projects, arguments, **it) for it in ({}, {"screen": False}))
+    # With no screen, libcst also meets statements that no rule needs, and refuses a few.
+    found = ([it for it in findings_in(each) if it.code != "RL900"] for each in (on, off))
+    return show_differences(*found, key=tuple) | show_crashes(projects, off)
+
+
+def respell(projects, arguments):
+    """The findings must be the same when `ast.unparse` has rewritten every test file."""
+    build = Build(arguments.revision)
+    written = lint_all(build, projects, arguments)
+    copies = [_respelt(it, outcome.files) for it, outcome in zip(projects, written, strict=True)]
+    respelt = lint_all(build, copies, arguments)
+    found = findings_in(written), findings_in(respelt)
+    differs = show_differences(*found, key=lambda it: (it.project, it.path, it.function, it.code))
+    return differs | show_crashes(copies, respelt)
+
+
+def _respelt(project, files):
+    copy = corpus.HOME / ".respelt" / project.name
+    if not copy.is_dir():
+        shutil.copytree(project, copy)
+        for path in (copy / file for file in files):
+            with warnings.catch_warnings(action="ignore"):
+                try:
+                    tree = ast.parse(path.read_bytes())
+                except SyntaxError:
+                    print(f"left as it is, for a newer Python: {path}", file=sys.stderr)
+                    continue
+            path.write_text(ast.unparse(tree), encoding="utf-8")
+    return copy
+
+
+def parse_arguments():
+    shared = argparse.ArgumentParser(add_help=False)
+    shared.add_argument("projects", nargs="*", help="only those whose names start so")
+    shared.add_argument("--pins", type=Path, default=corpus.PINS, help="the list of projects")
+    shared.add_argument("--revision", help="lint with this, not with the working tree")
+    shared.add_argument("--select", help="rules, such as ALL or RL1,RL201")
+    shared.add_argument("--labels", type=Path, default=labels.TABLE)
+    shared.add_argument("--jobs", type=int, default=2, help="projects at a time")
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    parsers = {}
+    for command in (compare, sample, score, screens, respell):
+        parsers[command] = commands.add_parser(
+            command.__name__, parents=[shared], help=command.__doc__, description=command.__doc__
+        )
+        parsers[command].set_defaults(command=command)
+    parsers[compare].add_argument("--base", default="HEAD")
+    parsers[compare].add_argument("--retime", action="store_true", help="reuse no earlier run")
+    parsers[sample].add_argument("--size", type=int, default=40, help="findings for each rule")
+    parsers[sample].add_argument("--seed", type=int, default=1)
+    parsers[sample].add_argument("--unlabelled", action="store_true", help="omit what has a label")
+    return parser.parse_args()
+
+
+if __name__ == "__main__":
+    arguments = parse_arguments()
+    sys.exit(arguments.command(corpus.fetch(arguments.pins, arguments.projects), arguments))

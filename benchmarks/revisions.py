@@ -1,0 +1,114 @@
+"""Lint a project with any revision of reactlint, and remember the outcome."""
+
+import hashlib
+import io
+import json
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import corpus
+
+REPOSITORY = Path(__file__).parent.parent
+BUILDS = corpus.HOME / ".builds"
+# Only the public API, so that it works with every revision.
+DRIVER = """
+import gc, json, os, sys, time
+gc.set_threshold(400_000, 3, 3)
+sys.path.insert(0, sys.argv[1])
+from reactlint import Options, lint_paths
+choices = {k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(sys.argv[2]).items()}
+report = lint_paths(["."], Options(cache=False, jobs=1, load_plugins=False, **choices))
+findings = [
+    [os.path.relpath(it.path), it.line, it.column, it.code, it.name, it.severity, it.function,
+     it.message, it.help, it.span.source_line.strip(), it.fix and it.fix.safe]
+    for it in report.findings
+]
+seconds = time.process_time()
+files = [os.path.relpath(path) for path in report.files]
+print(json.dumps([findings, report.errors, seconds, files]), flush=True)
+os._exit(0)
+"""
+
+
+class Finding(NamedTuple):
+    project: str
+    path: str
+    line: int
+    column: int
+    code: str
+    name: str
+    severity: str
+    function: str
+    message: str
+    help: str
+    source: str
+    has_safe_fix: bool | None
+
+    @property
+    def key(self):
+        return self.project, self.path, self.line, self.code
+
+    def __str__(self):
+        return f"{self.project}/{self.path}:{self.line} {self.code} {self.source}"
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    crashes: list[str]
+    seconds: float
+    files: list[str]
+
+
+class Build:
+    """A copy of the package at a git revision, or as it is in the working tree."""
+
+    def __init__(self, revision=None):
+        files = _files_at(revision) if revision else _working_files()
+        name = hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:16]
+        self.folder = BUILDS / name
+        if not self.folder.is_dir():
+            BUILDS.mkdir(parents=True, exist_ok=True)
+            draft = Path(tempfile.mkdtemp(dir=BUILDS))
+            for path, content in files.items():
+                target = draft / "reactlint" / path.removeprefix("reactlint/")
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(content)
+            subprocess.run([sys.executable, "-m", "compileall", "-q", draft], check=True)
+            draft.rename(self.folder)
+
+    def forget(self):
+        shutil.rmtree(self.folder / "outcomes", ignore_errors=True)
+
+    def lint(self, project, **options):
+        choices = json.dumps(options, sort_keys=True)
+        tag = hashlib.sha256(f"{project}{choices}".encode()).hexdigest()[:12]
+        saved = self.folder / "outcomes" / f"{project.name}-{tag}.json"
+        if not saved.exists():
+            command = [sys.executable, "-P", "-c", DRIVER, self.folder, choices]
+            done = subprocess.run(command, cwd=project, capture_output=True, text=True)
+            if done.returncode:
+                return Outcome([], done.stderr.splitlines()[-1:] or ["the process died"], 0, [])
+            saved.parent.mkdir(exist_ok=True)
+            saved.write_text(done.stdout)
+        rows, *rest = json.loads(saved.read_text())
+        return Outcome([Finding(project.name, *row) for row in rows], *rest)
+
+
+def _files_at(revision):
+    command = ["git", "-C", REPOSITORY, "archive", revision, "reactlint", "rules"]
+    with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as archive:
+        return {it.name: archive.extractfile(it).read() for it in archive if it.isfile()}
+
+
+def _working_files():
+    paths = (it for top in ("reactlint", "rules") for it in (REPOSITORY / top).rglob("*"))
+    return {
+        path.relative_to(REPOSITORY).as_posix(): path.read_bytes()
+        for path in paths
+        if path.is_file() and path.suffix != ".pyc"
+    }
