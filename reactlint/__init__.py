@@ -4,22 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from reactlint.errors import ReactlintError
-    from reactlint.findings import Finding, Report
-    from reactlint.run import lint_paths, lint_source
-    from reactlint.settings import Options
+    from reactlint.base.errors import ReactlintError
+    from reactlint.base.findings import Finding, Report
+    from reactlint.config.settings import Options
+    from reactlint.run.runner import lint_paths, lint_source
 
 __version__ = "0.1.0"
 __all__ = ["Finding", "Options", "ReactlintError", "Report", "lint_paths", "lint_source"]
 
 # Loaded on first use, so that `reactlint.testing` brings none of the linter with it.
 _HOMES = {
-    "Finding": "findings",
-    "Options": "settings",
-    "ReactlintError": "errors",
-    "Report": "findings",
-    "lint_paths": "run",
-    "lint_source": "run",
+    "Finding": "base.findings",
+    "Options": "config.settings",
+    "ReactlintError": "base.errors",
+    "Report": "base.findings",
+    "lint_paths": "run.runner",
+    "lint_source": "run.runner",
 }
 
 if not TYPE_CHECKING:

@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 
-from reactlint.tuning import relax_garbage_collector
+from reactlint.base.tuning import relax_garbage_collector
 
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141

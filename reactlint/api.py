@@ -1,22 +1,8 @@
 """Everything that a rule may import, built in or not. docs/project-rules.md is its manual."""
 
-from reactlint.rewrites import (
-    ADD_DEPENDENCY,
-    add_await,
-    bare,
-    import_for,
-    may_import_testing,
-    move_await,
-    replace,
-)
-from reactlint.rule import Fault, Located, Rewrite, Rule, rule
-from reactlint.screens import EVERYTHING, Screen, keywords, words, words_from
-from reactlint.semantics import flow
-from reactlint.semantics.anticipation import Purpose, anticipation_of
-from reactlint.semantics.awaitables import awaitable_at, is_plain_coroutine, provokes_the_warning
-from reactlint.semantics.bindings import bindings
-from reactlint.semantics.callbacks import escaping_checks, function_of, is_confirmed, lambda_of
-from reactlint.semantics.checks import (
+from reactlint.analysis import flow
+from reactlint.analysis.anticipation import Purpose, anticipation_of
+from reactlint.analysis.assertions import (
     RAISES,
     STREAM_TERMINALS,
     Check,
@@ -31,10 +17,10 @@ from reactlint.semantics.checks import (
     only_narrows_a_type,
     stream_check,
 )
-from reactlint.semantics.claims import Claim, claims_among, claims_in, confirms_something
-from reactlint.semantics.decorators import decorator_names
-from reactlint.semantics.fixtures import is_test, marks_of
-from reactlint.semantics.handlers import (
+from reactlint.analysis.awaitables import awaitable_at, is_plain_coroutine, provokes_the_warning
+from reactlint.analysis.callbacks import escaping_checks, function_of, is_confirmed, lambda_of
+from reactlint.analysis.claims import Claim, claims_among, claims_in, confirms_something
+from reactlint.analysis.handlers import (
     Handler,
     expected_error,
     expects_an_error,
@@ -43,24 +29,9 @@ from reactlint.semantics.handlers import (
     only_logs,
     type_names,
 )
-from reactlint.semantics.helpers import helper_called, helpers_mentioning
-from reactlint.semantics.infer import value_of
-from reactlint.semantics.members import class_names, defines, is_instance, lineage, member
-from reactlint.semantics.mocks import MOCK_CLASSES, mock_factory, spec_of
-from reactlint.semantics.naming import (
-    NOT_CONSTANT,
-    called_name,
-    callee_of,
-    constant,
-    is_listed,
-    is_named,
-    name_parts,
-    resolve,
-)
-from reactlint.semantics.parameters import positional_names
-from reactlint.semantics.pipelines import is_observable, operator_name
-from reactlint.semantics.reach import may_have_streams, reaches_rx
-from reactlint.semantics.roles import (
+from reactlint.analysis.helpers import helper_called, helpers_mentioning
+from reactlint.analysis.reach import may_have_streams, reaches_rx
+from reactlint.analysis.roles import (
     FLOW,
     Role,
     in_cleanup,
@@ -69,18 +40,10 @@ from reactlint.semantics.roles import (
     is_tidying,
     role_of,
 )
-from reactlint.semantics.shapes import (
-    AWAITED_MEMBERS,
-    BRIDGES,
-    CONDITIONS,
-    DROPPED_CALLS,
-    PREDICATES,
-    SLEEPS,
-)
-from reactlint.semantics.spawns import SPAWN_WORDS, Runner, Spawn, may_be_read, spawn_at, spawns_in
-from reactlint.semantics.staleness import stale_reads
-from reactlint.semantics.stores import accesses_at, stores_in_reach
-from reactlint.semantics.streams import (
+from reactlint.analysis.spawns import SPAWN_WORDS, Runner, Spawn, may_be_read, spawn_at, spawns_in
+from reactlint.analysis.staleness import stale_reads
+from reactlint.analysis.stores import accesses_at, stores_in_reach
+from reactlint.analysis.streams import (
     Bridge,
     Stream,
     Subscription,
@@ -89,14 +52,13 @@ from reactlint.semantics.streams import (
     stream_of,
     subscription_at,
 )
-from reactlint.semantics.swallowing import (
+from reactlint.analysis.swallowing import (
     discards_the_error,
     is_made_up_for,
     is_only_judge,
     step_under_test,
 )
-from reactlint.semantics.values import Kind, Value
-from reactlint.semantics.waits import (
+from reactlint.analysis.waits import (
     CLOCK_WORDS,
     EXPIRING_SCOPES,
     Sleep,
@@ -114,9 +76,52 @@ from reactlint.semantics.waits import (
     sleep_at,
     sleeps_in,
 )
+from reactlint.authoring.edits import (
+    ADD_DEPENDENCY,
+    add_await,
+    bare,
+    import_for,
+    may_import_testing,
+    move_await,
+    replace,
+)
+from reactlint.authoring.rule import Fault, Located, Rewrite, Rule, rule
+from reactlint.authoring.screens import EVERYTHING, Screen, keywords, words, words_from
+from reactlint.authoring.shapes import (
+    AWAITED_MEMBERS,
+    BRIDGES,
+    CONDITIONS,
+    DROPPED_CALLS,
+    PREDICATES,
+    SLEEPS,
+)
+from reactlint.authoring.wait_rewrites import (
+    should_advice,
+    to_async_sleep,
+    to_eventually,
+    to_should,
+)
+from reactlint.inference.decorators import decorator_names
+from reactlint.inference.fixtures import is_test, marks_of
+from reactlint.inference.infer import value_of
+from reactlint.inference.members import class_names, defines, is_instance, lineage, member
+from reactlint.inference.mocks import MOCK_CLASSES, mock_factory, spec_of
+from reactlint.inference.naming import (
+    NOT_CONSTANT,
+    called_name,
+    callee_of,
+    constant,
+    is_listed,
+    is_named,
+    name_parts,
+    resolve,
+)
+from reactlint.inference.parameters import positional_names
+from reactlint.inference.pipelines import is_observable, operator_name
+from reactlint.inference.values import Kind, Value
+from reactlint.syntax.bindings import bindings
 from reactlint.syntax.site import Site, argument, arguments, calls_in, dotted, last_name, receiver
 from reactlint.syntax.tree import Module, Scope, Statement
-from reactlint.wait_rewrites import should_advice, to_async_sleep, to_eventually, to_should
 
 __all__ = [
     "ADD_DEPENDENCY",

@@ -6,11 +6,11 @@ import tempfile
 import textwrap
 from collections.abc import Mapping
 
-from reactlint.engine import Engine
-from reactlint.findings import Finding
-from reactlint.own_rules import UNREADABLE_SOURCE
-from reactlint.rule import Rule
-from reactlint.settings import Options
+from reactlint.authoring.rule import Rule
+from reactlint.base.findings import Finding
+from reactlint.config.settings import Options
+from reactlint.engine.linter import Engine
+from reactlint.engine.own_rules import UNREADABLE_SOURCE
 
 _MARKER = re.compile(r"#\s*expect\b")
 _EXAMPLE = r"## {}\s*```python\n(.*?)```"

@@ -10,18 +10,18 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from reactlint.engine import room_to_recurse
-from reactlint.layout import Layout
-from reactlint.pytest_config import PytestConfig
-from reactlint.semantics import calls, imports, infer, members
-from reactlint.semantics.awaitables import must_be_awaited
-from reactlint.semantics.bindings import bindings
-from reactlint.semantics.project import Project
-from reactlint.semantics.values import Kind, Value
-from reactlint.settings import Settings
+from reactlint.analysis.awaitables import must_be_awaited
+from reactlint.config.layout import Layout
+from reactlint.config.pytest_config import PytestConfig
+from reactlint.config.settings import Settings
+from reactlint.engine.linter import room_to_recurse
+from reactlint.inference import calls, imports, infer, members
+from reactlint.inference.project import Project
+from reactlint.inference.values import Kind, Value
+from reactlint.syntax.bindings import bindings
 from reactlint.syntax.tree import Module
 
-TABLES = Path(__file__).parent.parent / "reactlint" / "semantics" / "tables"
+TABLES = Path(__file__).parent.parent / "reactlint" / "inference" / "tables"
 PUBLIC_MODULES = {
     "aiohttp": "aiohttp aiohttp.web aiohttp.test_utils",
     "anyio": """anyio anyio.abc anyio.lowlevel anyio.to_thread anyio.to_process anyio.from_thread
@@ -59,7 +59,7 @@ def exports(package, user):
 
 
 def describe(value, classes, depth=3):
-    """In the words that `reactlint.semantics.library` reads."""
+    """In the words that `reactlint.inference.library` reads."""
     if not depth:
         return "unknown"
     if value.kind is Kind.INSTANCE and value.name in classes:

@@ -3,7 +3,7 @@
 import re
 import sys
 
-from reactlint.catalogue import built_in_rules
+from reactlint.engine.catalogue import built_in_rules
 
 INTRODUCTION = """\
 # Rules

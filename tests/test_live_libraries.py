@@ -10,9 +10,9 @@ import sys
 
 import pytest
 
-from reactlint.semantics import library
-from reactlint.semantics.call_patterns import split
-from reactlint.semantics.stores import built_in_stores
+from reactlint.analysis.call_patterns import split
+from reactlint.analysis.stores import built_in_stores
+from reactlint.inference import library
 from reactlint.testing import eventually
 
 pytestmark = pytest.mark.live

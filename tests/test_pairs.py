@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from reactlint import Options, lint_paths
-from reactlint.catalogue import built_in_rules
+from reactlint.engine.catalogue import built_in_rules
 
 PAIRS = Path(__file__).parent / "pairs"
 CODES = [rule.code for rule in built_in_rules() if not rule.code.startswith("RL9")]

@@ -6,9 +6,9 @@ import sys
 import click
 
 from reactlint import __version__
+from reactlint.base.errors import ReactlintError
 from reactlint.cli.check import check
 from reactlint.cli.reference import explain, rules
-from reactlint.errors import ReactlintError
 from reactlint.reports.text import printable
 
 

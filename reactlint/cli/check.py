@@ -8,14 +8,14 @@ from typing import Any
 import click
 
 from reactlint import reports
+from reactlint.base.errors import ReactlintError
+from reactlint.base.findings import UNREADABLE, Report
 from reactlint.cli.terminal import progress_bar, summary, wants_colour
-from reactlint.discovery import is_wanted
-from reactlint.errors import ReactlintError
-from reactlint.findings import UNREADABLE, Report
+from reactlint.config.settings import Names, Options
 from reactlint.reports import full, statistics
 from reactlint.reports.text import printable
-from reactlint.run import Run
-from reactlint.settings import Names, Options
+from reactlint.run.discovery import is_wanted
+from reactlint.run.runner import Run
 
 
 def _selectors(_context: object, _option: object, given: Names) -> Names:

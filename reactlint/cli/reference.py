@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 import click
 
+from reactlint.base.errors import ReactlintError
 from reactlint.cli.terminal import wants_colour
-from reactlint.errors import ReactlintError
-from reactlint.layout import Layouts
-from reactlint.settings import Options
+from reactlint.config.layout import Layouts
+from reactlint.config.settings import Options
 
 if TYPE_CHECKING:
-    from reactlint.catalogue import Catalogue
+    from reactlint.engine.catalogue import Catalogue
 
 
 def _catalogue() -> Catalogue:
-    from reactlint.catalogue import Catalogue
+    from reactlint.engine.catalogue import Catalogue
 
     return Catalogue(Layouts(Options()).of_folder(os.getcwd()).settings)
 

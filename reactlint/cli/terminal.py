@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from reactlint.findings import Report
+from reactlint.base.findings import Report
+from reactlint.config.settings import Options
 from reactlint.reports.text import counted
-from reactlint.run import Progress
-from reactlint.settings import Options
+from reactlint.run.runner import Progress
 
 _SECONDS_BEFORE_PROGRESS = 1.0
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from reactlint.findings import Finding, Report
+from reactlint.base.findings import Finding, Report
 
 FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab", "junit")
 

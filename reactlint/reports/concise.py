@@ -1,6 +1,6 @@
 """`path:line:col: CODE message`."""
 
-from reactlint.findings import Report
+from reactlint.base.findings import Report
 from reactlint.reports.text import place, printable
 
 

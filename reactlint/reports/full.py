@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from reactlint.findings import Finding, Report, Span
+from reactlint.base.findings import Finding, Report, Span
 from reactlint.reports.text import place, printable
 
 Piece = tuple[str, str]

@@ -1,6 +1,6 @@
 """GitHub Actions workflow commands."""
 
-from reactlint.findings import Finding, Report
+from reactlint.base.findings import Finding, Report
 from reactlint.reports.repository import repository_path
 from reactlint.reports.text import printable
 

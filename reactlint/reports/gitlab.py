@@ -2,7 +2,7 @@
 
 import json
 
-from reactlint.findings import Report
+from reactlint.base.findings import Report
 from reactlint.reports.repository import fingerprints, repository_path
 
 _SEVERITIES = {"error": "major", "warning": "minor"}

@@ -2,7 +2,7 @@
 
 import json
 
-from reactlint.findings import Finding, Report, Span, shown_path
+from reactlint.base.findings import Finding, Report, Span, shown_path
 from reactlint.reports.statistics import seconds_asleep
 
 

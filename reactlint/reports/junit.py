@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from reactlint.findings import Report, shown_path
+from reactlint.base.findings import Report, shown_path
 from reactlint.reports.text import place, printable
 
 

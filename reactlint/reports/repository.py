@@ -4,9 +4,9 @@ import os
 from collections import Counter
 from functools import cache
 
-from reactlint.findings import Finding, shown_path
-from reactlint.inputs import digest
-from reactlint.layout import upward
+from reactlint.base.findings import Finding, shown_path
+from reactlint.base.inputs import digest
+from reactlint.config.layout import upward
 
 
 @cache

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from reactlint import __version__
-from reactlint.findings import Finding, Report, Span
+from reactlint.base.findings import Finding, Report, Span
 from reactlint.reports.repository import fingerprints, repository_path
 
 _MAX_DESCRIPTION = 1024

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from reactlint.findings import Report
+from reactlint.base.findings import Report
 from reactlint.reports.text import counted
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from reactlint.findings import Span, shown_path
+from reactlint.base.findings import Span, shown_path
 
 # Controls, line and paragraph separators, bidirectional overrides, and what is not a character.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

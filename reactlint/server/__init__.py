@@ -12,13 +12,13 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from reactlint import __version__
-from reactlint.baseline import FILE_NAME, Baselines
-from reactlint.discovery import is_wanted
-from reactlint.engine import Engine
-from reactlint.errors import ReactlintError
-from reactlint.layout import Layouts
+from reactlint.base.errors import ReactlintError
+from reactlint.config.layout import Layouts
+from reactlint.config.settings import Options
+from reactlint.engine.linter import Engine
+from reactlint.run.baseline import FILE_NAME, Baselines
+from reactlint.run.discovery import is_wanted
 from reactlint.server.document import LintedDocument
-from reactlint.settings import Options
 
 _WATCHED = ("**/*.{py,pyi,toml,ini,cfg}", f"**/{FILE_NAME}", "**/*baseline*.json")
 

@@ -6,10 +6,10 @@ from lsprotocol import types
 from pygls.uris import from_fs_path
 from pygls.workspace import PositionCodec
 
-from reactlint.findings import UNREADABLE, Finding, Region, Span
-from reactlint.own_rules import UNUSED_SUPPRESSION
-from reactlint.rule import Rule
-from reactlint.source import split_lines
+from reactlint.authoring.rule import Rule
+from reactlint.base.files import split_lines
+from reactlint.base.findings import UNREADABLE, Finding, Region, Span
+from reactlint.engine.own_rules import UNUSED_SUPPRESSION
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 

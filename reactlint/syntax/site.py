@@ -10,7 +10,7 @@ import libcst as cst
 from reactlint.syntax.parse import code_for
 
 if TYPE_CHECKING:
-    from reactlint.semantics.values import Frame
+    from reactlint.inference.values import Frame
     from reactlint.syntax.tree import Module, Scope, Statement
 
 N = TypeVar("N", bound=cst.CSTNode, covariant=True)

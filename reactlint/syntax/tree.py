@@ -17,7 +17,7 @@ from reactlint.syntax.parse import MAX_CHAIN_TOKENS, Tree, chain_is_too_long, pa
 from reactlint.syntax.site import Site
 
 if TYPE_CHECKING:
-    from reactlint.semantics.project import Project
+    from reactlint.inference.project import Project
 
 CLAUSES = ("elif", "else", "except", "finally")
 _DEFINED_NAME = re.compile(r"(?:async\W+)?\w+\W+([^\s(\[:\\]+)")

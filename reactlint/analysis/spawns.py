@@ -1,0 +1,152 @@
+"""Work that a test hands to a task, a thread, a process or a callback."""
+
+import re
+from enum import Enum
+from typing import Any, NamedTuple
+
+import libcst as cst
+
+from reactlint.analysis import flow
+from reactlint.analysis.waits import is_event_loop
+from reactlint.inference.infer import value_of
+from reactlint.inference.naming import called_name
+from reactlint.inference.values import Kind
+from reactlint.syntax.site import Site, argument, arguments, calls_in, dotted, last_name, receiver
+from reactlint.syntax.tree import Scope
+
+
+class Runner(Enum):
+    TASK = "task"
+    THREAD = "thread"
+    PROCESS = "process"
+    JOB = "executor job"
+    CALLBACK = "callback"
+
+
+_LOOP = "asyncio.AbstractEventLoop."
+# What runs the work, and the position and keyword of the argument that names it.
+_SPAWNERS = {
+    "asyncio.create_task": (Runner.TASK, 0, "coro"),
+    "asyncio.ensure_future": (Runner.TASK, 0, "coro_or_future"),
+    "asyncio.run_coroutine_threadsafe": (Runner.TASK, 0, "coro"),
+    _LOOP + "create_task": (Runner.TASK, 0, "coro"),
+    _LOOP + "run_in_executor": (Runner.JOB, 1, "func"),
+    _LOOP + "call_soon": (Runner.CALLBACK, 0, "callback"),
+    _LOOP + "call_soon_threadsafe": (Runner.CALLBACK, 0, "callback"),
+    _LOOP + "call_later": (Runner.CALLBACK, 1, "callback"),
+    _LOOP + "call_at": (Runner.CALLBACK, 1, "callback"),
+    "asyncio.Future.add_done_callback": (Runner.CALLBACK, 0, "fn"),
+    "concurrent.futures.Future.add_done_callback": (Runner.CALLBACK, 0, "fn"),
+    "concurrent.futures.Executor.submit": (Runner.JOB, 0, "fn"),
+    "concurrent.futures.Executor.map": (Runner.JOB, 0, "fn"),
+    "threading.Thread": (Runner.THREAD, 1, "target"),
+    "threading.Timer": (Runner.THREAD, 1, "function"),
+    "multiprocessing.Process": (Runner.PROCESS, 1, "target"),
+    "multiprocessing.BaseContext.Process": (Runner.PROCESS, 1, "target"),
+}
+SPAWN_WORDS = tuple(sorted({name.rpartition(".")[2] for name in _SPAWNERS}))
+_DO_NOT_READ_OUTCOME = frozenset(
+    """add append cancel cancelled clear close daemon done extend get_name is_alive join kill name
+    pid running start terminate""".split()
+)
+_MAX_HOPS = 6
+
+
+class Spawn(NamedTuple):
+    call: Site[cst.Call]
+    runner: Runner
+    work: Site[Any]
+    """A function, or for a task the coroutine."""
+    is_certain: bool
+    """False where only its variable's name says that the receiver is an asyncio loop."""
+
+    @property
+    def is_parallel(self) -> bool:
+        return self.runner in (Runner.THREAD, Runner.PROCESS, Runner.JOB)
+
+    @property
+    def function(self) -> Scope | None:
+        value = value_of(self.work)
+        wanted = (Kind.COROUTINE,) if self.runner is Runner.TASK else (Kind.FUNCTION, Kind.CALLABLE)
+        return value.scope if value.kind in wanted else None
+
+    @property
+    def code(self) -> str:
+        """Of the call and of the function that it runs."""
+        function = self.function
+        body = function.module.code[slice(*function.offsets)] if function else ""
+        return self.call.statement.code + "\n" + body
+
+    @property
+    def arguments(self) -> list[Site[Any]]:
+        """What the function is given by position."""
+        if self.runner is Runner.TASK:
+            return arguments(self.work) if type(self.work.node) is cst.Call else []
+        if self.runner in (Runner.JOB, Runner.CALLBACK):
+            given = arguments(self.call)
+            return given[given.index(self.work) + 1 :]
+        packed = argument(self.call, 2 if last_name(self.call.node) == "Timer" else 3, "args")
+        elements = getattr(packed.node, "elements", ()) if packed else ()
+        return [self.call.at(element.value) for element in elements]
+
+
+def spawn_at(call: Site[cst.Call]) -> Spawn | None:
+    method = last_name(call.node)
+    if method not in call.module.with_aliases(SPAWN_WORDS):
+        return None
+    name, owner = called_name(call), receiver(call)
+    is_certain = name in _SPAWNERS
+    if not is_certain and owner and not name:
+        if method == "add_done_callback":
+            name = "asyncio.Future.add_done_callback"
+        elif is_event_loop(owner):
+            name = _LOOP + method
+    if name not in _SPAWNERS:
+        return None
+    runner, position, keyword = _SPAWNERS[name]
+    work = argument(call, position, keyword)
+    return Spawn(call, runner, work, is_certain) if work else None
+
+
+def spawns_in(function: Scope) -> list[Spawn]:
+    return function.module.project.memo.recall(function.memo, spawns_in, [], _spawns, function)
+
+
+def _spawns(function: Scope) -> list[Spawn]:
+    names = function.module.with_aliases(SPAWN_WORDS) & function.module.words
+    lines = {it for name in names for it in function.mentioning(name) if it.scope is function}
+    first = sorted(lines, key=lambda line: line.index)[: flow.HORIZON]
+    return [spawn for line in first for call in calls_in(line) if (spawn := spawn_at(call))]
+
+
+def may_be_read(handle: Site[Any], hops: int = _MAX_HOPS) -> bool:
+    """Whether a task's or a job's outcome can reach the test; cancelling it reads nothing."""
+    parent = handle.parent
+    if parent is None or not hops:
+        return True
+    match parent.node:
+        case cst.Expr() | cst.Assert() | cst.UnaryOperation() | cst.Comparison() | cst.If():
+            return False
+        case cst.Attribute(attr=attribute):
+            return attribute.value not in _DO_NOT_READ_OUTCOME
+        case cst.Assign() | cst.AnnAssign():
+            return _is_read_through(handle.stored_as, handle, hops)
+        case cst.For(target=target) | cst.CompFor(target=target):
+            return _is_read_through(dotted(target), handle, hops)
+        case cst.Element() | cst.List() | cst.Tuple() | cst.ListComp() | cst.Subscript():
+            return may_be_read(parent, hops)
+        case cst.Arg() if taker := handle.passed_to:
+            container = receiver(taker)
+            if container and last_name(taker.node) in ("append", "add"):
+                return _is_read_through(dotted(container.node), handle, hops)
+            return last_name(taker.node) != "len"
+    return True
+
+
+def _is_read_through(name: str, handle: Site[Any], hops: int) -> bool:
+    if not name or not re.fullmatch(r"(self\.)?\w+", name):
+        return True
+    functions = [scope for scope in handle.scope.outward() if scope.is_function]
+    within = handle.module.scope if "." in name or not functions else functions[-1]
+    uses = (use for use in flow.uses_of(name, within) if use != handle)
+    return flow.is_used_everywhere(name, within) or any(may_be_read(use, hops - 1) for use in uses)

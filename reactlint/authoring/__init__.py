@@ -1,0 +1,1 @@
+"""What a rule is built from: its definition, its screen and its edits."""

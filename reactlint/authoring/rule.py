@@ -1,0 +1,93 @@
+"""What a rule is, and what it hands to the engine."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+import libcst as cst
+
+from reactlint.authoring.screens import EVERYTHING, Screen
+from reactlint.base.findings import Severity
+from reactlint.syntax.site import Site
+from reactlint.syntax.tree import Scope, Statement
+
+Located = Site[Any] | Statement | Scope
+"""A node, a statement or block header, or a function's name."""
+
+
+class Rewrite(NamedTuple):
+    """A fix. It is safe only if it can do nothing but make the test stricter."""
+
+    title: str
+    edits: tuple[tuple[int, int, str], ...]
+    """The start, the end and the new text, by offset in `module.text`."""
+    safe: bool = False
+
+
+class Fault(NamedTuple):
+    at: Located
+    message: str
+    help: str = ""
+    label: str = ""
+    related: Mapping[Any, str] = {}
+    """Other places in the story, each with its label."""
+    fix: Rewrite | None = None
+    subject: Located | None = None
+    """Where rules that `yield_to` each other compare their faults, if not at `at`."""
+    seconds: float = 0
+
+
+Checker = Callable[[Any], Iterable[Fault]]
+
+
+class Rule(NamedTuple):
+    code: str
+    name: str
+    severity: Severity
+    doc: str
+    check: Checker | None = None
+    on: tuple[type, ...] = ()
+    screen: Screen = EVERYTHING
+    default: bool = True
+    yields_to: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        return self.explanation.partition("\n")[0]
+
+    @property
+    def explanation(self) -> str:
+        """Markdown."""
+        return inspect.cleandoc(self.doc)
+
+    @property
+    def page(self) -> str:
+        state = "on by default" if self.default else "off until selected"
+        return f"# {self.code} {self.name}\n\n*{self.severity}, {state}*\n\n{self.explanation}"
+
+
+def rule(
+    code: str,
+    severity: Severity,
+    *,
+    on: type[cst.CSTNode] | tuple[type[cst.CSTNode], ...],
+    screen: Screen = EVERYTHING,
+    default: bool = True,
+    yields_to: tuple[str, ...] = (),
+) -> Callable[[Checker], Rule]:
+    """Make a rule of a function that takes a `Site` of one of the types in `on`.
+
+    The function's name is the rule's name and its docstring is the rule's documentation.
+    """
+    if not re.fullmatch(r"[A-Z]+[0-9]+", code):
+        raise ValueError(f"a rule's code is capital letters and then digits, not {code!r}")
+    if severity not in ("error", "warning"):
+        raise ValueError(f"a rule's severity is 'error' or 'warning', not {severity!r}")
+
+    def define(check: Checker) -> Rule:
+        name, kinds = check.__name__.replace("_", "-"), on if isinstance(on, tuple) else (on,)
+        doc = check.__doc__ or name
+        return Rule(code, name, severity, doc, check, kinds, screen, default, yields_to)
+
+    return define

@@ -1,0 +1,1 @@
+"""Errors, findings, files and remembered answers. It imports nothing else of reactlint."""

@@ -1,0 +1,87 @@
+"""The files and folders that findings rest on, each read once and known by a digest."""
+
+import hashlib
+import os
+import time
+
+from reactlint.base.files import UnreadableSource, read_bytes
+
+_SECONDS_TO_SETTLE = 3
+_RELEVANT_SUFFIXES = (".py", ".pyi", ".toml", ".cfg", ".txt", ".in")
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+class Inputs:
+    """A key is the path of a file, or of a folder with a separator at its end."""
+
+    def __init__(self) -> None:
+        self._digests: dict[str, str] = {}
+        self._listings: dict[str, frozenset[str]] = {}
+        self._stamps: dict[str, object] = {}
+        self.bytes_read = 0
+        self.changed_while_reading = False
+
+    def read(self, path: str) -> bytes:
+        """What cannot be read counts as empty."""
+        self._stamps.setdefault(path, _settled_stamp(path))
+        try:
+            data = read_bytes(path)
+        except UnreadableSource:
+            data = b""
+        self.bytes_read += len(data)
+        found = digest(data)
+        self.changed_while_reading |= self._digests.setdefault(path, found) != found
+        return data
+
+    def listing(self, folder_key: str) -> frozenset[str]:
+        """Python and project files, and subfolders with `/` appended."""
+        if folder_key not in self._listings:
+            self._stamps[folder_key] = _settled_stamp(folder_key)
+            try:
+                with os.scandir(folder_key) as entries:
+                    names = frozenset(filter(None, map(_relevant_name, entries)))
+            except OSError:
+                names = frozenset()
+            self._listings[folder_key] = names
+        return self._listings[folder_key]
+
+    def digest_of(self, key: str) -> str:
+        if key not in self._digests:
+            if key.endswith(os.sep):
+                self._digests[key] = digest(os.fsencode("\0".join(sorted(self.listing(key)))))
+            else:
+                self.read(key)
+        return self._digests[key]
+
+    def are_current(self) -> bool:
+        """Only what may have been touched is read again."""
+        now = Inputs()
+        for key, stamp in list(self._stamps.items()):
+            current = _settled_stamp(key)
+            if (stamp is None or stamp != current) and now.digest_of(key) != self.digest_of(key):
+                return False
+            self._stamps[key] = current
+        return not self.changed_while_reading
+
+
+def _settled_stamp(path: str) -> object:
+    """None if it changed so lately that a further change might leave the same stamp."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    is_settled = time.time() - found.st_ctime > _SECONDS_TO_SETTLE
+    return (
+        (found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino) if is_settled else None
+    )
+
+
+def _relevant_name(entry: os.DirEntry[str]) -> str:
+    if entry.name.startswith((".", "__pycache__")):
+        return ""
+    if entry.name.endswith(_RELEVANT_SUFFIXES):
+        return entry.name
+    return f"{entry.name}/" if os.path.isdir(entry) else ""

@@ -1,0 +1,1 @@
+"""Where a file stands: its project, its settings and its pytest configuration."""

@@ -1,0 +1,141 @@
+"""Where a file stands: its project, its settings and its pytest configuration."""
+
+import os
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import Any, NamedTuple
+
+from reactlint.base.errors import ReactlintError
+from reactlint.config.pytest_config import PytestConfig, find_pytest_config
+from reactlint.config.settings import Names, Options, Settings, load_settings, read_toml
+
+PROJECT_FILES = frozenset(["pyproject.toml", "setup.py", "setup.cfg"])
+_ROOT_MARKERS = PROJECT_FILES | {"reactlint.toml", "pytest.ini", "tox.ini", ".git"}
+_TEST_FOLDER = re.compile(r"(\w+[-_]|unit)?tests|test|tests[-_]\w+")
+
+
+class Layout(NamedTuple):
+    root: str
+    """The nearest folder that holds a project."""
+    workspace: str
+    """The repository around it, which may hold other projects."""
+    settings: Settings
+    pytest: PytestConfig
+
+    def is_test_file(self, path: str) -> bool:
+        name = os.path.basename(path)
+        return name == "tests.py" or _matches_as_pytest(path, self.pytest.python_files)
+
+    def is_test_code(self, path: str) -> bool:
+        """A test file, a `conftest.py`, or a support module in a test folder."""
+        if self.is_test_file(path) or os.path.basename(path) == "conftest.py":
+            return True
+        top = self.root if self.root == self.workspace else os.path.dirname(self.root)
+        folders = os.path.dirname(path).removeprefix(top).split(os.sep)
+        if path.startswith(top) and any(map(_TEST_FOLDER.fullmatch, folders)):
+            return True
+        return self.matches(path, self.settings.include)
+
+    def skips_folder(self, path: str) -> bool:
+        return _matches_as_pytest(path, self.pytest.norecursedirs)
+
+    def matches(self, path: str, patterns: Names) -> bool:
+        """By the rules of `.gitignore`, below the folder of the settings file."""
+        if not patterns:
+            return False
+        base = os.path.join(os.path.dirname(self.settings.file), "")
+        if not path.startswith(base):
+            base = os.path.join(self.root, "")
+        below = path.removeprefix(base)
+        return bool(ignore_patterns(patterns, self.settings.file).match_file(below))
+
+
+@cache
+def ignore_patterns(lines: Names, file: str) -> Any:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(line.removeprefix("./") for line in lines)
+    except (ValueError, re.error) as error:
+        raise ReactlintError(f"{file}: {error}") from error
+
+
+def _matches_as_pytest(path: str, patterns: Names) -> bool:
+    name, slashed = os.path.basename(path), path.replace(os.sep, "/")
+    return any(
+        fnmatchcase(slashed, f"*/{pattern}") if "/" in pattern else fnmatchcase(name, pattern)
+        for pattern in patterns
+    )
+
+
+def upward(folder: str, top: str = "") -> Iterator[str]:
+    """A folder and its parents, as far as `top`."""
+    while True:
+        yield folder
+        parent = os.path.dirname(folder)
+        if folder in (top, parent):
+            return
+        folder = parent
+
+
+class Layouts:
+    """Finds layouts, reading each folder and settings file once."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self.names_in = cache(_names_in)
+        self._toml = cache(read_toml)
+        self._settings_in = cache(self._read_settings)
+        self._pytest_in = cache(lambda at: find_pytest_config(at, self.names_in(at), self._toml))
+        self.of_folder = cache(self._find)
+
+    def of(self, path: str) -> Layout:
+        return self.of_folder(os.path.dirname(path))
+
+    def _find(self, folder: str) -> Layout:
+        folders = list(upward(folder))
+        repository = next((at for at in folders if ".git" in self.names_in(at)), None)
+        within = list(upward(folder, repository or ""))
+        roots = [at for at in within if self._is_root(at)] or [self._guess_root(folders)]
+        pytest = next(filter(None, map(self._pytest_in, within)), PytestConfig())
+        return Layout(roots[0], roots[-1], self._settings(folders), pytest)
+
+    def _is_root(self, folder: str) -> bool:
+        markers = self.names_in(folder) & _ROOT_MARKERS
+        # Inside a package, `setup.py` is an ordinary module.
+        return bool(markers - {"setup.py"} if "__init__.py" in self.names_in(folder) else markers)
+
+    def _guess_root(self, folders: list[str]) -> str:
+        last = len(folders) - 1
+        packages = ("__init__.py" in self.names_in(at) for at in folders)
+        tests = (_TEST_FOLDER.fullmatch(os.path.basename(at)) for at in folders)
+        heights = [
+            next((height for height, found in enumerate(packages) if not found), last),
+            next((height + 1 for height, found in enumerate(tests) if found), 0),
+            *(height for height, at in enumerate(folders) if "conftest.py" in self.names_in(at)),
+        ]
+        return folders[min(max(heights), last)]
+
+    def _settings(self, folders: list[str]) -> Settings:
+        if self._options.isolated:
+            return Settings()
+        if self._options.config:
+            path = os.path.abspath(self._options.config)
+            return load_settings(path, self._toml(path)) or Settings(path)
+        return next(filter(None, map(self._settings_in, folders)), Settings())
+
+    def _read_settings(self, folder: str) -> Settings | None:
+        for name in ("reactlint.toml", "pyproject.toml"):
+            if name in self.names_in(folder):
+                path = os.path.join(folder, name)
+                return load_settings(path, self._toml(path))
+        return None
+
+
+def _names_in(folder: str) -> frozenset[str]:
+    try:
+        return frozenset(os.listdir(folder))
+    except OSError:
+        return frozenset()

@@ -1,0 +1,147 @@
+"""Settings files and the options that override them."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import tomli
+
+from reactlint.base.errors import ReactlintError, did_you_mean
+
+Names = tuple[str, ...]
+
+
+class Store(NamedTuple):
+    """One store for `query-after-write`. docs/stores.md describes each key."""
+
+    name: str = ""
+    clients: Names = ()
+    writes: Names = ()
+    lagged_reads: Names = ()
+    direct_reads: Names = ()
+    barriers: Names = ()
+    item_keys: Names = ()
+    handles: Names = ()
+    partition_keys: Names = ()
+    consistent_when: Names = ()
+    lagged_only_after: Names = ()
+    mocked_by: Names = ()
+    advice: str = ""
+
+
+class Settings(NamedTuple):
+    file: str = ""
+    select: Names | None = None
+    extend_select: Names = ()
+    ignore: Names = ()
+    per_file_ignores: tuple[tuple[str, Names], ...] = ()
+    include: Names = ()
+    exclude: Names = ()
+    baseline: str = ""
+    source_roots: Names = ()
+    library_paths: Names = ()
+    plugins: Names = ()
+    async_assertions: Names = ()
+    sleep_functions: Names = ()
+    core_services: Names = ()
+    live_streams: Names = ()
+    change_feeds: Names = ()
+    consistent_stores: Names = ()
+    guess_stores: bool = True
+    stores: tuple[Store, ...] = ()
+
+    def locate(self, path: str) -> str:
+        """Paths in a settings file start from its folder."""
+        return os.path.normpath(os.path.join(os.path.dirname(self.file), path))
+
+
+class Options(NamedTuple):
+    """What a caller chooses for one run; the fields match the command line's options."""
+
+    select: Names | None = None
+    extend_select: Names = ()
+    ignore: Names = ()
+    config: str | None = None
+    isolated: bool = False
+    force_exclude: bool = False
+    cache: bool = True
+    jobs: int | None = None
+    fix: bool = False
+    unsafe_fixes: bool = False
+    diff: bool = False
+    baseline: str | None = None
+    use_baseline: bool = True
+    write_baseline: bool = False
+    prune_baseline: bool = False
+    changed_since: str | None = None
+    load_plugins: bool = True
+    screen: bool = True
+    """Off, every statement is parsed and shown to every rule. The findings are the same."""
+
+
+def read_toml(path: str) -> dict[str, Any]:
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return tomli.loads(file.read())
+    except OSError as error:
+        raise ReactlintError(f"{path}: cannot read the file: {error.strerror}") from error
+    except (tomli.TOMLDecodeError, UnicodeError, RecursionError) as error:
+        raise ReactlintError(f"{path}: not valid TOML: {error}") from error
+
+
+def table_at(document: Any, *keys: str) -> Any:
+    for key in keys:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document
+
+
+def load_settings(path: str, document: Mapping[str, Any]) -> Settings | None:
+    """None for a `pyproject.toml` that has no `[tool.reactlint]`."""
+    table = table_at(document, "tool", "reactlint")
+    if table is None:
+        if os.path.basename(path) == "pyproject.toml":
+            return None
+        table = document
+    defaults = Settings()._asdict()
+    del defaults["file"]
+    return Settings(path, **_read_table(path, "tool.reactlint", table, defaults))
+
+
+def read_stores(path: str, tables: object) -> tuple[Store, ...]:
+    if not isinstance(tables, list):
+        raise _wrong_type(path, "stores", "a list of tables, written `[[stores]]`", tables)
+    stores = tuple(Store(**_read_table(path, "stores", t, Store()._asdict())) for t in tables)
+    for store in stores:
+        if not store.clients:
+            raise ReactlintError(f"{path}: the store `{store.name}` needs `clients`")
+    return stores
+
+
+def _read_table(path: str, name: str, table: object, defaults: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise _wrong_type(path, name, "a table", table)
+    fields = {field.replace("_", "-"): field for field in defaults}
+    for key in table:
+        if key not in fields:
+            raise ReactlintError(f"{path}: unknown key `{key}`{did_you_mean(key, fields)}")
+    return {fields[k]: _read_value(path, k, v, defaults[fields[k]]) for k, v in table.items()}
+
+
+def _read_value(path: str, key: str, value: object, default: object) -> object:
+    if key == "stores":
+        return read_stores(path, value)
+    if key == "per-file-ignores":
+        if not isinstance(value, dict):
+            raise _wrong_type(path, key, "a table from file patterns to rules", value)
+        return tuple((k, _read_value(path, f"{key}.{k}", v, ())) for k, v in value.items())
+    if isinstance(default, bool | str):
+        if type(value) is not type(default):
+            raise _wrong_type(path, key, "a string" if default == "" else "true or false", value)
+        return value
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise _wrong_type(path, key, "a list of strings", value)
+    return tuple(value)
+
+
+def _wrong_type(path: str, key: str, expected: str, value: object) -> ReactlintError:
+    return ReactlintError(f"{path}: `{key}` must be {expected}, not {value!r}")

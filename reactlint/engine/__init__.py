@@ -1,0 +1,1 @@
+"""Apply the rules to one source."""

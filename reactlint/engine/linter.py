@@ -1,0 +1,91 @@
+"""Lint one source. The command line, the server and the Python API all come through here."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from reactlint.authoring.rule import Rule
+from reactlint.base.files import UnreadableSource, decode
+from reactlint.base.findings import FileResult, unreadable_file
+from reactlint.base.inputs import Inputs
+from reactlint.config.layout import Layout, Layouts
+from reactlint.config.settings import Options
+from reactlint.engine.catalogue import Catalogue
+from reactlint.engine.walker import Walker
+from reactlint.inference.project import Project
+from reactlint.syntax.tree import Module
+
+_RECURSION_LIMIT = 12_000
+_MAX_PROJECTS = 2
+_MAX_PROJECT_SIZE = 40_000_000
+_SIZE_WORTH_COLLECTING = 16_000_000
+
+
+class Engine:
+    """Keeps what it has read of other modules from one source to the next."""
+
+    def __init__(self, options: Options, layouts: Layouts | None = None) -> None:
+        self.options = options
+        self.layouts = layouts or Layouts(options)
+        self.catalogue = cache(lambda settings: Catalogue(settings, options.load_plugins))
+        self._projects: dict[Layout, Project] = {}
+        self._dropped_size = 0
+
+    def rules_for(self, path: str) -> list[Rule]:
+        layout = self.layouts.of(path)
+        return self.catalogue(layout.settings).enabled(self.options, layout, path)
+
+    def inputs_of(self, path: str) -> tuple[list[str], Inputs]:
+        """The files and folders that the last result rests on, and what they held."""
+        layout = self.layouts.of(path)
+        project, plugins = self._projects[layout], self.catalogue(layout.settings).plugin_inputs
+        return [*project.memo.consulted_paths(), *sorted(plugins)], project.inputs
+
+    def lint_bytes(self, path: str, data: bytes) -> FileResult:
+        try:
+            text, _ = decode(data)
+        except UnreadableSource as error:
+            return unreadable_file(path, str(error))
+        return self.lint_text(path, text)
+
+    def lint_text(self, path: str, text: str) -> FileResult:
+        """`path` is absolute. The file need not exist."""
+        rules = self.rules_for(path)
+        project = self._project(self.layouts.of(path))
+        project.memo.consulted = 0
+        try:
+            with room_to_recurse():
+                module = Module(path, text.removeprefix("\ufeff"), project)
+                return Walker(module, rules, self.catalogue(project.settings)).run(
+                    self.options.screen
+                )
+        except Exception as error:
+            return FileResult(path, errors=(f"internal error: {type(error).__name__}: {error}",))
+
+    def forget_changed_projects(self) -> None:
+        self._projects = {k: it for k, it in self._projects.items() if it.inputs.are_current()}
+
+    def _project(self, layout: Layout) -> Project:
+        project = self._projects.pop(layout, None)
+        if project is None or project.size > _MAX_PROJECT_SIZE:
+            project = Project(layout)
+        self._projects[layout] = project
+        if len(self._projects) > _MAX_PROJECTS:
+            self._dropped_size += self._projects.pop(next(iter(self._projects))).size
+        if self._dropped_size > _SIZE_WORTH_COLLECTING:
+            gc.collect()  # A project is full of cycles, and the collector runs seldom.
+            self._dropped_size = 0
+        return project
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """libcst prints a long chain recursively, and the model follows one the same way."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

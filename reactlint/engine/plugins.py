@@ -1,0 +1,85 @@
+"""Where a project's own rules come from."""
+
+import importlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from types import ModuleType
+
+from reactlint.base.inputs import digest
+from reactlint.config.settings import Settings
+
+ENTRY_POINT_GROUP = "reactlint.rules"
+
+Source = tuple[str, Callable[[], ModuleType]]
+_imported_for_plugins: set[str] = set()
+
+
+@cache
+def advertised_entry_points() -> tuple[str, ...]:
+    """The metadata that mentions our group. Importing `importlib.metadata` costs far more."""
+    found = []
+    for folder in sys.path:
+        with suppress(OSError):
+            for name in sorted(os.listdir(folder or ".")):
+                if name.endswith((".dist-info", ".egg-info")):
+                    with (
+                        suppress(OSError),
+                        open(os.path.join(folder, name, "entry_points.txt"), "rb") as file,
+                    ):
+                        if f"[{ENTRY_POINT_GROUP}]" in (
+                            text := file.read().decode(errors="replace")
+                        ):
+                            found.append(name + text)
+    return tuple(found)
+
+
+def entry_point_modules() -> Iterator[Source]:
+    if advertised_entry_points():
+        from importlib.metadata import entry_points
+
+        for point in entry_points(group=ENTRY_POINT_GROUP):
+            yield point.name, partial(importlib.import_module, point.module)
+
+
+def settings_modules(settings: Settings) -> Iterator[Source]:
+    for name in settings.plugins:
+        yield name, partial(_load, name, settings)
+
+
+def _load(name: str, settings: Settings) -> ModuleType:
+    """A path, or a module's name as seen from the settings file's folder."""
+    path = settings.locate(name)
+    roots = [settings.locate(folder) for folder in (".", "src", *settings.source_roots)]
+    sys.path.extend(roots)
+    try:
+        if not os.path.exists(path):
+            return importlib.import_module(name)
+        # Under a package of its own, so that two projects' `lint_rules` do not meet.
+        folder, last = os.path.split(path)
+        package = f"reactlint_plugins_{digest(os.fsencode(folder))[:12]}"
+        if package not in sys.modules:
+            spec = ModuleSpec(package, None, is_package=True)
+            spec.submodule_search_locations = [folder]
+            sys.modules[package] = module_from_spec(spec)
+        return importlib.import_module(f"{package}.{last.removesuffix('.py')}")
+    finally:
+        del sys.path[-len(roots) :]
+
+
+@contextmanager
+def tracking_imports() -> Iterator[set[str]]:
+    """The files and folders of plugins' code, for the cache to depend on."""
+    known = set(sys.modules)
+    yield _imported_for_plugins
+    for name in sys.modules.keys() - known:
+        if name.partition(".")[0] not in sys.stdlib_module_names:
+            module = sys.modules[name]
+            if file := getattr(module, "__file__", None):
+                _imported_for_plugins.add(file)
+            folders = getattr(module, "__path__", ())
+            _imported_for_plugins.update(os.path.join(folder, "") for folder in folders)

@@ -1,0 +1,94 @@
+"""Suppression comments, and which of them do nothing."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reactlint.authoring.rule import Rule
+from reactlint.engine.catalogue import Catalogue
+from reactlint.syntax.tree import Module, Statement
+
+_DIRECTIVE = re.compile(r"#\s*reactlint\s*:\s*(?:(ignore(?:-file)?)\s*\[([^\]]*)\]|[^#]*)")
+_NOQA = re.compile(r"#\s*(?i:noqa)\s*:\s*((?:[A-Z]+[0-9]+[,\s]*)+)")
+
+
+class Suppression(NamedTuple):
+    offsets: tuple[int, int]
+    selector: str
+    """Empty where the comment is malformed."""
+    codes: frozenset[str]
+    statements: tuple[Statement, ...] | None
+    """None for the whole file."""
+    is_noqa: bool = False
+
+
+class Suppressions:
+    def __init__(self, module: Module, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._all = list(_read(module, catalogue))
+        self._used: set[Suppression] = set()
+        self._by_statement: dict[Statement | None, list[Suppression]] = {}
+        for suppression in self._all:
+            for key in (None,) if suppression.statements is None else suppression.statements:
+                self._by_statement.setdefault(key, []).append(suppression)
+
+    def hide(self, rule: Rule, statement: Statement | None) -> bool:
+        nearby = [it for key in {statement, None} for it in self._by_statement.get(key, ())]
+        applied = {suppression for suppression in nearby if rule.code in suppression.codes}
+        self._used |= applied
+        return bool(applied)
+
+    def unused(self, ran: set[str], own_code: str) -> Iterator[tuple[Suppression, str, str]]:
+        """Each with a message and its help."""
+        for it in self._all:
+            if it.is_noqa or it in self._used or it.codes == {own_code}:
+                continue
+            if not it.selector:
+                yield it, "this comment names no rule", "write `# reactlint: ignore[rule-name]`"
+            elif not it.codes and self._catalogue.is_complete:
+                advice = "`reactlint rules` lists them" + self._catalogue.suggest(it.selector)
+                yield it, f"there is no rule `{it.selector}`", advice
+            elif it.codes and it.codes <= ran:
+                yield it, f"`{it.selector}` has nothing to suppress here", "remove it"
+
+
+def _read(module: Module, catalogue: Catalogue) -> Iterator[Suppression]:
+    text = module.text
+    if "reactlint" not in text and "noqa" not in text and "NOQA" not in text:
+        return
+    for start, end in module.comments:
+        if found := _DIRECTIVE.search(text, start, end):
+            statements = None if found[1] == "ignore-file" else _covered(module, start, above=True)
+            for selector in re.findall(r"[^\s,]+", found[2] or "") or [""]:
+                codes = frozenset(rule.code for rule in catalogue.matching(selector))
+                yield Suppression(found.span(), selector, codes, statements)
+        if found := _NOQA.search(text, start, end):
+            codes = frozenset(re.findall(r"\w+", found[1]))
+            yield Suppression(
+                found.span(), "noqa", codes, _covered(module, start, above=False), True
+            )
+
+
+def _covered(module: Module, comment: int, above: bool) -> tuple[Statement, ...]:
+    """The statements that a comment stands in or, on a line of its own, right above."""
+    statements, code = module.statements, module.code
+    if not statements:
+        return ()
+    last = module.statement_at(comment)
+    if last.start < comment and "\n" not in code[last.end : comment]:
+        index = last.index
+        while index and "\n" not in code[statements[index - 1].end : statements[index].start]:
+            index -= 1
+        return tuple(statements[index : last.index + 1])
+    first = last.index + 1 if last.start < comment else 0
+    if not above or first == len(statements):
+        return ()
+    if re.search(r"\n\s*\n", module.text[comment : statements[first].start]):
+        return ()
+    index = first
+    while index + 1 < len(statements) and (
+        statements[index].keyword == "@"
+        or "\n" not in code[statements[index].end : statements[index + 1].start]
+    ):
+        index += 1
+    return tuple(statements[first : index + 1])

@@ -1,0 +1,152 @@
+"""Walk one module once, showing each rule the nodes that it asks for."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+import libcst as cst
+
+from reactlint.authoring.rule import Fault, Rule
+from reactlint.authoring.screens import EVERYTHING, Screen
+from reactlint.base.findings import FileResult, Finding, unreadable
+from reactlint.engine.catalogue import Catalogue
+from reactlint.engine.own_rules import UNUSED_SUPPRESSION
+from reactlint.engine.spans import (
+    content_digest,
+    offsets_of,
+    outermost_function,
+    span_of,
+    statement_of,
+    to_finding,
+)
+from reactlint.engine.suppressions import Suppressions
+from reactlint.syntax.site import Site
+from reactlint.syntax.tree import Module, Statement
+
+_ONLY_AT_THE_ROOT = (
+    cst.BaseSmallStatement,
+    cst.BaseCompoundStatement,
+    cst.Decorator,
+    cst.Else,
+    cst.Finally,
+    cst.ExceptHandler,
+    cst.ExceptStarHandler,
+)
+
+
+class Walker:
+    def __init__(self, module: Module, rules: Sequence[Rule], catalogue: Catalogue) -> None:
+        self._module, self._rules, self._catalogue = module, rules, catalogue
+        self._errors: dict[str, str] = {}
+
+    def run(self, screen: bool) -> FileResult:
+        module = self._module
+        faults = list(self._walk(screen))
+        broken = self._broken_parts({statement_of(fault.at) for _, fault in faults})
+        suppressions = Suppressions(module, self._catalogue)
+        findings = [
+            unreadable(span_of(module, (it.start, it.end)), module.damage[it])
+            for it in broken.values()
+        ]
+        for rule, fault in _most_specific(faults):
+            statement = statement_of(fault.at)
+            if not suppressions.hide(rule, statement) and _part_of(statement) not in broken:
+                findings.append(to_finding(rule, fault))
+        ran = {rule.code for rule in self._rules} - self._errors.keys()
+        if UNUSED_SUPPRESSION.code in ran and not broken:
+            findings += self._unused(suppressions, ran)
+        findings.sort(key=lambda finding: (finding.span.region, finding.code))
+        errors = tuple(self._errors.values())
+        return FileResult(module.path, tuple(findings), errors, frozenset(() if broken else ran))
+
+    def _walk(self, screen: bool) -> Iterator[tuple[Rule, Fault]]:
+        module = self._module
+        wanted: dict[Statement, dict[str, Rule]] = {}
+        picked: dict[Screen, list[Statement]] = {}
+        for rule in self._rules:
+            try:
+                chosen = rule.screen if screen else EVERYTHING
+                if rule.check and chosen not in picked:
+                    picked[chosen] = list(chosen.pick(module))
+                for statement in picked[chosen] if rule.check else ():
+                    wanted.setdefault(statement, {})[rule.code] = rule
+            except Exception as error:
+                self._blame(rule, error, 1)
+        for statement in sorted(wanted, key=lambda statement: statement.index):
+            for rule in wanted[statement].values():
+                try:
+                    for site in _sites(statement, rule.on):
+                        for fault in (rule.check(site) or ()) if rule.check else ():
+                            if statement_of(fault.at).module is module:
+                                yield rule, fault
+                except (Exception, SystemExit) as error:
+                    self._blame(rule, error, statement.line)
+
+    def _blame(self, rule: Rule, error: BaseException, line: int) -> None:
+        home = rule.check.__module__.rpartition(".")[2] if rule.check else ""
+        message = f"the rule {rule.code} {rule.name} (module `{home}`) failed on line {line}"
+        self._errors.setdefault(rule.code, f"{message}: {type(error).__name__}: {error}")
+
+    def _broken_parts(self, reported: set[Statement]) -> dict[object, Statement]:
+        """The first damage in each function. A finding stands only if its function parses."""
+        module = self._module
+        for function in set(map(outermost_function, reported)):
+            if function and (header := function.header):
+                for statement in module.statements[header.index : header.stop]:
+                    _ = statement.tree
+        latest_first = sorted(module.damage, key=lambda statement: -statement.index)
+        return {_part_of(statement): statement for statement in latest_first}
+
+    def _unused(self, suppressions: Suppressions, ran: set[str]) -> Iterator[Finding]:
+        module, rule = self._module, UNUSED_SUPPRESSION
+        for unused, message, advice in list(suppressions.unused(ran, rule.code)):
+            statement = unused.statements[0] if unused.statements else None
+            if unused.selector == "ALL" or not suppressions.hide(rule, statement):
+                span = span_of(module, unused.offsets)
+                line = span.region.line
+                yield Finding(
+                    rule.code,
+                    rule.name,
+                    rule.severity,
+                    message,
+                    advice,
+                    span,
+                    function_lines=(line, line),
+                    digest=content_digest(unused.selector),
+                    statement_line=line,
+                )
+
+
+def _part_of(statement: Statement) -> object:
+    return outermost_function(statement) or statement
+
+
+def _sites(statement: Statement, kinds: tuple[type, ...]) -> Iterator[Site[Any]]:
+    tree = statement.tree
+    for kind in kinds:
+        if type(tree.root) is kind:
+            yield Site(tree.root, statement)
+        elif not _is_only_at_the_root(kind):
+            yield from (Site(node, statement) for node in tree.nodes(kind))
+
+
+@cache
+def _is_only_at_the_root(kind: type) -> bool:
+    return issubclass(kind, _ONLY_AT_THE_ROOT)
+
+
+def _most_specific(faults: list[tuple[Rule, Fault]]) -> Iterator[tuple[Rule, Fault]]:
+    """One fault gives one finding."""
+    claimed: dict[tuple[str, Statement], list[tuple[int, int]]] = {}
+    unique = {(rule.code, fault.at): (rule, fault) for rule, fault in reversed(faults)}.values()
+    for rule, fault in unique:
+        place = fault.subject or fault.at
+        claimed.setdefault((rule.code, statement_of(place)), []).append(offsets_of(place))
+    for rule, fault in unique:
+        place = fault.subject or fault.at
+        start, end = offsets_of(place)
+        rivals = (
+            it for code in rule.yields_to for it in claimed.get((code, statement_of(place)), ())
+        )
+        if not any(other_start < end and start < other_end for other_start, other_end in rivals):
+            yield rule, fault

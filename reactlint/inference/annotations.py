@@ -1,0 +1,152 @@
+"""The value that a type annotation promises."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import libcst as cst
+
+from reactlint.inference import infer, library, members
+from reactlint.inference.values import NONE, PLAIN, UNKNOWN, Kind, Value, merge
+from reactlint.syntax.site import Site, argument, last_name
+from reactlint.syntax.tree import Module
+
+SELF = "typing.Self"
+
+# For each generic type, its kind and which of its arguments lies within.
+_WRAPPERS = {
+    name: meaning
+    for names, meaning in {
+        "Awaitable Coroutine CoroutineType": (Kind.COROUTINE, -1),
+        "Callable": (Kind.CALLABLE, -1),
+        "ContextManager AsyncContextManager": (Kind.CONTEXT, 0),
+        "AbstractContextManager AbstractAsyncContextManager": (Kind.CONTEXT, 0),
+        "Iterator Generator AsyncIterator AsyncGenerator AsyncIterable": (Kind.GENERATOR, 0),
+        "list List set Set frozenset Sequence Iterable Collection deque": (Kind.COLLECTION, 0),
+        "tuple Tuple": (Kind.COLLECTION, 0),
+        "dict Dict Mapping MutableMapping defaultdict": (Kind.COLLECTION, -1),
+    }.items()
+    for name in names.split()
+}
+_TYPING_MODULES = ("typing", "builtins", "collections", "contextlib", "types")
+_MAPPINGS = ("dict", "Dict", "Mapping", "MutableMapping", "defaultdict")
+_SAY_NOTHING = ("Any", "object", "TypeAlias", "NoReturn", "Never", "Protocol", "Generic")
+
+
+def later(site: Site[Any]) -> Callable[[], Value]:
+    return lambda: promised(site)
+
+
+def promised(site: Site[Any]) -> Value:
+    statement = site.statement
+    key = promised, site.node, statement
+    unframed: Site[Any] = Site(site.node, statement)
+    return site.module.project.memo.recall(statement.scope.memo, key, UNKNOWN, _read, unframed)
+
+
+def is_generic(value: Value) -> bool:
+    if value.kind is Kind.EXTERNAL:
+        is_described = library.result_of(value.name) is not None
+        return (
+            is_described
+            or library.is_class_name(value.name)
+            or value.name.startswith(_TYPING_MODULES)
+        )
+    return value.kind is Kind.CLASS
+
+
+def type_arguments(site: Site[cst.Subscript]) -> list[Site[Any]]:
+    indexes = [element.slice for element in site.node.slice]
+    return [site.at(index.value) for index in indexes if isinstance(index, cst.Index)]
+
+
+def _read(site: Site[Any]) -> Value:
+    match site.node:
+        case cst.SimpleString(raw_value=text):
+            return _quoted(site, text)
+        case cst.BinaryOperation(left=left, operator=cst.BitOr(), right=right):
+            return merge([promised(site.at(left)), promised(site.at(right))])
+        case cst.Subscript(value=generic):
+            return _apply(infer.value_of(site.at(generic)), type_arguments(site))
+        case cst.Name() | cst.Attribute():
+            return _apply(infer.value_of(site), [])
+    return UNKNOWN
+
+
+def _quoted(site: Site[Any], text: str) -> Value:
+    scratch = Module("", f"({text})", site.module.project).statements
+    root = scratch[0].tree.root if len(scratch) == 1 else None
+    return promised(site.at(root.value)) if isinstance(root, cst.Expr) else UNKNOWN
+
+
+def _apply(generic: Value, given: list[Site[Any]]) -> Value:
+    made = generic.site
+    if made and isinstance(made.node, cst.Subscript | cst.BinaryOperation):
+        return promised(made)  # An alias.
+    items = tuple(map(later, given))
+    if generic.kind is Kind.NONE:
+        return NONE
+    if generic.kind is Kind.CLASS:
+        return Value(Kind.INSTANCE, generic.name, generic.scope, items=items)
+    if made and type(made.node) is cst.Call and last_name(made.node) == "TypeVar":
+        bound, name = argument(made, None, "bound"), argument(made, 0)
+        spelled = name.text.strip("\"'") if name else ""
+        return Value(Kind.TYPE_VARIABLE, spelled, inner=later(bound) if bound else None)
+    if generic.kind is not Kind.EXTERNAL:
+        return UNKNOWN
+    package, _, short_name = generic.name.rpartition(".")
+    if package.partition(".")[0] in _TYPING_MODULES and not short_name.endswith("ExitStack"):
+        return _special_form(short_name, items)
+    if generic.name in ("asyncio.Future", "asyncio.Task"):
+        kind = Kind.FUTURE if generic.name == "asyncio.Future" else Kind.TASK
+        return Value(kind, generic.name, inner=items[0] if items else None)
+    if generic.name.startswith("unittest.mock."):
+        return Value(Kind.ASYNC_MOCK if generic.name.endswith(".AsyncMock") else Kind.UNKNOWN)
+    return Value(Kind.INSTANCE, generic.name, items=items)
+
+
+def _special_form(name: str, items: tuple[Callable[[], Value], ...]) -> Value:
+    if name in _WRAPPERS:
+        kind, position = _WRAPPERS[name]
+        inner = items[position] if items else None
+        listed = items if name in ("tuple", "Tuple", "Generator") else ()
+        if name in ("tuple", "Tuple") and len(items) > 1 and items[1]().is_known:
+            inner = None
+        label = "dict" if name in _MAPPINGS else "async" if name.startswith("Async") else ""
+        return Value(kind, label, inner=inner, items=listed)
+    if name in ("Union", "Optional"):
+        return merge([item() for item in items] + [NONE] * (name == "Optional"))
+    if name in ("Annotated", "Final", "ClassVar"):
+        return items[0]() if items else UNKNOWN
+    if name in ("type", "Type"):
+        of = items[0]() if items else UNKNOWN
+        kind = Kind.CLASS if of.scope else Kind.EXTERNAL
+        return Value(kind, of.name, of.scope) if of.kind is Kind.INSTANCE else UNKNOWN
+    if name == "Self":
+        return Value(Kind.TYPE_VARIABLE, SELF)
+    return UNKNOWN if name in _SAY_NOTHING else PLAIN
+
+
+def specialise(value: Value, receiver: Value | None) -> Value:
+    """Put the receiver in place of `Self`, and its type arguments in place of their variables."""
+    if value.kind is Kind.TYPE_VARIABLE:
+        if receiver is None or receiver.scope is None:
+            return UNKNOWN
+        if given := members.type_argument(receiver, value.name):
+            return specialise(given(), None)
+        bound = value.within()
+        if value.name == SELF or (bound.scope and members.is_instance(receiver, bound.name)):
+            return Value(Kind.INSTANCE, receiver.name, receiver.scope, items=receiver.items)
+        return UNKNOWN
+    if value.inner is None and not value.items:
+        return value
+    twin, inner = value.copy(), value.inner
+    if inner:
+        twin.inner = _specialised(inner, receiver)
+    twin.items = tuple(_specialised(item, receiver) for item in value.items)
+    return twin
+
+
+def _specialised(way: Callable[[], Value], receiver: Value | None) -> Callable[[], Value]:
+    return lambda: specialise(way(), receiver)

@@ -1,0 +1,129 @@
+"""What a call gives."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import libcst as cst
+
+from reactlint.inference import annotations as types
+from reactlint.inference import functions, infer, library, members, mocks, parameters, pipelines
+from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Value, merge
+from reactlint.syntax.site import Site, argument
+
+_WRAPPERS = {
+    "coroutine": Kind.COROUTINE,
+    "future": Kind.FUTURE,
+    "task": Kind.TASK,
+    "dual": Kind.DUAL,
+    "context": Kind.CONTEXT,
+    "collection": Kind.COLLECTION,
+}
+
+
+def result_of_call(callee: Value, call: Site[cst.Call] | None) -> Value:
+    if call and (piped := pipelines.result_of_call(callee, call)):
+        return piped.reached(call, callee, "()")
+    result = _result(callee, call)
+    # What a function's body made keeps the trail that it has there.
+    if result.base or (result.site and result.is_known):
+        return result
+    return result.reached(call, callee, "()")
+
+
+def call_method(owner: Value, name: str) -> Value:
+    method = members.member(owner, name)
+    is_known = method.kind is Kind.FUNCTION or library.result_of(method.name)
+    return result_of_call(method, None) if is_known else UNKNOWN
+
+
+def _result(callee: Value, call: Site[cst.Call] | None) -> Value:
+    match callee.kind:
+        case Kind.FUNCTION:
+            return functions.result_of(callee, call)
+        case Kind.EXTERNAL:
+            return _library_result(callee, call)
+        case Kind.CLASS if members.defines(callee, "__new__") and callee.scope:
+            return _allocated(callee)
+        case Kind.CLASS:
+            return Value(Kind.INSTANCE, callee.name, callee.scope, items=callee.items)
+        case Kind.CALLABLE:
+            return callee.within()
+        case Kind.INSTANCE:
+            method = members.member(callee, "__call__", call)
+            is_known = method.kind is Kind.FUNCTION or library.result_of(method.name)
+            return _result(method, call) if is_known else UNKNOWN
+        case Kind.UNION:
+            return merge(result_of_call(item(), call) for item in callee.items)
+        case Kind.MOCK | Kind.ASYNC_MOCK:
+            return mocks.result_of_call(callee)
+    return UNKNOWN
+
+
+def _allocated(cls: Value) -> Value:
+    """`__new__` may hand out another class, which then has at least this one's interface."""
+    allocator = members.member(cls, "__new__").scope
+    declared = functions.declared_result(allocator) if allocator else UNKNOWN
+    is_other = declared.kind is Kind.INSTANCE and not members.is_instance(cls, declared.name)
+    return (
+        declared
+        if is_other or declared.kind is Kind.COLLECTION
+        else Value(Kind.INSTANCE, cls.name, cls.scope)
+    )
+
+
+def _library_result(callee: Value, call: Site[cst.Call] | None) -> Value:
+    name = callee.name
+    if call and (special := _special_result(name, call) or mocks.created(callee, call)):
+        return special
+    if description := library.result_of(name):
+        return described(description.split(), callee, call)
+    if name.startswith("builtins."):
+        return PLAIN
+    if library.is_class_name(name):
+        return Value(Kind.INSTANCE, name, items=callee.items)
+    return UNKNOWN
+
+
+def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
+    if name not in ("typing.cast", "functools.partial", "builtins.super", "builtins.type"):
+        return None
+    first, second = argument(call, 0), argument(call, 1)
+    if name == "typing.cast" and first and second:
+        declared = types.specialise(types.promised(first), None)
+        return declared if declared.is_known else infer.value_of(second)
+    if name == "builtins.type" and first and not second:
+        return members.class_of(infer.value_of(first))
+    if name == "functools.partial" and first:
+        function = infer.value_of(first)
+        scope = function.scope if function.kind is Kind.FUNCTION else None
+        return Value(Kind.CALLABLE, function.name, scope, lambda: _result(function, None))
+    if name == "builtins.super" and call.scope.parent and call.scope.parent.is_class:
+        return Value(Kind.SUPER, scope=call.scope.parent, inner=lambda: _own_receiver(call))
+    return UNKNOWN
+
+
+def _own_receiver(call: Site[Any]) -> Value:
+    names = parameters.positional_names(call.scope) or [""]
+    return parameters.value_of_parameter(call.scope, names[0], call.frame) or UNKNOWN
+
+
+def described(words: list[str], callee: Value, call: Site[cst.Call] | None) -> Value:
+    """The value that a table describes."""
+    word, *rest = words
+    if word in _WRAPPERS:
+        kind = _WRAPPERS[word]
+        name = "asyncio.Task" if kind is Kind.TASK else callee.name
+        return Value(kind, name, inner=lambda: described(rest, callee, call))
+    if "." in word:
+        return Value(Kind.INSTANCE, word)
+    if word == "plain":
+        return PLAIN
+    if word == "self" and callee.base:
+        return Value(Kind.INSTANCE, callee.base.name, callee.base.scope)
+    first = argument(call, 0) if call and word != "unknown" else None
+    if first is None:
+        return UNKNOWN
+    given = infer.value_of(first)
+    steps = {"awaited": infer.awaited, "entered": infer.entered, "element": infer.element}
+    return steps[word](given) if word in steps else given

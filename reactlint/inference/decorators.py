@@ -1,0 +1,89 @@
+"""What a decorated function is."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import libcst as cst
+
+from reactlint.inference import functions, infer, parameters
+from reactlint.inference.values import UNKNOWN, Frame, Kind, Value, already  # fmt: skip
+from reactlint.syntax.site import Site
+from reactlint.syntax.tree import Scope
+
+PROPERTIES = frozenset(
+    "property cached_property reify abstractproperty classproperty setter getter deleter".split()
+)
+CONTEXT_MANAGERS = frozenset(["contextmanager", "asynccontextmanager"])
+_UNDERSTOOD = PROPERTIES.union(
+    CONTEXT_MANAGERS,
+    """staticmethod classmethod abstractmethod overload override final wraps coroutine fixture
+    lru_cache cache deprecated no_type_check""".split(),
+)
+# Their decorators leave a coroutine function a coroutine function.
+_TRANSPARENT_LIBRARIES = (
+    "pytest", "unittest", "typing", "functools", "tenacity", "backoff", "stamina", "async_lru",
+    "freezegun", "time_machine", "typeguard", "beartype", "pydantic", "opentelemetry",
+)  # fmt: skip
+
+
+def decorator_names(scope: Scope) -> list[str]:
+    """The last name of each: `fixture` for `@pytest.fixture(scope="module")`."""
+    found: list[str] | None = scope.memo.get(decorator_names)
+    if found is None:
+        spelled = (line.code[1:].partition("(")[0] for line in scope.decorators)
+        found = scope.memo[decorator_names] = [it.rpartition(".")[2].strip() for it in spelled]
+    return found
+
+
+def defined(scope: Scope, frame: Frame | None) -> Value:
+    """What a `def` or `class` statement binds."""
+    value = functions.undecorated(scope, frame)
+    if scope.is_class:
+        return value
+    for line, name in zip(scope.decorators[::-1], decorator_names(scope)[::-1], strict=True):
+        if name not in _UNDERSTOOD and isinstance(node := line.tree.root, cst.Decorator):
+            value = _decorate(value, Site(node.decorator, line, frame))
+    return value
+
+
+def _decorate(function: Value, site: Site[Any]) -> Value:
+    """The function itself if the decorator hands it back or only forwards to it."""
+    is_factory = type(site.node) is cst.Call
+    decorator = infer.value_of(site.at(site.node.func) if is_factory else site)
+    if decorator.kind is Kind.EXTERNAL and decorator.name.startswith(_TRANSPARENT_LIBRARIES):
+        return function
+    if is_factory and decorator.kind is Kind.FUNCTION:
+        decorator = functions.from_body(decorator, functions.enter(decorator, site))
+    wrapper = UNKNOWN
+    if decorator.kind is Kind.FUNCTION and decorator.scope:
+        frame = functions.enter(decorator, None, site)
+        if frame and (taken := parameters.positional_names(decorator.scope)):
+            frame.arguments[taken[min(len(taken) - 1, bool(decorator.bound))]] = already(function)
+            wrapper = functions.from_body(decorator, frame)
+    if _forwards(wrapper, function):
+        return function
+    opaque = Value(Kind.CALLABLE, function.name, function.scope)
+    if wrapper.kind is Kind.FUNCTION:
+        opaque.inner = lambda: functions.result_of(wrapper, None)
+    return opaque if wrapper.kind is Kind.FUNCTION else Value(name=function.name)
+
+
+def _forwards(wrapper: Value, function: Value) -> bool:
+    if wrapper.kind is Kind.UNION:  # One wrapper for sync functions and one for async ones.
+        return any(_forwards(item(), function) for item in wrapper.items)
+    if wrapper.kind is not Kind.FUNCTION or not (wrapper.scope and function.scope):
+        return False
+    if wrapper.scope is function.scope or wrapper.scope.is_async:
+        return wrapper.scope.is_async == function.scope.is_async
+    frame = functions.enter(wrapper, None)
+    callees = [
+        site.at(site.node.func)
+        for site in functions.returned(wrapper.scope, frame)
+        if _is_call(site)
+    ]
+    return any(infer.value_of(callee).scope is function.scope for callee in callees)
+
+
+def _is_call(site: Site[Any]) -> bool:
+    return type(site.node) is cst.Call

@@ -1,0 +1,160 @@
+"""The value of an expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import libcst as cst
+
+from reactlint.inference import annotations as types
+from reactlint.inference import calls, members, names
+from reactlint.inference.values import AWAITABLE, NONE, PLAIN, UNKNOWN, Kind, Value, merge
+from reactlint.syntax.site import Site
+
+Later = Callable[[], Value]
+
+_MAX_ELEMENTS = 8
+_LITERALS = (
+    cst.SimpleString, cst.Integer, cst.Float, cst.ConcatenatedString, cst.FormattedString,
+    cst.Comparison, cst.UnaryOperation,
+)  # fmt: skip
+
+
+def value_of(site: Site[Any]) -> Value:
+    node, statement = site.node, site.statement
+    if type(node) is cst.Name:
+        if node.value in ("None", "True", "False"):
+            return (NONE if node.value == "None" else PLAIN).reached(site, None, "")
+        return names.value_of_name(site)
+    store = site.frame.memo if site.frame else statement.scope.memo
+    return statement.module.project.memo.recall(store, (node, statement), UNKNOWN, _evaluate, site)
+
+
+def later(site: Site[Any]) -> Later:
+    return lambda: value_of(site)
+
+
+def _evaluate(site: Site[Any]) -> Value:
+    node = site.node
+    kind = type(node)
+    if kind is cst.Attribute:
+        assigned = names.value_of_path(site)
+        return assigned or members.member(value_of(site.at(node.value)), node.attr.value, site)
+    if kind is cst.Call:
+        return calls.result_of_call(value_of(site.at(node.func)), site)
+    if kind in _LITERALS:
+        return Value(Kind.PLAIN, site=site)
+    match node:
+        case cst.Await(expression=inner):
+            return awaited(value_of(site.at(inner)))
+        case cst.Yield(value=cst.BaseExpression() as inner) | cst.Yield(cst.From(item=inner)):
+            value = value_of(site.at(inner))
+            return awaited(value) if value.kind in AWAITABLE else UNKNOWN
+        case cst.NamedExpr(value=inner):
+            return value_of(site.at(inner))
+        case cst.Subscript():
+            return _subscript(site)
+        case cst.IfExp(body=one, orelse=other) | cst.BooleanOperation(left=one, right=other):
+            return merge(value_of(site.at(arm)) for arm in (one, other))
+        case cst.Lambda(body=body):
+            return Value(Kind.CALLABLE, inner=later(site.at(body)), site=site)
+        case cst.Tuple(elements=elements) | cst.List(elements=elements) | cst.Set(elements):
+            spread = any(type(element) is cst.StarredElement for element in elements)
+            return _collection(site, [] if spread else [element.value for element in elements])
+        case cst.BinaryOperation(left=left, operator=cst.Divide()):
+            joined = calls.call_method(value_of(site.at(left)), "__truediv__")
+            return (
+                joined.reached(site, None, "") if joined.kind is Kind.INSTANCE else Value(site=site)
+            )
+        case cst.DictComp(value=entry):
+            return Value(Kind.COLLECTION, "dict", inner=later(site.at(entry)), site=site)
+        case cst.Dict():
+            return Value(Kind.COLLECTION, "dict", site=site)
+        case cst.ListComp(elt=element) | cst.SetComp(elt=element) | cst.GeneratorExp(elt=element):
+            return Value(Kind.COLLECTION, inner=later(site.at(element)), site=site)
+    return Value(site=site)
+
+
+def _collection(site: Site[Any], elements: list[cst.BaseExpression]) -> Value:
+    items = tuple(later(site.at(element)) for element in elements)
+    inner = (lambda: merge(item() for item in items)) if 0 < len(items) <= _MAX_ELEMENTS else None
+    return Value(Kind.COLLECTION, inner=inner, items=items, site=site)
+
+
+def _subscript(site: Site[cst.Subscript]) -> Value:
+    whole = value_of(site.at(site.node.value))
+    if types.is_generic(whole):
+        generic = whole.reached(site, whole.base, whole.step)
+        generic.items = tuple(map(types.later, types.type_arguments(site)))
+        return generic
+    match site.node.slice:
+        case [cst.SubscriptElement(cst.Index(cst.Integer() as position))]:
+            return _item(whole, position.evaluated_value, site)
+        case [cst.SubscriptElement(cst.Slice())] if whole.kind is Kind.COLLECTION:
+            return Value(Kind.COLLECTION, inner=whole.inner, site=site)
+    return _item(whole, None, site)
+
+
+def _item(whole: Value, index: int | None, site: Site[Any] | None) -> Value:
+    found = UNKNOWN
+    if whole.kind is Kind.COLLECTION:
+        is_listed = whole.name != "dict" and index is not None and index < len(whole.items)
+        found = whole.items[index or 0]() if is_listed else whole.within()
+    elif whole.kind is Kind.INSTANCE:
+        found = calls.call_method(whole, "__getitem__" if whole.scope else str(index))
+    if found.site and (found.is_known or found.base):
+        return found
+    return found.reached(site, whole, "[]" if site else f"[{index}]")
+
+
+def item_later(whole: Later, index: int) -> Later:
+    return lambda: _item(whole(), index, None)
+
+
+def element(iterable: Value) -> Value:
+    yields = iterable.kind in (Kind.COLLECTION, Kind.GENERATOR) and iterable.name != "dict"
+    found = iterable.within() if yields else UNKNOWN
+    return found if found.is_known or found.base else Value(base=iterable, step="[]")
+
+
+def element_later(site: Site[Any]) -> Later:
+    return lambda: element(value_of(site))
+
+
+def awaited(value: Value) -> Value:
+    if value.kind is Kind.UNKNOWN:
+        return value
+    result = value.within() if value.kind in AWAITABLE else UNKNOWN
+    if value.kind is Kind.INSTANCE:
+        result = calls.call_method(value, "__await__")
+        if value.scope:
+            result = (
+                result.items[-1]() if result.kind is Kind.GENERATOR and result.items else UNKNOWN
+            )
+    return _keeping_trail(result, value)
+
+
+def entered(value: Value) -> Value:
+    """What `with` or `async with` binds."""
+    if value.kind is Kind.UNION:
+        return merge(entered(item()) for item in value.items)
+    if value.kind is Kind.CONTEXT or value.kind in AWAITABLE:
+        return _keeping_trail(value.within(), value)
+    if value.kind is not Kind.INSTANCE:
+        return value
+    result = calls.call_method(value, "__aenter__")
+    result = awaited(result) if result.is_known else calls.call_method(value, "__enter__")
+    if result.is_known or not members.defines(value, "__aenter__", "__enter__"):
+        return result if result.is_known and result.name != value.name else value
+    return _keeping_trail(result, value)
+
+
+def entered_later(site: Site[Any]) -> Later:
+    return lambda: entered(value_of(site))
+
+
+def _keeping_trail(result: Value, source: Value) -> Value:
+    if result.base or (result.site and result.is_known):
+        return result
+    return result.reached(source.site, source.base, source.step)

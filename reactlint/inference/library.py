@@ -1,0 +1,94 @@
+"""What libraries' functions return, from the tables in `tables/`.
+
+A table has a section for each module or class. A key describes a result and its value lists the
+members that give it. A description is any of `property`, `coroutine`, `future`, `task`, `dual`,
+`context` and `collection`, each wrapping what follows, and then one of: a class's dotted name,
+`plain`, `unknown`, `self`, or the first argument as `given`, `awaited`, `entered` or its
+`element`. The key `base` names a class's base. `aliases.toml` lists other names of the same things.
+"""
+
+import os
+import sys
+from functools import cache
+
+from reactlint.config.settings import read_toml
+
+_TABLES = os.path.join(os.path.dirname(__file__), "tables")
+_MODELLED = frozenset(
+    "aioreactive mock pytest pytest_asyncio reactivex reactlint rx typing_extensions".split()
+)
+
+
+@cache
+def _table_names() -> frozenset[str]:
+    return frozenset(file.removesuffix(".toml") for file in os.listdir(_TABLES))
+
+
+@cache
+def _aliases() -> dict[str, str]:
+    return read_toml(os.path.join(os.path.dirname(__file__), "aliases.toml"))
+
+
+@cache
+def table(package: str) -> dict[str, str]:
+    """From each dotted name to the description of its result."""
+    if package in sys.stdlib_module_names and package not in _table_names():
+        return table("stdlib") if package != "stdlib" else {}
+    results: dict[str, str] = {}
+    if package in _table_names():
+        for owner, section in read_toml(os.path.join(_TABLES, f"{package}.toml")).items():
+            if is_class_name(owner):
+                results.setdefault(owner, owner)
+                results[f"{owner}:base"] = section.pop("base", "")
+            for result, members in section.items():
+                results.update({f"{owner}.{member}": result for member in members.split()})
+    return results
+
+
+def is_always_external(package: str) -> bool:
+    """Rules depend on how these are modelled, so their source is never read."""
+    return package in sys.stdlib_module_names or package in _MODELLED
+
+
+def is_described(package: str) -> bool:
+    return package in _table_names() or package in _aliases()
+
+
+def is_class_name(name: str) -> bool:
+    last = name.rpartition(".")[2].lstrip("_")
+    return last[:1].isupper() and not last.isupper()
+
+
+def result_of(name: str) -> str | None:
+    return table(name.partition(".")[0]).get(name)
+
+
+@cache
+def canonical(name: str) -> str:
+    """`asyncio.sleep` for `asyncio.tasks.sleep`, `reactivex.Subject` for `rx.subject.Subject`."""
+    package, dot, rest = name.partition(".")
+    name = _aliases().get(name) or _aliases().get(package, package) + dot + rest
+    *modules, last = name.split(".")
+    if any(map(is_class_name, modules)):
+        return name
+    # RxPY's private modules spell `to_future` as `to_future_` or `_to_future`.
+    spellings = (last, last.strip("_")) if modules[:2] == ["reactivex", "operators"] else (last,)
+    for length in range(len(modules), 0, -1):
+        for spelling in spellings:
+            if result_of(shorter := ".".join([*modules[:length], spelling])):
+                return shorter
+    return name
+
+
+def lineage(class_name: str) -> list[str]:
+    names = [class_name]
+    while base := result_of(f"{names[-1]}:base"):
+        names.append(base)
+    return names
+
+
+@cache
+def member(class_name: str, attribute: str) -> str:
+    """The dotted name of a member, on the class that defines it."""
+    names = (f"{owner}.{attribute}" for owner in lineage(class_name))
+    return next(filter(result_of, names), f"{class_name}.{attribute}")

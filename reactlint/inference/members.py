@@ -1,0 +1,210 @@
+"""Attributes of modules, classes and instances."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import libcst as cst
+
+from reactlint.inference import annotations as types
+from reactlint.inference import calls, functions, imports, infer, library, mocks, names, pipelines
+from reactlint.inference.values import AWAITABLE, PLAIN, UNKNOWN, Kind, Value, merge
+from reactlint.syntax.bindings import bindings
+from reactlint.syntax.site import Site, last_name
+from reactlint.syntax.tree import Scope, Statement
+
+_MAX_ASSIGNMENTS = 4
+_INITIALISERS = (
+    "__init__", "__post_init__", "setUp", "asyncSetUp", "setUpClass", "setup_method", "setup_class",
+)  # fmt: skip
+
+
+def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
+    kind = owner.kind
+    if kind is Kind.MODULE:
+        return imports.module_member(owner, name)
+    if kind is Kind.EXTERNAL and not (owner.base and owner.base.kind is not Kind.EXTERNAL):
+        return imports.external(f"{owner.name}.{name}").reached(site, owner, name)
+    if name == "__class__":
+        return class_of(owner)
+    if kind in (Kind.MOCK, Kind.ASYNC_MOCK):
+        return mocks.member(owner, name, site)
+    found = UNKNOWN
+    if kind is Kind.UNION:
+        found = merge(member(item(), name, site) for item in owner.items)
+    elif kind in (Kind.INSTANCE, Kind.CLASS) and owner.scope:
+        return inherited(owner, lineage(owner.scope), name, site)
+    elif kind is Kind.SUPER and owner.scope:
+        return inherited(owner.within(), lineage(owner.scope)[1:], name, site)
+    elif kind is Kind.INSTANCE:
+        found = _library_member(owner, owner.name, name)
+    elif kind in (Kind.TASK, Kind.FUTURE) and library.result_of(f"asyncio.Future.{name}"):
+        found = Value(Kind.EXTERNAL, f"asyncio.Future.{name}")
+    elif kind in AWAITABLE and name == "__await__":
+        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.GENERATOR, items=(owner.within,)))
+    elif kind in AWAITABLE and name == "close":
+        found = Value(Kind.CALLABLE, inner=lambda: PLAIN)
+    elif kind is Kind.GENERATOR and name in ("aclose", "asend", "athrow", "__anext__"):
+        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.COROUTINE))
+    elif kind is Kind.CONTEXT and name in ("__aenter__", "__aexit__"):
+        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.COROUTINE, inner=owner.inner))
+    elif kind is Kind.COLLECTION and name == "values":
+        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.COLLECTION, inner=owner.inner))
+    elif kind is Kind.COLLECTION:
+        takes_one = name in ("pop", "popleft", "get")
+        found = Value(Kind.CALLABLE, inner=owner.within if takes_one else lambda: PLAIN)
+    return found.reached(site, owner, name)
+
+
+def class_of(instance: Value) -> Value:
+    is_known = instance.kind is Kind.INSTANCE and instance.scope
+    return Value(Kind.CLASS, instance.name, instance.scope) if is_known else UNKNOWN
+
+
+def _library_member(owner: Value, class_name: str, name: str) -> Value:
+    full_name = pipelines.fluent_method(class_name, name) or library.member(class_name, name)
+    value = Value(Kind.EXTERNAL, full_name, base=owner)
+    description = library.result_of(full_name) or ""
+    if description.startswith("property "):
+        return calls.described(description.split()[1:], value, None)
+    return value
+
+
+def inherited(owner: Value, classes: list[Value], name: str, site: Site[Any] | None) -> Value:
+    for ancestor in classes:
+        if ancestor.scope:
+            if found := _own_member(owner, ancestor.scope, name, site):
+                return found
+        elif ancestor.kind is Kind.EXTERNAL:
+            found = _library_member(owner, ancestor.name, name)
+            if found.kind is not Kind.EXTERNAL or library.result_of(found.name):
+                return found.reached(site, owner, name)
+    return Value(site=site, base=owner, step=name)
+
+
+def _own_member(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value | None:
+    declared = names.value_in(cls, name, None, None)
+    if declared and declared.kind is Kind.FUNCTION:
+        return functions.bind(declared, owner, name, site)
+    if declared and declared.site is None and declared.is_known and declared.scope is None:
+        declared = types.specialise(declared, owner)
+    assigned = _assigned(owner, cls, name, site)
+    if assigned and assigned.kind is Kind.TYPE_VARIABLE:
+        assigned = types.specialise(assigned, owner)
+    candidates = [value for value in (assigned, declared) if value and value.kind is not Kind.NONE]
+    if not candidates:
+        return None
+    found = next((value for value in candidates if value.is_known), candidates[0])
+    if declared and (declared.kind is Kind.NONE or declared.optional):
+        found = merge([found, declared if declared.kind is Kind.NONE else found])
+    return (
+        found if found.base or (found.site and found.is_known) else found.reached(site, owner, name)
+    )
+
+
+def _assigned(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value | None:
+    """What the class's methods assign to `self.name`."""
+    values = []
+    for statement, path in _assignments(cls, name)[:_MAX_ASSIGNMENTS]:
+        method = statement.scope
+        frame = None
+        if method.parent is cls and type(statement.tree.root) is not cst.AnnAssign:
+            frame = functions.enter_method(method, owner, site)
+        if value := names.bound_value(statement, path, frame):
+            values.append(value)
+            if value.kind is not Kind.NONE and (
+                method.name in _INITIALISERS or type(statement.tree.root) is cst.AnnAssign
+            ):
+                rivals = [other for other, _ in _assignments(cls, name) if other.scope is method]
+                if statement is rivals[-1] or value.site is None:
+                    break
+    return merge(values) if values else None
+
+
+def _assignments(cls: Scope, name: str) -> list[tuple[Statement, str]]:
+    key = _assignments, name
+    if key not in cls.memo:
+        code, found = cls.module.code, []
+        for path in (f"self.{name}", f"cls.{name}"):
+            at, end = cls.offsets
+            while (at := code.find(path, at + 1, end)) >= 0:
+                statement = cls.module.statement_at(at)
+                if _class_of(statement.scope) is cls and statement in bindings(statement.scope).get(
+                    path, ()
+                ):
+                    found.append((statement, path))
+                at = statement.end
+        found.sort(key=lambda pair: pair[0].scope.name not in _INITIALISERS)
+        cls.memo[key] = found
+    assignments: list[tuple[Statement, str]] = cls.memo[key]
+    return assignments
+
+
+def _class_of(scope: Scope) -> Scope | None:
+    return next((outer for outer in scope.outward() if outer.is_class), None)
+
+
+def bases(cls: Scope) -> list[Value]:
+    header = cls.header
+    if header is None or not isinstance(node := header.tree.root, cst.ClassDef):
+        return []
+    return [infer.value_of(Site(base.value, header)) for base in node.bases]
+
+
+def lineage(cls: Scope) -> list[Value]:
+    """A class and its ancestors, in the order that Python searches them."""
+    return cls.module.project.memo.recall(cls.memo, lineage, [], _lineage, cls)
+
+
+def _lineage(cls: Scope) -> list[Value]:
+    found = [Value(Kind.CLASS, functions.full_name(cls), cls)]
+    for base in bases(cls):
+        is_class = base.kind is Kind.CLASS and base.scope
+        found += [base, *lineage(base.scope)[1:]] if is_class and base.scope else [base]
+    last_places = {value.name: index for index, value in enumerate(found)}
+    return [
+        value if value.kind in (Kind.CLASS, Kind.EXTERNAL) else UNKNOWN
+        for index, value in enumerate(found)
+        if index == 0 or last_places[value.name] == index
+    ]
+
+
+def class_names(value: Value) -> list[str]:
+    """The dotted names of a value's class and of its ancestors."""
+    if value.kind not in (Kind.INSTANCE, Kind.CLASS, Kind.EXTERNAL):
+        return []
+    classes = lineage(value.scope) if value.scope else [value]
+    return [name for cls in classes if cls.name for name in library.lineage(cls.name)]
+
+
+def is_instance(value: Value, *names: str) -> bool:
+    return value.kind is not Kind.EXTERNAL and any(name in names for name in class_names(value))
+
+
+def defines(value: Value, *names: str) -> bool:
+    """Whether a class of the project gives the value one of these members."""
+    classes = lineage(value.scope) if value.scope and value.scope.is_class else []
+    return any(name in bindings(cls.scope) for cls in classes if cls.scope for name in names)
+
+
+def type_argument(instance: Value, variable: str) -> Callable[[], Value] | None:
+    """What a generic class's type variable stands for in this instance."""
+    for index, cls in enumerate(lineage(instance.scope) if instance.scope else []):
+        given = cls.items if index else instance.items
+        variables = _type_variables(cls.scope) if cls.scope and given else []
+        if variable in variables[: len(given)]:
+            return given[variables.index(variable)]
+    return None
+
+
+def _type_variables(cls: Scope) -> list[str]:
+    found: list[str] = []
+    for base in bases(cls):
+        if base.site and type(base.site.node) is cst.Subscript:
+            given = [item() for item in base.items]
+            listed = [value.name for value in given if value.kind is Kind.TYPE_VARIABLE]
+            if last_name(base.site.node.value) in ("Generic", "Protocol"):
+                return listed
+            found += [name for name in listed if name not in found]
+    return found

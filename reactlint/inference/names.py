@@ -1,0 +1,201 @@
+"""What a name refers to."""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+import libcst as cst
+
+from reactlint.inference import annotations as types
+from reactlint.inference import decorators, imports, infer, parameters
+from reactlint.inference.values import PLAIN, UNKNOWN, Frame, Kind, Value, first_known, merge
+from reactlint.syntax.bindings import STAR_IMPORT, always_precedes, bindings, latest_first
+from reactlint.syntax.site import Site, dotted
+from reactlint.syntax.tree import Module, Scope, Statement
+
+_MAX_BINDINGS = 12
+_OPENS_A_SCOPE = re.compile(r"lambda\b|\Wfor\b")
+_COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.GeneratorExp, cst.DictComp)
+
+
+def value_of_name(site: Site[cst.Name]) -> Value:
+    name, statement, frame = site.node.value, site.statement, site.frame
+    if _OPENS_A_SCOPE.search(statement.module.code, statement.start + 1, statement.end) and (
+        local := _bound_in_expression(site)
+    ):
+        return local
+    use: Statement | None = statement
+    for scope in statement.scope.outward():
+        if scope.header is None and use is None:
+            break
+        if scope.is_class and use is None:
+            continue
+        value = value_in(scope, name, use, frame)
+        if value:
+            return value if value.is_known or value.origin else _nameless(scope, name, value)
+        use = None
+        if frame and frame.scope is scope:
+            frame = frame.outer
+    return global_value(statement.module, name) or _builtin(name)
+
+
+def _nameless(scope: Scope, name: str, value: Value) -> Value:
+    """An unknown value still has an origin: its variable."""
+    return Value(name=f"<{scope.dotted_name} {name}>", site=value.site)
+
+
+def _builtin(name: str) -> Value:
+    if hasattr(builtins, name):
+        return Value(Kind.EXTERNAL, f"builtins.{name}")
+    return Value(name=f"<global {name}>")
+
+
+def _bound_in_expression(site: Site[cst.Name]) -> Value | None:
+    name, inner = site.node.value, [site.node]
+    for outer in site.ancestors():
+        node = outer.node
+        if type(node) is cst.Lambda and inner[-1] is node.body:
+            if any(it.node.name.value == name for it in outer.at(node.params).find(cst.Param)):
+                return UNKNOWN
+        elif isinstance(node, _COMPREHENSIONS):
+            loop: cst.CompFor | None = node.for_in
+            while loop and not any(loop.iter is seen for seen in inner):
+                if found := _unpack(loop.target, name, infer.element_later(site.at(loop.iter))):
+                    return found
+                loop = loop.inner_for_in
+        inner.append(node)
+    return None
+
+
+def global_value(module: Module, name: str) -> Value | None:
+    """What a module's name holds once the module has run."""
+    key = global_value, name
+    return module.project.memo.recall(module.scope.memo, key, None, _global, module, name)
+
+
+def _global(module: Module, name: str) -> Value | None:
+    if value := value_in(module.scope, name, None, None):
+        return value
+    stars = reversed(bindings(module.scope).get(STAR_IMPORT, ()))
+    return next(filter(None, (imports.starred(star, name) for star in stars)), None)
+
+
+def value_in(scope: Scope, name: str, use: Statement | None, frame: Frame | None) -> Value | None:
+    """The value of a scope's own name at `use`, or from outside it; None if it has no such name."""
+    binders = bindings(scope).get(name)
+    if not binders:
+        return parameters.value_of_parameter(scope, name, frame) if scope.is_function else None
+    # A closure may run at any time, so no binding in its function hides another.
+    hides = use is not None or not scope.is_function
+    found, certain = _reaching(
+        latest_first(binders, use) if use else reversed(binders), name, use, frame, hides
+    )
+    values = list(found.values())
+    if len(values) >= _MAX_BINDINGS:
+        return UNKNOWN
+    if scope.is_function and not certain:
+        if given := parameters.value_of_parameter(scope, name, frame):
+            values.append(given)
+        elif use and not values:
+            later, _ = _reaching([b for b in binders[-2:] if b is not use], name, None, frame, True)
+            return UNKNOWN if later else None
+    if len(values) > 1 and any(binder.keyword in ("import", "from") for binder in found):
+        # Alternative imports are stand-ins for the first.
+        return values[-1] if values[-1].kind is not Kind.NONE else values[0]
+    return values[0] if len(values) == 1 else merge(values) if values else None
+
+
+def value_of_path(site: Site[cst.Attribute]) -> Value | None:
+    """What the same function has certainly assigned to `a.b` before this use."""
+    binders = bindings(site.scope).get(path := dotted(site.node))
+    if not binders:
+        return None
+    use = site.statement
+    found, certain = _reaching(latest_first(binders, use), path, use, site.frame, True)
+    value = merge(found.values()) if certain else None
+    return (
+        value if value and value.kind is not Kind.NONE and (value.is_known or value.base) else None
+    )
+
+
+def _reaching(
+    binders: Iterable[Statement], name: str, use: Statement | None, frame: Frame | None, hides: bool
+) -> tuple[dict[Statement, Value], bool]:
+    """The values that may reach a use, and whether one of them must."""
+    found = {}
+    for binder in islice(binders, _MAX_BINDINGS):
+        if value := bound_value(binder, name, frame):
+            found[binder] = value
+            if hides and always_precedes(binder, use):
+                return found, True
+    return found, False
+
+
+def bound_value(binder: Statement, name: str, frame: Frame | None) -> Value | None:
+    """What one statement binds a name or attribute path to; None if it does not."""
+    store = frame.memo if frame else binder.scope.memo
+    memo = binder.module.project.memo
+    on_cycle: Value | None = UNKNOWN
+    return memo.recall(store, (binder, name), on_cycle, _bind, binder, name, frame)
+
+
+def _bind(binder: Statement, name: str, frame: Frame | None) -> Value | None:
+    if binder.defines:
+        return decorators.defined(binder.defines, frame)
+    if binder.keyword in ("import", "from"):
+        return imports.imported(binder, name)
+    site: Site[Any] = Site(binder.tree.root, binder, frame)
+    ways: list[tuple[cst.CSTNode, infer.Later]] = []
+    match site.node:
+        case cst.Assign(targets=targets, value=value):
+            ways = [(target.target, infer.later(site.at(value))) for target in targets]
+        case cst.AnnAssign(target=target) if dotted(target) == name:
+            return _annotated(site)
+        case cst.AugAssign(target=target) if dotted(target) == name:
+            return Value(Kind.UNKNOWN, site=site)
+        case cst.For(target=target, iter=source):
+            ways = [(target, infer.element_later(site.at(source)))]
+        case cst.With(items=items):
+            ways = [
+                (i.asname.name, infer.entered_later(site.at(i.item))) for i in items if i.asname
+            ]
+        case (
+            cst.ExceptHandler(name=cst.AsName(name=target))
+            | cst.ExceptStarHandler(name=cst.AsName(name=target))
+        ):
+            ways = [(target, lambda: PLAIN)]
+        case cst.MatchCase():
+            ways = [
+                (it.node.name, lambda: UNKNOWN) for it in site.find(cst.MatchAs) if it.node.name
+            ]
+    if ":=" in binder.code:
+        walruses = site.find(cst.NamedExpr)
+        ways += [(it.node.target, infer.later(site.at(it.node.value))) for it in walruses]
+    return next(filter(None, (_unpack(target, name, way) for target, way in ways)), None)
+
+
+def _annotated(site: Site[cst.AnnAssign]) -> Value:
+    node = site.node
+    declared = types.later(site.at(node.annotation.annotation))
+    if node.value is None:
+        return declared()
+    assigned = infer.later(site.at(node.value))
+    if site.module.project.is_test_code(site.module.path) or not site.scope.header:
+        return first_known(assigned, declared)
+    return first_known(declared, assigned)
+
+
+def _unpack(target: cst.CSTNode, name: str, whole: infer.Later) -> Value | None:
+    if not isinstance(target, cst.Tuple | cst.List):
+        return whole() if dotted(target) == name else None
+    starred = False
+    for index, element in enumerate(target.elements):
+        starred = starred or type(element) is cst.StarredElement
+        part = (lambda: UNKNOWN) if starred else infer.item_later(whole, index)
+        if found := _unpack(element.value, name, part):
+            return found
+    return None

@@ -1,0 +1,119 @@
+"""Lint files in several processes, so that a worker's death costs one file."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any, NamedTuple
+
+from reactlint.base.findings import FileResult
+from reactlint.base.tuning import relax_garbage_collector
+from reactlint.config.settings import Options
+from reactlint.engine.linter import Engine
+from reactlint.run.cache import Cache
+
+_FILES_IN_HAND = 2
+
+
+class _Worker(NamedTuple):
+    process: BaseProcess
+    paths: deque[str]
+    """Sent and not yet answered; it is working on the first."""
+
+
+def lint_in_workers(paths: list[str], options: Options, jobs: int) -> Iterator[FileResult]:
+    """Results come in any order.
+
+    The standard pools cannot say which task a dead worker held, and give up all the others.
+    """
+    waiting = deque(paths)
+    workers: dict[Any, _Worker] = {}
+    try:
+        while waiting or any(worker.paths for worker in workers.values()):
+            while waiting and len(workers) < jobs:
+                pipe, process = _start(options, list(workers))
+                workers[pipe] = _Worker(process, deque())
+            for in_hand in range(_FILES_IN_HAND):
+                for pipe, worker in workers.items():
+                    if waiting and len(worker.paths) <= in_hand:
+                        worker.paths.append(waiting.popleft())
+                        with suppress(OSError):  # Its death shows when we read.
+                            pipe.send(worker.paths[-1])
+            ready: list[Any] = wait(list(workers))
+            for pipe in ready:
+                try:
+                    result = pipe.recv()
+                    workers[pipe].paths.popleft()
+                    yield result
+                except (EOFError, OSError):
+                    process, held = workers.pop(pipe)
+                    pipe.close()
+                    process.join()
+                    if held:
+                        cause = (
+                            f"the worker that was linting it died (exit code {process.exitcode})"
+                        )
+                        yield FileResult(held.popleft(), errors=(cause,))
+                    waiting.extendleft(held)
+    finally:
+        for pipe, worker in workers.items():
+            worker.process.terminate()
+            pipe.close()
+        for worker in workers.values():
+            worker.process.join()
+
+
+def _start(options: Options, others: list[Connection]) -> tuple[Any, BaseProcess]:
+    # A forked worker starts with libcst and the rules already imported.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    method = multiprocessing.get_start_method(allow_none=True) or ("fork" if can_fork else "spawn")
+    context: Any = multiprocessing.get_context(method)
+    ours, theirs = context.Pipe()
+    inherited = [ours, *others] if method == "fork" else []
+    process = context.Process(target=_serve, args=(theirs, options, inherited), daemon=True)
+    with _interrupts_held():
+        gc.freeze()  # Or the worker's first collection would copy every page that it shares.
+        try:
+            process.start()
+        finally:
+            gc.unfreeze()
+    theirs.close()
+    return ours, process
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits this, so Ctrl-C cannot catch it while it is starting."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(pipe: Connection, options: Options, inherited: list[Connection]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _leave)
+    for other in inherited:
+        other.close()  # So that the parent's death ends every worker's input.
+    relax_garbage_collector()
+    try:
+        engine, cache = Engine(options), Cache(options)
+        while True:
+            pipe.send(cache.lint(engine, pipe.recv()))
+    except (EOFError, OSError, KeyboardInterrupt):
+        os._exit(0)
+
+
+def _leave(*_: object) -> None:
+    raise KeyboardInterrupt  # Unwinds, which removes a half-written cache entry.

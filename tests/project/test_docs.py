@@ -1,0 +1,78 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from support import REPOSITORY
+
+from reactlint.config.settings import Settings, Store
+from reactlint.engine.catalogue import built_in_rules
+from reactlint.rule_testing import documented_example
+
+IMPORTS = """\
+import asyncio, gc, logging, os, subprocess, threading, time, unittest, weakref
+from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import AsyncMock, MagicMock
+import pytest, reactivex
+from atlas import Atlas
+from elasticsearch import Elasticsearch
+from reactivex import operators as ops
+from reactivex.subject import BehaviorSubject, Subject
+from reactlint.testing import eventually, should
+"""
+each_rule = pytest.mark.parametrize("rule", built_in_rules(), ids=lambda rule: rule.code)
+
+
+def codes_in_example(project, rule, heading):
+    settings = re.search(r"```toml\n(.*?)```", rule.explanation, re.DOTALL)
+    source = IMPORTS + documented_example(rule, heading)
+    project.write({"test_example.py": source, "pyproject.toml": settings[1] if settings else ""})
+    return [code for _, _, code in project.found(extend_select=(rule.code,))]
+
+
+@each_rule
+def test_the_flagged_example_is_flagged_by_its_rule_alone(project, rule):
+    assert codes_in_example(project, rule, "Flagged") == [rule.code]
+
+
+@each_rule
+def test_no_default_rule_reports_the_advised_example(project, rule):
+    assert codes_in_example(project, rule, "Instead") == []
+
+
+def test_the_rule_reference_is_current():
+    script = [sys.executable, REPOSITORY / "scripts" / "rule_reference.py"]
+    written = subprocess.run(script, capture_output=True, check=True).stdout.decode()
+    assert written == (REPOSITORY / "docs" / "rules.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("page", "fields"), [("settings", Settings._fields[1:]), ("stores", Store._fields)]
+)
+def test_every_key_is_documented(page, fields):
+    text = (REPOSITORY / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    assert [field for field in fields if f"`{field.replace('_', '-')}`" not in text] == []
+
+
+def test_links_between_pages_lead_somewhere():
+    pages = [REPOSITORY / "README.md", *(REPOSITORY / "docs").glob("*.md")]
+    links = [
+        page.parent / target
+        for page in pages
+        for target in re.findall(r"\]\((?!http|#)([\w./-]+)[#)]", page.read_text(encoding="utf-8"))
+    ]
+    assert links
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_the_example_suite_gives_what_the_readme_shows(project):
+    done = project.run("--no-cache", "examples/suite", folder=REPOSITORY)
+    shown = re.search(r"```text\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL)
+    assert shown[1] in done.stdout
+    assert re.findall(r"\[(RL\d+)\]", done.stdout) == ["RL102", "RL201", "RL302", "RL501"]
+
+
+def test_rules_import_only_the_public_api():
+    sources = [path.read_text() for path in (REPOSITORY / "rules").rglob("*.py")]
+    imported = {name for text in sources for name in re.findall(r"(?m)^\w+ (reactlint\S*)", text)}
+    assert imported == {"reactlint.api"}
