@@ -15,11 +15,12 @@ import corpus
 
 REPOSITORY = Path(__file__).parent.parent
 BUILDS = corpus.HOME / ".builds"
-# Only the public API, so that it works with every revision.
+# Only what every revision has.
 DRIVER = """
-import gc, json, os, sys, time
-gc.set_threshold(400_000, 3, 3)
+import json, os, sys, time
 sys.path.insert(0, sys.argv[1])
+from reactlint.__main__ import relax_garbage_collector
+relax_garbage_collector()
 from reactlint import Options, lint_paths
 choices = {k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(sys.argv[2]).items()}
 report = lint_paths(["."], Options(cache=False, jobs=1, load_plugins=False, **choices))

@@ -1,157 +1,77 @@
 """Everything that a rule may import, built in or not. docs/project-rules.md is its manual."""
 
-from reactlint.analysis import flow
-from reactlint.analysis.anticipation import Purpose, anticipation_of
+from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.assertions import (
-    RAISES,
-    STREAM_TERMINALS,
     Check,
     Style,
     can_fail,
-    check_behind,
     checks_among,
     checks_in,
     is_asserted_later,
-    is_async_assertion,
-    needs_awaiting,
-    only_narrows_a_type,
     stream_check,
 )
-from reactlint.analysis.awaitables import awaitable_at, is_plain_coroutine, provokes_the_warning
-from reactlint.analysis.callbacks import escaping_checks, function_of, is_confirmed, lambda_of
-from reactlint.analysis.claims import Claim, claims_among, claims_in, confirms_something
+from reactlint.analysis.awaitables import awaitable_at
+from reactlint.analysis.callbacks import escaping_checks, is_confirmed
+from reactlint.analysis.claims import Claim, Relation, claims_among, claims_in, confirms_something
+from reactlint.analysis.clocks import has_fake_clock, reads_the_clock
+from reactlint.analysis.deadlines import has_deadline, is_deadline
 from reactlint.analysis.handlers import (
     Handler,
-    expected_error,
+    expected_by,
     expects_an_error,
     handlers_around,
     handlers_of,
     only_logs,
-    type_names,
 )
-from reactlint.analysis.helpers import helper_called, helpers_mentioning
-from reactlint.analysis.reach import may_have_streams, reaches_rx
-from reactlint.analysis.roles import (
-    FLOW,
-    Role,
-    in_cleanup,
-    in_test_flow,
-    is_test_support,
-    is_tidying,
-    role_of,
-)
-from reactlint.analysis.spawns import SPAWN_WORDS, Runner, Spawn, may_be_read, spawn_at, spawns_in
-from reactlint.analysis.staleness import stale_reads
-from reactlint.analysis.stores import accesses_at, stores_in_reach
-from reactlint.analysis.streams import (
-    Bridge,
-    Stream,
-    Subscription,
-    bridge_at,
-    is_subject,
-    stream_of,
-    subscription_at,
-)
-from reactlint.analysis.swallowing import (
-    discards_the_error,
-    is_made_up_for,
-    is_only_judge,
-    step_under_test,
-)
-from reactlint.analysis.waits import (
-    CLOCK_WORDS,
-    EXPIRING_SCOPES,
-    Sleep,
-    counts_down,
-    exits_of,
-    has_deadline,
-    has_fake_clock,
-    in_poll,
-    is_bounded,
-    is_deadline,
-    is_fixed_wait,
-    is_poll,
-    is_virtual,
-    reads_the_clock,
-    sleep_at,
-    sleeps_in,
-)
-from reactlint.authoring.edits import (
-    ADD_DEPENDENCY,
-    add_await,
-    bare,
-    import_for,
-    may_import_testing,
-    move_await,
-    replace,
-)
-from reactlint.authoring.rule import Fault, Located, Rewrite, Rule, rule
-from reactlint.authoring.screens import EVERYTHING, Screen, keywords, words, words_from
-from reactlint.authoring.shapes import (
-    AWAITED_MEMBERS,
-    BRIDGES,
-    CONDITIONS,
-    DROPPED_CALLS,
-    PREDICATES,
-    SLEEPS,
-)
-from reactlint.authoring.wait_rewrites import (
-    should_advice,
-    to_async_sleep,
-    to_eventually,
-    to_should,
-)
-from reactlint.inference.decorators import decorator_names
-from reactlint.inference.fixtures import is_test, marks_of
-from reactlint.inference.infer import value_of
-from reactlint.inference.members import class_names, defines, is_instance, lineage, member
-from reactlint.inference.mocks import MOCK_CLASSES, mock_factory, spec_of
-from reactlint.inference.naming import (
-    NOT_CONSTANT,
+from reactlint.analysis.helpers import helper_behind
+from reactlint.analysis.patches import patch_at
+from reactlint.analysis.polls import in_poll, poll_at
+from reactlint.analysis.roles import Role, in_cleanup, in_test_flow, is_shared, role_of
+from reactlint.analysis.set_up import set_up_of
+from reactlint.analysis.sleeps import Sleep, sleep_at, sleeps_in
+from reactlint.analysis.spawns import Runner, Spawn, spawn_at, spawns_in
+from reactlint.analysis.streams import Stream, stream_of, subscription_at
+from reactlint.analysis.timeline import Step, steps_of
+from reactlint.authoring import edits
+from reactlint.authoring import ready_screens as screens
+from reactlint.authoring.edits import replace
+from reactlint.authoring.rule import Fault, Rewrite, rule
+from reactlint.authoring.screens import Screen, keywords, words
+from reactlint.base.query import query
+from reactlint.config.settings import Store, read_stores
+from reactlint.inference import (
+    Kind,
+    Value,
     called_name,
     callee_of,
+    class_names,
     constant,
-    is_listed,
+    is_instance,
     is_named,
-    name_parts,
-    resolve,
+    lineage,
+    member,
+    value_of,
 )
-from reactlint.inference.parameters import positional_names
-from reactlint.inference.pipelines import is_observable, operator_name
-from reactlint.inference.values import Kind, Value
-from reactlint.syntax.bindings import bindings
-from reactlint.syntax.site import Site, argument, arguments, calls_in, dotted, last_name, receiver
+from reactlint.inference.fixtures import is_test
+from reactlint.inference.marks import marks_of
+from reactlint.inference.naming import resolve
+from reactlint.inference.pipelines import is_observable
+from reactlint.syntax.bindings import binders_of
+from reactlint.syntax.nodes import NOT_CONSTANT, last_name
+from reactlint.syntax.site import Site, argument, arguments, calls_in, receiver
 from reactlint.syntax.tree import Module, Scope, Statement
 
 __all__ = [
-    "ADD_DEPENDENCY",
-    "AWAITED_MEMBERS",
-    "BRIDGES",
-    "CLOCK_WORDS",
-    "CONDITIONS",
-    "DROPPED_CALLS",
-    "EVERYTHING",
-    "EXPIRING_SCOPES",
-    "FLOW",
-    "MOCK_CLASSES",
     "NOT_CONSTANT",
-    "PREDICATES",
-    "RAISES",
-    "SLEEPS",
-    "SPAWN_WORDS",
-    "STREAM_TERMINALS",
-    "Bridge",
     "Check",
     "Claim",
     "Fault",
     "Handler",
     "Kind",
-    "Located",
     "Module",
-    "Purpose",
+    "Relation",
     "Rewrite",
     "Role",
-    "Rule",
     "Runner",
     "Scope",
     "Screen",
@@ -159,24 +79,19 @@ __all__ = [
     "Sleep",
     "Spawn",
     "Statement",
+    "Step",
+    "Store",
     "Stream",
     "Style",
-    "Subscription",
     "Value",
-    "accesses_at",
-    "add_await",
-    "anticipation_of",
     "argument",
     "arguments",
     "awaitable_at",
-    "bare",
-    "bindings",
-    "bridge_at",
+    "binders_of",
     "called_name",
     "callee_of",
     "calls_in",
     "can_fail",
-    "check_behind",
     "checks_among",
     "checks_in",
     "claims_among",
@@ -184,88 +99,54 @@ __all__ = [
     "class_names",
     "confirms_something",
     "constant",
-    "counts_down",
-    "decorator_names",
-    "defines",
-    "discards_the_error",
-    "dotted",
+    "edits",
     "escaping_checks",
-    "exits_of",
-    "expected_error",
+    "expected_by",
     "expects_an_error",
     "flow",
-    "function_of",
     "handlers_around",
     "handlers_of",
     "has_deadline",
     "has_fake_clock",
-    "helper_called",
-    "helpers_mentioning",
-    "import_for",
+    "helper_behind",
     "in_cleanup",
     "in_poll",
     "in_test_flow",
     "is_asserted_later",
-    "is_async_assertion",
-    "is_bounded",
     "is_confirmed",
     "is_deadline",
-    "is_fixed_wait",
     "is_instance",
-    "is_listed",
-    "is_made_up_for",
     "is_named",
     "is_observable",
-    "is_only_judge",
-    "is_plain_coroutine",
-    "is_poll",
-    "is_subject",
+    "is_shared",
     "is_test",
-    "is_test_support",
-    "is_tidying",
-    "is_virtual",
     "keywords",
-    "lambda_of",
     "last_name",
     "lineage",
     "marks_of",
-    "may_be_read",
-    "may_have_streams",
-    "may_import_testing",
     "member",
-    "mock_factory",
-    "move_await",
-    "name_parts",
-    "needs_awaiting",
     "only_logs",
-    "only_narrows_a_type",
-    "operator_name",
-    "positional_names",
-    "provokes_the_warning",
-    "reaches_rx",
+    "patch_at",
+    "poll_at",
+    "query",
+    "read_stores",
     "reads_the_clock",
     "receiver",
     "replace",
     "resolve",
     "role_of",
     "rule",
-    "should_advice",
+    "screens",
+    "set_up_of",
     "sleep_at",
     "sleeps_in",
     "spawn_at",
     "spawns_in",
-    "spec_of",
-    "stale_reads",
-    "step_under_test",
-    "stores_in_reach",
+    "steps_of",
     "stream_check",
     "stream_of",
     "subscription_at",
-    "to_async_sleep",
-    "to_eventually",
-    "to_should",
-    "type_names",
     "value_of",
+    "vocabulary",
     "words",
-    "words_from",
 ]

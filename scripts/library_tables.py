@@ -12,16 +12,16 @@ from pathlib import Path
 
 from reactlint.analysis.awaitables import must_be_awaited
 from reactlint.config.layout import Layout
+from reactlint.config.project import Project
 from reactlint.config.pytest_config import PytestConfig
 from reactlint.config.settings import Settings
 from reactlint.engine.linter import room_to_recurse
 from reactlint.inference import calls, imports, infer, members
-from reactlint.inference.project import Project
 from reactlint.inference.values import Kind, Value
 from reactlint.syntax.bindings import bindings
-from reactlint.syntax.tree import Module
+from reactlint.syntax.outline import read_module
 
-TABLES = Path(__file__).parent.parent / "reactlint" / "inference" / "tables"
+TABLES = Path(__file__).parent.parent / "reactlint" / "inference" / "libraries" / "tables"
 PUBLIC_MODULES = {
     "aiohttp": "aiohttp aiohttp.web aiohttp.test_utils",
     "anyio": """anyio anyio.abc anyio.lowlevel anyio.to_thread anyio.to_process anyio.from_thread
@@ -45,7 +45,7 @@ def exports(package, user):
         source, loaded = imports.module_of(module), import_module(name)
         names = set(public_names(source.scope))
         for star in bindings(source.scope).get("*", ()):
-            starred = imports.import_module(source, star.code.split()[1].lstrip("."), 1)
+            starred = imports.import_module(source, star.imports[0].module, 1)
             names.update(public_names(imports.module_of(starred).scope))
         for member in sorted(name for name in names if hasattr(loaded, name)):
             value = members.member(module, member)
@@ -59,7 +59,7 @@ def exports(package, user):
 
 
 def describe(value, classes, depth=3):
-    """In the words that `reactlint.inference.library` reads."""
+    """In the words that `reactlint.inference.libraries` reads."""
     if not depth:
         return "unknown"
     if value.kind is Kind.INSTANCE and value.name in classes:
@@ -132,7 +132,7 @@ def sections(package, user):
 def main(site_packages):
     settings = Settings(source_roots=(site_packages,))
     project = Project(Layout(site_packages, site_packages, settings, PytestConfig()))
-    user = Module(f"{site_packages}/user.py", "", project)
+    user = read_module(f"{site_packages}/user.py", "", project)
     for package in PUBLIC_MODULES:
         lines = [f"# Written by scripts/library_tables.py from {package} {version(package)}."]
         for owner, results in sections(package, user):

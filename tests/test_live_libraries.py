@@ -9,10 +9,10 @@ import subprocess
 import sys
 
 import pytest
+from reactlint.rules.consistency._call_patterns import split
+from reactlint.rules.consistency._stores import built_in_stores
 
-from reactlint.analysis.call_patterns import split
-from reactlint.analysis.stores import built_in_stores
-from reactlint.inference import library
+from reactlint.inference import libraries
 from reactlint.testing import eventually
 
 pytestmark = pytest.mark.live
@@ -64,7 +64,7 @@ def imported(name):
 @pytest.mark.parametrize("package", DESCRIBED)
 def test_a_table_agrees_with_its_library(package):
     checked, wrong = 0, []
-    for name, result in library.table(package).items():
+    for name, result in libraries.table(package).items():
         owner, _, member = name.rpartition(".")
         is_invented = any(
             it in name

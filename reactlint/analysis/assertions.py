@@ -1,24 +1,22 @@
 """Assertions, in every style."""
 
-import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import libcst as cst
 
-from reactlint.analysis import flow
-from reactlint.analysis.roles import is_test_support
-from reactlint.inference.infer import value_of
-from reactlint.inference.members import member
-from reactlint.inference.naming import called_name, callee_of, constant, is_named
-from reactlint.inference.values import AWAITABLE, Kind
-from reactlint.syntax.site import Site, argument, calls_in, dotted, last_name, receiver
+from reactlint.analysis import flow, vocabulary
+from reactlint.analysis.helpers import is_test_support
+from reactlint.base.query import query
+from reactlint.inference import called_name, callee_of, constant, is_named, value_of
+from reactlint.syntax.nodes import dotted, last_name, literal_value
+from reactlint.syntax.site import Site, argument, calls_in, receiver
 from reactlint.syntax.tree import Scope, Statement
 
 STREAM_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
 RAISES = ("raises", "assertRaises", "assertRaisesRegex", "RaisesGroup")
-_CHECKING_NAME = re.compile("assert|check|ensure|expect|should|validate|verify")
+_MAX_LINKS = 8
 
 
 class Style(Enum):
@@ -28,6 +26,9 @@ class Style(Enum):
     """Fails whenever it is reached: `assert False`, `self.fail()`, `pytest.fail()`."""
     RAISES = auto()
     STREAM = auto()
+    """`should(stream).emit()` and its kin."""
+    AWAITED = auto()
+    """Playwright's async `expect`, or a function listed in `async-assertions`."""
     HELPER = auto()
 
 
@@ -41,6 +42,21 @@ class Check(NamedTuple):
     def statement(self) -> Statement:
         return self.site.statement
 
+    @property
+    def only_narrows_a_type(self) -> bool:
+        """`assert x is not None` and `assert isinstance(x, T)`, as written for a type checker."""
+        match self.site.node:
+            case cst.Assert(test=cst.Call(func=cst.Name("isinstance"))):
+                return True
+            case cst.Assert(test=cst.Comparison(left, [cst.ComparisonTarget(cst.IsNot(), right)])):
+                return bool(dotted(left)) and dotted(right) == "None"
+        return False
+
+    @property
+    def behind(self) -> "Check | None":
+        """The first assertion in the test helper that it calls."""
+        return _check_behind(self.site) if type(self.site.node) is cst.Call else None
+
 
 class StreamCheck(NamedTuple):
     stream: Site[Any] | None
@@ -52,8 +68,8 @@ def stream_check(site: Site[Any]) -> StreamCheck | None:
     """For the last call of `should(x).within(1).emit()` or of `x.should().emit()`."""
     terminal = last_name(site.node) if last_name(site.node) in STREAM_TERMINALS else ""
     link = receiver(site) if terminal and type(site.node) is cst.Call else site
-    while link:
-        if type(link.node) is cst.Name:
+    for _ in range(_MAX_LINKS):
+        if link and type(link.node) is cst.Name:
             link = value_of(link).site
         if link is None or type(link.node) is not cst.Call:
             break
@@ -69,8 +85,7 @@ def stream_check(site: Site[Any]) -> StreamCheck | None:
     return None
 
 
-def is_async_assertion(call: Site[cst.Call]) -> bool:
-    """Playwright's async `expect`, or a function listed in `async-assertions`."""
+def _is_async_assertion(call: Site[cst.Call]) -> bool:
     subject = receiver(call)
     if subject and last_name(call.node).startswith(("to_", "not_to_")):
         made = value_of(subject).site
@@ -81,26 +96,25 @@ def is_async_assertion(call: Site[cst.Call]) -> bool:
 
 
 def check_at(call: Site[cst.Call]) -> Check | None:
+    """The check that a call makes."""
     name = last_name(call.node)
     if name in RAISES or name == "fail":
         is_pytest = called_name(call).startswith("pytest.")
         if is_pytest or dotted(call.node.func).startswith(("self.", "cls.")):
             return Check(call, Style.FAIL if name == "fail" else Style.RAISES, not is_pytest)
-    if name.lstrip("_").startswith("assert"):
+    if _is_async_assertion(call):
+        return Check(call, Style.AWAITED)
+    if vocabulary.words_of(name)[:1] == ("assert",):
         is_tripwire = name == "assertTrue" and constant(argument(call, 0)) is False
         return Check(call, Style.FAIL if is_tripwire else Style.ASSERT)
     if name in STREAM_TERMINALS and stream_check(call):
         return Check(call, Style.STREAM)
-    if is_async_assertion(call):
-        return Check(call, Style.ASSERT)
-    inner = check_behind(call) if 0 < len(dotted(call.node.func).split(".")) <= 3 else None
+    inner = _check_behind(call) if dotted(call.node.func).count(".") <= 2 else None
     return Check(call, Style.HELPER, inner.raises_assertion_error) if inner else None
 
 
-def check_behind(call: Site[cst.Call]) -> Check | None:
-    """The first assertion in the test helper that a call runs."""
-    callee = callee_of(call)
-    function = callee.scope if callee.kind in (Kind.FUNCTION, Kind.CALLABLE) else None
+def _check_behind(call: Site[Any]) -> Check | None:
+    function = callee_of(call).function
     if function is None or not is_test_support(function, call.module):
         return None
     # A product's own testing module also asserts its invariants.
@@ -109,49 +123,33 @@ def check_behind(call: Site[cst.Call]) -> Check | None:
     if (
         is_shipped
         and function.parent is not home.scope
-        and not _CHECKING_NAME.search(function.name)
+        and function.name not in vocabulary.CHECKING
     ):
         return None
-    return first_check(function)
+    return _first_check(function)
 
 
-def first_check(function: Scope) -> Check | None:
-    return function.module.project.memo.recall(function.memo, first_check, None, _first, function)
-
-
-def _first(function: Scope) -> Check | None:
+@query(on_cycle=None)
+def _first_check(function: Scope) -> Check | None:
     asserts_first = sorted(function.statements, key=lambda line: line.keyword != "assert")
-    return next((it for it in checks_among(asserts_first) if not only_narrows_a_type(it)), None)
+    return next((it for it in checks_among(asserts_first) if not it.only_narrows_a_type), None)
 
 
-def only_narrows_a_type(check: Check) -> bool:
-    """`assert x is not None` and `assert isinstance(x, T)`, as written for a type checker."""
-    match check.site.node:
-        case cst.Assert(test=cst.Call(func=cst.Name("isinstance"))):
-            return True
-        case cst.Assert(test=cst.Comparison(left, [cst.ComparisonTarget(cst.IsNot(), right)])):
-            return bool(dotted(left)) and dotted(right) == "None"
-    return False
-
-
+@query(on_cycle=[])
 def checks_in(statement: Statement) -> list[Check]:
-    if statement.keyword == "assert" and isinstance(node := statement.tree.root, cst.Assert):
-        test = node.test
-        never_holds = dotted(test) == "False" or (type(test) is cst.Integer and test.value == "0")
-        return [Check(statement.site, Style.FAIL if never_holds else Style.ASSERT)]
-    if statement.keyword == "raise":
-        return [Check(statement.site, Style.FAIL)] if "AssertionError" in statement.code else []
-    if "(" not in statement.code:
-        return []
-    memo, key = statement.module.project.memo, (checks_in, statement)
-    return memo.recall(statement.scope.memo, key, [], _calls_that_check, statement)
-
-
-def _calls_that_check(statement: Statement) -> list[Check]:
+    """The assertions that a statement makes, itself or through a test helper."""
+    match statement.node if statement.keyword in ("assert", "raise") else None:
+        case cst.Assert(test=test):
+            never_holds = literal_value(test) in (False, 0)
+            return [Check(Site.of(statement), Style.FAIL if never_holds else Style.ASSERT)]
+        case cst.Raise(exc=error):
+            fails = last_name(error) == "AssertionError"
+            return [Check(Site.of(statement), Style.FAIL)] if fails else []
     return [check for call in calls_in(statement) if (check := check_at(call))]
 
 
 def checks_among(statements: Iterable[Statement]) -> Iterator[Check]:
+    """Those of several statements, in order."""
     for statement in statements:
         yield from checks_in(statement)
 
@@ -161,22 +159,6 @@ def can_fail(statements: Iterable[Statement]) -> bool:
     return any(statement.keyword == "raise" or checks_in(statement) for statement in statements)
 
 
-def needs_awaiting(call: Site[cst.Call]) -> bool:
-    """Whether a chain is a stream assertion, and not a project's own synchronous `should()`."""
-    value = value_of(call)
-    return not value.is_known or value.kind in AWAITABLE or _starts_async_chain(call)
-
-
-def _starts_async_chain(call: Site[cst.Call]) -> bool:
-    finishers = (member(value_of(call), name).scope for name in STREAM_TERMINALS)
-    return any(finisher and finisher.is_async for finisher in finishers)
-
-
-def is_asserted_later(names: set[str], statement: Statement) -> bool:
+def is_asserted_later(variables: frozenset[str], statement: Statement) -> bool:
     """Whether one of the variables, or something made from it, is in a later assertion."""
-    for line in flow.after(statement):
-        if flow.shares_variable(line, names):
-            if checks_in(line):
-                return True
-            names = names | flow.assigned_names(line)
-    return False
+    return any(map(checks_in, flow.leads_to(statement, variables)))

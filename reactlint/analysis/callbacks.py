@@ -5,18 +5,13 @@ from typing import Any
 import libcst as cst
 
 from reactlint.analysis import flow
-from reactlint.analysis.assertions import (
-    Check,
-    check_at,
-    checks_among,
-    checks_in,
-    only_narrows_a_type,
-)
+from reactlint.analysis.assertions import Check, check_at, checks_among, checks_in
 from reactlint.analysis.handlers import handlers_around
-from reactlint.analysis.roles import is_test_support
-from reactlint.inference.infer import value_of
-from reactlint.inference.values import Kind
-from reactlint.syntax.site import Site, last_name, receiver
+from reactlint.analysis.helpers import is_test_support
+from reactlint.inference import value_of
+from reactlint.syntax.nodes import last_name
+from reactlint.syntax.signature import signature
+from reactlint.syntax.site import Site, calls_in, receiver
 from reactlint.syntax.tree import Scope, Statement
 
 _RECORDS = frozenset(
@@ -24,61 +19,46 @@ _RECORDS = frozenset(
 )
 
 
-def function_of(callback: Site[Any]) -> Scope | None:
-    value = value_of(callback)
-    return value.scope if value.kind in (Kind.FUNCTION, Kind.CALLABLE) else None
-
-
-def lambda_of(callback: Site[Any]) -> Site[cst.Lambda] | None:
-    made = value_of(callback).site
-    return made if made and type(made.node) is cst.Lambda else None
-
-
 def escaping_checks(function: Scope | None, callback: Site[Any]) -> list[Check]:
-    """The assertions whose failure leaves a function or a lambda."""
-    if written := lambda_of(callback):
+    """The assertions whose failure leaves a function, or the lambda that `callback` is."""
+    if written := value_of(callback).lambda_:
         return [check for call in written.find(cst.Call) if (check := check_at(call))]
     if function is None or not is_test_support(function, callback.module):
         return []
     return [
         check
         for check in checks_among(function.statements)
-        if not only_narrows_a_type(check)
+        if not check.only_narrows_a_type
         and not any(handler.catches(check) for handler in handlers_around(check.statement))
     ]
 
 
-def recorded_names(statement: Statement) -> set[str]:
-    """What a statement leaves a trace in: `seen` for `seen.append(x)`."""
-    step = flow.step_of(statement)
-    target = receiver(step) if step and last_name(step.node) in _RECORDS else None
-    if target:
-        return flow.variables(target.text)
-    if step and "call_soon_threadsafe" in statement.code:
-        return flow.variables(statement.code)
-    return flow.assigned_names(statement)
-
-
 def is_confirmed(traces: list[Statement], user: Statement) -> bool:
     """Whether the test, after `user`, asserts or waits on a trace that these statements leave."""
-    names = {name for statement in traces for name in recorded_names(statement)}
-    given = (
-        flow.variables(user.code) if traces and _leaves_trace_in_parameter(traces, names) else set()
-    )
-    return any(
-        flow.shares_variable(line, names | given) and (checks_in(line) or _waits_for_a_trace(line))
-        for line in flow.after(user)
-    )
+    names = frozenset[str]().union(*map(_recorded_in, traces))
+    if traces and not names.isdisjoint(signature(traces[0].scope).parameters):
+        names |= user.reads  # The trace is left in something that `user` hands over.
+    later = (line for line in flow.after(user) if line.mentions(names))
+    return any(checks_in(line) or _waits_for_a_trace(line) for line in later)
 
 
-def _leaves_trace_in_parameter(traces: list[Statement], names: set[str]) -> bool:
-    header = traces[0].scope.header
-    return header is not None and flow.shares_variable(header, names)
+def _recorded_in(statement: Statement) -> frozenset[str]:
+    """What a statement leaves a trace in: `seen` for `seen.append(x)`."""
+    step = flow.step_of(statement)
+    name = last_name(step.node) if step else ""
+    if step and name in _RECORDS and (target := receiver(step)):
+        return target.variables
+    return statement.reads if name == "call_soon_threadsafe" else statement.binds
 
 
 def _waits_for_a_trace(statement: Statement) -> bool:
-    """A wait that hangs or raises if the trace never comes."""
-    code = statement.code
-    if code.endswith(")") and ".wait(" in code and "await" not in code:
-        return code.endswith(".wait()")
-    return statement.keyword == "while" or any(it in code for it in ("await ", ".get(", ".result("))
+    """A wait that hangs or raises if the trace never comes; a timed `wait` only returns False."""
+    return (
+        statement.keyword == "while"
+        or statement.awaits
+        or any(
+            last_name(call.node) in ("get", "result")
+            or (last_name(call.node) == "wait" and not call.node.args)
+            for call in calls_in(statement)
+        )
+    )

@@ -1,97 +1,159 @@
 """What an assertion says, in one form for `assert`, unittest and mocks."""
 
-import re
 from collections.abc import Iterable, Iterator
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import libcst as cst
 
-from reactlint.analysis.assertions import Check, Style, checks_among, stream_check
-from reactlint.syntax.site import Site, argument, last_name, receiver, without_await
+from reactlint.analysis import vocabulary
+from reactlint.analysis.assertions import Check, Style, checks_in, stream_check
+from reactlint.base.query import query
+from reactlint.syntax.nodes import last_name, literal_value
+from reactlint.syntax.site import Site, argument, receiver
 from reactlint.syntax.tree import Statement
 
-_OPERATORS = {
-    cst.Equal: "==", cst.NotEqual: "!=", cst.Is: "==", cst.IsNot: "!=", cst.In: "in",
-    cst.NotIn: "not in", cst.LessThan: "<", cst.LessThanEqual: "<=", cst.GreaterThan: ">",
-    cst.GreaterThanEqual: ">=",
-}  # fmt: skip
-_UNITTEST = {
-    "True": "true", "False": "false", "IsNone": "none", "IsNotNone": "some", "Equal": "==",
-    "Equals": "==", "Is": "==", "ListEqual": "==", "DictEqual": "==", "CountEqual": "==",
-    "AlmostEqual": "about", "NotEqual": "!=", "IsNot": "!=", "In": "in", "NotIn": "not in",
-    "Less": "<", "LessEqual": "<=", "Greater": ">", "GreaterEqual": ">=",
-}  # fmt: skip
-_OPPOSITES = [
-    ("true", "false"), ("==", "!="), ("in", "not in"), ("none", "some"), ("<", ">="), (">", "<="),
-]  # fmt: skip
-_NEGATED = {**dict(_OPPOSITES), **{other: one for one, other in _OPPOSITES}}
-_EMPTY = re.compile(r"0|0\.0|False|b?(\"\"|'')|\[\]|\{\}|\(\)|(set|list|dict|deque)\(\)")
-_MOCK_ASSERTION = re.compile(r"assert_(not_)?(called|awaited|any_|has_)")
+
+class Relation(Enum):
+    """How a claim's subject stands, by itself or to the other side."""
+
+    TRUE = auto()
+    FALSE = auto()
+    NONE = auto()
+    SOME = auto()
+    EQUAL = auto()
+    UNEQUAL = auto()
+    ABOUT = auto()
+    IN = auto()
+    NOT_IN = auto()
+    LESS = auto()
+    AT_MOST = auto()
+    GREATER = auto()
+    AT_LEAST = auto()
+    HOLDS = auto()
+    """An assertion that says nothing more precise."""
+
+    @property
+    def direction(self) -> int:
+        """1 for an upper bound on the subject, -1 for a lower one, otherwise 0."""
+        is_upper = self in (Relation.LESS, Relation.AT_MOST)
+        return is_upper - (self in (Relation.GREATER, Relation.AT_LEAST))
+
+
+# Each relation with its operators, and its unittest methods less their `assert`.
+_SPELLINGS: dict[Relation, tuple[object, ...]] = {
+    Relation.TRUE: ("True",),
+    Relation.FALSE: ("False",),
+    Relation.NONE: ("IsNone",),
+    Relation.SOME: ("IsNotNone",),
+    Relation.EQUAL: (
+        cst.Equal,
+        cst.Is,
+        "Equal",
+        "Equals",
+        "Is",
+        "ListEqual",
+        "DictEqual",
+        "CountEqual",
+    ),
+    Relation.UNEQUAL: (cst.NotEqual, cst.IsNot, "NotEqual", "IsNot"),
+    Relation.ABOUT: ("AlmostEqual",),
+    Relation.IN: (cst.In, "In"),
+    Relation.NOT_IN: (cst.NotIn, "NotIn"),
+    Relation.LESS: (cst.LessThan, "Less"),
+    Relation.AT_MOST: (cst.LessThanEqual, "LessEqual"),
+    Relation.GREATER: (cst.GreaterThan, "Greater"),
+    Relation.AT_LEAST: (cst.GreaterThanEqual, "GreaterEqual"),
+}
+_RELATIONS = {it: relation for relation, spellings in _SPELLINGS.items() for it in spellings}
+_OPPOSITES = {
+    Relation.TRUE: Relation.FALSE,
+    Relation.EQUAL: Relation.UNEQUAL,
+    Relation.IN: Relation.NOT_IN,
+    Relation.NONE: Relation.SOME,
+    Relation.LESS: Relation.AT_LEAST,
+    Relation.GREATER: Relation.AT_MOST,
+}
+_NEGATED = _OPPOSITES | {other: one for one, other in _OPPOSITES.items()}
+_SINGLETONS = {"None": Relation.NONE, "True": Relation.TRUE, "False": Relation.FALSE}
 
 
 class Claim(NamedTuple):
-    """`relation` is `true`, `false`, `none`, `some` (not None), `about`, a comparison operator,
-    or `holds` for an assertion that says nothing more precise."""
+    """One thing that must hold for an assertion to pass."""
 
     subject: Site[Any]
-    relation: str
+    relation: Relation
     other: Site[Any] | None = None
 
     @property
     def says_nothing_is_there(self) -> bool:
-        if self.relation in ("false", "none", "not in"):
+        if self.relation in (Relation.FALSE, Relation.NONE, Relation.NOT_IN):
             return True
-        return self.relation == "==" and any(_is_empty(side) for side in (self.subject, self.other))
+        return self.relation is Relation.EQUAL and any(map(_is_empty, self.sides))
 
     @property
-    def topic(self) -> str:
-        """The text of what is spoken of, the same for `len(x) == 0`, `not x` and `1 in x`."""
+    def sides(self) -> tuple[Site[Any], ...]:
+        return (self.subject, self.other) if self.other else (self.subject,)
+
+    @property
+    def topic(self) -> Site[Any]:
+        """What is spoken of: `x` in `len(x) == 0`, `not x` and `1 in x`."""
         site = self.subject
-        if self.other and (self.relation.endswith("in") or is_literal(site)):
+        if self.other and (self.relation in (Relation.IN, Relation.NOT_IN) or site.is_literal):
             site = self.other
         if type(site.node) is cst.Call and last_name(site.node) == "len":
             site = argument(site, 0) or site
-        return without_await(site).text
+        return site.without_await
 
     @property
-    def text(self) -> str:
-        return f"{self.subject.text} {self.relation} {self.other.text if self.other else ''}"
+    def shape(self) -> object:
+        """Equal for claims that say the same."""
+        return self.relation, *(side.shape for side in self.sides)
 
 
-def _is_empty(site: Site[Any] | None) -> bool:
-    return site is not None and _EMPTY.fullmatch(site.text) is not None
-
-
-def is_literal(site: Site[Any]) -> bool:
-    kinds = (cst.BaseNumber, cst.BaseString, cst.List, cst.Dict, cst.Tuple, cst.Set)
-    return isinstance(site.node, kinds) or site.text in ("True", "False", "None")
+def _is_empty(site: Site[Any]) -> bool:
+    match site.node:
+        case cst.List(elements=[]) | cst.Dict(elements=[]) | cst.Tuple(elements=[]):
+            return True
+        case cst.Call(func=cst.Name("set" | "list" | "dict" | "deque"), args=[]):
+            return True
+    return not literal_value(site.node)
 
 
 def claims_among(statements: Iterable[Statement]) -> Iterator[Claim]:
-    for check in checks_among(statements):
-        scope, key = check.site.scope, (claims_of, check.site)
-        yield from scope.module.project.memo.recall(
-            scope.memo, key, list[Claim](), claims_of, check
-        )
+    """What the assertions in some statements say, in order."""
+    for statement in statements:
+        yield from _claims_made(statement)
 
 
-def claims_of(check: Check) -> list[Claim]:
+@query(on_cycle=[])
+def _claims_made(statement: Statement) -> list[Claim]:
+    return [claim for check in checks_in(statement) for claim in _claims_of(check)]
+
+
+def _claims_of(check: Check) -> list[Claim]:
     site = check.site
     if isinstance(site.node, cst.Assert):
         return claims_in(site.at(site.node.test))
     name = last_name(site.node)
     if check.style is Style.STREAM and (chain := stream_check(site)):
-        return [Claim(chain.stream or site, "false" if name == "not_emit" else "holds")]
+        return [
+            Claim(chain.stream or site, Relation.FALSE if name == "not_emit" else Relation.HOLDS)
+        ]
     if check.style is not Style.ASSERT:
-        return [Claim(site, "holds")]
-    if (found := _MOCK_ASSERTION.match(name)) and (mock := receiver(site)):
-        return [Claim(mock, "false" if found[1] else "true")]
-    relation, first = _UNITTEST.get(name.removeprefix("assert")), argument(site, 0)
+        return [Claim(site, Relation.HOLDS)]
+    match vocabulary.words_of(name)[1:], receiver(site):
+        case ["not", "called" | "awaited"], Site() as mock:
+            return [Claim(mock, Relation.FALSE)]
+        case ["called" | "awaited" | "any" | "has", *_], Site() as mock:
+            return [Claim(mock, Relation.TRUE)]
+    relation, first = _RELATIONS.get(name.removeprefix("assert")), argument(site, 0)
     if relation is None or first is None:
-        return [Claim(site, "holds")]
-    if relation in ("true", "false"):
-        return claims_in(first, negated=relation == "false")
-    return [_compared(first, relation, None if relation in ("none", "some") else argument(site, 1))]
+        return [Claim(site, Relation.HOLDS)]
+    if relation in (Relation.TRUE, Relation.FALSE):
+        return claims_in(first, negated=relation is Relation.FALSE)
+    is_unary = relation in (Relation.NONE, Relation.SOME)
+    return [_compared(first, relation, None if is_unary else argument(site, 1))]
 
 
 def claims_in(condition: Site[Any], negated: bool = False) -> list[Claim]:
@@ -103,23 +165,24 @@ def claims_in(condition: Site[Any], negated: bool = False) -> list[Claim]:
             return [it for side in (left, right) for it in claims_in(condition.at(side), negated)]
         case cst.Comparison(left=left, comparisons=links) if not negated or len(links) == 1:
             terms = [condition.at(term) for term in (left, *(link.comparator for link in links))]
-            relations = [_OPERATORS[type(link.operator)] for link in links]
+            relations = [_RELATIONS[type(link.operator)] for link in links]
             return [
-                _compared(
-                    terms[index], _NEGATED[relation] if negated else relation, terms[index + 1]
-                )
-                for index, relation in enumerate(relations)
+                _compared(terms[at], _NEGATED[relation] if negated else relation, terms[at + 1])
+                for at, relation in enumerate(relations)
             ]
-    return [Claim(condition, "false" if negated else "true")]
+    return [Claim(condition, Relation.FALSE if negated else Relation.TRUE)]
 
 
-def _compared(subject: Site[Any], relation: str, other: Site[Any] | None) -> Claim:
-    if other and relation in ("==", "!="):
+def _compared(subject: Site[Any], relation: Relation, other: Site[Any] | None) -> Claim:
+    if other and relation in (Relation.EQUAL, Relation.UNEQUAL):
         for one, fixed in ((subject, other), (other, subject)):
-            meaning = {"None": "none", "True": "true", "False": "false"}.get(last_name(fixed.node))
-            if meaning and type(fixed.node) is cst.Name:
-                exactly = None if meaning == "none" else fixed
-                return Claim(one, meaning if relation == "==" else _NEGATED[meaning], exactly)
+            if type(fixed.node) is cst.Name and (meaning := _SINGLETONS.get(fixed.node.value)):
+                exactly = None if meaning is Relation.NONE else fixed
+                return Claim(
+                    one, meaning if relation is Relation.EQUAL else _NEGATED[meaning], exactly
+                )
+            if relation is Relation.EQUAL and last_name(fixed.node) == "approx":
+                return Claim(one, Relation.ABOUT, fixed)
     return Claim(subject, relation, other)
 
 

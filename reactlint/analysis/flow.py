@@ -1,23 +1,20 @@
 """What happens before and after a statement, and where a name is used."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
-from keyword import iskeyword
 from typing import Any
 
 import libcst as cst
 
-from reactlint.syntax.bindings import in_other_branch
-from reactlint.syntax.site import Site, dotted
-from reactlint.syntax.tree import WORD, Scope, Statement
+from reactlint.syntax.bindings import in_other_branch as in_other_branch
+from reactlint.syntax.nodes import dotted, is_variable, last_name
+from reactlint.syntax.site import Site
+from reactlint.syntax.tree import Scope, Statement
 
 # Looking further would make a huge function cost more than its size.
 HORIZON = 150
 
 LOOPS = ("for", "while")
-_STORED_CALL = re.compile(r"([^\W\d]\w*+)\s*+(?::[^=]*+)?=(?!=|\s*await\b)", re.DOTALL)
-_VARIABLE = re.compile(r"(?<![\w.])(?:(?:self|cls)\.)?[^\W\d]\w*+(?![\"=])")
 
 
 def after(statement: Statement) -> Iterator[Statement]:
@@ -63,7 +60,7 @@ def enclosing_loop(statement: Statement) -> Statement | None:
 
 
 def with_items(block: Statement) -> list[Site[Any]]:
-    node = block.tree.root if block.keyword == "with" else None
+    node = block.node if block.keyword == "with" else None
     return [Site(item.item, block) for item in node.items] if isinstance(node, cst.With) else []
 
 
@@ -73,24 +70,11 @@ def enclosing_contexts(statement: Statement) -> Iterator[Site[Any]]:
         yield from with_items(block)
 
 
-def variables(code: str) -> set[str]:
-    """The plain names and `self.x` paths in masked code."""
-    return {name for name in _VARIABLE.findall(code) if not iskeyword(name)}
-
-
-def shares_variable(statement: Statement, names: set[str]) -> bool:
-    return not names.isdisjoint(variables(statement.code))
-
-
-def words_of(statement: Statement) -> list[str]:
-    return WORD.findall(statement.code)
-
-
 def uses_of(path: str, scope: Scope) -> Iterator[Site[Any]]:
     """Where a name or attribute path is read in a scope and those nested in it."""
     kind = cst.Attribute if "." in path else cst.Name
     for statement in scope.mentioning(path.rpartition(".")[2]):
-        for node in statement.tree.nodes(kind):
+        for node in statement.tree.find(kind):
             if dotted(node) == path and _is_read(site := Site(node, statement)):
                 yield site
 
@@ -101,58 +85,43 @@ def is_used_everywhere(name: str, scope: Scope) -> bool:
 
 
 def _is_read(site: Site[Any]) -> bool:
-    node, parent = site.node, site.parent
-    while parent and isinstance(parent.node, cst.Element | cst.Tuple | cst.List):
-        node, parent = parent.node, parent.parent
-    match parent.node if parent else None:
-        case cst.Attribute(attr=name) | cst.Arg(keyword=name) | cst.Param(name=name):
-            return name is not node
-        case cst.AnnAssign(target=name) | cst.For(target=name) | cst.CompFor(target=name):
-            return name is not node
-        case cst.FunctionDef(name=name) | cst.ClassDef(name=name) | cst.NamedExpr(target=name):
-            return name is not node
-        case cst.AssignTarget() | cst.AsName() | cst.NameItem() | cst.ImportAlias() | cst.Del():
-            return False
-    return True
-
-
-def stores_unused_call(statement: Statement) -> bool:
-    """`name = f(...)` in a function that never mentions the name again."""
-    scope, code = statement.scope, statement.module.code
-    found = _STORED_CALL.match(code, statement.start, statement.end)
-    if not found or not scope.is_function or found[1][0] == "_" or code[statement.end - 1] != ")":
-        return False
-    name = found[1]
-    end, at = min(statement.end + 4000, scope.offsets[1]), statement.end
-    while (at := code.find(name, at + 1, end)) >= 0:
-        beyond = code[at + len(name) : at + len(name) + 3]
-        if code[at - 1] in " (=[*" and beyond[0] in ".),[\n: (]" and beyond != " = ":
-            return False
-    for other in scope.mentioning(name):
-        is_rebinding = _STORED_CALL.match(other.code) and words_of(other).count(name) == 1
-        if other is not statement and not (is_rebinding and words_of(other)[0] == name):
-            return False
-    return not scope.mentioning("locals")
+    parent = site.parent
+    outer = parent.node if parent else None
+    is_written = site.node in site.statement.tree.targets and type(outer) is not cst.AugAssign
+    return is_variable(site.node, outer) and not is_written and site.statement.keyword != "del"
 
 
 def dropped_call(statement: Statement) -> Site[cst.Call] | None:
     """The call that a statement makes and then forgets: bare, or stored and never used."""
-    node = statement.tree.root
-    if not isinstance(node, cst.Expr | cst.Assign | cst.AnnAssign):
-        return None
-    if type(node.value) is not cst.Call:
-        return None
-    if type(node) is cst.Assign and len(node.targets) > 1:
-        return None
-    is_dropped = type(node) is cst.Expr or stores_unused_call(statement)
-    return Site(node.value, statement) if is_dropped else None
+    match statement.node:
+        case cst.Expr(cst.Call() as call):
+            return Site(call, statement)
+        case cst.Assign([cst.AssignTarget(cst.Name(name))], cst.Call() as call) | cst.AnnAssign(
+            cst.Name(name), value=cst.Call() as call
+        ) if not _is_kept(name, statement.scope):
+            return Site(call, statement)
+    return None
+
+
+def _is_kept(name: str, scope: Scope) -> bool:
+    if not scope.is_function or name.startswith("_") or scope.mentioning("locals"):
+        return True
+    return any(line.keyword or name in line.reads for line in scope.mentioning(name))
+
+
+def leads_to(statement: Statement, variables: frozenset[str]) -> Iterator[Statement]:
+    """The later statements that use one of the variables, or something that is made from them."""
+    for line in after(statement):
+        if line.mentions(variables):
+            yield line
+            variables |= line.binds
 
 
 def step_of(statement: Statement) -> Site[cst.Call] | None:
     """The call of a statement that is only a call, awaited or not."""
     if statement.keyword:
         return None
-    node = statement.tree.root
+    node = statement.node
     value = node.value if type(node) is cst.Expr else None
     if type(value) is cst.Await:
         value = value.expression
@@ -161,14 +130,7 @@ def step_of(statement: Statement) -> Site[cst.Call] | None:
     return Site(value, statement) if type(value) is cst.Call else None
 
 
-def assigned_names(statement: Statement) -> set[str]:
-    match statement.tree.root if statement.keyword in ("", "with", "for") else None:
-        case cst.Assign(targets=targets):
-            found = [target.target for target in targets]
-        case cst.AnnAssign(target=target) | cst.AugAssign(target=target) | cst.For(target=target):
-            found = [target]
-        case cst.With(items=items):
-            found = [item.asname.name for item in items if item.asname]
-        case _:
-            return set()
-    return {name for node in found for name in variables(Site(node, statement).text)}
+def skips(statement: Statement) -> bool:
+    """`pytest.skip()`, `self.skipTest()` and their kin."""
+    step = step_of(statement)
+    return step is not None and last_name(step.node) in ("skip", "skipTest", "xfail")

@@ -1,26 +1,25 @@
 """`except` clauses and `suppress` blocks: what they guard, what they catch, what they do."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import libcst as cst
 
-from reactlint.analysis import flow
+from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.assertions import RAISES, Check
-from reactlint.inference.infer import value_of
-from reactlint.inference.naming import called_name
-from reactlint.inference.values import Kind
-from reactlint.syntax.site import Site, argument, arguments, dotted, last_name
+from reactlint.base.query import query
+from reactlint.inference import Kind, called_name, value_of
+from reactlint.syntax.nodes import dotted, last_name
+from reactlint.syntax.site import Site, argument, arguments
 from reactlint.syntax.tree import Statement
 
-_LOGGING = re.compile(
-    r"p?print|.*\.(print_exc|print_exception)|warnings\.warn|sys\.std(out|err)\.write"
-    r"|(.*\.)?_*(?i:log(ger|ging)?)\.\w+"
-)
+_PRINTING = ("print", "pprint", "print_exc", "print_exception")
+_WRITING = ("warnings.warn", "sys.stdout.write", "sys.stderr.write")
 
 
 class Handler(NamedTuple):
+    """An `except` clause, or a `suppress(...)`."""
+
     at: Statement | Site[Any]
     guard: Statement
     """The `try` or the `with`."""
@@ -38,7 +37,7 @@ class Handler(NamedTuple):
 
     @property
     def catches_timeouts(self) -> bool:
-        return any(re.search("Timeout|TooSlow", name) for name in self.caught)
+        return any(name in vocabulary.TIMEOUT_ERROR for name in self.caught)
 
     def catches(self, check: Check) -> bool:
         if check.raises_assertion_error:
@@ -46,59 +45,56 @@ class Handler(NamedTuple):
         return "BaseException" in self.caught or "Failed" in self.caught
 
 
-def type_names(site: Site[Any] | None) -> tuple[str, ...]:
-    if site is None:
-        return ("BaseException",)
-    name = last_name(site.node)
-    if re.fullmatch(r"\w+Error", name) and name not in site.module.given_names:
-        return (name,)  # Its module need not be read.
+@query(on_cycle=())
+def _type_names(site: Site[Any]) -> tuple[str, ...]:
     value = value_of(site)
     if value.kind is Kind.COLLECTION and value.site and type(value.site.node) is cst.Tuple:
         parts = [value.site.at(element.value) for element in value.site.node.elements]
-        return tuple(name for part in parts for name in type_names(part))
-    if dotted(site.node).endswith("fail.Exception"):
-        return ("Failed",)
-    is_pytest_outcome = dotted(site.node).endswith(".Exception") and "pytest" in site.text
-    return (
-        ("Outcome",)
-        if is_pytest_outcome
-        else (value.name.rpartition(".")[2] if value.is_known else last_name(site.node),)
-    )
+        return tuple(name for part in parts for name in _type_names(part))
+    if value.name.startswith("pytest.") and value.name.endswith(".Exception"):
+        return ("Failed" if value.name == "pytest.fail.Exception" else "Outcome",)
+    is_a_class = value.kind in (Kind.CLASS, Kind.EXTERNAL)
+    return (value.name.rpartition(".")[2] if is_a_class else last_name(site.node),)
 
 
 def handlers_of(block: Statement) -> Iterator[Handler]:
-    """For a `try` or a `with`."""
+    """The handlers of a `try` or a `with`."""
     for item in flow.with_items(block) if "suppress" in block.module.words else ():
         if called_name(item) == "contextlib.suppress":
-            caught = tuple(name for given in arguments(item) for name in type_names(given))
+            caught = tuple(name for given in arguments(item) for name in _type_names(given))
             yield Handler(item, block, caught, ())
     for clause in block.clauses() if block.keyword == "try" else ():
-        node = clause.tree.root
+        node = clause.node
         if isinstance(node, cst.ExceptHandler | cst.ExceptStarHandler):
-            caught = type_names(Site(node.type, clause) if node.type else None)
+            caught = _type_names(Site(node.type, clause)) if node.type else ("BaseException",)
             yield Handler(clause, block, caught, tuple(clause.inside()))
 
 
 def handlers_around(statement: Statement) -> Iterator[Handler]:
+    """Those that guard a statement, innermost first."""
     for block in statement.ancestors():
         yield from handlers_of(block)
 
 
-def expected_error(context: Site[Any]) -> Site[Any] | None:
-    """`T` of `pytest.raises(T)` or `self.assertRaises(T)`."""
-    if type(context.node) is cst.Call and last_name(context.node) in RAISES:
-        return argument(context, 0, "expected_exception") or context
-    return None
+def expected_by(context: Site[Any]) -> frozenset[str]:
+    """The last names of the types in `pytest.raises(T)` or `self.assertRaises(T)`."""
+    if type(context.node) is not cst.Call or last_name(context.node) not in RAISES:
+        return frozenset()
+    return frozenset(_type_names(argument(context, 0, "expected_exception") or context))
+
+
+def expected_errors(statement: Statement) -> frozenset[str]:
+    """What the `raises` blocks around a statement expect."""
+    return frozenset[str]().union(*map(expected_by, flow.enclosing_contexts(statement)))
 
 
 def expects_an_error(statement: Statement) -> bool:
     """Under `raises`, or in a `try` that has a handler."""
-    if any(map(expected_error, flow.enclosing_contexts(statement))):
-        return True
-    return next(handlers_around(statement), None) is not None
+    return bool(expected_errors(statement)) or any(handlers_around(statement))
 
 
 def only_logs(site: Site[Any]) -> bool:
-    """For a call, or for the function that would be called."""
-    node = site.node.func if type(site.node) is cst.Call else site.node
-    return _LOGGING.fullmatch(dotted(node)) is not None
+    """Whether a call, or the function that would be called, just prints or logs."""
+    path = dotted(site.node.func if type(site.node) is cst.Call else site.node)
+    owner, _, name = path.rpartition(".")
+    return name in _PRINTING or path in _WRITING or vocabulary.LOGGER.end(owner)

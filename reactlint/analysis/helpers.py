@@ -1,60 +1,62 @@
-"""The functions written for tests that a module can call by name."""
+"""The functions that are written for tests, as against those of the product."""
 
-import re
-from functools import lru_cache
+from collections.abc import Iterable
+from typing import Any
 
-import libcst as cst
-
-from reactlint.analysis.reach import Closure, Helper, reach_of
-from reactlint.analysis.roles import is_support_path, is_test_support
-from reactlint.inference.naming import callee_of
-from reactlint.inference.values import Kind
+from reactlint.analysis import vocabulary
+from reactlint.analysis.reach import closure_of, starts_of
+from reactlint.base.query import query
+from reactlint.inference import value_of
+from reactlint.inference.modules import module_name
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Scope
 
 
-def helpers_mentioning(
-    module: Module, pattern: re.Pattern[str], *, is_async: bool
-) -> frozenset[str]:
-    """The names of the helpers whose text matches, and of the helpers that call those."""
-    memo, key = module.project.memo, (pattern, is_async)
-    return memo.recall(module.scope.memo, key, frozenset[str](), _find, module, pattern, is_async)
-
-
-def _find(module: Module, pattern: re.Pattern[str], is_async: bool) -> frozenset[str]:
-    own, *imported = reach_of(module)
-    helpers = [it for closure in imported for it in _shared_helpers(closure, module)]
-    usable = {
-        it for it in (*helpers, *own.skims[module.path].helpers) if is_async or not it.is_async
-    }
-    direct = {it.name for it in usable if _matches(pattern, it.text)}
-    named = (it for it in usable if it.is_async == is_async and it.name in module.words)
-    callers = {it.name for it in named if direct and not direct.isdisjoint(_calls_in(it.text))}
-    return module.with_aliases(direct | callers)
-
-
-def _shared_helpers(closure: Closure, module: Module) -> list[Helper]:
-    return module.project.memo.recall(
-        closure.memo, _skim_helpers, [], _skim_helpers, closure, module
+@query()
+def _is_named_as_support(module: Module) -> bool:
+    """Test code, or a product's `testing` module."""
+    project = module.project
+    return (
+        project.is_test_code(module.path)
+        or module_name(project, module.path) in vocabulary.TEST_SUPPORT
     )
 
 
-def _skim_helpers(closure: Closure, module: Module) -> list[Helper]:
-    skims = (skim for path, skim in closure.skims.items() if is_support_path(path, module))
-    return [helper for skim in skims for helper in skim.helpers]
+@query()
+def _is_loose(module: Module) -> bool:
+    """Outside any package."""
+    return "." not in module_name(module.project, module.path) and "__init__" not in module.path
 
 
-@lru_cache(maxsize=4096)
-def _matches(pattern: re.Pattern[str], body: str) -> bool:
-    return pattern.search(body) is not None
+def is_test_support(function: Scope, user: Module) -> bool:
+    """Whether a function is written for tests, rather than part of the product."""
+    module = function.module
+    # The classes of a loose module are more likely what is being tested.
+    is_loose_function = function.parent is module.scope and _is_loose(module)
+    return module.path == user.path or _is_named_as_support(module) or is_loose_function
 
 
-@lru_cache(maxsize=4096)
-def _calls_in(body: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\b(\w++)\(", body))
+def helper_behind(callee: Site[Any]) -> Scope | None:
+    """The function that an expression refers to, if it is written for tests."""
+    function = value_of(callee).function
+    return function if function and is_test_support(function, callee.module) else None
 
 
-def helper_called(call: Site[cst.Call]) -> Scope | None:
-    callee = callee_of(call)
-    function = callee.scope if callee.kind is Kind.FUNCTION else None
-    return function if function and is_test_support(function, call.module) else None
+def helpers_mentioning(module: Module, words: Iterable[str]) -> frozenset[str]:
+    """For a screen: the names of the helpers that hold one of the words, and of their callers."""
+    homes = {module}.union(*map(_support_below, starts_of(module)))
+    direct = frozenset[str]().union(*(_holders(home, frozenset(words)) for home in homes))
+    callers = (_holders(home, direct & home.words) for home in homes)
+    return module.with_aliases(direct.union(*callers))
+
+
+@query()
+def _support_below(start: Module) -> list[Module]:
+    return [it for it in closure_of(start).modules if _is_named_as_support(it) or _is_loose(it)]
+
+
+@query()
+def _holders(module: Module, words: frozenset[str]) -> frozenset[str]:
+    present = module.with_aliases(words) & module.words
+    scopes = {line.scope for word in present for line in module.scope.mentioning(word)}
+    return frozenset(it.name for it in scopes if it.is_function and not it.name.startswith("test"))

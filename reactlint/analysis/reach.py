@@ -1,154 +1,89 @@
-"""What a test can reach through its imports, skimmed as text and never parsed.
+"""What a module can reach through its imports.
 
 Without it, every call's value would have to be worked out to learn that it is of no interest.
 """
 
-import os
-import re
-from collections.abc import Collection, Iterator
-from functools import cached_property
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from reactlint.inference.library import is_always_external
-from reactlint.inference.project import Project
+from reactlint.base.query import query
+from reactlint.inference import libraries, modules
+from reactlint.inference.plugins import shared_modules
+from reactlint.syntax.imports import Import
 from reactlint.syntax.tree import Module
 
-MAX_MODULES_IN_REACH = 1000
-RX_PACKAGES = frozenset(["rx", "reactivex", "aioreactive"])
-
-_IMPORTED = re.compile(r"import\b[ \t]*(\([^)]*|(?:.*\\\n)*.*)")
-_BEFORE_IMPORT = re.compile(r"[ \t\f]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?")
-_PLUGINS = re.compile(r"pytest_plugins\b[^=\n]*=\s*(\[[^\]]*|\([^)]*|.*)")
-_FUNCTION = re.compile(r"def (\w+)[(\[]")
-_HELPER = re.compile(r"\n([ \t]*+)(async )?def (?!test|__)(\w+)((?:.*+\n(?=\1[ \t)]|\n))*+.*)")
-_ATTRIBUTE = re.compile(r"\.(\w++)(?::[^\n]| = )")
-_MEMBER = re.compile(r"\n(?:    )?(\w++)(?::[^\n]| = )")
-_DOTTED = re.compile(r"[\w.]+")
+RX_PACKAGES = ("rx", "reactivex", "aioreactive")
 
 
-class Helper(NamedTuple):
-    name: str
-    is_async: bool
-    text: str
+class Reach(NamedTuple):
+    modules: frozenset[Module]
+    packages: frozenset[str]
 
 
-class Skim:
-    """One file: its text, and the project's files and the packages that it imports."""
-
-    def __init__(self, text: str, files: tuple[str, ...], packages: frozenset[str]) -> None:
-        self.text, self.files, self.packages = text, files, packages
-
-    @cached_property
-    def functions(self) -> dict[str, list[int]]:
-        """Where each name follows a `def`."""
-        found: dict[str, list[int]] = {}
-        for match in _FUNCTION.finditer(self.text):
-            found.setdefault(match[1], []).append(match.start())
-        return found
-
-    @cached_property
-    def helpers(self) -> list[Helper]:
-        """Each function that is not a test."""
-        found = _HELPER.findall("\n" + self.text)
-        return [Helper(name, bool(is_async), text) for _, is_async, name, text in found]
-
-    @cached_property
-    def attributes(self) -> frozenset[str]:
-        """The names that are assigned as attributes, or in a class or module."""
-        return frozenset(_ATTRIBUTE.findall(self.text) + _MEMBER.findall(self.text))
+def reaches(module: Module, *packages: str) -> bool:
+    """Whether it, its `conftest.py` files or what they import, import one of these packages."""
+    return not _packages_in_reach(module).isdisjoint(packages)
 
 
-class Closure:
-    """A file and all that it imports. Many tests share one, and with it what is learnt from it."""
-
-    def __init__(self, skims: dict[str, Skim], is_complete: bool) -> None:
-        self.skims, self.is_complete = skims, is_complete
-        self.packages = frozenset[str]().union(*(skim.packages for skim in skims.values()))
-        self.memo: dict[object, Any] = {}
+def reaches_text(module: Module, text: str) -> bool:
+    """Whether the text stands anywhere in it or in those modules."""
+    return text in module.text or any(_holds_text(start, text) for start in starts_of(module))
 
 
-_NOTHING = Skim("", (), frozenset())
+@query()
+def _holds_text(start: Module, text: str) -> bool:
+    return any(text in module.text for module in closure_of(start).modules)
 
 
-def reach_of(module: Module) -> list[Closure]:
-    """The module itself, each `conftest.py` above it, and what they import."""
-    return module.project.memo.recall(module.scope.memo, reach_of, [], _reach, module)
+@query()
+def _packages_in_reach(module: Module) -> frozenset[str]:
+    return _imported_by(module).packages.union(
+        *(closure_of(it).packages for it in starts_of(module))
+    )
 
 
-def reaches(module: Module, packages: Collection[str]) -> bool:
-    return any(not closure.packages.isdisjoint(packages) for closure in reach_of(module))
+@query()
+def starts_of(module: Module) -> list[Module]:
+    """Modules whose closures cover all that it reaches. Many tests share them."""
+    starts: list[Module] = []
+    # A package's `__init__` comes first, as it usually brings the others with it.
+    for start in (*shared_modules(module), *sorted(_imported_by(module).modules, key=_depth_first)):
+        if not any(start in closure_of(other).modules for other in starts):
+            starts.append(start)
+    return starts
 
 
-def reaches_rx(module: Module) -> bool:
-    return reaches(module, RX_PACKAGES)
+def _depth_first(module: Module) -> tuple[int, str]:
+    return len(module.folder), module.path
 
 
-def may_have_streams(module: Module) -> bool:
-    return bool(module.project.settings.live_streams) or reaches_rx(module)
+@query()
+def closure_of(start: Module) -> Reach:
+    """A module, and all that it imports."""
+    queue, seen, packages = [start], {start}, set[str]()
+    for module in queue:
+        direct = _imported_by(module)
+        packages |= direct.packages
+        queue += direct.modules - seen
+        seen |= direct.modules
+    return Reach(frozenset(seen), frozenset(packages))
 
 
-def _reach(module: Module) -> list[Closure]:
-    project = module.project
-    own = _skim(project, module.path, module.text)
-    found = [Closure({module.path: own}, True)]
-    for path in (*project.conftest_paths(module.path), *own.files):
-        if not any(path in closure.skims for closure in found):
-            found.append(project.recall(found[0], _closure, project, path))
-    return found
+@query()
+def _imported_by(module: Module) -> Reach:
+    imports = [it for line in module.mentioning("import") for it in line.imports]
+    packages = frozenset(it.module.partition(".")[0] for it in imports if not it.level)
+    paths = {path for it in imports for path in _files_of(it, module) if path}
+    found = (modules.module_at(module.project, path) for path in paths)
+    return Reach(frozenset(filter(None, found)), packages)
 
 
-def _closure(project: Project, start: str) -> Closure:
-    queue, seen = [start], {start}
-    for path in islice(queue, MAX_MODULES_IN_REACH):
-        skim = project.recall(_NOTHING, _skim_file, project, path)
-        if not seen.issuperset(skim.files):
-            queue += [file for file in skim.files if file not in seen]
-            seen.update(skim.files)
-    # The modules of a package import each other, so many of them have the same closure.
-    paths, is_complete = frozenset(queue[:MAX_MODULES_IN_REACH]), len(queue) <= MAX_MODULES_IN_REACH
-    return project.recall(Closure({}, False), _shared_closure, project, paths, is_complete)
-
-
-def _shared_closure(project: Project, paths: frozenset[str], is_complete: bool) -> Closure:
-    skims = {path: project.recall(_NOTHING, _skim_file, project, path) for path in sorted(paths)}
-    return Closure(skims, is_complete)
-
-
-def _skim_file(project: Project, path: str) -> Skim:
-    text = project.read(path).decode("utf-8-sig", "replace")
-    return _skim(project, path, re.sub(r"\r\n?", "\n", text) if "\r" in text else text)
-
-
-def _skim(project: Project, path: str, text: str) -> Skim:
-    wanted = list(_imports(text))
-    if "pytest_plugins" in text:
-        wanted += [(0, name, "") for name in _DOTTED.findall(" ".join(_PLUGINS.findall(text)))]
-    files: list[str] = []
-    packages, folder = set(), os.path.dirname(path)
-    for level, source, names in wanted:
-        package = "" if level else source.partition(".")[0]
-        packages.add(package)
-        if not is_always_external(package):
-            files += project.recall(list[str](), _files, project, folder, level, source, names)
-    return Skim(text, tuple(dict.fromkeys(files)), frozenset(packages))
-
-
-def _imports(text: str) -> Iterator[tuple[int, str, str]]:
-    """The level, the module and the imported names of each import."""
-    for found in _IMPORTED.finditer(text):
-        at = found.start()
-        before = _BEFORE_IMPORT.fullmatch(text, text.rfind("\n", 0, at) + 1, at)
-        if before and before[1] is None:
-            yield from ((0, name, "") for name in _DOTTED.findall(found[1].partition("#")[0]))
-        elif before:
-            yield len(before[1]), before[2], found[1]
-
-
-def _files(project: Project, folder: str, level: int, source: str, names: str) -> list[str]:
-    stems = project.locate(os.path.join(folder, ""), source, level)
-    files = [project.file_of(stems[0])] if stems else []
-    if stems and (files[0] is None or "__init__" in os.path.basename(files[0])):
-        parts = (it for name in _DOTTED.findall(names) for it in project.submodule(stems, name))
-        files += map(project.file_of, parts)
-    return [file for file in files if file]
+def _files_of(found: Import, importer: Module) -> Iterator[str | None]:
+    if not found.level and libraries.is_always_external(found.module.partition(".")[0]):
+        return
+    project, stems = importer.project, modules.locate(importer, found.module, found.level)
+    file = modules.file_of(project, stems[0]) if stems else None
+    yield file
+    if stems and found.member and (file is None or file.endswith(("__init__.py", "__init__.pyi"))):
+        inside = modules.submodule(project, stems, found.member)
+        yield from (modules.file_of(project, stem) for stem in inside)

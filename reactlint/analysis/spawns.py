@@ -1,21 +1,23 @@
 """Work that a test hands to a task, a thread, a process or a callback."""
 
-import re
 from enum import Enum
 from typing import Any, NamedTuple
 
 import libcst as cst
 
 from reactlint.analysis import flow
-from reactlint.analysis.waits import is_event_loop
-from reactlint.inference.infer import value_of
-from reactlint.inference.naming import called_name
-from reactlint.inference.values import Kind
-from reactlint.syntax.site import Site, argument, arguments, calls_in, dotted, last_name, receiver
-from reactlint.syntax.tree import Scope
+from reactlint.analysis.clocks import is_event_loop
+from reactlint.base.query import query
+from reactlint.inference import Kind, called_name, value_of
+from reactlint.syntax.nodes import dotted, last_name
+from reactlint.syntax.signature import signature
+from reactlint.syntax.site import Site, argument, arguments, calls_in, receiver
+from reactlint.syntax.tree import Scope, Statement
 
 
 class Runner(Enum):
+    """What runs spawned work."""
+
     TASK = "task"
     THREAD = "thread"
     PROCESS = "process"
@@ -53,6 +55,8 @@ _MAX_HOPS = 6
 
 
 class Spawn(NamedTuple):
+    """Work that is handed over to run beside the test."""
+
     call: Site[cst.Call]
     runner: Runner
     work: Site[Any]
@@ -67,19 +71,29 @@ class Spawn(NamedTuple):
     @property
     def function(self) -> Scope | None:
         value = value_of(self.work)
-        wanted = (Kind.COROUTINE,) if self.runner is Runner.TASK else (Kind.FUNCTION, Kind.CALLABLE)
-        return value.scope if value.kind in wanted else None
+        if self.runner is Runner.TASK:
+            return value.scope if value.kind is Kind.COROUTINE else None
+        return value.function
 
     @property
-    def code(self) -> str:
-        """Of the call and of the function that it runs."""
+    def statements(self) -> list[Statement]:
+        """The call's own, and those of the function that it runs."""
         function = self.function
-        body = function.module.code[slice(*function.offsets)] if function else ""
-        return self.call.statement.code + "\n" + body
+        return [self.call.statement, *(function.statements if function else ())]
 
     @property
-    def arguments(self) -> list[Site[Any]]:
-        """What the function is given by position."""
+    def outcome_may_be_read(self) -> bool:
+        """Whether a failure can reach the test through the handle; cancelling reads nothing."""
+        return _may_be_read(self.call, _MAX_HOPS)
+
+    @property
+    def arguments(self) -> dict[str, Site[Any]]:
+        """What the function is given by position, under the names of its parameters."""
+        function = self.function
+        names = [it for it in signature(function).positional if it != "self"] if function else []
+        return dict(zip(names, self._given(), strict=False))
+
+    def _given(self) -> list[Site[Any]]:
         if self.runner is Runner.TASK:
             return arguments(self.work) if type(self.work.node) is cst.Call else []
         if self.runner in (Runner.JOB, Runner.CALLBACK):
@@ -91,6 +105,7 @@ class Spawn(NamedTuple):
 
 
 def spawn_at(call: Site[cst.Call]) -> Spawn | None:
+    """For `create_task`, `Thread`, `submit`, `call_soon` and their kin."""
     method = last_name(call.node)
     if method not in call.module.with_aliases(SPAWN_WORDS):
         return None
@@ -108,19 +123,16 @@ def spawn_at(call: Site[cst.Call]) -> Spawn | None:
     return Spawn(call, runner, work, is_certain) if work else None
 
 
+@query(on_cycle=[])
 def spawns_in(function: Scope) -> list[Spawn]:
-    return function.module.project.memo.recall(function.memo, spawns_in, [], _spawns, function)
-
-
-def _spawns(function: Scope) -> list[Spawn]:
+    """The work that a function hands over, in order."""
     names = function.module.with_aliases(SPAWN_WORDS) & function.module.words
     lines = {it for name in names for it in function.mentioning(name) if it.scope is function}
     first = sorted(lines, key=lambda line: line.index)[: flow.HORIZON]
     return [spawn for line in first for call in calls_in(line) if (spawn := spawn_at(call))]
 
 
-def may_be_read(handle: Site[Any], hops: int = _MAX_HOPS) -> bool:
-    """Whether a task's or a job's outcome can reach the test; cancelling it reads nothing."""
+def _may_be_read(handle: Site[Any], hops: int) -> bool:
     parent = handle.parent
     if parent is None or not hops:
         return True
@@ -134,7 +146,7 @@ def may_be_read(handle: Site[Any], hops: int = _MAX_HOPS) -> bool:
         case cst.For(target=target) | cst.CompFor(target=target):
             return _is_read_through(dotted(target), handle, hops)
         case cst.Element() | cst.List() | cst.Tuple() | cst.ListComp() | cst.Subscript():
-            return may_be_read(parent, hops)
+            return _may_be_read(parent, hops)
         case cst.Arg() if taker := handle.passed_to:
             container = receiver(taker)
             if container and last_name(taker.node) in ("append", "add"):
@@ -144,9 +156,9 @@ def may_be_read(handle: Site[Any], hops: int = _MAX_HOPS) -> bool:
 
 
 def _is_read_through(name: str, handle: Site[Any], hops: int) -> bool:
-    if not name or not re.fullmatch(r"(self\.)?\w+", name):
+    if not name.removeprefix("self.").isidentifier():
         return True
     functions = [scope for scope in handle.scope.outward() if scope.is_function]
     within = handle.module.scope if "." in name or not functions else functions[-1]
     uses = (use for use in flow.uses_of(name, within) if use != handle)
-    return flow.is_used_everywhere(name, within) or any(may_be_read(use, hops - 1) for use in uses)
+    return flow.is_used_everywhere(name, within) or any(_may_be_read(use, hops - 1) for use in uses)

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 import libcst as cst
 
 from reactlint.analysis import flow
-from reactlint.analysis.reach import reaches_rx
-from reactlint.analysis.roles import is_test_class
+from reactlint.analysis.reach import RX_PACKAGES, reaches
+from reactlint.analysis.roles import is_shared
 from reactlint.analysis.spawns import spawns_in
-from reactlint.inference.infer import value_of
-from reactlint.inference.members import is_instance
-from reactlint.inference.naming import called_name, constant
+from reactlint.base.query import query
+from reactlint.inference import Kind, Value, called_name, constant, is_instance, value_of
 from reactlint.inference.pipelines import (
     OBSERVABLE,
     PIPE_FUNCTIONS,
@@ -18,9 +17,11 @@ from reactlint.inference.pipelines import (
     is_observable,
     is_operator,
     operator_name,
-)  # fmt: skip
-from reactlint.inference.values import UNKNOWN, Kind, Value
-from reactlint.syntax.site import Site, argument, arguments, last_name, receiver
+)
+from reactlint.inference.values import UNKNOWN
+from reactlint.syntax.nodes import last_name
+from reactlint.syntax.site import Site, argument, arguments, receiver
+from reactlint.syntax.tree import Module
 
 _FINITE_SOURCES = frozenset(
     "of just return_value from_ from_iterable from_list range empty throw from_callable".split()
@@ -50,7 +51,7 @@ class Operator(NamedTuple):
     @property
     def predicate(self) -> Site[Any] | None:
         found = argument(self.call, 0, "predicate") if self.name.startswith("first") else None
-        return None if found and found.text == "None" else found
+        return None if found and constant(found) is None else found
 
     @property
     def takes_first(self) -> bool:
@@ -60,6 +61,8 @@ class Operator(NamedTuple):
 
 
 class Stream(NamedTuple):
+    """An observable as its source and its operators."""
+
     source: Value
     operators: tuple[Operator, ...]
     site: Site[Any] | None
@@ -73,6 +76,14 @@ class Stream(NamedTuple):
     def creator(self) -> str:
         """`of` for a source that is made by `reactivex.of(...)`."""
         return _creator(self.source)
+
+    @property
+    def is_from_a_subject(self) -> bool:
+        return is_instance(self.source, "reactivex.Subject", "aioreactive.AsyncSubject")
+
+    @property
+    def ends_in_a_future(self) -> bool:
+        return bool(self.operators) and self.operators[-1].name == "to_future"
 
     @property
     def cut(self) -> Operator | None:
@@ -90,9 +101,13 @@ class Stream(NamedTuple):
     def is_literal(self) -> bool:
         """Built by the test from items that are there already, so it cannot hang."""
         frame = self.source.site.frame if self.source.site else None
-        owner = frame.scope.parent if frame else None
-        if owner and owner.is_class and not is_test_class(owner):
-            return False
+        if (
+            frame
+            and frame.scope.parent
+            and frame.scope.parent.is_class
+            and not is_shared(frame.scope)
+        ):
+            return False  # A fake's stream stands for a live one.
         joined = [it for it in self.operators if it.name in _BRING_OTHER_STREAMS]
         return _is_finite(self.source) and all(map(_joins_only_finite, joined))
 
@@ -122,22 +137,12 @@ class Stream(NamedTuple):
         if made and type(made.node) is cst.Call:
             if any(_class_of(given) in _THREADED_SCHEDULERS for given in arguments(made)):
                 return made
-            return _thread_that_emits(made) if is_subject(self.source) else None
+            return _thread_that_emits(made) if self.is_from_a_subject else None
         return None
 
 
-class Bridge(NamedTuple):
-    """A stream that is turned into a value."""
-
-    stream: Stream
-    expression: Site[Any]
-    """What is awaited, or what `.run()` is called on."""
-    whole: Site[Any]
-    blocks: bool
-
-
-def is_subject(value: Value) -> bool:
-    return is_instance(value, "reactivex.Subject", "aioreactive.AsyncSubject")
+def reaches_rx(module: Module) -> bool:
+    return reaches(module, *RX_PACKAGES)
 
 
 def _class_of(site: Site[Any] | None) -> str:
@@ -153,9 +158,13 @@ def _creator(source: Value) -> str:
 
 def _is_finite(source: Value) -> bool:
     if _creator(source) in _COMBINATORS and source.site:
-        streams = map(stream_of, arguments(source.site))
-        return all(stream and stream.is_literal for stream in streams)
+        return _combines_only_literals(source.site)
     return _creator(source) in _FINITE_SOURCES
+
+
+@query(on_cycle=False)
+def _combines_only_literals(call: Site[cst.Call]) -> bool:
+    return all(stream and stream.is_literal for stream in map(stream_of, arguments(call)))
 
 
 def _joins_only_finite(operator: Operator) -> bool:
@@ -167,14 +176,21 @@ def _joins_only_finite(operator: Operator) -> bool:
 def _thread_that_emits(subject: Site[cst.Call]) -> Site[Any] | None:
     name = subject.stored_as
     for spawn in spawns_in(subject.scope) if name else ():
-        code = spawn.code if spawn.is_parallel else ""
-        if "on_" in code and "threadsafe" not in code and name in flow.variables(code):
+        names = {it.node.value for line in spawn.statements for it in Site.of(line).find(cst.Name)}
+        signals = not names.isdisjoint(("on_next", "on_error", "on_completed"))
+        is_handed_back = not names.isdisjoint(("call_soon_threadsafe", "run_coroutine_threadsafe"))
+        if (
+            spawn.is_parallel
+            and signals
+            and not is_handed_back
+            and any(it.mentions([name]) for it in spawn.statements)
+        ):
             return spawn.call
     return None
 
 
 def stream_of(site: Site[Any]) -> Stream | None:
-    """Also for a pipeline that ends in `to_future`."""
+    """The observable that an expression is, also where it ends in `to_future`."""
     if not reaches_rx(site.module):
         return None
     value = value_of(site)
@@ -205,32 +221,16 @@ def _last_application(value: Value) -> tuple[Value, list[Operator]] | None:
 
 
 def _operators(sites: list[Site[Any]]) -> list[Operator]:
-    found = []
-    for site in sites:
-        value = value_of(site)
-        made = value.site if is_operator(value) else None
-        if made and called_name(made) in ("reactivex.compose", "reactivex.pipe"):
-            found += _operators(arguments(made))
-        else:
-            found.append(
-                Operator(operator_name(value.base) if made and value.base else "", made or site)
-            )
-    return found
+    return [operator for site in sites for operator in _operators_at(site)]
 
 
-def bridge_at(site: Site[Any]) -> Bridge | None:
-    """For `await stream`, `await wait_for(stream, t)` and `stream.run()`."""
-    subject: Site[Any] | None = None
-    if type(site.node) is cst.Await:
-        subject = site.at(site.node.expression)
-        while subject and called_name(subject) in ("asyncio.wait_for", "asyncio.shield"):
-            subject = argument(subject, 0)
-    elif type(site.node) is cst.Call and last_name(site.node) == "run":
-        subject = receiver(site)
-    stream = stream_of(subject) if subject else None
-    if subject is None or stream is None or not stream.is_rxpy:
-        return None
-    return Bridge(stream, subject, site, blocks=type(site.node) is cst.Call)
+@query(on_cycle=[])
+def _operators_at(site: Site[Any]) -> list[Operator]:
+    value = value_of(site)
+    made = value.site if is_operator(value) else None
+    if made and called_name(made) in ("reactivex.compose", "reactivex.pipe"):
+        return _operators(arguments(made))
+    return [Operator(operator_name(value.base) if made and value.base else "", made or site)]
 
 
 class Subscription(NamedTuple):
@@ -249,6 +249,7 @@ _CALLBACKS = (
 
 
 def subscription_at(call: Site[cst.Call]) -> Subscription | None:
+    """The stream and the callbacks of an Rx `subscribe`."""
     subject = receiver(call)
     if subject is None or last_name(call.node) not in (
         "subscribe",

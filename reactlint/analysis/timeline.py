@@ -5,13 +5,10 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from reactlint.analysis.roles import SET_UP_HOOKS
-from reactlint.inference import functions, members
-from reactlint.inference.fixtures import fixtures_used, is_test
-from reactlint.inference.naming import callee_of
-from reactlint.inference.values import Frame, Kind, Value
-from reactlint.syntax.bindings import bindings
-from reactlint.syntax.site import Site, calls_in
+from reactlint.analysis.set_up import set_up_of
+from reactlint.inference import Kind, Value, callee_of, functions
+from reactlint.inference.fixtures import is_test
+from reactlint.syntax.site import Frame, Site, calls_in
 from reactlint.syntax.tree import Scope, Statement
 
 _MAX_DEPTH = 3
@@ -19,6 +16,8 @@ _MAX_HELPER_STATEMENTS = 40
 
 
 class Step(NamedTuple):
+    """One call on the way through a test."""
+
     call: Site[cst.Call]
     callee: Value
     through: tuple[Site[cst.Call], ...]
@@ -29,40 +28,19 @@ class Step(NamedTuple):
         return (*self.through, self.call)
 
 
-def set_up_of(test: Scope) -> list[Scope]:
-    """The fixtures and hooks that run before a test."""
-    if not is_test(test):
-        return []
-    hooks = []
-    owner = test.parent if test.parent and test.parent.is_class else None
-    classes = [cls.scope for cls in members.lineage(owner) if cls.scope] if owner else []
-    for hook in SET_UP_HOOKS:
-        for scope in (*classes, test.module.scope):
-            if found := [line.defines for line in bindings(scope).get(hook, ()) if line.defines]:
-                hooks.append(found[-1])  # The ones it overrides run through `super()`.
-                break
-    return [*fixtures_used(test), *hooks]
-
-
-def steps_before(test: Scope) -> Iterator[Step]:
-    for function in set_up_of(test):
-        receiver = (
-            Value(Kind.INSTANCE, functions.full_name(test.parent), test.parent)
-            if test.parent and test.parent.is_class
-            else None
-        )
-        frame = None
-        if receiver and function.parent and function.parent.is_class:
-            frame = functions.enter_method(function, receiver, None)
-        yield from _steps(_until_yield(function), frame, ())
-
-
 def steps_of(function: Scope) -> Iterator[Step]:
-    return _steps(function.statements, None, ())
+    """The calls that a function makes, itself or through helpers; a test's set-up comes first."""
+    cls = function.parent if function.parent and function.parent.is_class else None
+    receiver = Value(Kind.INSTANCE, functions.full_name(cls), cls) if cls else None
+    for hook in set_up_of(function).before if is_test(function) else ():
+        is_method = receiver and hook.parent and hook.parent.is_class
+        frame = functions.enter_method(hook, receiver) if receiver and is_method else None
+        yield from _steps(_until_yield(hook), frame, ())
+    yield from _steps(function.statements, None, ())
 
 
 def _until_yield(function: Scope) -> list[Statement]:
-    yields = [line for line in function.mentioning("yield") if line.scope is function]
+    yields = function.yields
     return [line for line in function.statements if not yields or line.index <= yields[0].index]
 
 

@@ -8,20 +8,19 @@ from typing import Any
 import libcst as cst
 
 from reactlint.analysis.reach import reaches
-from reactlint.authoring.rule import Rewrite
+from reactlint.base.query import query
 from reactlint.config.layout import upward
+from reactlint.config.project import Project
 from reactlint.inference.names import global_value
-from reactlint.inference.parameters import parameter_names
-from reactlint.inference.project import Project
-from reactlint.syntax.bindings import bindings
+from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.parse import code_for
+from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Scope, Statement
 
 Change = tuple[int, int, str]
 
 TESTING = "reactlint.testing"
-ADD_DEPENDENCY = " (add reactlint to the test dependencies to use it)"
 
 # A requirement, not `[tool.reactlint]`, a comment or a command line.
 _REQUIREMENT = re.compile(
@@ -33,7 +32,7 @@ _DECLARES_DEPENDENCIES = re.compile(r"pyproject\.toml|setup\.(py|cfg)|.*requirem
 
 
 def replace(site: Site[Any], node: cst.CSTNode) -> Change:
-    """Parentheses around the old node stay."""
+    """The edit that puts a new node in place of an old one, whose parentheses stay."""
     return *site.offsets, code_for(node)
 
 
@@ -46,24 +45,23 @@ def can_await(site: Site[Any]) -> bool:
     return site.scope.is_async and {cst.Lambda, cst.GeneratorExp}.isdisjoint(inside)
 
 
-def add_await(site: Site[Any], *, safe: bool) -> Rewrite | None:
-    if not can_await(site):
-        return None
-    awaited = cst.Await(bare(site.node))
-    parent = site.parent.node if site.parent else None
-    if isinstance(parent, cst.Attribute | cst.Subscript | cst.Call) and not site.node.lpar:
-        awaited = awaited.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
-    return Rewrite("Add `await`", (replace(site, awaited),), safe)
+def has_comment(statement: Statement) -> bool:
+    """Within it, where an edit could lose it."""
+    return any(statement.start < start < statement.end for start, _ in statement.module.comments)
 
 
 def may_import_testing(module: Module) -> bool:
     """Only the project's own word counts: a hook's environment always holds reactlint."""
-    project, folder = module.project, os.path.dirname(module.path)
-    return project.recall(False, _depends_on_reactlint, project, folder) or reaches(
-        module, ["reactlint"]
-    )
+    return _depends_on_reactlint(module.project, module.folder) or reaches(module, "reactlint")
 
 
+def noting_the_dependency(advice: str, module: Module) -> str:
+    """For advice that names `reactlint.testing`."""
+    note = " (add reactlint to the test dependencies to use it)"
+    return advice if may_import_testing(module) else advice + note
+
+
+@query()
 def _depends_on_reactlint(project: Project, start: str) -> bool:
     paths = []
     for folder in upward(start, project.layout.workspace):
@@ -90,7 +88,7 @@ def import_for(user: Statement, package: str, name: str = "") -> tuple[str, list
     local = [scope for scope in user.scope.outward() if scope.header]
     for spelling in sorted(module.with_aliases([wanted])):
         is_hidden = any(_binds(scope, spelling) for scope in local)
-        binders = bindings(module.scope).get(spelling, [])
+        binders = binders_of(module.scope, spelling)
         if not is_hidden and binders and all(binder in imports for binder in binders):
             value = global_value(module, spelling)
             if value and value.name == full_name:
@@ -101,16 +99,17 @@ def import_for(user: Statement, package: str, name: str = "") -> tuple[str, list
 
 
 def _binds(scope: Scope, name: str) -> bool:
-    return name in bindings(scope) or name in parameter_names(scope)
+    return bool(binders_of(scope, name)) or name in signature(scope).parameters
 
 
 def _is_import_or_docstring(line: Statement) -> bool:
-    return line.keyword in ("import", "from") or not line.code.strip('rRuU"')
+    return bool(line.imports) or line.does_nothing
 
 
 def _new_import(module: Module, imports: list[Statement], package: str, name: str) -> Change:
     for line in imports:
-        if name and re.match(rf"from {re.escape(package)} import [\w, ]+$", line.code):
+        first = line.imports[0] if line.imports and not line.code.endswith((")", "*")) else None
+        if name and first and first.member and (first.level, first.module) == (0, package):
             return line.end, line.end, f", {name}"
     text = f"from {package} import {name}\n" if name else f"import {package}\n"
     preamble = list(takewhile(_is_import_or_docstring, module.statements))
@@ -121,13 +120,3 @@ def _new_import(module: Module, imports: list[Statement], package: str, name: st
     header = re.match(r"(#.*\n)+(?=\n)|(#!.*\n)?(#.*coding[:=].*\n)?", module.text)
     at = header.end() if header else 0
     return at, at, text
-
-
-def move_await(whole: Site[cst.Await], call: Site[Any]) -> Rewrite | None:
-    """`await f().x` as `(await f()).x`. Where a call follows, it may need an `await` of its own."""
-    if type(whole.node.expression) is cst.Call or whole.node.expression.lpar:
-        return None
-    awaited = cst.Await(call.node, lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
-    moved = whole.node.expression.deep_replace(call.node, awaited)
-    assert isinstance(moved, cst.CSTNode)
-    return Rewrite("Await the call itself", (replace(whole, moved),), safe=True)

@@ -26,6 +26,8 @@ class Rewrite(NamedTuple):
 
 
 class Fault(NamedTuple):
+    """What a rule reports."""
+
     at: Located
     message: str
     help: str = ""

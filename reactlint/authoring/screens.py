@@ -1,17 +1,18 @@
-"""Screens choose, from the text alone, the statements that libcst parses for a rule.
+"""Screens choose, the statements that libcst parses for a rule.
 
-A screen makes no judgement: its rule must find the same with the screen off.
+A screen may say no because a word is absent, or because the model said so. Its rule must find
+the same with the screen off.
 """
 
-import re
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
-from functools import cache
 
 from reactlint.syntax.tree import Module, Statement
 
 
 class Screen:
+    """Picks the statements of a module that are worth parsing for a rule."""
+
     def __init__(self, pick: Callable[[Module], Iterable[Statement]]) -> None:
         self.pick = pick
 
@@ -21,10 +22,9 @@ class Screen:
     def where(self, keep: Callable[[Statement], object]) -> "Screen":
         return Screen(lambda module: filter(keep, self.pick(module)))
 
-    def matching(self, expression: str) -> "Screen":
-        """Only statements whose code, with strings and comments blanked, holds a match."""
-        compiled = cache(lambda: re.compile(expression, re.DOTALL))
-        return self.where(lambda statement: compiled().search(statement.code))
+    def holding(self, *pieces: str) -> "Screen":
+        """Only statements whose code, with strings and comments blanked, holds one of these."""
+        return self.where(lambda statement: any(map(statement.code.__contains__, pieces)))
 
     def only_if(self, wanted: Callable[[Module], object]) -> "Screen":
         return Screen(lambda module: self.pick(module) if wanted(module) else ())
@@ -63,9 +63,11 @@ def words(*names: str) -> Screen:
 
 
 def words_from(wanted: Callable[[Module], Iterable[str]]) -> Screen:
+    """Statements that hold one of the words that are wanted in their module."""
+
     def pick(module: Module) -> Iterable[Statement]:
         present = module.words.intersection(wanted(module))
-        return (statement for word in present for statement in module.mentioning(word))
+        return (statement for word in present for statement in module.scope.mentioning(word))
 
     return Screen(pick)
 

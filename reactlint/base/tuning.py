@@ -4,5 +4,8 @@ import gc
 
 
 def relax_garbage_collector() -> None:
-    """Nearly everything that a run allocates stays in use, so frequent passes find nothing."""
-    gc.set_threshold(400_000, 3, 3)
+    """Nearly everything that a run allocates stays in use, so later passes find little.
+
+    The engine collects in full when it has dropped enough of what it read.
+    """
+    gc.set_threshold(200_000, 100, 100)

@@ -107,7 +107,12 @@ def load_settings(path: str, document: Mapping[str, Any]) -> Settings | None:
     return Settings(path, **_read_table(path, "tool.reactlint", table, defaults))
 
 
-def read_stores(path: str, tables: object) -> tuple[Store, ...]:
+def read_stores(path: str) -> tuple[Store, ...]:
+    """The `[[stores]]` of a TOML file."""
+    return _read_stores(path, read_toml(path).get("stores"))
+
+
+def _read_stores(path: str, tables: object) -> tuple[Store, ...]:
     if not isinstance(tables, list):
         raise _wrong_type(path, "stores", "a list of tables, written `[[stores]]`", tables)
     stores = tuple(Store(**_read_table(path, "stores", t, Store()._asdict())) for t in tables)
@@ -129,7 +134,7 @@ def _read_table(path: str, name: str, table: object, defaults: dict[str, Any]) -
 
 def _read_value(path: str, key: str, value: object, default: object) -> object:
     if key == "stores":
-        return read_stores(path, value)
+        return _read_stores(path, value)
     if key == "per-file-ignores":
         if not isinstance(value, dict):
             raise _wrong_type(path, key, "a table from file patterns to rules", value)

@@ -11,11 +11,11 @@ from reactlint.base.files import UnreadableSource, decode
 from reactlint.base.findings import FileResult, unreadable_file
 from reactlint.base.inputs import Inputs
 from reactlint.config.layout import Layout, Layouts
+from reactlint.config.project import Project
 from reactlint.config.settings import Options
 from reactlint.engine.catalogue import Catalogue
 from reactlint.engine.walker import Walker
-from reactlint.inference.project import Project
-from reactlint.syntax.tree import Module
+from reactlint.syntax.outline import read_module
 
 _RECURSION_LIMIT = 12_000
 _MAX_PROJECTS = 2
@@ -41,7 +41,7 @@ class Engine:
         """The files and folders that the last result rests on, and what they held."""
         layout = self.layouts.of(path)
         project, plugins = self._projects[layout], self.catalogue(layout.settings).plugin_inputs
-        return [*project.memo.consulted_paths(), *sorted(plugins)], project.inputs
+        return [*project.ledger.consulted(), *sorted(plugins)], project.inputs
 
     def lint_bytes(self, path: str, data: bytes) -> FileResult:
         try:
@@ -54,10 +54,10 @@ class Engine:
         """`path` is absolute. The file need not exist."""
         rules = self.rules_for(path)
         project = self._project(self.layouts.of(path))
-        project.memo.consulted = 0
+        project.ledger.start_afresh()
         try:
             with room_to_recurse():
-                module = Module(path, text.removeprefix("\ufeff"), project)
+                module = read_module(path, text.removeprefix("\ufeff"), project)
                 return Walker(module, rules, self.catalogue(project.settings)).run(
                     self.options.screen
                 )
@@ -65,13 +65,14 @@ class Engine:
             return FileResult(path, errors=(f"internal error: {type(error).__name__}: {error}",))
 
     def forget_changed_projects(self) -> None:
-        self._projects = {k: it for k, it in self._projects.items() if it.inputs.are_current()}
+        for layout in [k for k, it in self._projects.items() if not it.inputs.are_current()]:
+            self._dropped_size += self._projects.pop(layout).size
 
     def _project(self, layout: Layout) -> Project:
         project = self._projects.pop(layout, None)
-        if project is None or project.size > _MAX_PROJECT_SIZE:
-            project = Project(layout)
-        self._projects[layout] = project
+        if project and project.size > _MAX_PROJECT_SIZE:
+            self._dropped_size, project = self._dropped_size + project.size, None
+        self._projects[layout] = project = project or Project(layout)
         if len(self._projects) > _MAX_PROJECTS:
             self._dropped_size += self._projects.pop(next(iter(self._projects))).size
         if self._dropped_size > _SIZE_WORTH_COLLECTING:

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-import libcst as cst
-
 from reactlint.authoring.rule import Fault, Rule
 from reactlint.authoring.screens import EVERYTHING, Screen
 from reactlint.base.findings import FileResult, Finding, unreadable
@@ -20,18 +18,9 @@ from reactlint.engine.spans import (
     to_finding,
 )
 from reactlint.engine.suppressions import Suppressions
+from reactlint.syntax.nodes import STATEMENTS
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Statement
-
-_ONLY_AT_THE_ROOT = (
-    cst.BaseSmallStatement,
-    cst.BaseCompoundStatement,
-    cst.Decorator,
-    cst.Else,
-    cst.Finally,
-    cst.ExceptHandler,
-    cst.ExceptStarHandler,
-)
 
 
 class Walker:
@@ -127,12 +116,12 @@ def _sites(statement: Statement, kinds: tuple[type, ...]) -> Iterator[Site[Any]]
         if type(tree.root) is kind:
             yield Site(tree.root, statement)
         elif not _is_only_at_the_root(kind):
-            yield from (Site(node, statement) for node in tree.nodes(kind))
+            yield from (Site(node, statement) for node in tree.find(kind))
 
 
 @cache
 def _is_only_at_the_root(kind: type) -> bool:
-    return issubclass(kind, _ONLY_AT_THE_ROOT)
+    return issubclass(kind, STATEMENTS)
 
 
 def _most_specific(faults: list[tuple[Rule, Fault]]) -> Iterator[tuple[Rule, Fault]]:

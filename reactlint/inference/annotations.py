@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import libcst as cst
 
-from reactlint.inference import infer, library, members
-from reactlint.inference.values import NONE, PLAIN, UNKNOWN, Kind, Value, merge
-from reactlint.syntax.site import Site, argument, last_name
-from reactlint.syntax.tree import Module
+from reactlint.base.query import query
+from reactlint.inference import infer, libraries, members
+from reactlint.inference.values import NONE, PLAIN, UNKNOWN, Kind, Lazy, Value, merge
+from reactlint.syntax.nodes import last_name, literal_value
+from reactlint.syntax.outline import read_module
+from reactlint.syntax.site import Site, argument
 
 SELF = "typing.Self"
 
@@ -34,23 +35,20 @@ _MAPPINGS = ("dict", "Dict", "Mapping", "MutableMapping", "defaultdict")
 _SAY_NOTHING = ("Any", "object", "TypeAlias", "NoReturn", "Never", "Protocol", "Generic")
 
 
-def later(site: Site[Any]) -> Callable[[], Value]:
-    return lambda: promised(site)
+def later(site: Site[Any]) -> Lazy:
+    return Lazy(promised, site)
 
 
 def promised(site: Site[Any]) -> Value:
-    statement = site.statement
-    key = promised, site.node, statement
-    unframed: Site[Any] = Site(site.node, statement)
-    return site.module.project.memo.recall(statement.scope.memo, key, UNKNOWN, _read, unframed)
+    return _read(Site(site.node, site.statement))  # No call's arguments change an annotation.
 
 
 def is_generic(value: Value) -> bool:
     if value.kind is Kind.EXTERNAL:
-        is_described = library.result_of(value.name) is not None
+        is_described = libraries.result_of(value.name) is not None
         return (
             is_described
-            or library.is_class_name(value.name)
+            or libraries.is_class_name(value.name)
             or value.name.startswith(_TYPING_MODULES)
         )
     return value.kind is Kind.CLASS
@@ -61,10 +59,12 @@ def type_arguments(site: Site[cst.Subscript]) -> list[Site[Any]]:
     return [site.at(index.value) for index in indexes if isinstance(index, cst.Index)]
 
 
+@query(on_cycle=UNKNOWN)
 def _read(site: Site[Any]) -> Value:
     match site.node:
-        case cst.SimpleString(raw_value=text):
-            return _quoted(site, text)
+        case cst.SimpleString() | cst.ConcatenatedString():
+            text = literal_value(site.node)
+            return _quoted(site, text) if isinstance(text, str) else UNKNOWN
         case cst.BinaryOperation(left=left, operator=cst.BitOr(), right=right):
             return merge([promised(site.at(left)), promised(site.at(right))])
         case cst.Subscript(value=generic):
@@ -75,8 +75,8 @@ def _read(site: Site[Any]) -> Value:
 
 
 def _quoted(site: Site[Any], text: str) -> Value:
-    scratch = Module("", f"({text})", site.module.project).statements
-    root = scratch[0].tree.root if len(scratch) == 1 else None
+    scratch = read_module("", f"({text})", site.module.project).statements
+    root = scratch[0].node if len(scratch) == 1 else None
     return promised(site.at(root.value)) if isinstance(root, cst.Expr) else UNKNOWN
 
 
@@ -91,7 +91,7 @@ def _apply(generic: Value, given: list[Site[Any]]) -> Value:
         return Value(Kind.INSTANCE, generic.name, generic.scope, items=items)
     if made and type(made.node) is cst.Call and last_name(made.node) == "TypeVar":
         bound, name = argument(made, None, "bound"), argument(made, 0)
-        spelled = name.text.strip("\"'") if name else ""
+        spelled = str(literal_value(name.node)) if name else ""
         return Value(Kind.TYPE_VARIABLE, spelled, inner=later(bound) if bound else None)
     if generic.kind is not Kind.EXTERNAL:
         return UNKNOWN
@@ -106,7 +106,7 @@ def _apply(generic: Value, given: list[Site[Any]]) -> Value:
     return Value(Kind.INSTANCE, generic.name, items=items)
 
 
-def _special_form(name: str, items: tuple[Callable[[], Value], ...]) -> Value:
+def _special_form(name: str, items: tuple[Lazy, ...]) -> Value:
     if name in _WRAPPERS:
         kind, position = _WRAPPERS[name]
         inner = items[position] if items else None
@@ -148,5 +148,5 @@ def specialise(value: Value, receiver: Value | None) -> Value:
     return twin
 
 
-def _specialised(way: Callable[[], Value], receiver: Value | None) -> Callable[[], Value]:
-    return lambda: specialise(way(), receiver)
+def _specialised(way: Lazy, receiver: Value | None) -> Lazy:
+    return Lazy(lambda: specialise(way(), receiver))

@@ -7,8 +7,9 @@ from typing import Any
 import libcst as cst
 
 from reactlint.inference import annotations as types
-from reactlint.inference import functions, infer, library, members, mocks, parameters, pipelines
-from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Value, merge
+from reactlint.inference import functions, infer, libraries, members, mocks, parameters, pipelines
+from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Lazy, Value, merge
+from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, argument
 
 _WRAPPERS = {
@@ -31,9 +32,24 @@ def result_of_call(callee: Value, call: Site[cst.Call] | None) -> Value:
     return result.reached(call, callee, "()")
 
 
+def result_of_any_call(callee: Value) -> Value | None:
+    """What a call gives whatever its arguments are; None where they may decide it."""
+    if callee.step == "pipe" or callee.name in pipelines.PIPE_FUNCTIONS:
+        return None
+    if callee.kind in (Kind.UNKNOWN, Kind.MOCK):
+        return UNKNOWN
+    result = (
+        functions.usual_result(callee) if callee.kind is Kind.FUNCTION else _result(callee, None)
+    )
+    if pipelines.is_operator(callee) or pipelines.is_operator(result):
+        return None
+    is_opaque = callee.kind is Kind.EXTERNAL and not libraries.result_of(callee.name)
+    return result if result.is_known or (is_opaque and callee.name != "typing.cast") else None
+
+
 def call_method(owner: Value, name: str) -> Value:
     method = members.member(owner, name)
-    is_known = method.kind is Kind.FUNCTION or library.result_of(method.name)
+    is_known = method.kind is Kind.FUNCTION or libraries.result_of(method.name)
     return result_of_call(method, None) if is_known else UNKNOWN
 
 
@@ -51,7 +67,7 @@ def _result(callee: Value, call: Site[cst.Call] | None) -> Value:
             return callee.within()
         case Kind.INSTANCE:
             method = members.member(callee, "__call__", call)
-            is_known = method.kind is Kind.FUNCTION or library.result_of(method.name)
+            is_known = method.kind is Kind.FUNCTION or libraries.result_of(method.name)
             return _result(method, call) if is_known else UNKNOWN
         case Kind.UNION:
             return merge(result_of_call(item(), call) for item in callee.items)
@@ -76,11 +92,11 @@ def _library_result(callee: Value, call: Site[cst.Call] | None) -> Value:
     name = callee.name
     if call and (special := _special_result(name, call) or mocks.created(callee, call)):
         return special
-    if description := library.result_of(name):
+    if description := libraries.result_of(name):
         return described(description.split(), callee, call)
     if name.startswith("builtins."):
         return PLAIN
-    if library.is_class_name(name):
+    if libraries.is_class_name(name):
         return Value(Kind.INSTANCE, name, items=callee.items)
     return UNKNOWN
 
@@ -97,14 +113,14 @@ def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
     if name == "functools.partial" and first:
         function = infer.value_of(first)
         scope = function.scope if function.kind is Kind.FUNCTION else None
-        return Value(Kind.CALLABLE, function.name, scope, lambda: _result(function, None))
+        return Value(Kind.CALLABLE, function.name, scope, Lazy(_result, function, None))
     if name == "builtins.super" and call.scope.parent and call.scope.parent.is_class:
-        return Value(Kind.SUPER, scope=call.scope.parent, inner=lambda: _own_receiver(call))
+        return Value(Kind.SUPER, scope=call.scope.parent, inner=Lazy(_own_receiver, call))
     return UNKNOWN
 
 
 def _own_receiver(call: Site[Any]) -> Value:
-    names = parameters.positional_names(call.scope) or [""]
+    names = signature(call.scope).positional or [""]
     return parameters.value_of_parameter(call.scope, names[0], call.frame) or UNKNOWN
 
 
@@ -114,7 +130,7 @@ def described(words: list[str], callee: Value, call: Site[cst.Call] | None) -> V
     if word in _WRAPPERS:
         kind = _WRAPPERS[word]
         name = "asyncio.Task" if kind is Kind.TASK else callee.name
-        return Value(kind, name, inner=lambda: described(rest, callee, call))
+        return Value(kind, name, inner=Lazy(described, rest, callee, call))
     if "." in word:
         return Value(Kind.INSTANCE, word)
     if word == "plain":

@@ -6,9 +6,10 @@ from typing import Any
 
 import libcst as cst
 
-from reactlint.inference import functions, infer, parameters
-from reactlint.inference.values import UNKNOWN, Frame, Kind, Value, already  # fmt: skip
-from reactlint.syntax.site import Site
+from reactlint.inference import functions, infer, marks
+from reactlint.inference.values import UNKNOWN, Kind, Lazy, Value, already
+from reactlint.syntax.signature import signature
+from reactlint.syntax.site import Frame, Site
 from reactlint.syntax.tree import Scope
 
 PROPERTIES = frozenset(
@@ -27,45 +28,42 @@ _TRANSPARENT_LIBRARIES = (
 )  # fmt: skip
 
 
-def decorator_names(scope: Scope) -> list[str]:
-    """The last name of each: `fixture` for `@pytest.fixture(scope="module")`."""
-    found: list[str] | None = scope.memo.get(decorator_names)
-    if found is None:
-        spelled = (line.code[1:].partition("(")[0] for line in scope.decorators)
-        found = scope.memo[decorator_names] = [it.rpartition(".")[2].strip() for it in spelled]
-    return found
-
-
 def defined(scope: Scope, frame: Frame | None) -> Value:
     """What a `def` or `class` statement binds."""
     value = functions.undecorated(scope, frame)
-    if scope.is_class:
+    if scope.is_class or not scope.decorators:
         return value
-    for line, name in zip(scope.decorators[::-1], decorator_names(scope)[::-1], strict=True):
-        if name not in _UNDERSTOOD and isinstance(node := line.tree.root, cst.Decorator):
+    for line, mark in zip(scope.decorators[::-1], marks.decorators_of(scope)[::-1], strict=False):
+        if (
+            _UNDERSTOOD.isdisjoint(mark.names)
+            and not _is_transparent(mark.value)
+            and isinstance(node := line.node, cst.Decorator)
+        ):
             value = _decorate(value, Site(node.decorator, line, frame))
     return value
+
+
+def _is_transparent(decorator: Value) -> bool:
+    return decorator.kind is Kind.EXTERNAL and decorator.name.startswith(_TRANSPARENT_LIBRARIES)
 
 
 def _decorate(function: Value, site: Site[Any]) -> Value:
     """The function itself if the decorator hands it back or only forwards to it."""
     is_factory = type(site.node) is cst.Call
     decorator = infer.value_of(site.at(site.node.func) if is_factory else site)
-    if decorator.kind is Kind.EXTERNAL and decorator.name.startswith(_TRANSPARENT_LIBRARIES):
-        return function
     if is_factory and decorator.kind is Kind.FUNCTION:
         decorator = functions.from_body(decorator, functions.enter(decorator, site))
     wrapper = UNKNOWN
     if decorator.kind is Kind.FUNCTION and decorator.scope:
         frame = functions.enter(decorator, None, site)
-        if frame and (taken := parameters.positional_names(decorator.scope)):
+        if frame and (taken := signature(decorator.scope).positional):
             frame.arguments[taken[min(len(taken) - 1, bool(decorator.bound))]] = already(function)
             wrapper = functions.from_body(decorator, frame)
     if _forwards(wrapper, function):
         return function
     opaque = Value(Kind.CALLABLE, function.name, function.scope)
     if wrapper.kind is Kind.FUNCTION:
-        opaque.inner = lambda: functions.result_of(wrapper, None)
+        opaque.inner = Lazy(functions.result_of, wrapper, None)
     return opaque if wrapper.kind is Kind.FUNCTION else Value(name=function.name)
 
 

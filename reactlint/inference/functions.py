@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import libcst as cst
 
+from reactlint.base.query import query
 from reactlint.inference import annotations as types
-from reactlint.inference import decorators, infer, members, parameters
-from reactlint.inference.values import (
-    NONE,
-    UNKNOWN,
-    Frame,
-    Kind,
-    Value,
-    first_known,
-    merge,
-)  # fmt: skip
+from reactlint.inference import decorators, infer, marks, members, modules, parameters
+from reactlint.inference.values import NONE, UNKNOWN, Kind, Lazy, Value, first_known, merge
 from reactlint.syntax.bindings import bindings
+from reactlint.syntax.nodes import last_name
 from reactlint.syntax.signature import return_annotation
-from reactlint.syntax.site import Site
+from reactlint.syntax.site import Frame, Site, calls_in
 from reactlint.syntax.tree import Scope, Statement
 
-_FUTURE = re.compile(r"Future\b|_future\b")
+_FUTURE_MAKERS = ("Future", "create_future", "ensure_future", "wrap_future")
 _MAX_CALL_DEPTH = 5
 _MAX_RETURNS = 8
 # Types that exist only in stub packages say less than the calls that made the value.
@@ -32,7 +25,7 @@ _STUB_ONLY = ("mypy_boto3", "types_boto3", "types_aiobotocore")
 
 
 def full_name(scope: Scope) -> str:
-    return f"{scope.module.project.dotted_name(scope.module.path)}.{scope.dotted_name}"
+    return f"{modules.module_name(scope.module.project, scope.module.path)}.{scope.dotted_name}"
 
 
 def undecorated(scope: Scope, frame: Frame | None = None) -> Value:
@@ -46,7 +39,7 @@ def bind(function: Value, owner: Value, name: str, site: Site[Any] | None) -> Va
     assert function.scope
     method, applied = (
         function.reached(site, owner, name),
-        decorators.decorator_names(function.scope),
+        marks.decorator_names(function.scope),
     )
     if function.bound or "staticmethod" in applied:
         return method
@@ -79,24 +72,32 @@ def enter(function: Value, call: Site[Any] | None, site: Site[Any] | None = None
     return frame
 
 
-def enter_method(method: Scope, owner: Value, site: Site[Any] | None) -> Frame | None:
-    """The frame in which a method has run on `owner`."""
-    function = undecorated(method)
-    function.bound = owner
+def enter_method(method: Scope, owner: Value) -> Frame | None:
+    """The frame in which a method has run on `owner`. Only a constructor's arguments are known."""
     is_constructed = owner.step == "()" and owner.base and owner.base.kind is Kind.CLASS
-    if method.name == "__init__" and is_constructed:
-        initialiser = members.member(owner, "__init__")
-        frame = enter(initialiser, owner.site, site) if initialiser.bound else None
-        while frame and frame.scope is not method:
-            frame = _enter_super_init(frame)
-        if frame:
-            return frame
-    return enter(function, None, site)
+    call = owner.site if method.name == "__init__" and is_constructed else None
+    if call and (frame := _construction(call, owner, method)):
+        return frame
+    return _general_frame(owner.scope, method, owner.kind) if owner.scope else None
+
+
+@query(on_cycle=None)
+def _construction(call: Site[Any], instance: Value, method: Scope) -> Frame | None:
+    initialiser = members.member(instance, "__init__")
+    frame = enter(initialiser, call) if initialiser.bound else None
+    while frame and frame.scope is not method:
+        frame = _enter_super_init(frame)
+    return frame
+
+
+@query()
+def _general_frame(home: Scope, function: Scope, receiver: Kind | None) -> Frame | None:
+    return enter(_general(home, function, receiver), None)
 
 
 def _enter_super_init(frame: Frame) -> Frame | None:
     for statement in frame.scope.mentioning("__init__"):
-        for node in statement.tree.nodes(cst.Call):
+        for node in statement.tree.find(cst.Call):
             call = Site(node, statement, frame)
             parent = infer.value_of(call.at(node.func))
             if parent.kind is Kind.FUNCTION and parent.step == "__init__" and parent.bound:
@@ -107,18 +108,18 @@ def _enter_super_init(frame: Frame) -> Frame | None:
 def result_of(function: Value, call: Site[Any] | None, site: Site[Any] | None = None) -> Value:
     scope = function.scope
     assert scope
-    applied = decorators.decorator_names(scope)
+    applied = marks.decorator_names(scope)
 
     def outcome() -> Value:
         return _outcome(function, call, site)
 
     if "coroutine" in applied:
-        is_tornado = any("gen" in line.code for line in scope.decorators)
+        is_tornado = any(it.name.startswith("tornado.") for it in marks.decorators_of(scope))
         return Value(Kind.FUTURE if is_tornado else Kind.COROUTINE, function.name, scope)
     if not decorators.CONTEXT_MANAGERS.isdisjoint(applied):
-        return Value(Kind.CONTEXT, inner=lambda: outcome().within())
-    if scope.is_async and not is_generator(scope):
-        return Value(Kind.COROUTINE, function.name, scope, outcome)
+        return Value(Kind.CONTEXT, inner=Lazy(lambda: outcome().within()))
+    if scope.is_async and not scope.yields:
+        return Value(Kind.COROUTINE, function.name, scope, Lazy(outcome))
     return outcome()
 
 
@@ -128,7 +129,7 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
     assert scope
 
     def declared() -> Value:
-        versions = _overloads(scope) if "overload" in decorators.decorator_names(scope) else [scope]
+        versions = _overloads(scope) if "overload" in marks.decorator_names(scope) else [scope]
         return types.specialise(merge(map(declared_result, versions)), function.bound)
 
     def actual() -> Value:
@@ -146,7 +147,7 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
         return promise if promise.is_known and not promise.name.startswith(_STUB_ONLY) else found
     promise = declared()
     if promise.kind in (Kind.COROUTINE, Kind.FUTURE, Kind.DUAL):
-        found = _for_any_call(function)
+        found = _usual_return(*_generalised(function))
         is_decided = found.kind in (Kind.COROUTINE, Kind.FUTURE) and promise.kind is Kind.DUAL
         if found.kind is Kind.TASK or is_decided:
             return Value(found.kind, found.name, inner=_either(promise.within, found.within))
@@ -162,54 +163,63 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
     return promise if promise.is_known else actual()
 
 
-def _for_any_call(function: Value) -> Value:
-    """What the body returns for this class of receiver, whatever the arguments."""
+def usual_result(function: Value) -> Value:
+    """What a call gives for this class of receiver, where nothing is known of its arguments."""
+    return _usual_result(*_generalised(function))
+
+
+@query(on_cycle=UNKNOWN)
+def _usual_result(home: Scope, function: Scope, receiver: Kind | None) -> Value:
+    return result_of(_general(home, function, receiver), None)
+
+
+@query(on_cycle=UNKNOWN)
+def _usual_return(home: Scope, function: Scope, receiver: Kind | None) -> Value:
+    return from_body(undecorated(function), _general_frame(home, function, receiver))
+
+
+def _generalised(function: Value) -> tuple[Scope, Scope, Kind | None]:
+    """Answers live with the receiver's class, which may be the linted file's own."""
     scope, bound = function.scope, function.bound
     assert scope
-    general = undecorated(scope)
-    general.bound = Value(bound.kind, bound.name, bound.scope) if bound else None
-    # The answer lives with the receiver's class, which may be the linted file's own.
-    home = bound.scope if bound and bound.scope else scope
-    key = _for_any_call, scope, bound.kind if bound else None
-    memo = scope.module.project.memo
-    return memo.recall(home.memo, key, UNKNOWN, lambda: from_body(general, enter(general, None)))
+    return (bound.scope, scope, bound.kind) if bound and bound.scope else (scope, scope, None)
+
+
+def _general(home: Scope, function: Scope, receiver: Kind | None) -> Value:
+    general = undecorated(function)
+    general.bound = Value(receiver, full_name(home), home) if receiver else None
+    return general
 
 
 def _returns_a_call(statement: Statement) -> bool:
-    return statement.keyword == "return" and statement.code.endswith(")")
+    may_be = statement.keyword == "return" and statement.code.endswith(")")
+    return may_be and type(getattr(statement.node, "value", None)) is cst.Call
 
 
+@query(on_cycle=False)
 def makes_a_future(function: Scope) -> bool:
     """It sets the work going itself, and hands out something that can be waited on."""
-    return _FUTURE.search(function.module.code, *function.offsets) is not None
+    lines = (line for name in _FUTURE_MAKERS for line in function.mentioning(name))
+    return any(last_name(call.node) in _FUTURE_MAKERS for line in lines for call in calls_in(line))
 
 
-def _either(*ways: Callable[[], Value]) -> Callable[[], Value]:
-    return lambda: first_known(*ways)
+def _either(*ways: Callable[[], Value]) -> Lazy:
+    return Lazy(first_known, *ways)
 
 
+@query(on_cycle=UNKNOWN)
 def declared_result(function: Scope) -> Value:
-    return function.module.project.memo.recall(
-        function.memo, _declared, UNKNOWN, _declared, function
-    )
-
-
-def _declared(function: Scope) -> Value:
     annotation = return_annotation(function)
     return types.promised(annotation) if annotation else UNKNOWN
-
-
-def is_generator(function: Scope) -> bool:
-    return any(statement.scope is function for statement in function.mentioning("yield"))
 
 
 def from_body(function: Value, frame: Frame | None) -> Value:
     scope = function.scope
     if frame is None or scope is None:
         return UNKNOWN
-    if is_generator(scope):
+    if scope.yields:
         label = "async" if scope.is_async else ""
-        return Value(Kind.GENERATOR, label, inner=lambda: _merged(_yielded(scope, frame)))
+        return Value(Kind.GENERATOR, label, inner=Lazy(lambda: _merged(_yielded(scope, frame))))
     if _is_placeholder(scope):
         return UNKNOWN
     return _merged(returned(scope, frame))
@@ -224,22 +234,19 @@ def _merged(sites: Iterator[Site[Any]]) -> Value:
 
 def _is_placeholder(function: Scope) -> bool:
     """A stub or an abstract method says nothing of what its overrides return."""
-    return all(
-        statement.keyword in ("pass", "raise") or not statement.code.strip('".')
-        for statement in function.statements
-    )
+    return all(line.keyword == "raise" or line.does_nothing for line in function.statements)
 
 
 def returned(function: Scope, frame: Frame | None) -> Iterator[Site[Any]]:
     for statement in function.statements:
         if statement.keyword == "return":
-            node = statement.tree.root
+            node = statement.node
             if isinstance(node, cst.Return) and node.value:
                 yield Site(node.value, statement, frame)
 
 
 def _yielded(function: Scope, frame: Frame | None) -> Iterator[Site[Any]]:
-    for statement in function.mentioning("yield"):
-        for node in statement.tree.nodes(cst.Yield) if statement.scope is function else ():
+    for statement in function.yields:
+        for node in statement.tree.find(cst.Yield):
             if node.value:
                 yield Site(node.value, statement, frame)

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import libcst as cst
 
+from reactlint.base.query import query
 from reactlint.inference import annotations as types
 from reactlint.inference import calls, members, names
-from reactlint.inference.values import AWAITABLE, NONE, PLAIN, UNKNOWN, Kind, Value, merge
+from reactlint.inference.values import AWAITABLE, NONE, PLAIN, UNKNOWN, Kind, Lazy, Value, merge
 from reactlint.syntax.site import Site
-
-Later = Callable[[], Value]
 
 _MAX_ELEMENTS = 8
 _LITERALS = (
@@ -22,19 +20,20 @@ _LITERALS = (
 
 
 def value_of(site: Site[Any]) -> Value:
-    node, statement = site.node, site.statement
-    if type(node) is cst.Name:
-        if node.value in ("None", "True", "False"):
-            return (NONE if node.value == "None" else PLAIN).reached(site, None, "")
-        return names.value_of_name(site)
-    store = site.frame.memo if site.frame else statement.scope.memo
-    return statement.module.project.memo.recall(store, (node, statement), UNKNOWN, _evaluate, site)
+    """What is known of an expression; `Kind.UNKNOWN` where it cannot be told."""
+    node = site.node
+    if type(node) is not cst.Name:
+        return _evaluate(site)
+    if node.value in ("None", "True", "False"):
+        return (NONE if node.value == "None" else PLAIN).reached(site, None, "")
+    return names.value_of_name(site)
 
 
-def later(site: Site[Any]) -> Later:
-    return lambda: value_of(site)
+def later(site: Site[Any]) -> Lazy:
+    return Lazy(value_of, site)
 
 
+@query(on_cycle=UNKNOWN)
 def _evaluate(site: Site[Any]) -> Value:
     node = site.node
     kind = type(node)
@@ -78,7 +77,9 @@ def _evaluate(site: Site[Any]) -> Value:
 
 def _collection(site: Site[Any], elements: list[cst.BaseExpression]) -> Value:
     items = tuple(later(site.at(element)) for element in elements)
-    inner = (lambda: merge(item() for item in items)) if 0 < len(items) <= _MAX_ELEMENTS else None
+    inner = (
+        Lazy(lambda: merge(item() for item in items)) if 0 < len(items) <= _MAX_ELEMENTS else None
+    )
     return Value(Kind.COLLECTION, inner=inner, items=items, site=site)
 
 
@@ -108,8 +109,8 @@ def _item(whole: Value, index: int | None, site: Site[Any] | None) -> Value:
     return found.reached(site, whole, "[]" if site else f"[{index}]")
 
 
-def item_later(whole: Later, index: int) -> Later:
-    return lambda: _item(whole(), index, None)
+def item_later(whole: Lazy, index: int) -> Lazy:
+    return Lazy(lambda: _item(whole(), index, None))
 
 
 def element(iterable: Value) -> Value:
@@ -118,8 +119,8 @@ def element(iterable: Value) -> Value:
     return found if found.is_known or found.base else Value(base=iterable, step="[]")
 
 
-def element_later(site: Site[Any]) -> Later:
-    return lambda: element(value_of(site))
+def element_later(site: Site[Any]) -> Lazy:
+    return Lazy(lambda: element(value_of(site)))
 
 
 def awaited(value: Value) -> Value:
@@ -150,8 +151,8 @@ def entered(value: Value) -> Value:
     return _keeping_trail(result, value)
 
 
-def entered_later(site: Site[Any]) -> Later:
-    return lambda: entered(value_of(site))
+def entered_later(site: Site[Any]) -> Lazy:
+    return Lazy(lambda: entered(value_of(site)))
 
 
 def _keeping_trail(result: Value, source: Value) -> Value:

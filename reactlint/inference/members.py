@@ -2,22 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import libcst as cst
 
+from reactlint.base.query import query
 from reactlint.inference import annotations as types
-from reactlint.inference import calls, functions, imports, infer, library, mocks, names, pipelines
-from reactlint.inference.values import AWAITABLE, PLAIN, UNKNOWN, Kind, Value, merge
+from reactlint.inference import (
+    calls,
+    functions,
+    hooks,
+    imports,
+    infer,
+    libraries,
+    mocks,
+    names,
+    pipelines,
+)
+from reactlint.inference.values import (
+    AWAITABLE,
+    PLAIN,
+    UNKNOWN,
+    Kind,
+    Lazy,
+    Value,
+    merge,
+    returning,
+)
 from reactlint.syntax.bindings import bindings
-from reactlint.syntax.site import Site, last_name
+from reactlint.syntax.nodes import last_name
+from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement
 
 _MAX_ASSIGNMENTS = 4
-_INITIALISERS = (
-    "__init__", "__post_init__", "setUp", "asyncSetUp", "setUpClass", "setup_method", "setup_class",
-)  # fmt: skip
+_INITIALISERS = frozenset(["__init__", "__post_init__", *hooks.SET_UP])
 
 
 def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
@@ -39,21 +57,21 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
         return inherited(owner.within(), lineage(owner.scope)[1:], name, site)
     elif kind is Kind.INSTANCE:
         found = _library_member(owner, owner.name, name)
-    elif kind in (Kind.TASK, Kind.FUTURE) and library.result_of(f"asyncio.Future.{name}"):
+    elif kind in (Kind.TASK, Kind.FUTURE) and libraries.result_of(f"asyncio.Future.{name}"):
         found = Value(Kind.EXTERNAL, f"asyncio.Future.{name}")
     elif kind in AWAITABLE and name == "__await__":
-        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.GENERATOR, items=(owner.within,)))
+        found = returning(Value(Kind.GENERATOR, items=(Lazy(owner.within),)))
     elif kind in AWAITABLE and name == "close":
-        found = Value(Kind.CALLABLE, inner=lambda: PLAIN)
+        found = returning(PLAIN)
     elif kind is Kind.GENERATOR and name in ("aclose", "asend", "athrow", "__anext__"):
-        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.COROUTINE))
+        found = returning(Value(Kind.COROUTINE))
     elif kind is Kind.CONTEXT and name in ("__aenter__", "__aexit__"):
-        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.COROUTINE, inner=owner.inner))
+        found = returning(Value(Kind.COROUTINE, inner=owner.inner))
     elif kind is Kind.COLLECTION and name == "values":
-        found = Value(Kind.CALLABLE, inner=lambda: Value(Kind.COLLECTION, inner=owner.inner))
+        found = returning(Value(Kind.COLLECTION, inner=owner.inner))
     elif kind is Kind.COLLECTION:
         takes_one = name in ("pop", "popleft", "get")
-        found = Value(Kind.CALLABLE, inner=owner.within if takes_one else lambda: PLAIN)
+        found = Value(Kind.CALLABLE, inner=Lazy(owner.within)) if takes_one else returning(PLAIN)
     return found.reached(site, owner, name)
 
 
@@ -63,9 +81,9 @@ def class_of(instance: Value) -> Value:
 
 
 def _library_member(owner: Value, class_name: str, name: str) -> Value:
-    full_name = pipelines.fluent_method(class_name, name) or library.member(class_name, name)
+    full_name = pipelines.fluent_method(class_name, name) or libraries.member(class_name, name)
     value = Value(Kind.EXTERNAL, full_name, base=owner)
-    description = library.result_of(full_name) or ""
+    description = libraries.result_of(full_name) or ""
     if description.startswith("property "):
         return calls.described(description.split()[1:], value, None)
     return value
@@ -78,7 +96,7 @@ def inherited(owner: Value, classes: list[Value], name: str, site: Site[Any] | N
                 return found
         elif ancestor.kind is Kind.EXTERNAL:
             found = _library_member(owner, ancestor.name, name)
-            if found.kind is not Kind.EXTERNAL or library.result_of(found.name):
+            if found.kind is not Kind.EXTERNAL or libraries.result_of(found.name):
                 return found.reached(site, owner, name)
     return Value(site=site, base=owner, step=name)
 
@@ -89,7 +107,7 @@ def _own_member(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> 
         return functions.bind(declared, owner, name, site)
     if declared and declared.site is None and declared.is_known and declared.scope is None:
         declared = types.specialise(declared, owner)
-    assigned = _assigned(owner, cls, name, site)
+    assigned = _assigned(owner, cls, name)
     if assigned and assigned.kind is Kind.TYPE_VARIABLE:
         assigned = types.specialise(assigned, owner)
     candidates = [value for value in (assigned, declared) if value and value.kind is not Kind.NONE]
@@ -103,18 +121,18 @@ def _own_member(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> 
     )
 
 
-def _assigned(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value | None:
+def _assigned(owner: Value, cls: Scope, name: str) -> Value | None:
     """What the class's methods assign to `self.name`."""
     values = []
     for statement, path in _assignments(cls, name)[:_MAX_ASSIGNMENTS]:
         method = statement.scope
         frame = None
-        if method.parent is cls and type(statement.tree.root) is not cst.AnnAssign:
-            frame = functions.enter_method(method, owner, site)
+        if method.parent is cls and type(statement.node) is not cst.AnnAssign:
+            frame = functions.enter_method(method, owner)
         if value := names.bound_value(statement, path, frame):
             values.append(value)
             if value.kind is not Kind.NONE and (
-                method.name in _INITIALISERS or type(statement.tree.root) is cst.AnnAssign
+                method.name in _INITIALISERS or type(statement.node) is cst.AnnAssign
             ):
                 rivals = [other for other, _ in _assignments(cls, name) if other.scope is method]
                 if statement is rivals[-1] or value.site is None:
@@ -122,23 +140,18 @@ def _assigned(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Va
     return merge(values) if values else None
 
 
+@query()
 def _assignments(cls: Scope, name: str) -> list[tuple[Statement, str]]:
-    key = _assignments, name
-    if key not in cls.memo:
-        code, found = cls.module.code, []
-        for path in (f"self.{name}", f"cls.{name}"):
-            at, end = cls.offsets
-            while (at := code.find(path, at + 1, end)) >= 0:
-                statement = cls.module.statement_at(at)
-                if _class_of(statement.scope) is cls and statement in bindings(statement.scope).get(
-                    path, ()
-                ):
-                    found.append((statement, path))
-                at = statement.end
-        found.sort(key=lambda pair: pair[0].scope.name not in _INITIALISERS)
-        cls.memo[key] = found
-    assignments: list[tuple[Statement, str]] = cls.memo[key]
-    return assignments
+    """Those of initialisers first. They are parsed only when their value is asked for."""
+    code, found = cls.module.code, []
+    for path in (f"self.{name}", f"cls.{name}"):
+        at, end = cls.offsets
+        while (at := code.find(path, at + 1, end)) >= 0:
+            line = cls.module.statement_at(at)
+            if _class_of(line.scope) is cls and line in bindings(line.scope).get(path, ()):
+                found.append((line, path))
+            at = max(at, line.end)
+    return sorted(found, key=lambda pair: pair[0].scope.name not in _INITIALISERS)
 
 
 def _class_of(scope: Scope) -> Scope | None:
@@ -147,17 +160,14 @@ def _class_of(scope: Scope) -> Scope | None:
 
 def bases(cls: Scope) -> list[Value]:
     header = cls.header
-    if header is None or not isinstance(node := header.tree.root, cst.ClassDef):
+    if header is None or not isinstance(node := header.node, cst.ClassDef):
         return []
     return [infer.value_of(Site(base.value, header)) for base in node.bases]
 
 
+@query(on_cycle=[])
 def lineage(cls: Scope) -> list[Value]:
     """A class and its ancestors, in the order that Python searches them."""
-    return cls.module.project.memo.recall(cls.memo, lineage, [], _lineage, cls)
-
-
-def _lineage(cls: Scope) -> list[Value]:
     found = [Value(Kind.CLASS, functions.full_name(cls), cls)]
     for base in bases(cls):
         is_class = base.kind is Kind.CLASS and base.scope
@@ -175,7 +185,7 @@ def class_names(value: Value) -> list[str]:
     if value.kind not in (Kind.INSTANCE, Kind.CLASS, Kind.EXTERNAL):
         return []
     classes = lineage(value.scope) if value.scope else [value]
-    return [name for cls in classes if cls.name for name in library.lineage(cls.name)]
+    return [name for cls in classes if cls.name for name in libraries.lineage(cls.name)]
 
 
 def is_instance(value: Value, *names: str) -> bool:
@@ -188,7 +198,7 @@ def defines(value: Value, *names: str) -> bool:
     return any(name in bindings(cls.scope) for cls in classes if cls.scope for name in names)
 
 
-def type_argument(instance: Value, variable: str) -> Callable[[], Value] | None:
+def type_argument(instance: Value, variable: str) -> Lazy | None:
     """What a generic class's type variable stands for in this instance."""
     for index, cls in enumerate(lineage(instance.scope) if instance.scope else []):
         given = cls.items if index else instance.items

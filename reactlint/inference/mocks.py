@@ -7,9 +7,10 @@ from typing import Any
 import libcst as cst
 
 from reactlint.inference import calls, infer, members, names
-from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Value
+from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Value, already, returning
 from reactlint.syntax.bindings import bindings
-from reactlint.syntax.site import Site, argument, last_name
+from reactlint.syntax.nodes import last_name
+from reactlint.syntax.site import Site, argument
 
 MOCK_CLASSES = ("Mock", "MagicMock", "AsyncMock", "NonCallableMock", "NonCallableMagicMock")
 _OWN_ATTRIBUTES = frozenset(
@@ -35,7 +36,12 @@ def spec_of(call: Site[cst.Call]) -> Site[Any] | None:
 def created(callee: Value, call: Site[cst.Call]) -> Value | None:
     factory = mock_factory(callee)
     if factory.startswith("patch"):
-        return _patched(factory, call, is_started="Mocker" in callee.origin + callee.name)
+        return _patched(
+            factory,
+            call,
+            is_started=not callee.name.startswith("unittest.")
+            and not callee.origin.startswith("unittest."),
+        )
     if factory not in (*MOCK_CLASSES, "create_autospec"):
         return None
     spec = spec_of(call)
@@ -47,13 +53,13 @@ def _patched(factory: str, call: Site[cst.Call], is_started: bool) -> Value:
     new = argument(call, 2 if factory == "patch.object" else 1, "new")
     maker = argument(call, None, "new_callable")
     kind = Kind.ASYNC_MOCK if maker and last_name(maker.node) == "AsyncMock" else Kind.MOCK
-    inner = infer.later(new) if new else lambda: Value(kind, site=call)
+    inner = infer.later(new) if new else already(Value(kind, site=call))
     return inner() if is_started else Value(Kind.CONTEXT, inner=inner)
 
 
 def member(mock: Value, name: str, site: Site[Any] | None) -> Value:
     if name in _OWN_ATTRIBUTES or name.startswith("assert_"):
-        return Value(Kind.CALLABLE, inner=lambda: PLAIN, site=site, base=mock, step=name)
+        return returning(PLAIN).reached(site, mock, name)
     if configured := _configured(mock, name):
         return configured
     kind = Kind.MOCK if name == "return_value" else mock.kind

@@ -3,29 +3,39 @@
 from __future__ import annotations
 
 import builtins
-import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any
 
 import libcst as cst
 
+from reactlint.base.query import query
 from reactlint.inference import annotations as types
 from reactlint.inference import decorators, imports, infer, parameters
-from reactlint.inference.values import PLAIN, UNKNOWN, Frame, Kind, Value, first_known, merge
-from reactlint.syntax.bindings import STAR_IMPORT, always_precedes, bindings, latest_first
-from reactlint.syntax.site import Site, dotted
+from reactlint.inference.values import (
+    PLAIN,
+    UNKNOWN,
+    Kind,
+    Lazy,
+    Value,
+    already,
+    first_known,
+    merge,
+)
+from reactlint.syntax.bindings import always_precedes, bindings, latest_first
+from reactlint.syntax.imports import STAR
+from reactlint.syntax.nodes import COMPREHENSIONS, dotted
+from reactlint.syntax.site import Frame, Site
 from reactlint.syntax.tree import Module, Scope, Statement
 
 _MAX_BINDINGS = 12
-_OPENS_A_SCOPE = re.compile(r"lambda\b|\Wfor\b")
-_COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.GeneratorExp, cst.DictComp)
 
 
 def value_of_name(site: Site[cst.Name]) -> Value:
     name, statement, frame = site.node.value, site.statement, site.frame
-    if _OPENS_A_SCOPE.search(statement.module.code, statement.start + 1, statement.end) and (
-        local := _bound_in_expression(site)
+    if (
+        statement.parsed
+        and statement.parsed.opens_a_scope
+        and (local := _bound_in_expression(site))
     ):
         return local
     use: Statement | None = statement
@@ -61,7 +71,7 @@ def _bound_in_expression(site: Site[cst.Name]) -> Value | None:
         if type(node) is cst.Lambda and inner[-1] is node.body:
             if any(it.node.name.value == name for it in outer.at(node.params).find(cst.Param)):
                 return UNKNOWN
-        elif isinstance(node, _COMPREHENSIONS):
+        elif isinstance(node, COMPREHENSIONS):
             loop: cst.CompFor | None = node.for_in
             while loop and not any(loop.iter is seen for seen in inner):
                 if found := _unpack(loop.target, name, infer.element_later(site.at(loop.iter))):
@@ -71,16 +81,12 @@ def _bound_in_expression(site: Site[cst.Name]) -> Value | None:
     return None
 
 
+@query(on_cycle=None)
 def global_value(module: Module, name: str) -> Value | None:
     """What a module's name holds once the module has run."""
-    key = global_value, name
-    return module.project.memo.recall(module.scope.memo, key, None, _global, module, name)
-
-
-def _global(module: Module, name: str) -> Value | None:
     if value := value_in(module.scope, name, None, None):
         return value
-    stars = reversed(bindings(module.scope).get(STAR_IMPORT, ()))
+    stars = reversed(bindings(module.scope).get(STAR, ()))
     return next(filter(None, (imports.starred(star, name) for star in stars)), None)
 
 
@@ -137,19 +143,18 @@ def _reaching(
 
 def bound_value(binder: Statement, name: str, frame: Frame | None) -> Value | None:
     """What one statement binds a name or attribute path to; None if it does not."""
-    store = frame.memo if frame else binder.scope.memo
-    memo = binder.module.project.memo
-    on_cycle: Value | None = UNKNOWN
-    return memo.recall(store, (binder, name), on_cycle, _bind, binder, name, frame)
+    return _bind(frame or binder.scope, binder, name)
 
 
-def _bind(binder: Statement, name: str, frame: Frame | None) -> Value | None:
+@query(on_cycle=UNKNOWN)
+def _bind(place: Frame | Scope, binder: Statement, name: str) -> Value | None:
+    frame = place if isinstance(place, Frame) else None
     if binder.defines:
         return decorators.defined(binder.defines, frame)
     if binder.keyword in ("import", "from"):
         return imports.imported(binder, name)
-    site: Site[Any] = Site(binder.tree.root, binder, frame)
-    ways: list[tuple[cst.CSTNode, infer.Later]] = []
+    site = Site.of(binder, frame)
+    ways: list[tuple[cst.CSTNode, Lazy]] = []
     match site.node:
         case cst.Assign(targets=targets, value=value):
             ways = [(target.target, infer.later(site.at(value))) for target in targets]
@@ -167,10 +172,10 @@ def _bind(binder: Statement, name: str, frame: Frame | None) -> Value | None:
             cst.ExceptHandler(name=cst.AsName(name=target))
             | cst.ExceptStarHandler(name=cst.AsName(name=target))
         ):
-            ways = [(target, lambda: PLAIN)]
+            ways = [(target, already(PLAIN))]
         case cst.MatchCase():
             ways = [
-                (it.node.name, lambda: UNKNOWN) for it in site.find(cst.MatchAs) if it.node.name
+                (it.node.name, already(UNKNOWN)) for it in site.find(cst.MatchAs) if it.node.name
             ]
     if ":=" in binder.code:
         walruses = site.find(cst.NamedExpr)
@@ -189,13 +194,13 @@ def _annotated(site: Site[cst.AnnAssign]) -> Value:
     return first_known(declared, assigned)
 
 
-def _unpack(target: cst.CSTNode, name: str, whole: infer.Later) -> Value | None:
+def _unpack(target: cst.CSTNode, name: str, whole: Lazy) -> Value | None:
     if not isinstance(target, cst.Tuple | cst.List):
         return whole() if dotted(target) == name else None
     starred = False
     for index, element in enumerate(target.elements):
         starred = starred or type(element) is cst.StarredElement
-        part = (lambda: UNKNOWN) if starred else infer.item_later(whole, index)
+        part = already(UNKNOWN) if starred else infer.item_later(whole, index)
         if found := _unpack(element.value, name, part):
             return found
     return None

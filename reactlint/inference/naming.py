@@ -1,20 +1,20 @@
 """Dotted names of what is called, and constants."""
 
+from __future__ import annotations
+
 import operator
-import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from typing import Any
 
 import libcst as cst
 
-from reactlint.inference import imports, members
-from reactlint.inference.infer import value_of
+from reactlint.inference import imports, infer, members
 from reactlint.inference.values import Kind, Value
+from reactlint.syntax.nodes import NOT_CONSTANT, literal_value
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module
 
-_PRIVATE_MODULES = re.compile(r"\._[a-z]\w*(?=\.)")
 _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     cst.Add: operator.add,
     cst.Subtract: operator.sub,
@@ -22,17 +22,19 @@ _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     cst.Divide: operator.truediv,
 }
 _MAX_TERMS = 6
-NOT_CONSTANT = object()
 
 
 def callee_of(call: Site[cst.Call]) -> Value:
-    return value_of(call.at(call.node.func))
+    """The value of what a call calls."""
+    return infer.value_of(call.at(call.node.func))
 
 
 def public_name(value: Value) -> str:
     """`anyio.sleep`, whether anyio is a library or the project being linted."""
     if value.kind in (Kind.FUNCTION, Kind.CLASS):
-        return _PRIVATE_MODULES.sub("", value.name)
+        package, *inner, last = value.name.split(".")
+        public = [it for it in inner if not (it.startswith("_") and it[1:2].islower())]
+        return ".".join([package, *public, last])
     return value.name if value.kind is Kind.EXTERNAL else ""
 
 
@@ -42,8 +44,9 @@ def called_name(site: Site[Any]) -> str:
 
 
 def is_named(value: Value, patterns: tuple[str, ...], module: Module) -> bool:
-    """Whether a setting names a function, method, class or instance, under any of its names."""
-    return any(_is_named(value, pattern, module) for pattern in patterns)
+    """Whether a setting names a value, its class or the function that gave it, by any name."""
+    maker = [value.base] if value.base and value.step == "()" else []
+    return any(_is_named(it, pattern, module) for pattern in patterns for it in (value, *maker))
 
 
 def _is_named(value: Value, pattern: str, module: Module) -> bool:
@@ -78,16 +81,9 @@ def constant(site: Site[Any] | None) -> object:
 
 
 def _constant(site: Site[Any] | None, budget: int) -> object:
-    value = value_of(site) if site else None
+    value = infer.value_of(site) if site else None
     made = value.site if value and not value.optional else None
     match made.node if made and budget else None:
-        case cst.Integer() | cst.Float() | cst.SimpleString() as literal:
-            try:
-                return literal.evaluated_value
-            except (SyntaxError, ValueError):
-                return NOT_CONSTANT
-        case cst.Name(value="None" | "True" | "False" as word):
-            return {"None": None, "True": True, "False": False}[word]
         case cst.BinaryOperation(left=left, operator=op, right=right) if made:
             one, other = (_constant(made.at(term), budget - 1) for term in (left, right))
             is_numeric = isinstance(one, int | float) and isinstance(other, int | float)
@@ -96,17 +92,11 @@ def _constant(site: Site[Any] | None, budget: int) -> object:
                     return _ARITHMETIC[type(op)](one, other)  # type: ignore[arg-type]
                 except ArithmeticError:
                     return NOT_CONSTANT
-    return NOT_CONSTANT
+    return literal_value(made.node) if made else NOT_CONSTANT
 
 
-def name_parts(name: str) -> list[str]:
-    """`wait`, `for` and `index` of both `wait_for_index` and `waitForIndex`."""
-    return [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
-
-
-def is_listed(stream: Value, patterns: tuple[str, ...], module: Module) -> bool:
-    """Whether a setting names a stream's class, or the method or property that gives it."""
-    if not patterns:
-        return False
-    maker = [stream.base] if stream.base and stream.step == "()" else []
-    return any(is_named(value, patterns, module) for value in (stream, *maker))
+def strings_in(site: Site[Any]) -> list[str]:
+    """The string constants that an expression is, or lists, also through a variable."""
+    made = (infer.value_of(site).site if type(site.node) is cst.Name else None) or site
+    found = (literal_value(part.node) for part in made.find(cst.SimpleString))
+    return [text for text in found if isinstance(text, str)]

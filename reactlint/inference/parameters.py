@@ -2,26 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
+from reactlint.base.query import query
 from reactlint.inference import annotations as types
-from reactlint.inference import decorators, fixtures, functions, infer
-from reactlint.inference.values import PLAIN, UNKNOWN, Frame, Kind, Value, already, first_known
+from reactlint.inference import fixtures, functions, infer, marks
+from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Lazy, Value, already, first_known
 from reactlint.syntax.signature import Parameter, signature
-from reactlint.syntax.site import Site
+from reactlint.syntax.site import Frame, Site
 from reactlint.syntax.tree import Scope
 
 
-def parameter_names(function: Scope) -> list[str]:
-    return list(signature(function).parameters)
-
-
-def positional_names(function: Scope) -> list[str]:
-    return [it.name for it in signature(function).parameters.values() if it.is_positional]
-
-
 def pass_arguments(frame: Frame, receiver: Value | None) -> None:
-    free = positional_names(frame.scope)
+    free = signature(frame.scope).positional
     if receiver and free:
         frame.arguments[free.pop(0)] = already(receiver)
     call = frame.call
@@ -38,34 +29,32 @@ def pass_arguments(frame: Frame, receiver: Value | None) -> None:
         if parameter.star == "**":
             frame.arguments[name] = already(Value(Kind.COLLECTION, "keywords", site=call))
         elif not (is_spread or parameter.star or name in frame.arguments):
-            frame.arguments[name] = _default(parameter, frame.outer)
+            frame.arguments[name] = Lazy(_default, parameter, frame.outer)
 
 
-def _default(parameter: Parameter, frame: Frame | None) -> Callable[[], Value]:
-    def value() -> Value:
-        site = parameter.default
-        return infer.value_of(Site(site.node, site.statement, frame)) if site else UNKNOWN
-
-    return value
+def _default(parameter: Parameter, frame: Frame | None) -> Value:
+    site = parameter.default
+    return infer.value_of(Site(site.node, site.statement, frame)) if site else UNKNOWN
 
 
 def value_of_parameter(function: Scope, name: str, frame: Frame | None) -> Value | None:
     if name not in signature(function).parameters:
         return None
-    memo = function.module.project.memo
     if frame and frame.scope is function and name in frame.arguments:
-        return memo.recall(frame.memo, name, UNKNOWN, _passed, function, name, frame)
-    return memo.recall(function.memo, name, UNKNOWN, _assumed, function, name)
+        return _passed(frame, name)
+    return _assumed(function, name)
 
 
-def _passed(function: Scope, name: str, frame: Frame) -> Value:
-    given = frame.arguments[name]()
+@query(on_cycle=UNKNOWN)
+def _passed(frame: Frame, name: str) -> Value:
+    given: Value = frame.arguments[name]()
     if given.is_known:
         return given
-    assumed = value_of_parameter(function, name, None)
-    return assumed if assumed and assumed.is_known else given
+    assumed = _assumed(frame.scope, name)
+    return assumed if assumed.is_known else given
 
 
+@query(on_cycle=UNKNOWN)
 def _assumed(function: Scope, name: str) -> Value:
     """With no call in sight: the receiver, a fixture, or what the annotation says."""
     parameters = signature(function).parameters
@@ -73,7 +62,7 @@ def _assumed(function: Scope, name: str) -> Value:
     if parameter.star:
         return PLAIN
     if cls and cls.is_class and name == next(iter(parameters)):
-        applied = decorators.decorator_names(function)
+        applied = marks.decorator_names(function)
         if "staticmethod" not in applied:
             is_class = "classmethod" in applied or name == "cls"
             return Value(Kind.CLASS if is_class else Kind.INSTANCE, functions.full_name(cls), cls)

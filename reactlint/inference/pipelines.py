@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from reactlint.inference import infer, library, members
+from reactlint.inference import infer, libraries, members
 from reactlint.inference.values import UNKNOWN, Kind, Value
 from reactlint.syntax.site import Site, arguments
 
@@ -24,15 +24,15 @@ def is_operator(value: Value) -> bool:
 
 def operator_name(callee: Value) -> str:
     """`first` for `ops.first` and for the fluent `source.first`."""
-    is_described = callee.kind is Kind.EXTERNAL and library.result_of(callee.name) in _RESULTS
+    is_described = callee.kind is Kind.EXTERNAL and libraries.result_of(callee.name) in _RESULTS
     return callee.name.rpartition(".")[2] if is_described else ""
 
 
 def fluent_method(class_name: str, name: str) -> str:
-    lineage = library.lineage(class_name)
+    lineage = libraries.lineage(class_name)
     if OBSERVABLE in lineage or "aioreactive.AsyncRx" in lineage:
         operator = f"reactivex.operators.{name}" if OBSERVABLE in lineage else f"aioreactive.{name}"
-        return operator if library.result_of(operator) in _RESULTS else ""
+        return operator if libraries.result_of(operator) in _RESULTS else ""
     return ""
 
 

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from typing import Any
 
-from reactlint.syntax.site import Site
+import libcst as cst
+
+from reactlint.base.query import Memo, query
+from reactlint.syntax.site import Frame, Site
 from reactlint.syntax.tree import Scope
 
 _MAX_ALTERNATIVES = 4
@@ -64,8 +67,8 @@ class Value:
         kind: Kind = Kind.UNKNOWN,
         name: str = "",
         scope: Scope | None = None,
-        inner: Callable[[], Value] | None = None,
-        items: tuple[Callable[[], Value], ...] = (),
+        inner: Lazy | None = None,
+        items: tuple[Lazy, ...] = (),
         site: Site[Any] | None = None,
         base: Value | None = None,
         step: str = "",
@@ -111,6 +114,20 @@ class Value:
         return self.kind is not Kind.UNKNOWN
 
     @property
+    def is_awaitable(self) -> bool:
+        """Whether it can be awaited. `awaitable_at` says whether it has to be."""
+        return self.kind in AWAITABLE
+
+    @property
+    def function(self) -> Scope | None:
+        """The definition that calling it runs, also behind `partial` or a decorator."""
+        return self.scope if self.kind in (Kind.FUNCTION, Kind.CALLABLE) else None
+
+    @property
+    def lambda_(self) -> Site[cst.Lambda] | None:
+        return self.site if self.site and type(self.site.node) is cst.Lambda else None
+
+    @property
     def origin(self) -> str:
         """The same for values that come from the same fixture, constructor or attribute path."""
         steps = ""
@@ -123,14 +140,17 @@ class Value:
     @property
     def identity(self) -> object:
         """Equal for values that are visibly the same object."""
-        if self.kind in (Kind.CLASS, Kind.MODULE):
-            return self.name
-        if self.base and self.step not in ("()", "[]"):
-            return self.base.identity, self.step
-        if self.site is None:
-            return self.name or self
-        frame = self.site.frame
-        return self.site, frame.call if frame else None
+        steps: list[str] = []
+        for root in self.trail():
+            if root.kind in (Kind.CLASS, Kind.MODULE):
+                return root.name, *steps
+            if root.base is None or root.step in ("()", "[]"):
+                break
+            steps.append(root.step)
+        if root.site is None:
+            return root.name or root, *steps
+        frame = root.site.frame
+        return root.site, frame.call if frame else None, *steps
 
 
 UNKNOWN = Value()
@@ -138,17 +158,18 @@ PLAIN = Value(Kind.PLAIN)
 NONE = Value(Kind.NONE)
 
 
-class Frame:
-    """The arguments of one call that the model follows into a function."""
+class Lazy:
+    """A value that is worked out when it is first asked for, and may turn out to need itself."""
 
-    __slots__ = ("arguments", "call", "depth", "memo", "outer", "scope")
+    __slots__ = ("_arguments", "_work", "memo")
 
-    def __init__(
-        self, scope: Scope, call: Site[Any] | None, outer: Frame | None, depth: int
-    ) -> None:
-        self.scope, self.call, self.outer, self.depth = scope, call, outer, depth
-        self.arguments: dict[str, Callable[[], Value]] = {}
-        self.memo: dict[object, Any] = {}
+    def __init__(self, work: Callable[..., Value], *arguments: object) -> None:
+        self._work, self._arguments = work, arguments
+        self.memo: Memo = {}
+
+    @query(on_cycle=UNKNOWN)
+    def __call__(self) -> Value:
+        return self._work(*self._arguments)
 
 
 def merge(values: Iterable[Value]) -> Value:
@@ -189,7 +210,7 @@ def _common(values: list[Value]) -> Value:
             kind = Kind.DUAL
         else:
             kind = max(kinds, key=AWAITABLE.index)
-        return Value(kind, inner=lambda: merge(value.within() for value in awaitables))
+        return Value(kind, inner=Lazy(_merged_within, awaitables))
     distinct = list({(value.kind, value.name): value for value in values}.values())
     if len(distinct) > _MAX_ALTERNATIVES:
         return UNKNOWN
@@ -197,12 +218,16 @@ def _common(values: list[Value]) -> Value:
         return Value(Kind.UNION, items=tuple(map(already, distinct)))
     if first.kind in (Kind.FUNCTION, Kind.EXTERNAL, Kind.CLASS, Kind.MODULE):
         return first
-    inner = (lambda: merge(value.within() for value in values)) if first.inner else None
+    inner = Lazy(_merged_within, values) if first.inner else None
     return Value(first.kind, first.name, first.scope, inner, first.items)
 
 
-def already(value: Value) -> Callable[[], Value]:
-    return lambda: value
+def _merged_within(values: list[Value]) -> Value:
+    return merge(value.within() for value in values)
+
+
+def already(value: Value) -> Lazy:
+    return Lazy(lambda: value)
 
 
 def first_known(*ways: Callable[[], Value]) -> Value:
@@ -215,3 +240,7 @@ def first_known(*ways: Callable[[], Value]) -> Value:
         if fallback is UNKNOWN:
             fallback = value
     return fallback
+
+
+def returning(result: Value) -> Value:
+    return Value(Kind.CALLABLE, inner=already(result))

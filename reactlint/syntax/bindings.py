@@ -4,31 +4,39 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from reactlint.base.query import query
+from reactlint.syntax.nodes import dotted
 from reactlint.syntax.tree import Scope, Statement
 
-STAR_IMPORT = "*"
 _MAX_LOOKBACK = 50
 
 _PATH = re.compile(r"[^\W\d][\w.]*")
-_TARGETS = re.compile(r"[\w.]+(?=\s*:)|(?:(?:\([^=]*|[^=(]+)=(?!=))+")
+_TARGETS = re.compile(r"[\w.]+(?=\s*:)|(?:(?:\([^=]*|[^=(]+(?:,\s*\([^=]*)?)=(?!=))+")
 _AFTER_AS = re.compile(r"\bas\b\s*([\w.]+|[(\[].*?[)\]])", re.DOTALL)
 _BEFORE_IN = re.compile(r".*?\bin\b", re.DOTALL)
 _WALRUS = re.compile(r"(\w+)\s*:=")
-_IMPORTED = re.compile(r"\bimport\b(.*)", re.DOTALL)
 
 
+@query()
 def bindings(scope: Scope) -> dict[str, list[Statement]]:
-    """By name or attribute path. The text is only skimmed, so some may not bind it after all."""
-    found: dict[str, list[Statement]] | None = scope.memo.get(bindings)
-    if found is None:
-        found = scope.memo[bindings] = {}
-        code = scope.module.code
-        for statement in scope.statements:
-            for name in _skim(statement, code[statement.start : statement.end]):
-                binders = found.setdefault(name, [])
-                if not binders or binders[-1] is not statement:
-                    binders.append(statement)
+    """By name or attribute path, the statements that are worth parsing to see if they bind it."""
+    found: dict[str, list[Statement]] = {}
+    code = scope.module.code
+    for statement in scope.statements:
+        for name in _skim(statement, code[statement.start : statement.end]):
+            binders = found.setdefault(name, [])
+            if not binders or binders[-1] is not statement:
+                binders.append(statement)
     return found
+
+
+def binders_of(scope: Scope, path: str) -> list[Statement]:
+    """The statements of a scope that bind a name or attribute path."""
+    return [
+        line
+        for line in bindings(scope).get(path, ())
+        if line.defines or line.imports or path in map(dotted, line.tree.targets)
+    ]
 
 
 def _skim(statement: Statement, code: str) -> list[str]:
@@ -42,8 +50,7 @@ def _skim(statement: Statement, code: str) -> list[str]:
     elif statement.defines:
         return [statement.defines.name]
     elif keyword in ("from", "import"):
-        names = found[1] if (found := _IMPORTED.search(code)) else ""
-        return [STAR_IMPORT] if "*" in names else _PATH.findall(names.replace(".", " "))
+        return [it.binds for it in statement.imports]
     elif keyword in ("with", "except"):
         targets = " ".join(_AFTER_AS.findall(code))
     elif keyword == "for":

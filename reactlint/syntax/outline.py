@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from reactlint.config.project import Project
 from reactlint.syntax import tree
 from reactlint.syntax.mask import UNTERMINATED
 
@@ -35,12 +36,17 @@ def _logical_line(depth: int) -> re.Pattern[str]:
     return re.compile(rf"{_INDENT}((?!\n){_FIRST_WORD}{line})\n")
 
 
-def outline_module(module: tree.Module, folded: bool) -> None:
-    """Fill in `module.statements`. What cannot be split is noted in `module.damage`."""
+def read_module(path: str, text: str, project: Project, *, folded: bool = False) -> tree.Module:
+    """What cannot be split is noted in `module.damage`.
+
+    `folded` keeps the bodies of functions out of `module.statements` until they are asked for.
+    """
+    module = tree.Module(path, text, project, _outline_body)
     _Outliner(module, module.statements, folded).run(0, len(module.code), None)
+    return module
 
 
-def outline_body(function: tree.Scope) -> list[tree.Statement]:
+def _outline_body(function: tree.Scope) -> list[tree.Statement]:
     listing: list[tree.Statement] = []
     module, header = function.module, function.header
     start = module.code.index("\n", header.end if header else 0) + 1

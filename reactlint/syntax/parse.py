@@ -1,13 +1,14 @@
 """Hand one statement to libcst, and walk what comes back without rebuilding it."""
 
-import dataclasses
 import re
 from collections.abc import Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import libcst as cst
 from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
+
+from reactlint.syntax import nodes
 
 MAX_CHAIN_TOKENS = 700  # Python 3.12 caps recursion through C not far above this.
 # Some odd spellings end in a TypeError, and a lone surrogate in a ValueError.
@@ -31,9 +32,6 @@ _SURROUNDINGS = {
     "try": ("", "pass\nfinally:pass"),
     **dict.fromkeys(["class", "def", "for", "if", "while", "with"], ("", "pass")),
 }
-_LAYOUT_FIELD = re.compile(
-    r"whitespace|^[lr](par|bracket|brace)$|lines|comma$|colon$|^(equal|dot|operator|asynchronous)$"
-)
 _CHAIN_TOKEN = re.compile(r'\w+|"+|\S|\n')
 _PRINTER = cst.Module([])
 
@@ -48,27 +46,39 @@ class Tree:
     @cached_property
     def parents(self) -> dict[cst.CSTNode, cst.CSTNode | None]:
         """Every node, parents first and in source order."""
-        parents: dict[cst.CSTNode, cst.CSTNode | None] = {}
-        pending: list[tuple[cst.CSTNode, cst.CSTNode | None]] = [(self.root, None)]
-        while pending:
-            node, parents[node] = pending.pop()
-            for field in _child_fields(type(node), node is self.root):
-                child = getattr(node, field)
-                if type(child) in (tuple, list):
-                    pending += [(item, node) for item in reversed(child)]
-                elif hasattr(child, "deep_clone"):
-                    pending.append((child, node))
-        return parents
+        return nodes.parents_below(self.root)
 
     @cached_property
     def _by_type(self) -> dict[type, list[Any]]:
-        nodes: dict[type, list[Any]] = {}
+        found: dict[type, list[Any]] = {}
         for node in self.parents:
-            nodes.setdefault(type(node), []).append(node)
-        return nodes
+            found.setdefault(type(node), []).append(node)
+        return found
 
-    def nodes(self, kind: type) -> list[Any]:
+    def find(self, kind: type) -> list[Any]:
         return self._by_type.get(kind, [])
+
+    @cached_property
+    def opens_a_scope(self) -> bool:
+        """Whether it holds a lambda or a comprehension."""
+        return cst.Lambda in self._by_type or cst.CompFor in self._by_type
+
+    @cached_property
+    def targets(self) -> list[cst.CSTNode]:
+        return list(nodes.targets_among(self.parents))
+
+    @cached_property
+    def variables(self) -> dict[cst.CSTNode, str]:
+        return nodes.variables_among(self.parents)
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        written = () if type(self.root) is cst.AugAssign else self.targets
+        return frozenset(name for node, name in self.variables.items() if node not in written)
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        return frozenset(filter(None, map(nodes.variable_of, self.targets)))
 
     @cached_property
     def _positions(self) -> Mapping[cst.CSTNode, CodeRange]:
@@ -86,16 +96,6 @@ class Tree:
             starts[at.start.line - 1] + at.start.column - shift,
             starts[at.end.line - 1] + at.end.column - shift,
         )
-
-
-@cache
-def _child_fields(kind: Any, is_root: bool) -> list[str]:
-    # A header's block is a placeholder; the real one is made of other statements.
-    blocks = ("body", "orelse", "handlers", "finalbody", "cases") if is_root else ()
-    names = [field.name for field in reversed(dataclasses.fields(kind))]
-    if kind in (cst.Name, cst.SimpleString, cst.Integer, cst.Float):
-        return []
-    return [name for name in names if name not in blocks and not _LAYOUT_FIELD.search(name)]
 
 
 @lru_cache(maxsize=8192)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import libcst as cst
 
+from reactlint.base.query import query
 from reactlint.syntax.parse import parse_bounded
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement
@@ -56,15 +57,13 @@ class Signature(NamedTuple):
     end: int
     """Past the closing parenthesis."""
 
+    @property
+    def positional(self) -> list[str]:
+        return [it.name for it in self.parameters.values() if it.is_positional]
 
+
+@query()
 def signature(function: Scope) -> Signature:
-    found: Signature | None = function.memo.get(signature)
-    if found is None:
-        found = function.memo[signature] = _split(function)
-    return found
-
-
-def _split(function: Scope) -> Signature:
     header, code = function.header, function.module.code
     parameters: dict[str, Parameter] = {}
     if header is None or not function.is_function:

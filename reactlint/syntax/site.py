@@ -2,19 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar
 
 import libcst as cst
 
-from reactlint.syntax.parse import code_for
-
-if TYPE_CHECKING:
-    from reactlint.inference.values import Frame
-    from reactlint.syntax.tree import Module, Scope, Statement
+from reactlint.base.query import Memo
+from reactlint.syntax import nodes
+from reactlint.syntax.nodes import dotted
+from reactlint.syntax.parse import code_for, parse_bounded
+from reactlint.syntax.tree import Module, Scope, Statement
 
 N = TypeVar("N", bound=cst.CSTNode, covariant=True)
 M = TypeVar("M", bound=cst.CSTNode)
+
+
+class Frame:
+    """One call that the model follows into a function."""
+
+    __slots__ = ("arguments", "call", "depth", "memo", "outer", "scope")
+
+    def __init__(
+        self, scope: Scope, call: Site[Any] | None, outer: Frame | None, depth: int
+    ) -> None:
+        self.scope, self.call, self.outer, self.depth = scope, call, outer, depth
+        self.arguments: dict[str, Callable[[], Any]] = {}
+        """How to find the value of each parameter."""
+        self.memo: Memo = {}
 
 
 class Site(Generic[N]):
@@ -25,6 +39,18 @@ class Site(Generic[N]):
     def __init__(self, node: N, statement: Statement, frame: Frame | None = None) -> None:
         self.node, self.statement, self.frame = node, statement, frame
 
+    @staticmethod
+    def of(statement: Statement, frame: Frame | None = None) -> Site[Any]:
+        """The statement's own node."""
+        return Site(statement.tree.root, statement, frame)
+
+    @staticmethod
+    def of_path(path: str, statement: Statement) -> Site[Any] | None:
+        """A dotted name as if it stood in a statement, which is left unparsed."""
+        tree = parse_bounded("", path, path)
+        node = tree.root.value if tree and type(tree.root) is cst.Expr else None
+        return Site(node, statement) if node and dotted(node) else None
+
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Site)
@@ -33,7 +59,7 @@ class Site(Generic[N]):
         )
 
     def __hash__(self) -> int:
-        return hash((self.node, self.statement))
+        return id(self.node) ^ hash(self.statement)
 
     def __repr__(self) -> str:
         return f"<{self.text} in {self.statement}>"
@@ -41,6 +67,10 @@ class Site(Generic[N]):
     def at(self, node: M) -> Site[M]:
         """Another node of the same statement."""
         return Site(node, self.statement, self.frame)
+
+    @property
+    def memo(self) -> Memo:
+        return (self.frame or self.statement.scope).memo
 
     @property
     def scope(self) -> Scope:
@@ -55,6 +85,34 @@ class Site(Generic[N]):
         return dotted(self.node) or code_for(self.node)
 
     @property
+    def path(self) -> str:
+        """`a.b.c` for a chain of plain names, otherwise empty."""
+        return dotted(self.node)
+
+    @property
+    def variables(self) -> frozenset[str]:
+        """The plain names, and attributes of `self`, at or below it."""
+        return frozenset(nodes.variables_among(nodes.parents_below(self.node)).values())
+
+    @property
+    def shape(self) -> object:
+        """Equal for code that is the same but for layout and the spelling of literals."""
+        return nodes.shape_of(self.node)
+
+    @property
+    def is_literal(self) -> bool:
+        """A constant as it is written, or a list, tuple, set or dictionary display."""
+        kinds = (cst.BaseString, cst.List, cst.Dict, cst.Tuple, cst.Set)
+        return (
+            isinstance(self.node, kinds) or nodes.literal_value(self.node) is not nodes.NOT_CONSTANT
+        )
+
+    def contains(self, other: Site[Any]) -> bool:
+        """Whether code of the other's shape stands at or below it."""
+        shape = other.shape
+        return any(part.shape == shape for part in self.find(type(other.node)))
+
+    @property
     def offsets(self) -> tuple[int, int]:
         statement = self.statement
         if self.node is statement.tree.root or self.node not in statement.tree.parents:
@@ -64,7 +122,8 @@ class Site(Generic[N]):
 
     @property
     def parent(self) -> Site[Any] | None:
-        parent = self.statement.tree.parents.get(self.node)
+        tree = self.statement.parsed
+        parent = tree.parents.get(self.node) if tree else None
         return None if parent is None else self.at(parent)
 
     def ancestors(self) -> Iterator[Site[Any]]:
@@ -76,17 +135,34 @@ class Site(Generic[N]):
 
     def find(self, kind: type[M]) -> list[Site[M]]:
         """The nodes of one type at or below this one."""
-        tree = self.statement.tree
-        found = [self.at(node) for node in tree.nodes(kind)]
-        if self.node is tree.root:
-            return found
-        return [site for site in found if site == self or self in site.ancestors()]
+        tree = self.statement.parsed
+        if tree and self.node is tree.root:
+            return [self.at(node) for node in tree.find(kind)]
+        return [self.at(node) for node in nodes.parents_below(self.node) if type(node) is kind]
 
     @property
     def in_lambda(self) -> bool:
-        return "lambda" in self.statement.code and any(
-            type(outer.node) is cst.Lambda for outer in self.ancestors()
-        )
+        tree = self.statement.parsed
+        if tree is None or not tree.find(cst.Lambda):
+            return False
+        return any(type(outer.node) is cst.Lambda for outer in self.ancestors())
+
+    @property
+    def without_await(self) -> Site[Any]:
+        node = self.node
+        return self.at(node.expression) if isinstance(node, cst.Await) else self
+
+    @property
+    def called_as(self) -> Site[cst.Call] | None:
+        """The call that calls this node."""
+        parent = self.parent
+        return parent if parent and type(parent.node) is cst.Call else None
+
+    @property
+    def method_call(self) -> Site[cst.Call] | None:
+        """The call of a method of this node."""
+        parent = self.parent
+        return parent.called_as if parent and type(parent.node) is cst.Attribute else None
 
     @property
     def is_awaited(self) -> bool:
@@ -125,30 +201,14 @@ class Site(Generic[N]):
         return ""
 
 
-def dotted(node: cst.CSTNode | None) -> str:
-    """`a.b.c` for a chain of plain names, otherwise empty."""
-    if type(node) is cst.Name:
-        return node.value
-    if type(node) is cst.Attribute and (base := dotted(node.value)):
-        return f"{base}.{node.attr.value}"
-    return ""
-
-
-def last_name(node: cst.CSTNode | None) -> str:
-    """`c` for `a.b.c` and for `a().c(x)`."""
-    if type(node) is cst.Call:
-        node = node.func
-    if type(node) is cst.Attribute:
-        node = node.attr
-    return node.value if type(node) is cst.Name else ""
-
-
 def receiver(call: Site[cst.Call]) -> Site[Any] | None:
+    """`a.b` of `a.b.c()`."""
     func = call.node.func
     return call.at(func.value) if type(func) is cst.Attribute else None
 
 
 def arguments(call: Site[cst.Call]) -> list[Site[Any]]:
+    """All that a call is given, by position or by keyword."""
     return [call.at(arg.value) for arg in call.node.args]
 
 
@@ -164,9 +224,5 @@ def calls_in(statement: Statement, frame: Frame | None = None) -> list[Site[cst.
     """The calls that a statement makes when it runs, so none inside a lambda."""
     if statement.defines or statement.keyword == "@" or "(" not in statement.code:
         return []
-    calls = [Site(node, statement, frame) for node in statement.tree.nodes(cst.Call)]
+    calls = [Site(node, statement, frame) for node in statement.tree.find(cst.Call)]
     return [call for call in calls if not call.in_lambda]
-
-
-def without_await(site: Site[Any]) -> Site[Any]:
-    return site.at(site.node.expression) if type(site.node) is cst.Await else site

@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
+import os
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
-from itertools import takewhile
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from reactlint.syntax import outline
+import libcst as cst
+
+from reactlint.base.query import Memo, query
+from reactlint.config.project import Project
+from reactlint.syntax.imports import Import, split_import
 from reactlint.syntax.mask import mask
 from reactlint.syntax.parse import MAX_CHAIN_TOKENS, Tree, chain_is_too_long, parse, parse_bounded
-from reactlint.syntax.site import Site
-
-if TYPE_CHECKING:
-    from reactlint.inference.project import Project
 
 CLAUSES = ("elif", "else", "except", "finally")
 _DEFINED_NAME = re.compile(r"(?:async\W+)?\w+\W+([^\s(\[:\\]+)")
-_IMPORT_ALIAS = re.compile(r"(\w++)\s+as\s+(\w+)")
 _ASSIGNED_ALIAS = re.compile(r"\n[ \t]*+(\w++) *+= *+(?:\w++\.)*+(\w++) *+(?=\n)")
-WORD = re.compile(r"\w+")
-_PUNCTUATION = {code: " " for code in range(128) if not WORD.match(chr(code))}
+_WORD = re.compile(r"\w+")
+_PUNCTUATION = {code: " " for code in range(128) if not _WORD.match(chr(code))}
 _SCANS_BEFORE_INDEXING = 300
 
 
@@ -37,7 +36,7 @@ class Statement:
     """
 
     __slots__ = (
-        "_tree defines end index keyword listing module opener parent scope start stop".split()
+        "defines end index keyword listing module opener parent parsed scope start stop".split()
     )
 
     def __init__(
@@ -55,7 +54,7 @@ class Statement:
         self.scope: Scope = (parent.defines or parent.scope) if parent else module.scope
         self.index = len(listing)
         self.stop = self.index + 1
-        self._tree: Tree | None = None
+        self.parsed: Tree | None = None
         self.defines: Scope | None = Scope(module, self) if keyword in ("def", "class") else None
         listing.append(self)
         above = self.previous if keyword in CLAUSES else None
@@ -74,24 +73,13 @@ class Statement:
         return self.module.code[self.start : self.end]
 
     @property
-    def comments(self) -> str:
-        """Those on the lines right above it, in it and at its end."""
-        module = self.module
-        above = self.listing[self.index - 1].end if self.index else 0
-        start = min(module.code.find("\n", above), self.start)
-        end = module.code.find("\n", self.end)
-        first = bisect_right(module.comments, (start, 0))
-        spans = takewhile(lambda span: span[0] < end, module.comments[first : first + 20])
-        return " ".join(module.text[a:b] for a, b in spans)
-
-    @property
     def line(self) -> int:
         return self.module.position(self.start)[0]
 
     @property
     def tree(self) -> Tree:
         """Parsed on first use. What does not parse reads as `pass` and is noted as damage."""
-        if self._tree is None:
+        if self.parsed is None:
             damage = self.module.damage
             tree = None if self in damage else parse_bounded(self.keyword, self.text, self.code)
             if tree is None:
@@ -101,12 +89,65 @@ class Statement:
                 )
                 tree = parse("pass", "pass")
                 assert tree
-            self._tree = tree
-        return self._tree
+            self.parsed = tree
+        return self.parsed
 
     @property
-    def site(self) -> Site[Any]:
-        return Site(self.tree.root, self)
+    def node(self) -> Any:
+        return self.tree.root
+
+    @property
+    def memo(self) -> Memo:
+        return self.scope.memo
+
+    @property
+    def is_async(self) -> bool:
+        """`async def`, `async for` or `async with`."""
+        return bool(self.keyword) and self.module.code.startswith("async", self.start)
+
+    @property
+    def does_nothing(self) -> bool:
+        """`pass`, `...` or a docstring."""
+        if self.keyword or not self.code.endswith(('"', "...")):
+            return self.keyword == "pass"
+        is_one_string = not self.code.lstrip("rRuU").strip('"')
+        value = None if is_one_string or type(self.node) is not cst.Expr else self.node.value
+        return is_one_string or isinstance(value, cst.Ellipsis | cst.ConcatenatedString)
+
+    @property
+    def imports(self) -> tuple[Import, ...]:
+        return split_import(self.code) if self.keyword in ("import", "from") else ()
+
+    @property
+    def awaits(self) -> bool:
+        """Whether it hands control to the event loop."""
+        if self.defines:
+            return False
+        if "async" in self.code and any(it.asynchronous for it in self.tree.find(cst.CompFor)):
+            return True
+        return self.is_async or ("await" in self.code and bool(self.tree.find(cst.Await)))
+
+    @property
+    def reads(self) -> frozenset[str]:
+        """The variables that it uses: plain names, and attributes of `self` as `self.x`."""
+        return frozenset() if self.imports else self.tree.reads
+
+    @property
+    def binds(self) -> frozenset[str]:
+        """The variables that it assigns to, or to a part of."""
+        if self.defines:
+            return frozenset([self.defines.name])
+        if imports := self.imports:
+            return frozenset(it.binds for it in imports)
+        may_bind = self.keyword in ("with", "for", "except", "case") or "=" in self.code
+        return self.tree.binds if may_bind else frozenset()
+
+    def mentions(self, variables: Collection[str]) -> bool:
+        """Whether it reads or binds one of them."""
+        code = self.code
+        if not any(name.rpartition(".")[2] in code for name in variables):
+            return False
+        return not (self.reads.isdisjoint(variables) and self.binds.isdisjoint(variables))
 
     @property
     def body(self) -> list[Statement]:
@@ -169,12 +210,11 @@ class Scope:
         self.is_class = header is not None and not self.is_function
         self.folded_end = 0
         """Where the body ends, if it is left to be outlined when it is asked for."""
-        self.memo: dict[object, Any] = {}
-        self._mentions: dict[str, list[Statement]] = {}
+        self.memo: Memo = {}
         named = _DEFINED_NAME.match(module.code, header.start, header.end) if header else None
         self.name = named[1] if named else ""
         self.name_offsets = named.span(1) if named else (header.start if header else 0,) * 2
-        self.is_async = header is not None and module.code.startswith("async", header.start)
+        self.is_async = header is not None and header.is_async
 
     def __repr__(self) -> str:
         return f"<{self.module.path} {self.dotted_name}>"
@@ -201,7 +241,7 @@ class Scope:
 
     @cached_property
     def unfolded(self) -> list[Statement]:
-        return outline.outline_body(self)
+        return self.module.unfold(self)
 
     @cached_property
     def offsets(self) -> tuple[int, int]:
@@ -210,11 +250,15 @@ class Scope:
             return self.header.end, self.header.block_end
         return 0, len(self.module.code)
 
+    @query()
     def mentioning(self, word: str) -> list[Statement]:
-        """The statements that hold a word, nested scopes included."""
-        if word not in self._mentions:
-            self._mentions[word] = self.module.mentioning(word, *self.offsets)
-        return self._mentions[word]
+        """The statements that hold a word, nested scopes included: the only ones worth parsing."""
+        return self.module.mentioning(word, *self.offsets)
+
+    @cached_property
+    def yields(self) -> list[Statement]:
+        """The statements that make it a generator."""
+        return [line for line in self.mentioning("yield") if line.scope is self]
 
     def outward(self) -> Iterator[Scope]:
         scope: Scope | None = self
@@ -224,9 +268,13 @@ class Scope:
 
 
 class Module:
-    def __init__(self, path: str, text: str, project: Project, *, folded: bool = False) -> None:
-        """`folded` keeps the bodies of functions out of `statements`: few are ever looked at."""
-        self.path, self.project = path, project
+    """`outline.read_module` makes one, and fills in its statements."""
+
+    def __init__(
+        self, path: str, text: str, project: Project, unfold: Callable[[Scope], list[Statement]]
+    ) -> None:
+        self.path, self.folder, self.project = path, os.path.dirname(path), project
+        self.unfold = unfold
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.text = text if text.endswith("\n") else text + "\n"
@@ -234,9 +282,8 @@ class Module:
         self.statements: list[Statement] = []
         self.damage: dict[Statement, str] = {}
         self.scope = Scope(self, None)
+        self.memo = self.scope.memo
         self._scanned = 0
-        self._with_aliases: dict[frozenset[str], frozenset[str]] = {}
-        outline.outline_module(self, folded)
 
     @cached_property
     def by_keyword(self) -> dict[str, list[Statement]]:
@@ -256,32 +303,28 @@ class Module:
     @cached_property
     def _word_offsets(self) -> dict[str, list[int]]:
         offsets: dict[str, list[int]] = {}
-        for found in WORD.finditer(self.code):
+        for found in _WORD.finditer(self.code):
             offsets.setdefault(found[0], []).append(found.start())
         return offsets
 
     @cached_property
     def _aliases(self) -> list[tuple[str, str]]:
         """Each `import old as new` and `new = module.old`, as (old, new)."""
-        found = []
-        for statement in (*self.by_keyword["from"], *self.by_keyword["import"]):
-            if "as" in statement.code:
-                found += _IMPORT_ALIAS.findall(statement.code)
+        imports = (
+            it for key in ("from", "import") for line in self.by_keyword[key] for it in line.imports
+        )
+        found = [
+            (it.member or it.module.rpartition(".")[2], it.alias) for it in imports if it.alias
+        ]
         return found + [(old, new) for new, old in _ASSIGNED_ALIAS.findall(self.code)]
 
-    @cached_property
-    def given_names(self) -> frozenset[str]:
-        """The aliases that this module makes."""
-        return frozenset(new for _, new in self._aliases)
-
     def with_aliases(self, names: Iterable[str]) -> frozenset[str]:
-        """The names, and those that this module gives to the same things."""
-        wanted = frozenset(names)
-        if wanted not in self._with_aliases:
-            self._with_aliases[wanted] = wanted | {
-                new for old, new in self._aliases if old in wanted
-            }
-        return self._with_aliases[wanted]
+        """The words that may spell these names here. The model says whether one does."""
+        return self._with_aliases(frozenset(names))
+
+    @query()
+    def _with_aliases(self, names: frozenset[str]) -> frozenset[str]:
+        return names | {new for old, new in self._aliases if old in names}
 
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self.line_starts, offset)

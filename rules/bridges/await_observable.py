@@ -2,16 +2,9 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from reactlint.api import (
-    BRIDGES,
-    Fault,
-    Site,
-    arguments,
-    bridge_at,
-    has_deadline,
-    rule,
-    should_advice,
-)
+from reactlint.api import Fault, Site, arguments, has_deadline, rule
+
+from ._bridges import BRIDGES, bridge_at, should_advice
 
 
 @rule("RL303", "warning", on=cst.Await, screen=BRIDGES, yields_to=("RL305", "RL301", "RL302"))

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
@@ -6,71 +5,62 @@ from typing import Any
 import libcst as cst
 
 from reactlint.api import (
-    SLEEPS,
     Fault,
     Module,
     Role,
     Site,
     Statement,
     argument,
-    bridge_at,
     calls_in,
     constant,
     flow,
-    helper_called,
-    helpers_mentioning,
+    helper_behind,
     in_cleanup,
     is_instance,
-    is_tidying,
     last_name,
-    name_parts,
     receiver,
     role_of,
     rule,
+    screens,
     sleep_at,
     sleeps_in,
     spawns_in,
-    to_async_sleep,
     value_of,
-    words,
-    words_from,
+    vocabulary,
 )
+
+from ._bridges import bridge_at
+from ._fixes import to_async_sleep
 
 _BLOCKING = {
     "result": ("concurrent.futures.Future", "await `asyncio.wrap_future(future)`"),
     "join": ("threading.Thread", "await `asyncio.to_thread(thread.join)`"),
     "wait": ("threading.Event", "await `asyncio.to_thread(event.wait, timeout)`"),
 }
-_MEANT = re.compile(r"ASYNC251|GIL|(?i:on purpose|deliberate|intentional|time\.sleep|block\w* the)")
-_FINISHED = re.compile(
-    r"\.(done|is_alive|is_set|set|set_result|set_exception|shutdown)\("
-    r"|\b(wrap_future|wait|as_completed)\(\W*\w|\.(join|wait|result)\b(?!\()"
+_FINISHES = frozenset(
+    """as_completed done is_alive is_set set set_exception set_result shutdown
+    wait wrap_future""".split()
 )
-_MAY_BLOCK = re.compile(r"sleep|\.(?:run|result|wait)\(|\.(?<![\"']\.)(?<!path\.)join\(")
+_BLOCKING_WORDS = ("sleep", "run", *_BLOCKING)
 
 
-def _helpers_that_may_block(module: Module) -> frozenset[str]:
-    return helpers_mentioning(module, _MAY_BLOCK, is_async=False)
+def _may_block(statement: Statement) -> bool:
+    code = statement.code
+    is_one_awaited_call = code.startswith("await ") and code.count("(") == 1
+    return statement.scope.is_async and "(" in code and not is_one_awaited_call
 
 
-def _is_not_awaited(statement: Statement) -> bool:
-    is_one_awaited_call = re.fullmatch(
-        r"(\w+ = )?await [\w.]+\([^()]*\)|await [\w.]+\([\w.]+\.wait\(\)[^()]*\)", statement.code
-    )
-    return statement.scope.is_async and "(" in statement.code and not is_one_awaited_call
+def _blocking_words(module: Module) -> frozenset[str]:
+    return screens.helpers_mentioning(module, _BLOCKING_WORDS) | {"run", *_BLOCKING}
 
 
 @rule(
     "RL304",
     "warning",
     on=cst.Call,
-    screen=(
-        SLEEPS
-        | words("run", *_BLOCKING).matching(_MAY_BLOCK.pattern)
-        | words_from(_helpers_that_may_block)
-    )
+    screen=(screens.SLEEPS | screens.words_from(_blocking_words))
     .only_if(lambda module: "async" in module.words)
-    .where(_is_not_awaited),
+    .where(_may_block),
 )
 def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     """A wait that blocks the event loop, in async test code.
@@ -98,8 +88,8 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Finished work, `asyncio.Task.result()`, nested sync functions, cleanup, a nested stand-in for
-    blocking work, and a line whose comment says that it is meant, such as `# noqa: ASYNC251`.
+    Finished work, `asyncio.Task.result()`, nested sync functions, cleanup, and a nested stand-in
+    for blocking work.
 
     ## Fix
     Unsafe: turns `time.sleep` into the async sleep.
@@ -129,17 +119,13 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 
 
 def _blocks_on_purpose(call: Site[cst.Call]) -> bool:
-    """A stand-in for blocking work, or a line whose comment says that it is meant."""
+    """A stand-in for blocking work."""
     function = call.scope
-    if _MEANT.search(call.statement.comments):
-        return True
     parent = function.parent
     if parent is None or not parent.is_function or role_of(function) is not Role.BACKGROUND:
         return False
     is_task = any(spawn.function is function for spawn in spawns_in(parent))
-    return not is_task or not {"block", "blocking", "hog", "stall"}.isdisjoint(
-        name_parts(function.name)
-    )
+    return not is_task or function.name in vocabulary.HOGGING
 
 
 def _blocker(call: Site[cst.Call], depth: int) -> tuple[Site[cst.Call], str] | None:
@@ -151,10 +137,11 @@ def _blocker(call: Site[cst.Call], depth: int) -> tuple[Site[cst.Call], str] | N
         return call, "await `should(stream).emit()` or another stream assertion"
     if name in _BLOCKING and owner and is_instance(value_of(owner), _BLOCKING[name][0]):
         return None if _is_finished(call, owner) else (call, _BLOCKING[name][1])
-    may_block = depth and name in _helpers_that_may_block(call.module)
-    helper = helper_called(call) if may_block else None
+    helper = helper_behind(call.at(call.node.func)) if depth else None
     for line in (
-        helper.statements if helper and not helper.is_async and not is_tidying(name) else ()
+        helper.statements
+        if helper and not helper.is_async and name not in vocabulary.TIDYING
+        else ()
     ):
         for inner in calls_in(line) if not in_cleanup(line) else ():
             if found := _blocker(inner, depth - 1):
@@ -165,17 +152,28 @@ def _blocker(call: Site[cst.Call], depth: int) -> tuple[Site[cst.Call], str] | N
 def _is_finished(call: Site[cst.Call], owner: Site[Any]) -> bool:
     if constant(argument(call, 0, "timeout")) == 0:
         return True
-    names, made = flow.variables(owner.text), value_of(owner).site
-    pools = made.statement.ancestors() if made and made.scope is call.scope else ()
-    if any("Executor" in pool.code and not pool.contains(call.statement) for pool in pools):
+    names, made = owner.variables, value_of(owner).site
+    pools = flow.enclosing_contexts(made.statement) if made and made.scope is call.scope else ()
+    if any(_is_a_pool(it) and not it.statement.contains(call.statement) for it in pools):
         return True
     earlier = list(flow.before(call.statement))
-    if any(flow.shares_variable(it, names) and _FINISHED.search(it.code) for it in earlier):
+    if any(line.mentions(names) and _finishes(line) for line in earlier):
         return True
     # The test has awaited its exchange with the thread, and now only tidies it away.
-    since_start = takewhile(lambda line: not flow.shares_variable(line, names), earlier)
-    has_awaited = any(
-        re.search(r"\b(await|async)\b", it.code) and not sleeps_in(it) for it in since_start
-    )
+    since_start = takewhile(lambda line: not line.mentions(names), earlier)
+    has_awaited = any(line.awaits and not sleeps_in(line) for line in since_start)
     needs_loop = bool(call.scope.mentioning("run_coroutine_threadsafe"))
     return has_awaited and not needs_loop and last_name(call.node) != "wait"
+
+
+def _is_a_pool(context: Site[Any]) -> bool:
+    return is_instance(value_of(context), "concurrent.futures.Executor")
+
+
+def _finishes(line: Statement) -> bool:
+    """It sees the work end, or has another thread wait for it."""
+    handed_over = (it for it in Site.of(line).find(cst.Attribute) if not it.called_as)
+    calls = (it for it in calls_in(line) if last_name(it.node) != "wait" or it.node.args)
+    return any(last_name(it.node) in _BLOCKING for it in handed_over) or any(
+        last_name(it.node) in _FINISHES for it in calls
+    )

@@ -3,16 +3,10 @@ from typing import Any
 
 import libcst as cst
 
-from reactlint.api import (
-    BRIDGES,
-    Fault,
-    Site,
-    bridge_at,
-    has_deadline,
-    rule,
-    should_advice,
-    to_should,
-)
+from reactlint.api import Fault, Site, has_deadline, rule
+
+from ._bridges import BRIDGES, bridge_at, should_advice
+from ._fixes import to_should
 
 
 @rule(

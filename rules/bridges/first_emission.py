@@ -5,12 +5,15 @@ import libcst as cst
 
 from reactlint.api import (
     Fault,
+    Module,
     Site,
     Statement,
     Style,
     Value,
     argument,
-    bindings,
+    arguments,
+    binders_of,
+    calls_in,
     checks_in,
     claims_among,
     flow,
@@ -18,25 +21,29 @@ from reactlint.api import (
     in_test_flow,
     is_asserted_later,
     is_instance,
-    is_listed,
+    is_named,
     last_name,
-    may_have_streams,
-    name_parts,
     rule,
+    screens,
     stream_check,
     stream_of,
     value_of,
+    vocabulary,
     words,
 )
 
 _REPLAYING = ("reactivex.BehaviorSubject", "reactivex.ReplaySubject")
 
 
+def _may_have_streams(module: Module) -> bool:
+    return bool(module.project.settings.live_streams) or screens.reaches_rx(module)
+
+
 @rule(
     "RL305",
     "warning",
     on=cst.Call,
-    screen=words("pipe", "first", "first_or_default", "take", "emit").only_if(may_have_streams),
+    screen=words("pipe", "first", "first_or_default", "take", "emit").only_if(_may_have_streams),
 )
 def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
     """Asserting on the first item of a live, replaying stream after a stimulus.
@@ -79,7 +86,7 @@ def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
     ):
         return
     source = stream.source if stream else value_of(subject)
-    is_live = is_instance(source, *_REPLAYING) or is_listed(
+    is_live = is_instance(source, *_REPLAYING) or is_named(
         source, call.module.project.settings.live_streams, call.module
     )
     if not is_live or (stream and stream.selects_items) or not in_test_flow(call.statement):
@@ -94,35 +101,29 @@ def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
         )
 
 
-def _names_behind(subject: Site[Any], source: Value) -> set[str]:
+def _names_behind(subject: Site[Any], source: Value) -> frozenset[str]:
     made = source.site
-    names = flow.variables(subject.text)
+    names = subject.variables
     if made and made.scope is subject.scope:
-        names |= flow.variables(made.statement.code)
-    imports = bindings(subject.module.scope)
-    return {it for it in names if all(line.defines for line in imports.get(it, ()))}
+        names |= made.statement.reads | made.statement.binds
+    top = subject.module.scope
+    return frozenset(it for it in names if all(line.defines for line in binders_of(top, it)))
 
 
-def _stimulus(statement: Statement, names: set[str]) -> Statement | None:
+def _stimulus(statement: Statement, names: frozenset[str]) -> Statement | None:
     """The last step that involves the stream or its owner, unless it took effect at once."""
     earlier = list(flow.before(statement))
     for line in reversed(earlier):
-        code = line.module.code[slice(*line.defines.offsets)] if line.defines else line.code
-        if not names.isdisjoint(flow.variables(code)):
-            names = (
-                names | flow.assigned_names(line) | ({line.defines.name} if line.defines else set())
-            )
+        parts = line.defines.statements if line.defines else [line]
+        if any(part.mentions(names) for part in parts):
+            names |= line.binds
     for line in earlier:
         step = flow.step_of(line)
-        if flow.shares_variable(line, names) and (in_poll(line) or (checks_in(line) and not step)):
+        if line.mentions(names) and (in_poll(line) or (checks_in(line) and not step)):
             return None
-        if step and flow.shares_variable(line, names):
+        if step and line.mentions(names):
             name = last_name(step.node)
-            if name in ("on_next", "match", "be", "join") or not {
-                "wait",
-                "settle",
-                "result",
-            }.isdisjoint(name_parts(name)):
+            if name in ("on_next", "match", "be") or name in vocabulary.JOINING:
                 return None
             if name not in ("subscribe", "print") and not name.startswith("assert"):
                 return line
@@ -131,9 +132,9 @@ def _stimulus(statement: Statement, names: set[str]) -> Statement | None:
 
 def _is_asserted(call: Site[cst.Call]) -> bool:
     statement = call.statement
-    names = flow.assigned_names(statement)
-    if ".subscribe(" in statement.code:
-        names |= flow.variables(statement.code.rpartition(".subscribe(")[2])
+    names = statement.binds
+    subscriptions = (it for it in calls_in(statement) if last_name(it.node) == "subscribe")
+    names = names.union(*(given.variables for it in subscriptions for given in arguments(it)))
     return any(check.style is Style.ASSERT for check in checks_in(statement)) or is_asserted_later(
         names, statement
     )
@@ -149,4 +150,11 @@ def _expects_initial_value(call: Site[cst.Call], source: Value) -> bool:
     claim = next(
         (it for it in claims_among([call.statement, *flow.after(call.statement)]) if it.other), None
     )
-    return bool(initial and claim and claim.other and claim.other.text.strip("[]") == initial.text)
+    return bool(
+        initial and claim and claim.other and _sole_item(claim.other).shape == initial.shape
+    )
+
+
+def _sole_item(site: Site[Any]) -> Site[Any]:
+    is_list_of_one = type(site.node) is cst.List and len(site.node.elements) == 1
+    return site.at(site.node.elements[0].value) if is_list_of_one else site

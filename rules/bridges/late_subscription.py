@@ -1,24 +1,26 @@
-import re
 from collections.abc import Iterator
-from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
     Fault,
+    Relation,
     Site,
     Statement,
+    Style,
     arguments,
     called_name,
+    checks_among,
     checks_in,
+    claims_among,
     confirms_something,
     expects_an_error,
     flow,
     is_observable,
     last_name,
-    reaches_rx,
     receiver,
     rule,
+    screens,
     value_of,
     words,
 )
@@ -28,7 +30,7 @@ _EMITS = ("on_next", "asend")
 _INERT = (*_EMITS, "on_completed", "on_error", "aclose")
 
 
-@rule("RL306", "warning", on=cst.Call, screen=words(*_EMITS).only_if(reaches_rx))
+@rule("RL306", "warning", on=cst.Call, screen=words(*_EMITS).only_if(screens.reaches_rx))
 def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
     """A hot subject that emits before anything can have subscribed.
 
@@ -68,11 +70,11 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
     made = value.site
     if value.name not in _HOT or made is None or made.scope is not call.scope:
         return
-    if flow.assigned_names(made.statement).isdisjoint([owner.text]) or made.passed_to:
+    if owner.path not in made.statement.binds or made.passed_to:
         return
-    if flow.is_used_everywhere(owner.text, call.scope):
+    if flow.is_used_everywhere(owner.path, call.scope):
         return
-    listeners = sorted(_listeners(owner.text, statement), key=lambda line: line.index)
+    listeners = sorted(_listeners(owner.path, statement), key=lambda line: line.index)
     if not listeners or any(line.scope is not call.scope for line in listeners):
         return
     first, loop = listeners[0], flow.enclosing_loop(statement)
@@ -94,7 +96,7 @@ def _listeners(name: str, emission: Statement, hops: int = 4) -> Iterator[Statem
     """The statements that subscribe to a stream, or hand it to code that may."""
     for use in flow.uses_of(name, emission.scope):
         whole = use
-        while (outer := _method_call_on(whole)) and is_observable(value_of(outer)):
+        while (outer := whole.method_call) and is_observable(value_of(outer)):
             whole = outer
         if outer and last_name(outer.node) in _INERT and use.scope is emission.scope:
             continue
@@ -109,24 +111,21 @@ def _listeners(name: str, emission: Statement, hops: int = 4) -> Iterator[Statem
             yield use.statement
 
 
-def _method_call_on(site: Site[Any]) -> Site[Any] | None:
-    call = site.parent.parent if site.parent else None
-    return call if call and type(call.node) is cst.Call and receiver(call) == site else None
-
-
 def _yields_before(start: Statement, emission: Statement) -> bool:
-    return any("await" in line.code for line in flow.after(start) if line.index < emission.index)
+    return any(line.awaits for line in flow.after(start) if line.index < emission.index)
 
 
 def _tests_the_loss(call: Site[cst.Call], listener: Statement) -> bool:
     """It goes on to show that only later items arrive, or that none does."""
     later = [listener, *flow.after(listener)]
-    emission = call.at(call.node.func).text
-    item = arguments(call)[0].text if call.node.args else "None"
     checks = [line for line in later if checks_in(line)]
-    if any(re.search(rf"(?<!\w){re.escape(item)}(?!\w)(?! not in)", line.text) for line in checks):
+    expected = (it for it in claims_among(checks) if it.relation is not Relation.NOT_IN)
+    sides = [side for claim in expected for side in claim.sides] + [
+        it.site for it in checks_among(checks) if it.style is Style.STREAM
+    ]
+    if any(side.contains(item) for side in sides for item in arguments(call)[:1]):
         return False
-    emits_again = any(emission in line.code for line in later)
+    emits_again = any(Site.of(line).contains(call.at(call.node.func)) for line in later)
     return (
         emits_again
         or expects_an_error(listener)

@@ -2,19 +2,10 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from reactlint.api import (
-    Fault,
-    Site,
-    bridge_at,
-    called_name,
-    callee_of,
-    operator_name,
-    rule,
-    should_advice,
-    stream_of,
-    to_should,
-    words,
-)
+from reactlint.api import Fault, Site, called_name, rule, stream_of, words
+
+from ._bridges import bridge_at, should_advice
+from ._fixes import to_should
 
 
 @rule(
@@ -50,7 +41,7 @@ def to_future_bridge(call: Site[cst.Call]) -> Iterator[Fault]:
     ## Fix
     Unsafe: rewrites `first(), to_future()` to `should(...)`, where the same item results.
     """
-    if "to_future" not in called_name(call) or operator_name(callee_of(call)) != "to_future":
+    if called_name(call) != "reactivex.operators.to_future":
         return
     pipeline = call.passed_to or call
     stream = stream_of(pipeline)

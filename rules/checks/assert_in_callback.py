@@ -11,12 +11,12 @@ from reactlint.api import (
     arguments,
     escaping_checks,
     flow,
-    function_of,
     is_confirmed,
-    is_subject,
     rule,
+    screens,
     spawn_at,
     subscription_at,
+    value_of,
     words,
 )
 
@@ -27,9 +27,7 @@ _ADVICE = "collect what the callback gets, wait for it, and assert in the test's
     "RL105",
     "error",
     on=cst.Call,
-    screen=words(
-        "subscribe", "subscribe_", "subscribe_async", "call_*", "add_done_callback"
-    ).matching(r"(subscribe\w*|call_(soon\w*|later|at)|_callback)\s*\("),
+    screen=words("subscribe", "subscribe_", "subscribe_async") | screens.SPAWNS.holding("call"),
 )
 def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
     """An assertion in an Rx subscriber or operator, a loop callback or a done-callback.
@@ -68,7 +66,7 @@ def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
         stream.feeding_thread or stream.uses_timers or not stream.is_rxpy
     )
     is_heard = on_error is not None and _is_checked_later(on_error, call)
-    is_driven = stream is not None and is_subject(stream.source) and not stream.operators
+    is_driven = stream is not None and stream.is_from_a_subject and not stream.operators
     is_loud = is_inline and (on_error is None or is_heard or is_driven)
     for callback in filter(None, (on_next, on_completed)):
         yield from _lost(callback, call, is_loud)
@@ -81,7 +79,7 @@ def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
 
 def _lost(callback: Site[Any], user: Site[cst.Call], is_loud: bool) -> Iterator[Fault]:
     """`is_loud`: a failure would reach the test, if only the callback runs."""
-    function = function_of(callback)
+    function = value_of(callback).function
     for check in escaping_checks(function, callback):
         if check.style is Style.FAIL and is_loud:
             continue
@@ -107,8 +105,7 @@ def _lost(callback: Site[Any], user: Site[cst.Call], is_loud: bool) -> Iterator[
 
 
 def _is_checked_later(on_error: Site[Any], user: Site[cst.Call]) -> bool:
-    function = function_of(on_error)
+    function = value_of(on_error).function
     if function:
         return is_confirmed(function.statements, user.statement)
-    names = flow.variables(on_error.text)
-    return any(flow.shares_variable(line, names) for line in flow.after(user.statement))
+    return any(line.mentions(on_error.variables) for line in flow.after(user.statement))

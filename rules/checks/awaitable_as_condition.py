@@ -4,15 +4,13 @@ from typing import Any
 import libcst as cst
 
 from reactlint.api import (
-    CONDITIONS,
-    PREDICATES,
     Fault,
     Kind,
+    Relation,
     Site,
     Value,
-    add_await,
     awaitable_at,
-    bindings,
+    binders_of,
     checks_in,
     claims_among,
     claims_in,
@@ -23,9 +21,11 @@ from reactlint.api import (
     last_name,
     rule,
     value_of,
+    vocabulary,
 )
 
-_FLAGS = ("asyncio.Event", "threading.Event", "anyio.Event", "trio.Event")
+from ._fixes import add_await
+from ._screens import CONDITIONS, FLAGS, PREDICATES
 
 
 @rule(
@@ -67,10 +67,12 @@ def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
         return
     claims = claims_in(site.at(site.node.test)) if is_branch else claims_among([site.statement])
     for claim in claims:
-        is_truth = claim.relation == "true" or (is_branch and claim.relation == "false")
+        is_truth = claim.relation is Relation.TRUE or (
+            is_branch and claim.relation is Relation.FALSE
+        )
         if is_truth and claim.other:
             continue  # `is True` fails loudly.
-        if is_truth or claim.relation in ("some", "!="):
+        if is_truth or claim.relation in (Relation.SOME, Relation.UNEQUAL):
             for subject in _operands(claim.subject):
                 yield from _judge(subject, is_truth, is_branch)
 
@@ -118,7 +120,7 @@ def _is_forgotten(subject: Site[Any], value: Value) -> bool:
     """A stored coroutine that is awaited later is only being checked for existence."""
     if type(subject.node) is not cst.Name:
         return type(subject.node) is cst.Call or value.step == last_name(subject.node)
-    uses = flow.uses_of(subject.text, subject.scope)
+    uses = flow.uses_of(subject.path, subject.scope)
     return value.site is not None and all(
         checks_in(use.statement) and not use.is_awaited for use in uses
     )
@@ -129,7 +131,7 @@ def _is_method(value: Value, name: str) -> bool:
         return value.name.startswith(
             ("asyncio.", "threading.", "concurrent.", "anyio.", "trio.", "queue.")
         )
-    return value.kind is Kind.FUNCTION or (name == "is_set" and "event" in value.origin.lower())
+    return value.kind is Kind.FUNCTION or (name == "is_set" and value.origin in vocabulary.EVENT)
 
 
 def _is_made_here(subject: Site[Any], value: Value) -> bool:
@@ -139,8 +141,6 @@ def _is_made_here(subject: Site[Any], value: Value) -> bool:
         and value.site.scope is subject.scope
     )
     is_local = (
-        is_local
-        and is_test(subject.scope)
-        and len(bindings(subject.scope).get(subject.text, ())) == 1
+        is_local and is_test(subject.scope) and len(binders_of(subject.scope, subject.path)) == 1
     )
-    return is_local and (value.name == "asyncio.Task" or is_instance(value, *_FLAGS))
+    return is_local and (value.name == "asyncio.Task" or is_instance(value, *FLAGS))

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 import libcst as cst
@@ -13,10 +12,11 @@ from reactlint.api import (
     is_test,
     keywords,
     rule,
+    vocabulary,
 )
 
 
-@rule("RL109", "error", on=cst.For, screen=keywords("for").matching("^async"), default=False)
+@rule("RL109", "error", on=cst.For, screen=keywords("for").holding("async"), default=False)
 def empty_stream_passes(site: Site[cst.For]) -> Iterator[Fault]:
     """A test whose only assertions are inside `async for`.
 
@@ -42,11 +42,10 @@ def empty_stream_passes(site: Site[cst.For]) -> Iterator[Fault]:
     such as `eventually`.
     """
     loop, test = site.statement, site.scope
-    if (
-        not site.node.asynchronous
-        or not is_test(test)
-        or re.search("(?i)eventually|retry", loop.code)
-    ):
+    is_a_retry = any(
+        it.node.value in vocabulary.POLLING for it in site.at(site.node.iter).find(cst.Name)
+    )
+    if not loop.is_async or not is_test(test) or is_a_retry:
         return
     inside = [it for it in checks_among(loop.inside()) if it.style is not Style.FAIL]
     outside = [line for line in test.statements if not any(map(_is_async_loop, line.ancestors()))]
@@ -60,4 +59,4 @@ def empty_stream_passes(site: Site[cst.For]) -> Iterator[Fault]:
 
 
 def _is_async_loop(block: Statement) -> bool:
-    return block.keyword == "for" and block.code.startswith("async")
+    return block.keyword == "for" and block.is_async

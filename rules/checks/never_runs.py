@@ -1,12 +1,9 @@
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
-    FLOW,
-    SPAWN_WORDS,
     Fault,
     Runner,
     Scope,
@@ -14,12 +11,10 @@ from reactlint.api import (
     Statement,
     Value,
     argument,
+    binders_of,
     called_name,
     checks_among,
-    decorator_names,
-    defines,
     expects_an_error,
-    function_of,
     is_test,
     keywords,
     last_name,
@@ -27,8 +22,10 @@ from reactlint.api import (
     marks_of,
     role_of,
     rule,
+    screens,
     spawn_at,
     subscription_at,
+    value_of,
     words,
 )
 
@@ -38,7 +35,7 @@ _HOOKS = {
     **dict.fromkeys(["asyncTearDown", "tearDown", "tearDownClass"], "asyncTearDown"),
 }
 _ISOLATED = "unittest.IsolatedAsyncioTestCase"
-_HARMLESS_MARKS = {"asyncio", "classmethod", "skip", "skipif", "skipIf", "skipUnless"}
+_HARMLESS_MARKS = ("asyncio", "classmethod", "skip", "skipif", "skipIf", "skipUnless")
 _CUSTOM_RUNNERS = (
     "run",
     "_callTestMethod",
@@ -54,9 +51,7 @@ def _is_suspect(statement: Statement) -> bool:
     if function is None or not function.is_async or function.parent is None:
         return False
     if function.parent.is_class:
-        is_called_by_name = function.name.startswith(("test", *_HOOKS))
-        header = function.parent.header
-        return is_called_by_name and header is not None and "(" in header.code
+        return function.name.startswith(("test", *_HOOKS))
     return function.parent.is_function and len(function.parent.mentioning(function.name)) == 1
 
 
@@ -65,7 +60,8 @@ def _is_suspect(statement: Statement) -> bool:
     "error",
     on=(cst.FunctionDef, cst.Call),
     screen=keywords("def").where(_is_suspect)
-    | words(*SPAWN_WORDS, "to_thread", "subscribe").matching(r"(?<!_task)(?<!_future)\("),
+    | screens.SPAWNS.where(lambda it: "_task(" not in it.code and "_future(" not in it.code)
+    | words("to_thread", "subscribe"),
     yields_to=("RL101", "RL102"),
 )
 def test_never_runs(site: Site[Any]) -> Iterator[Fault]:
@@ -103,7 +99,7 @@ def test_never_runs(site: Site[Any]) -> Iterator[Fault]:
 
 
 def _is_a_scenario(function: Scope, test: Scope) -> bool:
-    if function.decorators or role_of(test) not in FLOW or test.mentioning("locals"):
+    if function.decorators or not role_of(test).is_flow or test.mentioning("locals"):
         return False
     return any(checks_among(function.statements))
 
@@ -125,22 +121,35 @@ def _dropped_by_its_class(function: Scope, cls: Scope) -> Iterator[Fault]:
 def _may_be_run(function: Scope, ancestors: list[Value]) -> bool:
     """By a decorator, a plugin, a metaclass, a runner of its own, or a subclass."""
     classes = [it.scope for it in ancestors if it.scope]
-    marks = {mark for scope in (function, *classes) for mark in decorator_names(scope)}
-    headers = [cls.header.code for cls in classes if cls.header]
-    headers += [it.code for it in function.module.mentioning(classes[0].name) if it.defines]
+    marks = [mark for scope in (function, *classes) for mark in marks_of(scope)]
     return (
-        not marks <= _HARMLESS_MARKS
-        or "anyio" in " ".join(marks_of(function))
-        or defines(ancestors[0], *_CUSTOM_RUNNERS)
+        any(mark.names.isdisjoint(_HARMLESS_MARKS) for mark in marks)
+        or any(binders_of(cls, name) for cls in classes for name in _CUSTOM_RUNNERS)
+        or any(cls.header and cls.header.node.keywords for cls in classes)
+        or _is_isolated_by_a_subclass(classes[0])
         or any(
-            "metaclass" in code or re.search(r",.*Isolated|Isolated.*,", code) for code in headers
-        )
-        or any(
-            not line.defines and "super" not in line.code
-            for cls in classes
-            for line in cls.mentioning(function.name)
+            _refers_to(line, function) for cls in classes for line in cls.mentioning(function.name)
         )
     )
+
+
+def _is_isolated_by_a_subclass(cls: Scope) -> bool:
+    def is_isolated(other: Scope | None) -> bool:
+        return (
+            other is not None
+            and other.is_class
+            and any(it.name == _ISOLATED for it in lineage(other))
+        )
+
+    return not is_isolated(cls) and any(
+        is_isolated(it.defines) for it in cls.module.scope.mentioning(cls.name)
+    )
+
+
+def _refers_to(line: Statement, hook: Scope) -> bool:
+    """Other than to pass the call on to a base class."""
+    named = (it for it in Site.of(line).find(cst.Attribute) if it.node.attr.value == hook.name)
+    return any(last_name(it.node.value) != "super" for it in named)
 
 
 def _given_as_sync_callback(call: Site[cst.Call]) -> Iterator[Fault]:
@@ -152,7 +161,7 @@ def _given_as_sync_callback(call: Site[cst.Call]) -> Iterator[Fault]:
     elif (found := subscription_at(call)) and found.stream and found.stream.is_rxpy:
         callbacks = list(found[1:])
     for callback in filter(None, callbacks):
-        function = function_of(callback)
+        function = value_of(callback).function
         if (
             function
             and function.is_async

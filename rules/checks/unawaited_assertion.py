@@ -4,25 +4,34 @@ from typing import Any
 import libcst as cst
 
 from reactlint.api import (
-    DROPPED_CALLS,
-    STREAM_TERMINALS,
+    Check,
     Fault,
     Kind,
     Site,
-    add_await,
-    check_behind,
+    Style,
+    checks_in,
     flow,
-    is_async_assertion,
     last_name,
-    needs_awaiting,
-    provokes_the_warning,
+    member,
     rule,
+    screens,
     stream_check,
     value_of,
 )
 
+from ._fixes import add_await
+from ._on_purpose import is_dropped_on_purpose
+from ._screens import DROPPED_CALLS
 
-@rule("RL101", "error", on=(cst.Expr, cst.Assign, cst.AnnAssign), screen=DROPPED_CALLS)
+_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
+
+
+@rule(
+    "RL101",
+    "error",
+    on=(cst.Expr, cst.Assign, cst.AnnAssign),
+    screen=DROPPED_CALLS | screens.STREAM_CHECKS,
+)
 def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     """A dropped awaitable that carries a check.
 
@@ -53,31 +62,39 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     call = flow.dropped_call(site.statement)
     if call is None:
         return
-    name = last_name(call.node)
-    chain = (
-        stream_check(call)
-        if name in (*STREAM_TERMINALS, "within", "should") or "should" in site.module.words
-        else None
-    )
+    chain = stream_check(call)
     related = {}
-    if chain and needs_awaiting(call):
+    if chain and _needs_awaiting(call):
         if not chain.terminal:
             message = "this stream assertion has no terminal call, so it checks nothing"
             yield Fault(
                 call, message, "end it with `.emit()`, `.match(...)` or the like, and await it"
             )
             return
-    elif not is_async_assertion(call):
-        inner = check_behind(call) if value_of(call).kind is Kind.COROUTINE else None
-        if inner is None:
-            return
-        related[inner.site] = "this never runs"
-    elif value_of(call).kind in (Kind.NONE, Kind.PLAIN):
+    elif check := _awaitable_check(call):
+        related = {check.behind.site: "this never runs"} if check.behind else {}
+    else:
         return
-    if provokes_the_warning(call):
+    if is_dropped_on_purpose(call):
         return
     advice = "await it"
     if not site.scope.is_async:
         advice = "end it with `.wait()`" if chain else "make the function async, and await it"
-    message = f"`{name}` is never awaited, so its check cannot fail the test"
+    message = f"`{last_name(call.node)}` is never awaited, so its check cannot fail the test"
     yield Fault(call, message, advice, related=related, fix=add_await(call, safe=True))
+
+
+def _needs_awaiting(chain: Site[cst.Call]) -> bool:
+    """Unlike a project's own synchronous `should()`."""
+    value = value_of(chain)
+    finishers = (member(value, name).function for name in _TERMINALS)
+    return not value.is_known or value.is_awaitable or any(it and it.is_async for it in finishers)
+
+
+def _awaitable_check(call: Site[cst.Call]) -> Check | None:
+    kind = value_of(call).kind
+    for check in (it for it in checks_in(call.statement) if it.site == call):
+        is_listed = check.style is Style.AWAITED and kind not in (Kind.NONE, Kind.PLAIN)
+        if is_listed or (kind is Kind.COROUTINE and check.behind):
+            return check
+    return None

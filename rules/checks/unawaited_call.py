@@ -1,29 +1,26 @@
-import re
 from collections.abc import Iterator
+from types import CoroutineType
 from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
-    AWAITED_MEMBERS,
-    DROPPED_CALLS,
     Fault,
     Kind,
-    Located,
     Site,
-    add_await,
     awaitable_at,
     callee_of,
     flow,
-    is_plain_coroutine,
     last_name,
-    move_await,
-    provokes_the_warning,
     rule,
     value_of,
 )
 
-_OWN_MEMBERS = re.compile(r"__\w+__|cr_\w+|close|send|throw")
+from ._fixes import add_await, move_await
+from ._on_purpose import is_dropped_on_purpose
+from ._screens import AWAITED_MEMBERS, DROPPED_CALLS
+
+_OWN_MEMBERS = frozenset(dir(CoroutineType))
 
 
 @rule(
@@ -70,9 +67,9 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
         return
     call = flow.dropped_call(site.statement)
     found = awaitable_at(call) if call else None
-    if call is None or found is None or provokes_the_warning(call):
+    if call is None or found is None or is_dropped_on_purpose(call):
         return
-    related: dict[Located, str] = {}
+    related: dict[Any, str] = {}
     if found.evidence:
         related[found.evidence] = "awaited here"
     elif definition := callee_of(call).scope:
@@ -95,9 +92,9 @@ def _awaits_a_member(site: Site[cst.Await]) -> Iterator[Fault]:
     while isinstance(node, cst.Attribute | cst.Subscript | cst.Call):
         inner = node.func if isinstance(node, cst.Call) else node.value
         is_call = type(inner) is cst.Call and type(node) is not cst.Call
-        if is_call and not _OWN_MEMBERS.fullmatch(last_name(node)):
+        if is_call and last_name(node) not in _OWN_MEMBERS:
             call: Site[Any] = site.at(inner)
-            if value_of(call).kind is Kind.COROUTINE and is_plain_coroutine(call):
+            if _gives_a_bare_coroutine(call):
                 yield Fault(
                     call,
                     f"`await` applies to the whole expression, not to `{last_name(inner)}(...)`",
@@ -106,3 +103,9 @@ def _awaits_a_member(site: Site[cst.Await]) -> Iterator[Fault]:
                 )
                 return
         node = inner
+
+
+def _gives_a_bare_coroutine(call: Site[cst.Call]) -> bool:
+    """As `async def` makes it, with no attributes of use."""
+    value, function = value_of(call), callee_of(call).scope
+    return value.kind is Kind.COROUTINE and (function.is_async if function else bool(value.name))

@@ -1,25 +1,24 @@
-import re
 from collections.abc import Iterator
 
 import libcst as cst
 
 from reactlint.api import (
-    SPAWN_WORDS,
+    Check,
     Fault,
     Runner,
     Site,
     Spawn,
-    Statement,
+    arguments,
+    constant,
     escaping_checks,
     flow,
-    helpers_mentioning,
     in_cleanup,
     is_confirmed,
+    last_name,
     marks_of,
-    may_be_read,
     rule,
+    screens,
     spawn_at,
-    words,
 )
 
 _ADVICE = {
@@ -30,17 +29,7 @@ _ADVICE = {
 }
 
 
-_MAY_CHECK = re.compile(r"assert|fail|raises|should|expect")
-
-
-def _may_run_a_helper(statement: Statement) -> bool:
-    """Directly, through a lambda, or through a variable."""
-    is_method_of_something = re.search(r"_(?:task|future)\([\w.]+\.(\w+)\(", statement.code)
-    name = is_method_of_something[1] if is_method_of_something else ""
-    return not name or name in helpers_mentioning(statement.module, _MAY_CHECK, is_async=True)
-
-
-@rule("RL106", "error", on=cst.Call, screen=words(*SPAWN_WORDS).where(_may_run_a_helper))
+@rule("RL106", "error", on=cst.Call, screen=screens.SPAWNS)
 def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
     """A task, thread, process or executor job that asserts, and whose outcome is never read.
 
@@ -75,11 +64,7 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
     spawn = spawn_at(call)
     if spawn is None or spawn.runner is Runner.CALLBACK:
         return
-    # `assert go.wait(5)` keeps a worker in step with the test; it checks nothing.
-    found = escaping_checks(spawn.function, spawn.work)
-    checks = [
-        it for it in found if not re.match(r"assert [\w.]+\.(wait|acquire)\(", it.statement.code)
-    ]
+    checks = [it for it in escaping_checks(spawn.function, spawn.work) if not _keeps_in_step(it)]
     if not checks or _is_read(spawn):
         return
     last = checks[-1].statement
@@ -94,10 +79,22 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
     )
 
 
+def _keeps_in_step(check: Check) -> bool:
+    """`assert go.wait(5)` keeps a worker in step with the test; it checks nothing."""
+    node = check.site.node
+    return type(node) is cst.Assert and last_name(node.test) in ("wait", "acquire")
+
+
 def _is_read(spawn: Spawn) -> bool:
     call = spawn.call
     if spawn.runner is not Runner.THREAD:
-        return may_be_read(call)
-    filters = [*call.module.project.layout.pytest.filterwarnings, *marks_of(call.scope)]
-    is_strict = any(re.search(r"(^|[\"'])error([\"']|$|.*UnhandledThread)", it) for it in filters)
-    return is_strict or "excepthook" in call.module.words
+        return spawn.outcome_may_be_read
+    marks = [mark.call for mark in marks_of(call.scope) if "filterwarnings" in mark.names]
+    filters = [str(constant(it)) for mark in marks if mark for it in arguments(mark)]
+    filters += call.module.project.layout.pytest.filterwarnings
+    return any(map(_fails_on_a_threads_error, filters)) or "excepthook" in call.module.words
+
+
+def _fails_on_a_threads_error(warning_filter: str) -> bool:
+    action, _, category, *_ = [*warning_filter.split(":"), "", ""]
+    return action == "error" and category in ("", "pytest.PytestUnhandledThreadExceptionWarning")

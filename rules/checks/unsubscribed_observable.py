@@ -4,29 +4,33 @@ from typing import Any
 import libcst as cst
 
 from reactlint.api import (
-    DROPPED_CALLS,
     Fault,
     Kind,
     Site,
     callee_of,
+    calls_in,
     expects_an_error,
     flow,
     is_observable,
-    is_subject,
-    reaches_rx,
+    last_name,
     rule,
+    screens,
     stream_of,
     value_of,
+    vocabulary,
 )
 
+from ._screens import DROPPED_CALLS
+
 _STARTS_AT_ONCE = ("start", "start_async", "hot", "from_future")
+_STARTS_WORK = (*_STARTS_AT_ONCE, "connect", "on_next", "to_async")
 
 
 @rule(
     "RL104",
     "error",
     on=(cst.Expr, cst.Assign, cst.AnnAssign),
-    screen=DROPPED_CALLS.only_if(reaches_rx),
+    screen=DROPPED_CALLS.only_if(screens.reaches_rx),
 )
 def unsubscribed_observable(site: Site[Any]) -> Iterator[Fault]:
     """A cold observable that is built and dropped.
@@ -55,11 +59,7 @@ def unsubscribed_observable(site: Site[Any]) -> Iterator[Fault]:
     stream = stream_of(call) if call else None
     if call is None or stream is None or not is_observable(value_of(call)):
         return
-    is_hot = (
-        is_subject(stream.source)
-        or "Scheduler" in stream.source.origin
-        or "Scheduler" in callee_of(call).name
-    )
+    is_hot = stream.is_from_a_subject or stream.source.origin in vocabulary.SCHEDULER
     if stream.operators:
         if not stream.operators[-1].name:
             return  # An operator of the project's own may subscribe.
@@ -82,6 +82,6 @@ def _starts_its_own_work(call: Site[cst.Call]) -> bool:
     function = callee_of(call).scope
     if function is None or not function.is_function:
         return False
-    return any(
-        function.mentioning(word) for word in ("connect", "on_next", *_STARTS_AT_ONCE, "to_async")
-    ) and not function.mentioning("create")
+    lines = (line for word in (*_STARTS_WORK, "create") for line in function.mentioning(word))
+    called = {last_name(it.node) for line in lines for it in calls_in(line)}
+    return not called.isdisjoint(_STARTS_WORK) and "create" not in called

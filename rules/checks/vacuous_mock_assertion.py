@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 import libcst as cst
@@ -6,13 +5,16 @@ import libcst as cst
 from reactlint.api import (
     Fault,
     Kind,
+    Relation,
     Rewrite,
     Site,
-    bare,
+    Statement,
     claims_among,
+    edits,
     replace,
     rule,
     value_of,
+    vocabulary,
     words,
 )
 
@@ -32,10 +34,27 @@ _CHECKS = (
     "not_called",
 )
 _REAL = (*(f"assert_{name}" for name in _CHECKS), "assert_called")
-_UNCALLED = rf"\.\s*({'|'.join(_CHECKS)}|assert_\w+\b(?!\())"
+_TAKE_NO_ARGUMENTS = (
+    "awaited",
+    "awaited_once",
+    "called",
+    "called_once",
+    "not_awaited",
+    "not_called",
+)
 
 
-@rule("RL108", "error", on=cst.Attribute, screen=words(*_CHECKS, *_REAL).matching(_UNCALLED))
+def _may_be_uncalled(statement: Statement) -> bool:
+    code = statement.code
+    return code.count(".assert_") > 1 or "(" not in code.partition(".assert_")[2].partition(" ")[0]
+
+
+@rule(
+    "RL108",
+    "error",
+    on=cst.Attribute,
+    screen=words(*_CHECKS) | words(*_REAL).where(_may_be_uncalled),
+)
 def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
     """A mock assertion that is not called, or that does not exist.
 
@@ -70,7 +89,9 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
     is_called = type(parent.node) is cst.Call
     whole = parent if is_called else site
     claimed = [
-        it for it in claims_among([site.statement]) if it.subject == whole and it.relation == "true"
+        it
+        for it in claims_among([site.statement])
+        if it.subject == whole and it.relation is Relation.TRUE
     ]
     if (is_called and name in _REAL) or not (whole.is_dropped or claimed):
         return
@@ -86,15 +107,20 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
             "call it, without `assert`",
             fix=_call_it(site),
         )
-    elif is_mock or "mock" in owner.text.lower() or (is_called or "once" in name):
+    elif (
+        is_mock
+        or is_called
+        or any(it in vocabulary.MOCK for it in (owner.path, *owner.variables))
+        or "once" in name.split("_")
+    ):
         message = f"a mock has no `{name}`; it makes one up, which checks nothing"
         yield Fault(site, message, f"call `{owner.text}.assert_{name}(...)`")
 
 
 def _call_it(site: Site[cst.Attribute]) -> Rewrite | None:
-    if re.search("_with|any_|has_", site.node.attr.value):
+    if site.node.attr.value.removeprefix("assert_") not in _TAKE_NO_ARGUMENTS:
         return None
-    call, root = cst.Call(bare(site.node)), site.statement.site
+    call, root = cst.Call(edits.bare(site.node)), Site.of(site.statement)
     if site.is_dropped and not site.is_awaited:
         return Rewrite("Call it", (replace(site, call),), safe=True)
     if (

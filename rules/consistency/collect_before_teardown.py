@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -12,21 +11,22 @@ from reactlint.api import (
     argument,
     called_name,
     callee_of,
+    calls_in,
     claims_among,
     constant,
     flow,
     in_poll,
-    is_tidying,
     last_name,
     receiver,
     rule,
     sleeps_in,
     spawn_at,
     value_of,
+    vocabulary,
     words,
 )
 
-_JOINS = re.compile(r"\bawait\b|\.(join|result|wait)\(|\bwait\(|shutdown\((?!wait=False|False)")
+_JOINS = ("join", "result", "wait", "shutdown")
 
 
 @rule("RL404", "warning", on=cst.Call, screen=words("collect"))
@@ -68,7 +68,7 @@ def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
     if called_name(call) != "gc.collect" or in_poll(statement):
         return
     ahead = takewhile(
-        lambda line: "collect(" not in line.code and line.keyword != "del", flow.after(statement)
+        lambda line: not _collects(line) and line.keyword != "del", flow.after(statement)
     )
     for claim in claims_among(ahead):
         subject = claim.subject
@@ -90,38 +90,42 @@ def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
         return
 
 
+def _collects(line: Statement) -> bool:
+    return any(called_name(call) == "gc.collect" for call in calls_in(line))
+
+
 def _unjoined_teardown(collection: Statement) -> Site[cst.Call] | None:
     for line in flow.before(collection):
-        if _JOINS.search(line.code) and not sleeps_in(line):
-            return None
-        if (step := flow.step_of(line)) and _only_starts_a_teardown(step):
+        step = flow.step_of(line)
+        if step and not line.awaits and _only_starts_a_teardown(step):
             return step
+        joins = line.awaits or any(last_name(call.node) in _JOINS for call in calls_in(line))
+        if joins and not sleeps_in(line):
+            return None
     return None
 
 
 def _only_starts_a_teardown(step: Site[cst.Call]) -> bool:
     name, owner = last_name(step.node), receiver(step)
     if name == "cancel" and owner:
-        return value_of(owner).kind in (Kind.TASK, Kind.FUTURE) or "task" in owner.text.lower()
+        return value_of(owner).kind in (Kind.TASK, Kind.FUTURE) or owner.path in vocabulary.TASK
     if name == "shutdown" and constant(argument(step, 0, "wait")) is False:
         return True
     if spawn := spawn_at(step):
-        return is_tidying(last_name(spawn.work.node))
-    return is_tidying(name) and value_of(step).kind in (Kind.COROUTINE, Kind.TASK)
+        return last_name(spawn.work.node) in vocabulary.TIDYING
+    return name in vocabulary.TIDYING and value_of(step).kind in (Kind.COROUTINE, Kind.TASK)
 
 
 def _still_held(reference: Site[cst.Call], assertion: Statement) -> str:
     target = argument(reference, 0)
     name = (
-        target.text
+        target.path
         if target and type(target.node) is cst.Name and reference.scope is assertion.scope
         else ""
     )
     for line in flow.before(assertion):
         if line is reference.statement:
             return name
-        if name in flow.assigned_names(line) or (
-            line.keyword == "del" and name in flow.words_of(line)
-        ):
+        if name in line.binds or (line.keyword == "del" and name in line.reads):
             break
     return ""

@@ -7,13 +7,15 @@ from reactlint.api import (
     Claim,
     Fault,
     Module,
+    Relation,
     Site,
     Statement,
+    arguments,
+    calls_in,
     claims_among,
-    dotted,
     flow,
     has_fake_clock,
-    is_listed,
+    is_named,
     last_name,
     rule,
     value_of,
@@ -65,7 +67,7 @@ def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
     """
     statement = site.statement
     for claim in claims_among([statement]) if _feeds(site.module) else ():
-        counted = _counted(claim, statement)
+        counted = _counted(claim)
         feed = _feed_behind(counted, statement) if counted else None
         if feed and not has_fake_clock(site.scope):
             yield Fault(
@@ -76,17 +78,18 @@ def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
             )
 
 
-def _counted(claim: Claim, statement: Statement) -> str:
+def _counted(claim: Claim) -> str:
     """The variable whose items or calls are counted."""
-    if ".assert_called_once" in statement.code:
-        return dotted(claim.subject.node)
-    if claim.relation != "==" or claim.says_nothing_is_there:
+    method = claim.subject.method_call
+    if method and last_name(method.node) in ("assert_called_once", "assert_called_once_with"):
+        return claim.subject.path
+    if claim.relation is not Relation.EQUAL or claim.says_nothing_is_there:
         return ""
-    for side in filter(None, (claim.subject, claim.other)):
+    for side in claim.sides:
         if type(side.node) is cst.Attribute and last_name(side.node) == "call_count":
-            return dotted(side.node.value)
+            return side.at(side.node.value).path
         if type(side.node) is cst.Call and last_name(side.node) == "len" and side.node.args:
-            return dotted(side.node.args[0].value)
+            return arguments(side)[0].path
     return ""
 
 
@@ -97,12 +100,15 @@ def _feed_behind(name: str, assertion: Statement) -> Site[Any] | None:
         if line.scope is not assertion.scope:
             names.add(line.scope.name)
     for line in flow.before(assertion):
-        fills = flow.shares_variable(line, names) or (
-            line.keyword == "for" and any(flow.shares_variable(it, names) for it in line.inside())
+        fills = line.mentions(names) or (
+            line.keyword == "for" and any(it.mentions(names) for it in line.inside())
         )
-        if fills and not line.defines and set(_DEDUPLICATES).isdisjoint(flow.words_of(line)):
+        is_deduplicated = fills and any(
+            last_name(it.node) in _DEDUPLICATES for it in calls_in(line)
+        )
+        if fills and not line.defines and not is_deduplicated:
             for kind in (cst.Call, cst.Attribute, cst.Name):
-                for part in line.site.find(kind):
-                    if is_listed(value_of(part), _feeds(line.module), line.module):
+                for part in Site.of(line).find(kind):
+                    if is_named(value_of(part), _feeds(line.module), line.module):
                         return part
     return None

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 import libcst as cst
@@ -7,6 +6,7 @@ from reactlint.api import (
     Fault,
     Site,
     argument,
+    arguments,
     called_name,
     calls_in,
     can_fail,
@@ -15,12 +15,12 @@ from reactlint.api import (
     in_cleanup,
     is_instance,
     is_test,
-    is_tidying,
     last_name,
     only_logs,
     receiver,
     rule,
     value_of,
+    vocabulary,
     words,
 )
 
@@ -72,7 +72,8 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
     if last_name(call.node) not in _KILLS or call.in_lambda or not is_test(call.scope):
         return
     if called_name(call) in ("os.kill", "os.killpg") or last_name(call.node) == "send_signal":
-        if not re.search("SIGKILL|SIGTERM", call.text) or "getpid" in call.text:
+        given = {value_of(it).name or called_name(it) for it in arguments(call)}
+        if given.isdisjoint(("signal.SIGKILL", "signal.SIGTERM")) or "os.getpid" in given:
             return
     elif owner is None or not is_instance(value_of(owner), *_PROCESSES):
         return
@@ -89,8 +90,8 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
     )
     # A step with a timeout fails by itself, and one about the dead process is no recovery.
     is_judged = is_judged or any(argument(step, None, "timeout") for step in steps)
-    victim = flow.variables(owner.text) - {"os"} if owner else set()
-    steps = [step for step in steps if not flow.shares_variable(step.statement, victim)]
+    victim = owner.variables - {"os"} if owner else frozenset()
+    steps = [step for step in steps if not step.statement.mentions(victim)]
     if steps and not is_judged:
         yield Fault(
             call,
@@ -102,4 +103,8 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
 
 def _is_a_step(call: Site[cst.Call]) -> bool:
     name = last_name(call.node)
-    return name not in (*_ONLY_REAPS, "suppress") and not is_tidying(name) and not only_logs(call)
+    return (
+        name not in (*_ONLY_REAPS, "suppress")
+        and name not in vocabulary.TIDYING
+        and not only_logs(call)
+    )

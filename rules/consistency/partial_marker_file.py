@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
@@ -8,6 +7,7 @@ import libcst as cst
 from reactlint.api import (
     Fault,
     Site,
+    Statement,
     argument,
     called_name,
     calls_in,
@@ -15,7 +15,6 @@ from reactlint.api import (
     flow,
     in_poll,
     last_name,
-    positional_names,
     receiver,
     rule,
     spawns_in,
@@ -24,6 +23,7 @@ from reactlint.api import (
 
 _EXISTS = ("exists", "is_file", "isfile")
 _READS = ("read_text", "read_bytes", "open")
+_LOOKS_INSIDE = ("st_size", "getsize", "read_text", "read_bytes")
 
 
 @rule("RL405", "warning", on=cst.Call, screen=words(*_EXISTS).where(in_poll))
@@ -67,27 +67,24 @@ def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
     waited for.
     """
     statement = call.statement
-    marker = _path_of(call) if last_name(call.node) in _EXISTS and in_poll(statement) else ""
-    if not marker:
+    marker = _path_of(call) if last_name(call.node) in _EXISTS and in_poll(statement) else None
+    if marker is None:
         return
     loop = (
         statement if statement.keyword == "while" else flow.enclosing_loop(statement) or statement
     )
-    if re.search(r"st_size|getsize|read_", loop.code + statement.code):
+    if any(_names(line, _LOOKS_INSIDE) for line in (loop, statement)):
         return
-    ahead = takewhile(
-        lambda line: not re.search(r"\.(join|result|wait)\(", line.code), flow.after(loop)
-    )
+    ahead = takewhile(lambda line: not _names(line, ("join", "result", "wait")), flow.after(loop))
     reads = (it for line in ahead for it in calls_in(line) if last_name(it.node) in _READS)
-    read = next((it for it in reads if _path_of(it) == marker), None)
+    read = next((it for it in reads if _is_same(_path_of(it), marker)), None)
     for spawn in spawns_in(call.scope) if read else ():
         writer = spawn.function
         if writer is None or not spawn.is_parallel or spawn.call.statement.index > loop.index:
             continue
-        names = [name for name in positional_names(writer) if name != "self"]
-        passed = dict(zip(names, map(_unwrapped, spawn.arguments), strict=False))
         for write in (it for line in writer.statements for it in calls_in(line) if _writes(it)):
-            if passed.get(_path_of(write), _path_of(write)) == marker:
+            path = _path_of(write)
+            if path and _is_same(_unwrapped(spawn.arguments.get(path.path, path)), marker):
                 yield Fault(
                     write,
                     "the test reads this file once it exists, which is before it is written",
@@ -96,20 +93,28 @@ def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
                 )
 
 
-def _unwrapped(site: Site[Any]) -> str:
+def _names(line: Statement, attributes: tuple[str, ...]) -> bool:
+    return any(last_name(it.node) in attributes for it in Site.of(line).find(cst.Attribute))
+
+
+def _is_same(path: Site[Any] | None, marker: Site[Any]) -> bool:
+    return path is not None and path.shape == marker.shape
+
+
+def _unwrapped(site: Site[Any]) -> Site[Any]:
     while (
         type(site.node) is cst.Call
         and last_name(site.node) in ("str", "Path", "fspath")
         and site.node.args
     ):
         site = site.at(site.node.args[0].value)
-    return site.text
+    return site
 
 
-def _path_of(call: Site[cst.Call]) -> str:
+def _path_of(call: Site[cst.Call]) -> Site[Any] | None:
     is_function = called_name(call).startswith(("os.", "builtins."))
     path = argument(call, 0) if is_function else receiver(call)
-    return _unwrapped(path) if path else ""
+    return _unwrapped(path) if path else None
 
 
 def _writes(call: Site[cst.Call]) -> bool:

@@ -1,10 +1,8 @@
-import re
 from collections.abc import Iterator
 
 import libcst as cst
 
 from reactlint.api import (
-    FLOW,
     Fault,
     Module,
     Site,
@@ -14,28 +12,27 @@ from reactlint.api import (
     keywords,
     role_of,
     rule,
-    stale_reads,
-    stores_in_reach,
     words,
 )
+
+from ._stale_reads import stale_reads
+from ._stores import stores_in_reach
 
 
 def _may_be_guessed(read: Statement) -> bool:
     """The write has to be awaited, or to be under a stream assertion."""
     words = read.module.words
-    return ("await" in words or "should" in words) and not re.match(
-        r"[^(]*\bre\.search\(", read.code
+    is_a_method = (
+        any(f".{it}" in read.code for it in ("query", "search")) and "re.search(" not in read.code
     )
+    return is_a_method and ("await" in words or "should" in words)
 
 
 @rule(
     "RL401",
     "warning",
     on=cst.FunctionDef,
-    screen=words("query*", "search*")
-    .matching(r"\.\s*(query|search)\w*\s*\(")
-    .where(_may_be_guessed)
-    .blocks("def")
+    screen=words("query*", "search*").where(_may_be_guessed).blocks("def")
     | keywords("def").only_if(stores_in_reach),
 )
 def query_after_write(site: Site[cst.FunctionDef]) -> Iterator[Fault]:
@@ -66,7 +63,7 @@ def query_after_write(site: Site[cst.FunctionDef]) -> Iterator[Fault]:
     consistent stores.
     """
     function = site.statement.defines
-    if function is None or role_of(function) not in FLOW:
+    if function is None or not role_of(function).is_flow:
         return
     for store, write, read in stale_reads(function):
         written_at, read_at = _where_they_part(write.path, read.path, site.module)

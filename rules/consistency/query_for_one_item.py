@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 import libcst as cst
@@ -9,11 +8,10 @@ from reactlint.api import (
     Module,
     Site,
     Statement,
-    accesses_at,
     argument,
-    arguments,
     callee_of,
     checks_in,
+    constant,
     flow,
     in_poll,
     is_asserted_later,
@@ -21,6 +19,8 @@ from reactlint.api import (
     rule,
     value_of,
 )
+
+from ._stores import accesses_at
 
 
 def _item_keys(module: Module) -> list[str]:
@@ -31,7 +31,7 @@ def _item_keys(module: Module) -> list[str]:
     "RL402",
     "warning",
     on=cst.Call,
-    screen=keywords("", "assert").matching(r"\(").only_if(_item_keys),
+    screen=keywords("", "assert").holding("(").only_if(_item_keys),
     yields_to=("RL401",),
 )
 def query_for_one_item(call: Site[cst.Call]) -> Iterator[Fault]:
@@ -83,19 +83,29 @@ def _selects_by(call: Site[cst.Call], key: str) -> bool:
     given = argument(call, None, key)
     if given:
         return value_of(given).kind is not Kind.COLLECTION
-    return any(
-        re.search(rf"[\"'\s]{re.escape(key)}([\"']\s*:|[:=][^*]*$)", it.text)
-        for it in arguments(call)
+    texts = (constant(it) for it in call.find(cst.SimpleString))
+    spelt = [it.node.value for it in call.find(cst.FormattedStringText)]
+    terms = [term for text in (*texts, *spelt) if isinstance(text, str) for term in text.split()]
+    keys = [constant(it.at(it.node.key)) for it in call.find(cst.DictElement)]
+    return key in keys or any(
+        it.startswith((f"{key}:", f"{key}=")) and "*" not in it for it in terms
     )
 
 
 def _content_is_asserted(query: Statement) -> bool:
-    names = flow.assigned_names(query)
-    is_unpacked = re.match(r"[(\[]?\w+,?[)\]]\s*=|\w+,\s*=", query.code) or re.search(
-        r"\)\[-?[01]\]", query.code
-    )
-    if is_unpacked:
-        return bool(checks_in(query)) or is_asserted_later(names, query)
-    picks_one = re.compile(rf"\b({'|'.join(map(re.escape, names))})[\w.]*\[-?[01]\]")
-    picking = (line for line in flow.after(query) if names and picks_one.search(line.code))
-    return any(checks_in(it) or is_asserted_later(flow.assigned_names(it), it) for it in picking)
+    match query.node:
+        case cst.Assign([cst.AssignTarget(cst.Tuple([_]) | cst.List([_]))]):
+            return is_asserted_later(query.binds, query)
+    picking = (line for line in (query, *flow.after(query)) if _picks_one(line, query))
+    return any(checks_in(it) or is_asserted_later(it.binds, it) for it in picking)
+
+
+def _picks_one(line: Statement, query: Statement) -> bool:
+    """`rows[0]` or `rows[-1]`."""
+    for item in (
+        Site.of(line).find(cst.Subscript) if line is query or line.mentions(query.binds) else ()
+    ):
+        match item.node.slice:
+            case [cst.SubscriptElement(cst.Index(cst.Integer("0" | "1") | cst.UnaryOperation()))]:
+                return True
+    return False

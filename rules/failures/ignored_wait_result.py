@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -6,14 +5,12 @@ from typing import Any
 import libcst as cst
 
 from reactlint.api import (
-    EXPIRING_SCOPES,
     Fault,
     Rewrite,
     Site,
     Statement,
     Style,
     argument,
-    bare,
     called_name,
     calls_in,
     can_fail,
@@ -21,17 +18,17 @@ from reactlint.api import (
     checks_in,
     confirms_something,
     constant,
+    edits,
     expects_an_error,
     flow,
     in_poll,
     in_test_flow,
     is_test,
-    is_tidying,
     last_name,
-    only_narrows_a_type,
     replace,
     rule,
     value_of,
+    vocabulary,
     words,
 )
 
@@ -42,14 +39,20 @@ _TIMED = (
     "threading.Condition.wait_for",
     "threading.Lock.acquire",
 )
+_EXPIRING_SCOPES = ("move_on_after", "move_on_at")
+
+
+def _may_have_a_limit(statement: Statement) -> bool:
+    code = statement.code
+    return code.count("(") > code.count("()") + code.count("asyncio.wait_for(")
 
 
 @rule(
     "RL503",
     "error",
     on=cst.Call,
-    screen=words("return_exceptions", "wait", "wait_for", "acquire", *EXPIRING_SCOPES).matching(
-        r"return_exceptions|move_on|(?<!asyncio\.wait_for)\((?!\))"
+    screen=words("return_exceptions", "wait", "wait_for", "acquire", *_EXPIRING_SCOPES).where(
+        _may_have_a_limit
     ),
     yields_to=("RL101", "RL102", "RL304"),
 )
@@ -82,7 +85,7 @@ def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
     Safe: asserts the result of a timed wait.
     """
     name = called_name(call)
-    if name.endswith(EXPIRING_SCOPES):
+    if name.endswith(_EXPIRING_SCOPES):
         yield from _skippable_assertions(call)
     elif name in _TIMED:
         yield from _timed_wait(call)
@@ -94,12 +97,12 @@ def _timed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     limit = argument(call, 0 if last_name(call.node) == "wait" else 1, "timeout")
     if limit is None or constant(limit) is None or in_poll(call.statement):
         return
-    if _goes_unchecked(call, flow.variables(call.at(call.node.func).text)):
+    if _goes_unchecked(call, call.at(call.node.func).variables):
         # Before a check that nothing happened, the timeout may be the point.
         can_fix = (
             call.is_dropped and not call.node.lpar and not can_fail(flow.after(call.statement))
         )
-        change = replace(call, cst.Assert(bare(call.node)))
+        change = replace(call, cst.Assert(edits.bare(call.node)))
         fix = Rewrite("Assert the result", (change,), safe=True) if can_fix else None
         yield Fault(
             call, "this returns False on a timeout, and nothing looks", "assert its result", fix=fix
@@ -110,10 +113,15 @@ def _wait_for_many(call: Site[cst.Call]) -> Iterator[Fault]:
     is_gather = last_name(call.node) == "gather"
     if is_gather and constant(argument(call, None, "return_exceptions")) is not True:
         return
-    if "FIRST_COMPLETED" in call.text and not argument(call, None, "timeout"):
+    ends_on = argument(call, None, "return_when")
+    if (
+        ends_on
+        and last_name(ends_on.node) == "FIRST_COMPLETED"
+        and not argument(call, None, "timeout")
+    ):
         return
     waited = [call.at(arg.value) for arg in call.node.args if not arg.keyword]
-    names = {name for it in waited for name in flow.variables(it.text)}
+    names = frozenset(name for it in waited for name in it.variables)
     if (
         not all(map(_is_others_work, waited))
         and not _follows_cancellation(call.statement)
@@ -135,14 +143,14 @@ def _is_others_work(tasks: Site[Any]) -> bool:
     return type(made.node) is cst.Attribute or last_name(made.node) == "all_tasks"
 
 
-def _goes_unchecked(call: Site[cst.Call], names: set[str]) -> bool:
+def _goes_unchecked(call: Site[cst.Call], names: frozenset[str]) -> bool:
     statement = call.statement
     if not in_test_flow(statement) or not _is_ignored(call) or expects_an_error(statement):
         return False
-    results = flow.assigned_names(statement)
-    later = [line for line in flow.after(statement) if not flow.shares_variable(line, results)]
-    is_read = any(flow.shares_variable(line, names) and _reads_outcome(line) for line in later)
-    is_cleanup = not is_test(call.scope) and is_tidying(call.scope.name)
+    results = statement.binds
+    later = [line for line in flow.after(statement) if not line.mentions(results)]
+    is_read = any(line.mentions(names) and _reads_outcome(line) for line in later)
+    is_cleanup = not is_test(call.scope) and call.scope.name in vocabulary.TIDYING
     return not (is_read or is_cleanup or confirms_something(later))
 
 
@@ -158,7 +166,8 @@ def _reads_outcome(line: Statement) -> bool:
     return (
         line.keyword in ("for", "return")
         or bool(checks_in(line))
-        or bool(re.search(r"await|result\(|exception\(", line.code))
+        or line.awaits
+        or any(last_name(call.node) in ("result", "exception") for call in calls_in(line))
     )
 
 
@@ -166,7 +175,7 @@ def _follows_cancellation(statement: Statement) -> bool:
     steps = [
         call for line in (statement, *islice(flow.before(statement), 6)) for call in calls_in(line)
     ]
-    return any(is_tidying(last_name(call.node)) for call in steps)
+    return any(last_name(call.node) in vocabulary.TIDYING for call in steps)
 
 
 def _skippable_assertions(scope: Site[cst.Call]) -> Iterator[Fault]:
@@ -175,22 +184,20 @@ def _skippable_assertions(scope: Site[cst.Call]) -> Iterator[Fault]:
         return
     handle = scope.stored_as
     if handle and any(
-        "cancel" in last_name(it.parent.node)
+        last_name(it.parent.node) in ("cancel", "cancel_called", "cancelled_caught")
         for it in flow.uses_of(handle, scope.scope)
         if it.parent
     ):
         return
     body = list(block.inside())
-    waits = next(
-        (line for line in body if "await " in line.code or line.code.startswith("async")), None
-    )
+    waits = next((line for line in body if line.awaits), None)
     skipped = [
         it
         for it in checks_among(body)
         if waits
         and it.statement.index >= waits.index
         and it.style is not Style.FAIL
-        and not only_narrows_a_type(it)
+        and not it.only_narrows_a_type
     ]
     if (
         skipped

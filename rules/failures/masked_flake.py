@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,22 +8,17 @@ from reactlint.api import (
     Site,
     arguments,
     called_name,
+    constant,
     is_test,
     last_name,
     rule,
     value_of,
+    vocabulary,
     words,
 )
 
 _RERUNS = ("flaky", "retry", "rerun", "reruns", "flakey")
 _SKIPS = ("skip", "skipif", "skipIf", "skipUnless", "skipTest", "xfail")
-_ON_CI = re.compile(
-    r"(?<![A-Za-z])(CI|GITHUB_ACTIONS|GITLAB_CI|TRAVIS|CIRCLECI|JENKINS_URL|BUILDKITE|TF_BUILD)(?![A-Za-z])|\b(is|on|in)_ci\b"
-)
-_FLAKINESS = re.compile(
-    r"(?i)flak|intermittent|sporadic|\brac(e|es|y)\b|unstable|unreliable"
-    r"|randomly fail|fails (randomly|sometimes)|sometimes fails"
-)
 
 
 @rule(
@@ -77,13 +71,16 @@ def masked_flake(site: Site[Any]) -> Iterator[Fault]:
         name == "skipTest" or called_name(site).startswith(("pytest.", "unittest."))
     ):
         reasons = [it for it in arguments(site) if isinstance(it.node, cst.BaseString)]
-        conditions = [
-            (value_of(it).site or it).text + " " + it.text
-            for it in arguments(site)
-            if it not in reasons
-        ]
-        conditions += [block.text for block in statement.ancestors() if block.keyword == "if"]
-        if any(map(_ON_CI.search, conditions)):
+        given = [it for it in arguments(site) if it not in reasons]
+        conditions = [*given, *filter(None, (value_of(it).site for it in given))]
+        conditions += [Site.of(block) for block in statement.ancestors() if block.keyword == "if"]
+        if any(word in vocabulary.CI for it in conditions for word in _names_and_keys(it)):
             yield Fault(site, "whether this test counts depends on running in CI", advice)
-        elif any(_FLAKINESS.search(it.text) for it in reasons):
+        elif any(str(constant(reason)) in vocabulary.FLAKINESS for reason in reasons):
             yield Fault(site, "this test is switched off because it is flaky", advice)
+
+
+def _names_and_keys(condition: Site[Any]) -> list[str]:
+    """`CI` of both `not CI` and `os.getenv("CI")`."""
+    keys = [str(constant(it)) for it in condition.find(cst.SimpleString)]
+    return [*keys, *(it.node.value for it in condition.find(cst.Name))]

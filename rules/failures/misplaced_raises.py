@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
@@ -6,7 +5,6 @@ from typing import Any
 import libcst as cst
 
 from reactlint.api import (
-    RAISES,
     Check,
     Fault,
     Kind,
@@ -17,16 +15,15 @@ from reactlint.api import (
     called_name,
     callee_of,
     calls_in,
-    check_behind,
     checks_among,
     checks_in,
-    expected_error,
+    expected_by,
     flow,
     is_deadline,
     last_name,
     rule,
-    type_names,
-    words,
+    screens,
+    vocabulary,
 )
 
 _RAISED_BY_LOOKUPS = (
@@ -37,21 +34,20 @@ _RAISED_BY_LOOKUPS = (
     "TypeError",
     "NameError",
 )
-_CANNOT_RAISE = re.compile(r"assert\w*|is_\w+|len|isinstance|done|cancelled|str")
-
-
-_MAY_BE_A_CHECK = re.compile(r"assert|should|timeout|wait_for|fail_a|move_on|emit|complete")
+_CANNOT_RAISE = ("len", "isinstance", "done", "cancelled", "str")
+_CHECK_WORDS = ("assert", "should", "timeout", "wait_for", "fail_a", "move_on", "emit", "complete")
 
 
 def _may_hold_a_check(block: Statement) -> bool:
-    return _MAY_BE_A_CHECK.search(block.module.code, block.end, block.block_end) is not None
+    body = block.module.code[block.end : block.block_end]
+    return any(word in body for word in _CHECK_WORDS)
 
 
 @rule(
     "RL504",
     "error",
     on=cst.With,
-    screen=words(*RAISES).where(_may_hold_a_check),
+    screen=screens.RAISES.where(_may_hold_a_check),
 )
 def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
     """A `raises` block that accepts the wrong failure, or holds an assertion that never runs.
@@ -80,8 +76,7 @@ def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
     """
     block = site.statement
     for item in flow.with_items(block):
-        expected = expected_error(item)
-        types = type_names(expected) if expected else ()
+        types = sorted(expected_by(item))
         if not types or not {"AssertionError", "Failed", "Outcome"}.isdisjoint(types):
             continue
         is_broad = not {"Exception", "BaseException"}.isdisjoint(types)
@@ -126,18 +121,13 @@ def _is_helper(check: Check) -> bool:
     return type(check.site.node) is cst.Call and callee_of(check.site).kind is Kind.FUNCTION
 
 
-def _never_reached(block: Statement, types: tuple[str, ...]) -> Iterator[Fault]:
+def _never_reached(block: Statement, types: list[str]) -> Iterator[Fault]:
     """The last lines of the block, if they cannot raise what it expects."""
     tail = list(takewhile(lambda line: _only_asserts(line, types), reversed(block.body)))
     steps = block.body[: len(block.body) - len(tail)]
-    if (
-        not tail
-        or not steps
-        or steps[-1].keyword
-        or not ("(" in steps[-1].code or "await" in steps[-1].code)
-    ):
+    if not tail or not steps or steps[-1].keyword or not (calls_in(steps[-1]) or steps[-1].awaits):
         return
-    if flow.assigned_names(steps[-1]) and not _is_plain_comparison(tail[-1], steps[-1]):
+    if steps[-1].binds and not _is_plain_comparison(tail[-1], steps[-1]):
         return
     if any(check.style is Style.ASSERT for check in checks_in(tail[-1])):
         yield Fault(
@@ -150,26 +140,25 @@ def _never_reached(block: Statement, types: tuple[str, ...]) -> Iterator[Fault]:
 
 def _is_plain_comparison(assertion: Statement, step: Statement) -> bool:
     """A property or an operator of what the step made could be what raises."""
-    return (
-        not any(
-            re.search(rf"\b{re.escape(name)}[.\[]", assertion.code)
-            for name in flow.assigned_names(step)
-        )
-        or "await" in step.code
-    )
+    return step.awaits or not any(lookup.path in step.binds for lookup in _looked_into(assertion))
 
 
-def _only_asserts(line: Statement, types: tuple[str, ...]) -> bool:
-    if (
-        line.keyword not in ("assert", "")
-        or not checks_in(line)
-        or re.search(r"\b(await|yield)\b", line.code)
-    ):
+def _looked_into(line: Statement) -> list[Site[Any]]:
+    """What it takes an attribute or an item of, other than `self`."""
+    lookups: list[Site[Any]] = [
+        *Site.of(line).find(cst.Attribute),
+        *Site.of(line).find(cst.Subscript),
+    ]
+    return [owner for it in lookups if (owner := it.at(it.node.value)).path != "self"]
+
+
+def _only_asserts(line: Statement, types: list[str]) -> bool:
+    checks = checks_in(line) if line.keyword in ("assert", "") else []
+    if not checks or line.awaits or line in line.scope.yields or any(it.behind for it in checks):
         return False
-    looks_up = "[" in line.code or "." in line.code.removeprefix("self.")
-    if looks_up and not set(types).isdisjoint(_RAISED_BY_LOOKUPS):
+    if _looked_into(line) and not set(types).isdisjoint(_RAISED_BY_LOOKUPS):
         return False
+    names = (last_name(call.node) for call in calls_in(line))
     return all(
-        _CANNOT_RAISE.fullmatch(last_name(call.node)) and not check_behind(call)
-        for call in calls_in(line)
+        it in _CANNOT_RAISE or vocabulary.words_of(it)[:1] in (("assert",), ("is",)) for it in names
     )

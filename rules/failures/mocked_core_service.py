@@ -3,20 +3,18 @@ from collections.abc import Iterator
 import libcst as cst
 
 from reactlint.api import (
-    MOCK_CLASSES,
     Fault,
+    Kind,
     Module,
     Site,
+    Value,
     argument,
-    called_name,
-    callee_of,
     constant,
     is_named,
     member,
-    mock_factory,
+    patch_at,
     resolve,
     rule,
-    spec_of,
     value_of,
     words,
 )
@@ -30,7 +28,7 @@ def _services(module: Module) -> tuple[str, ...]:
     "RL506",
     "warning",
     on=cst.Call,
-    screen=words(*MOCK_CLASSES, "create_autospec", "patch", "setattr").only_if(_services),
+    screen=words("*Mock", "create_autospec", "patch", "setattr").only_if(_services),
 )
 def mocked_core_service(call: Site[cst.Call]) -> Iterator[Fault]:
     """A mock, autospec or patch of one of `core-services`.
@@ -61,24 +59,7 @@ def mocked_core_service(call: Site[cst.Call]) -> Iterator[Fault]:
     module = call.module
     if not _services(module):
         return
-    factory = mock_factory(callee_of(call))
-    patches = factory.startswith("patch") or called_name(call) == "pytest.MonkeyPatch.setattr"
-    target = (
-        argument(call, 0, "target")
-        if patches
-        else spec_of(call)
-        if factory in (*MOCK_CLASSES, "create_autospec")
-        else None
-    )
-    if target is None:
-        return
-    path = constant(target)
-    if isinstance(path, str):
-        replaced = [resolve(path, module), resolve(path.rpartition(".")[0], module)]
-    else:
-        attribute = constant(argument(call, 1)) if patches else None
-        replaced = [value_of(target)]
-        replaced += [member(replaced[0], attribute)] if isinstance(attribute, str) else []
+    replaced = _replaced_by(call)
     if service := next((it for it in replaced if is_named(it, _services(module), module)), None):
         name = service.name.rpartition(".")[2]
         yield Fault(
@@ -86,3 +67,18 @@ def mocked_core_service(call: Site[cst.Call]) -> Iterator[Fault]:
             f"`{name}` is a core service, and this replaces it with a mock",
             "use the real one",
         )
+
+
+def _replaced_by(call: Site[cst.Call]) -> list[Value]:
+    """A mock's spec; or what is patched, and its owner."""
+    made = value_of(call)
+    if patch := patch_at(call):
+        target = argument(call, 0, "target")
+        if target and not isinstance(constant(target), str):
+            owner = value_of(target)
+        else:
+            owner = resolve(patch.path.rpartition(".")[0], call.module)
+        return [member(owner, patch.name), owner]
+    return (
+        [made.within()] if made.kind in (Kind.MOCK, Kind.ASYNC_MOCK) and made.site == call else []
+    )

@@ -11,20 +11,17 @@ from reactlint.api import (
     Site,
     Statement,
     checks_among,
-    discards_the_error,
     flow,
     handlers_around,
     handlers_of,
     in_cleanup,
     in_test_flow,
-    is_made_up_for,
-    is_only_judge,
     keywords,
-    only_narrows_a_type,
     rule,
-    step_under_test,
     words,
 )
+
+from ._swallowing import discards_the_error, is_made_up_for, is_only_judge, step_under_test
 
 _ADVICE = "let it raise; if the error is expected, say so with `pytest.raises`"
 
@@ -108,7 +105,7 @@ def _judge(handler: Handler, earlier: list[Handler]) -> Iterator[Fault]:
         if handler.catches(it) and not any(other.catches(it) for other in earlier)
     ]
     caught = [
-        it for it in caught if not only_narrows_a_type(it) and not _is_handled_inside(it, handler)
+        it for it in caught if not it.only_narrows_a_type and not _is_handled_inside(it, handler)
     ]
     if caught:
         message = "this catches the failure of an assertion, so the test cannot fail there"

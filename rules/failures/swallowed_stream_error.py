@@ -1,5 +1,4 @@
 import os
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,29 +8,26 @@ from reactlint.api import (
     Fault,
     Scope,
     Site,
-    Subscription,
     argument,
-    callee_of,
+    called_name,
     flow,
-    function_of,
+    helper_behind,
     in_test_flow,
     is_asserted_later,
     is_confirmed,
-    is_test_support,
-    lambda_of,
     last_name,
     only_logs,
-    operator_name,
-    reaches_rx,
     rule,
+    screens,
     stream_of,
     subscription_at,
     value_of,
+    vocabulary,
     words,
 )
 
 _MUTES = ("catch", "on_error_resume_next")
-_TESTS_THE_OPERATOR = re.compile(r"(?i)catch|resume|fall_?s?_?back|recover")
+_SIGNAL_ERRORS = ("on_error", "athrow", "throw")
 _ADVICE = "record the error and assert on it, or wait with `should(...)`, which fails on an error"
 
 
@@ -39,7 +35,7 @@ _ADVICE = "record the error and assert on it, or wait with `should(...)`, which 
     "RL502",
     "error",
     on=cst.Call,
-    screen=words("subscribe", "subscribe_", "subscribe_async", *_MUTES).only_if(reaches_rx),
+    screen=words("subscribe", "subscribe_", "subscribe_async", *_MUTES).only_if(screens.reaches_rx),
 )
 def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
     """An `on_error` that ignores the error, or a `catch` that the test adds to mute its source.
@@ -80,7 +76,7 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
     if (
         _ignores(handler)
         and not _injects_an_error(call.scope)
-        and not _checks_completion(subscription, call)
+        and not _checks_completion(subscription.on_completed, call)
     ):
         yield Fault(
             handler,
@@ -90,17 +86,16 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
 
 
 def _ignores(handler: Site[Any]) -> bool:
-    if written := lambda_of(handler):
+    if written := value_of(handler).lambda_:
         return _does_nothing(written.at(written.node.body), handler)
-    if function := function_of(handler):
-        steps = [
-            (line, flow.step_of(line))
-            for line in function.statements
-            if line.code.strip('".') and line.keyword != "pass"
-        ]
-        return is_test_support(function, handler.module) and all(
-            step and _does_nothing(step, handler) for _, step in steps
+    if value_of(handler).function:
+        function = helper_behind(handler)
+        steps = (
+            [flow.step_of(it) for it in function.statements if not it.does_nothing]
+            if function
+            else [None]
         )
+        return all(step and _does_nothing(step, handler) for step in steps)
     return _does_nothing(handler, handler)
 
 
@@ -121,42 +116,38 @@ def _does_nothing(action: Site[Any], handler: Site[Any]) -> bool:
 
 def _mutes(operator: Site[cst.Call]) -> bool:
     """It goes on with nothing, or with a fixed item."""
-    if operator_name(callee_of(operator)) not in _MUTES:
+    if not called_name(operator).startswith(("reactivex.operators.", "aioreactive.")):
         return False
     given = argument(operator, 0, "handler", "second")
-    written = lambda_of(given) if given else None
+    written = value_of(given).lambda_ if given else None
     replacement = written.at(written.node.body) if written else given
     stream = stream_of(replacement) if replacement else None
     if stream is None or stream.creator not in ("empty", "never", "just", "of", "return_value"):
         return False
-    passes_it_on = written and any(
-        it.node.value in written.at(written.node.params).text.split(", ")
-        for it in written.at(written.node.body).find(cst.Name)
-    )
-    return not passes_it_on
+    parameters = [it.node.name.value for it in written.find(cst.Param)] if written else []
+    return replacement is not None and replacement.variables.isdisjoint(parameters)
 
 
 def _is_about_errors(test: Scope) -> bool:
-    names = test.dotted_name + os.path.basename(test.module.path)
-    return _TESTS_THE_OPERATOR.search(names) is not None or _injects_an_error(test)
+    names = (test.dotted_name, os.path.basename(test.module.path))
+    return any(name in vocabulary.RECOVERING for name in names) or _injects_an_error(test)
 
 
 def _injects_an_error(test: Scope) -> bool:
-    code = test.module.code[slice(*test.offsets)]
-    return (
-        re.search(
-            r"\.(on_error|athrow)\(|\bthrow\(|\braise \w+(Error|Exception)?\(|side_effect", code
-        )
-        is not None
+    if any(line.keyword == "raise" and line.node.exc for line in test.mentioning("raise")):
+        return True
+    lines = [line for word in _SIGNAL_ERRORS for line in test.mentioning(word)]
+    calls = (call for line in lines for call in Site.of(line).find(cst.Call))
+    return bool(test.mentioning("side_effect")) or any(
+        last_name(it.node) in _SIGNAL_ERRORS for it in calls
     )
 
 
-def _checks_completion(subscription: Subscription, call: Site[cst.Call]) -> bool:
+def _checks_completion(done: Site[Any] | None, call: Site[cst.Call]) -> bool:
     """A stream that fails does not complete."""
-    done = subscription.on_completed
     if done is None:
         return False
-    function = function_of(done)
+    function = value_of(done).function
     if function:
         return is_confirmed(function.statements, call.statement)
-    return is_asserted_later(flow.variables(done.text), call.statement)
+    return is_asserted_later(done.variables, call.statement)

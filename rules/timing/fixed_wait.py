@@ -2,20 +2,19 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from reactlint.api import (
-    SLEEPS,
-    Fault,
-    Purpose,
-    Site,
-    anticipation_of,
-    is_fixed_wait,
-    is_virtual,
-    rule,
-    sleep_at,
+from reactlint.api import Fault, Site, rule, screens, sleep_at
+
+from ._sleep_purpose import Purpose, anticipation_of, is_fixed_wait
+
+
+@rule(
+    "RL205",
+    "warning",
+    on=cst.Call,
+    screen=screens.SLEEPS,
+    default=False,
+    yields_to=("RL301", "RL304"),
 )
-
-
-@rule("RL205", "warning", on=cst.Call, screen=SLEEPS, default=False, yields_to=("RL301", "RL304"))
 def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     """Any other fixed sleep in the test flow: the zero-tolerance setting.
 
@@ -42,7 +41,7 @@ def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     `sleep(0)`, polling loops, background code, virtual clocks, and the spacing of timestamps.
     """
     sleep = sleep_at(call)
-    if sleep is None or not is_fixed_wait(sleep) or is_virtual(sleep):
+    if sleep is None or not is_fixed_wait(sleep) or sleep.is_virtual:
         return
     if anticipation_of(sleep).purpose is Purpose.OTHER:
         yield Fault(

@@ -1,12 +1,9 @@
-import re
 from collections.abc import Iterator
-from keyword import iskeyword
 from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
-    SLEEPS,
     Fault,
     Site,
     Statement,
@@ -14,21 +11,20 @@ from reactlint.api import (
     can_fail,
     checks_among,
     confirms_something,
-    counts_down,
-    exits_of,
     flow,
     in_test_flow,
-    is_bounded,
     is_test,
-    is_tidying,
     last_name,
     only_logs,
+    poll_at,
     rule,
+    screens,
     sleeps_in,
+    vocabulary,
 )
 
 
-@rule("RL203", "error", on=(cst.For, cst.While), screen=SLEEPS.blocks("for", "while"))
+@rule("RL203", "error", on=(cst.For, cst.While), screen=screens.SLEEPS.blocks("for", "while"))
 def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     """A bounded poll that runs out without failing.
 
@@ -58,27 +54,24 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     body = list(loop.inside())
     if not any(flow.enclosing_loop(line) is loop and sleeps_in(line) for line in body):
         return
-    if (
-        not is_bounded(loop)
-        or not in_test_flow(loop)
-        or can_fail(body)
-        or (is_tidying(loop.scope.name) and not is_test(loop.scope))
-    ):
+    poll = poll_at(loop)
+    is_cleanup = loop.scope.name in vocabulary.TIDYING and not is_test(loop.scope)
+    if not (poll and poll.is_bounded and in_test_flow(loop)) or is_cleanup or can_fail(body):
         return
-    conditions = _conditions(loop)
+    guards = [line.parent.opener for line in poll.exits if line.parent]
+    conditions = [it for it in guards if it.keyword == "if" and not poll.counts_down(it)]
+    if type(site.node) is cst.While and not poll.has_no_condition:
+        is_combined = type(site.node.test) is cst.BooleanOperation
+        conditions += [loop] if is_combined or not poll.counts_down(loop) else []
     if not conditions:
         return
-    if any(
-        re.search("(?i)expect|assert|raises|warns", last_name(it.node))
-        for it in flow.enclosing_contexts(loop)
-    ):
+    if any(last_name(it.node) in vocabulary.CHECKING for it in flow.enclosing_contexts(loop)):
         return  # Leaving the block is the check.
     later = list(flow.after(loop))
     if _tells_how_it_ended(body, later) or confirms_something(later):
         return
-    watched = {word for line in conditions for word in flow.words_of(line) if not iskeyword(word)}
-    watched = watched.union(*map(flow.assigned_names, body)) - {"self", "len"}
-    if any(not watched.isdisjoint(flow.words_of(it.statement)) for it in checks_among(later)):
+    watched = frozenset[str]().union(*(it.reads for it in conditions), *(it.binds for it in body))
+    if any(it.statement.mentions(watched - {"len"}) for it in checks_among(later)):
         return
     yield Fault(
         loop,
@@ -90,24 +83,13 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     )
 
 
-def _conditions(loop: Statement) -> list[Statement]:
-    """The tests on which it ends early."""
-    guards = [line.parent.opener for line in exits_of(loop) if line.parent]
-    found = [it for it in guards if it.keyword == "if" and not counts_down(it, loop)]
-    is_combined = loop.keyword == "while" and (" and " in loop.code or not counts_down(loop, loop))
-    return (
-        [*found, loop] if is_combined and not re.fullmatch(r"while (True|1):", loop.code) else found
-    )
-
-
 def _tells_how_it_ended(body: list[Statement], later: list[Statement]) -> bool:
     """By a result, by raising or skipping, or by doing something else when it runs out."""
-    returns = [line.code for line in (*body, *later) if line.keyword == "return"]
-    if any(code != "return" for code in returns):
+    if any(line.keyword == "return" and line.node.value for line in (*body, *later)):
         return True
     if any(line.keyword == "return" for line in body) and any(map(_acts, later)):
         return True
-    return any(line.keyword == "raise" or "skip" in line.code for line in later)
+    return any(line.keyword == "raise" or flow.skips(line) for line in later)
 
 
 def _acts(line: Statement) -> bool:

@@ -2,24 +2,18 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from reactlint.api import (
-    ADD_DEPENDENCY,
-    SLEEPS,
-    Fault,
-    Purpose,
-    Site,
-    anticipation_of,
-    is_fixed_wait,
-    is_virtual,
-    may_import_testing,
-    rule,
-    sleep_at,
-    to_eventually,
-)
+from reactlint.api import Fault, Site, edits, rule, screens, sleep_at
+
+from ._fixes import to_eventually
+from ._sleep_purpose import Purpose, anticipation_of, is_fixed_wait
 
 
 @rule(
-    "RL201", "warning", on=cst.Call, screen=SLEEPS, yields_to=("RL101", "RL102", "RL301", "RL304")
+    "RL201",
+    "warning",
+    on=cst.Call,
+    screen=screens.SLEEPS,
+    yields_to=("RL101", "RL102", "RL301", "RL304"),
 )
 def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     """A fixed sleep that stands in for a condition.
@@ -48,8 +42,7 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Left alone
     `sleep(0)`, polling loops, background code, virtual clocks, a sleep that is meant to be cut
-    short, a window in which nothing must happen, the spacing of timestamps or stimuli, and a sleep
-    whose comment says that it is one of these.
+    short, a window in which nothing must happen, and the spacing of timestamps or stimuli.
 
     ## Fix
     Unsafe: retries the assertions that follow with `eventually`, if they have no side effects, each
@@ -59,18 +52,16 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     if sleep is None or not is_fixed_wait(sleep):
         return
     found = anticipation_of(sleep)
-    if found.purpose is not Purpose.CONDITION or is_virtual(sleep):
+    if found.purpose is not Purpose.CONDITION or sleep.is_virtual:
         return
     advice = "wait on the condition with a deadline: an event, or `reactlint.testing.eventually`"
     if found.waits_out_expiry:
         advice = "inject a clock and move it past the expiry, or use `reactlint.testing.eventually`"
-    if not may_import_testing(call.module):
-        advice += ADD_DEPENDENCY
     length = "a fixed time" if sleep.seconds is None else f"{sleep.seconds:g} s"
     yield Fault(
         call,
         f"sleeping for {length} is a guess at how long the work takes",
-        advice,
+        edits.noting_the_dependency(advice, call.module),
         related={found.dependant: found.label},
         fix=to_eventually(sleep),
         seconds=sleep.seconds or 0,

@@ -6,14 +6,13 @@ import libcst as cst
 from reactlint.api import (
     Fault,
     Kind,
-    Located,
     Site,
     has_deadline,
     in_test_flow,
-    is_bounded,
     is_instance,
     keywords,
     last_name,
+    poll_at,
     receiver,
     rule,
     sleeps_in,
@@ -62,8 +61,9 @@ def unbounded_wait(site: Site[Any]) -> Iterator[Fault]:
     """
     statement = site.statement
     if type(site.node) is cst.While:
-        is_endless = any(map(sleeps_in, statement.inside())) and not is_bounded(statement)
-        at: Located = statement
+        poll = poll_at(statement) if any(map(sleeps_in, statement.inside())) else None
+        is_endless = poll is not None and not poll.is_bounded
+        at: Any = statement
         what = "this poll"
     else:
         owner, name = receiver(site), last_name(site.node)

@@ -1,15 +1,14 @@
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
-    CLOCK_WORDS,
     NOT_CONSTANT,
     Claim,
     Fault,
     Module,
+    Relation,
     Screen,
     Site,
     Statement,
@@ -23,27 +22,27 @@ from reactlint.api import (
     reads_the_clock,
     receiver,
     rule,
+    screens,
     value_of,
-    words,
+    vocabulary,
 )
 
-_ONE_AT_A_TIME = re.compile(r"serial|xdist_group|benchmark")
 _TRANSPARENT = ("total_seconds", "round", "int", "float", "abs")
-_COMPARES = re.compile(r"assert.*([<>]|approx)|assert(Less|Greater|Almost)", re.DOTALL)
+_COMPARISONS = ("<", ">", "approx", "Less", "Greater", "Almost")
 _MAX_DEPTH = 8
 
 
-def _comparisons_near_a_clock(module: Module) -> Iterator[Statement]:
-    for header in dict.fromkeys(words(*CLOCK_WORDS).matching(r"\(").blocks("def").pick(module)):
+def _assertions_near_a_clock(module: Module) -> Iterator[Statement]:
+    for header in dict.fromkeys(screens.CLOCK_READS.blocks("def").pick(module)):
         lines = module.statements[header.index : header.stop]
-        yield from (line for line in lines if _COMPARES.search(line.code))
+        yield from (line for line in lines if "assert" in line.code)
 
 
 @rule(
     "RL204",
     "warning",
     on=(cst.Assert, cst.Expr),
-    screen=Screen(_comparisons_near_a_clock),
+    screen=Screen(_assertions_near_a_clock).holding(*_COMPARISONS),
 )
 def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     """An upper bound on real elapsed time.
@@ -73,8 +72,9 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     for claim in claims_among([statement]):
         if not _bounds_elapsed_time(claim) or in_poll(statement):
             continue
-        if not has_fake_clock(site.scope) and not _ONE_AT_A_TIME.search(
-            " ".join(marks_of(site.scope))
+        marks = (name for mark in marks_of(site.scope) for name in mark.names)
+        if not has_fake_clock(site.scope) and not any(
+            it in vocabulary.ONE_AT_A_TIME for it in marks
         ):
             yield Fault(
                 site,
@@ -85,14 +85,10 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
 
 
 def _bounds_elapsed_time(claim: Claim) -> bool:
-    if claim.other is None:
+    is_approximate = claim.relation is Relation.ABOUT
+    sign = claim.relation.direction or int(is_approximate)
+    if claim.other is None or not sign:
         return False
-    is_approximate = claim.relation == "about" or (
-        claim.relation == "==" and "approx" in claim.text
-    )
-    if claim.relation not in ("<", "<=", ">", ">=") and not is_approximate:
-        return False
-    sign = -1 if claim.relation in (">", ">=") else 1
     terms = [*_terms(claim.subject, sign, _MAX_DEPTH), *_terms(claim.other, -sign, _MAX_DEPTH)]
     readings = sorted(
         (term for term in terms if reads_the_clock(term[0])),

@@ -5,6 +5,7 @@ import sys
 import pytest
 from support import REPOSITORY
 
+from reactlint import api
 from reactlint.config.settings import Settings, Store
 from reactlint.engine.catalogue import built_in_rules
 from reactlint.rule_testing import documented_example
@@ -72,7 +73,8 @@ def test_the_example_suite_gives_what_the_readme_shows(project):
     assert re.findall(r"\[(RL\d+)\]", done.stdout) == ["RL102", "RL201", "RL302", "RL501"]
 
 
-def test_rules_import_only_the_public_api():
-    sources = [path.read_text() for path in (REPOSITORY / "rules").rglob("*.py")]
-    imported = {name for text in sources for name in re.findall(r"(?m)^\w+ (reactlint\S*)", text)}
-    assert imported == {"reactlint.api"}
+def test_every_name_of_the_api_is_documented():
+    manual = (REPOSITORY / "docs" / "project-rules.md").read_text(encoding="utf-8")
+    spans = " ".join(re.findall(r"`([^`\n]+)`", manual))
+    names = [*api.__all__, *api.screens.__all__]
+    assert [name for name in names if not re.search(rf"\b{name}\b", spans)] == []

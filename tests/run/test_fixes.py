@@ -139,3 +139,9 @@ def test_a_result_that_does_not_parse_is_dropped(project):
     report = project.write({"test_a.py": source}).lint(fix=True)
     assert report.errors == ["test_a.py: not fixed, as the result would not parse"]
     assert project.read("test_a.py") == source
+
+
+def test_an_endless_sleep_is_reported_and_not_rewritten(project):
+    source = SLEEPY.replace("0.5", "1e999")
+    project.write({"pyproject.toml": DEPENDS_ON_REACTLINT, "test_a.py": source})
+    assert project.found(fix=True, unsafe_fixes=True) == [("test_a.py", 6, "RL201")]

@@ -1,5 +1,6 @@
 """The screen's statements against libcst's own view of the same source."""
 
+import ast
 import os
 import random
 from pathlib import Path
@@ -9,8 +10,9 @@ import pytest
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from reactlint import Options, lint_source
-from reactlint.syntax.tree import Module
+from reactlint.syntax.outline import read_module
 
+CASES = Path(__file__).parent.parent / "rules"
 ROUNDS = int(os.environ.get("REACTLINT_FUZZ_ROUNDS", "300"))
 ATOMS = [
     "x", "match", "case", "async_", "1.", "...", '"#"', "'\\''", '"a\\\n b"', 'r"\\""', "b'('",
@@ -105,7 +107,7 @@ def libcst_view(source):
 
 
 def screen_view(source):
-    module = Module("", source, None)
+    module = read_module("", source, None)
     for statement in module.statements:
         assert statement.tree
 
@@ -124,9 +126,11 @@ def unfolded(statements):
 
 def test_folding_the_bodies_of_functions_changes_no_statement():
     rng = random.Random(2)
-    cases = [path.read_text() for path in (Path(__file__).parent.parent / "cases").rglob("*.py")]
+    cases = [path.read_text() for path in CASES.glob("*/**/*.py")]
     for source in (*cases, *(block(rng, "", 3) for _ in range(ROUNDS))):
-        whole, folded = (Module("", source, None, folded=it).statements for it in (False, True))
+        whole, folded = (
+            read_module("", source, None, folded=it).statements for it in (False, True)
+        )
         tops = ([it for it in listing if it.parent is None] for listing in (whole, folded))
         assert list(unfolded(next(tops))) == list(unfolded(next(tops))), source
 
@@ -141,7 +145,7 @@ def test_generated_programs():
 @pytest.mark.parametrize("seed", range(3))
 def test_mangled_source_never_crashes_the_linter(project, seed):
     rng = random.Random(seed)
-    cases = sorted((Path(__file__).parent.parent / "cases").glob("*.py"))
+    cases = sorted(CASES.glob("*/*.py"))
     for _ in range(ROUNDS // 10):
         text = rng.choice(cases).read_text()
         for _ in range(rng.randint(1, 6)):
@@ -152,3 +156,30 @@ def test_mangled_source_never_crashes_the_linter(project, seed):
                 + text[at + rng.randint(0, 9) :]
             )
         assert lint_source(text, options=Options(select=("ALL",))).errors == [], text
+
+
+def test_imports_are_split_as_python_splits_them():
+    rng = random.Random(3)
+
+    def gap():
+        return rng.choice([" ", "  ", " \\\n "])
+
+    def names(dotted):
+        def name():
+            return rng.choice([".", " . "]).join(rng.sample(["a", "é", "as_", "import_"], dotted))
+
+        aliases = [rng.choice(["", f"{gap()}as{gap()}z"]) for _ in range(rng.randint(1, 3))]
+        return f",{gap()}".join(name() + alias for alias in aliases)
+
+    for _ in range(ROUNDS):
+        source = rng.choice([".", "...", ". .a", "a.b", ".a"])
+        listed = rng.choice(["*", names(1), f"({names(1)},  # as x, y\n)"])
+        text = rng.choice([f"import {names(2)}", f"from{gap()}{source}{gap()}import {listed}"])
+        [node] = ast.parse(text).body
+        expected = [
+            (node.level, node.module or "", it.name, it.asname or "")
+            if isinstance(node, ast.ImportFrom)
+            else (0, it.name, "", it.asname or "")
+            for it in node.names
+        ]
+        assert list(read_module("", text, None).statements[0].imports) == expected, text

@@ -1,0 +1,115 @@
+"""Every guess that is made from a name. A guess matches whole words of an identifier."""
+
+import re
+from functools import lru_cache
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+
+
+@lru_cache(maxsize=16384)
+def words_of(name: str) -> tuple[str, ...]:
+    """`wait`, `for` and `index` of both `wait_for_index` and `waitForIndex`."""
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+class Words:
+    """`name in words` where it holds one of them. `wait_closed` is two words in a row."""
+
+    def __init__(self, listed: str) -> None:
+        self._phrases = frozenset(tuple(entry.split("_")) for entry in listed.split())
+        self._lengths = sorted({len(phrase) for phrase in self._phrases})
+
+    def holds_at(self, words: tuple[str, ...], start: int, end: int | None = None) -> bool:
+        sizes = self._lengths if end is None else [end - start]
+        return any(words[start : start + size] in self._phrases for size in sizes)
+
+    def __contains__(self, name: object) -> bool:
+        words = words_of(str(name))
+        return any(self.holds_at(words, start) for start in range(len(words)))
+
+    def start(self, name: str) -> bool:
+        return self.holds_at(words_of(name), 0)
+
+    def end(self, name: str) -> bool:
+        words = words_of(name)
+        return any(self.holds_at(words, start, len(words)) for start in range(len(words)))
+
+
+# What a function does.
+TIDYING = Words(
+    """abort aclose cancel clean cleanup clear close del delete deregister destroy disconnect
+    dispose drop flush flushall flushdb join kill purge quit release remove reset restore rm rmdir
+    rmtree shutdown stop teardown tear_down terminate uninstall unlink unregister unsubscribe
+    wait_closed"""
+)
+STARTING = Words(
+    """start spawn launch popen submit serve listen subscribe psubscribe task ensure soon thread
+    process connect schedule later callback background subprocess"""
+)
+CHECKING = Words("assert asserts check checks ensure expect should validate verify warns raises")
+POLLING = Words("attempt attempts eventually poll polling polls retries retry retrying wait_until")
+JOINING = Words("gather join result settle wait")
+PROBING = Words(
+    """available can connect detect has import installed is ping probe reachable running supported
+    supports try version"""
+)
+READING = Words("fetch find get load next query read receive recv result search wait")
+RECEIVING = Words("anext receive recv")
+SENDING = Words("add create emit insert post publish put send submit write")
+HOGGING = Words("block blocking hog stall")
+RECOVERING = Words("catch fall_back fallback falls_back recover recovers resume resumes")
+
+# What a thing is.
+TEST_SUPPORT = Words("test testing testkit tests testutil testutils")
+TEST_CLASS = Words("test test_base test_case test_mixin tests tests_mixin")
+LOGGER = Words("log logger logging")
+EVENT_LOOP = Words("ioloop loop")
+EVENT = Words("event")
+SCHEDULER = Words("scheduler")
+TASK = Words("task")
+MOCK = Words("mock mocked")
+OPTIONS = Words("options")
+
+# Time.
+DEADLINE = Words("deadline fail_after fail_at move_on timeout")
+TIMEOUT_ERROR = Words("timeout too_slow")
+VIRTUAL_LOOP = Words(
+    """aiofastforward autojump looptime mock_clock sleepfake solipsism virtual_clock
+    virtual_time_event_loop virtual_time_loop"""
+)
+FAKE_CLOCK = Words(
+    """fake_clock fake_time freeze_time freezegun freezer manual_clock manual_time mock_time
+    test_scheduler time_machine virtual_time"""
+)
+TIMESTAMP = Words(
+    """age at atime created ctime date datetime duration elapsed idle last latency modified
+    monotonic mtime now perf_counter pttl stamp t time times timestamp ts ttl updated"""
+)
+DURATION = Words("duration elapsed")
+EXPIRY = Words(
+    "ex expiration expire expired expires expiry lease lifetime max_age pexpire pttl px ttl"
+)
+ONE_AT_A_TIME = Words("benchmark serial xdist_group")
+
+# States.
+LIVENESS = Words("active alive connected is_open locked pending reading running waiting writing")
+HAS_HAPPENED = Words("await_count call_count called cancelled closed done is_set")
+HAS_ENDED = Words("called cancelled closed collected done finalized is_set stopped")
+NO_CHANGE = Words("never no not remains stays unchanged")
+
+# Stores.
+WRITE = Words("create delete insert put save update upsert write")
+QUERY = Words("query search")
+BARRIER = Words(
+    """await barrier catch commit consistency consistent converge drain eventually flush idle
+    indexed poll propagate quiesce ready refresh reindex retry settle settled sync until wait"""
+)
+CONSISTENT_STORE = Words("conn connection cursor db fake memory mock session sql sqlite")
+
+# Flaky tests that are switched off.
+CI = Words("buildkite ci circleci github_actions jenkins_url tf_build travis")
+FLAKINESS = Words(
+    """fails_randomly fails_sometimes flakes flakey flakiness flaky intermittent intermittently race
+    races racey racy randomly_fail randomly_fails sometimes_fails sporadic sporadically unreliable
+    unstable"""
+)

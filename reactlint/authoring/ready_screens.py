@@ -1,0 +1,30 @@
+"""Screens for what the model knows, and parts from which to build others."""
+
+from reactlint.analysis.assertions import RAISES as _RAISES
+from reactlint.analysis.assertions import STREAM_TERMINALS as _TERMINALS
+from reactlint.analysis.awaitables import may_give_an_awaitable
+from reactlint.analysis.clocks import CLOCK_WORDS
+from reactlint.analysis.helpers import helpers_mentioning
+from reactlint.analysis.reach import reaches, reaches_text
+from reactlint.analysis.sleeps import sleep_words
+from reactlint.analysis.spawns import SPAWN_WORDS
+from reactlint.analysis.streams import reaches_rx
+from reactlint.authoring.screens import words, words_from
+from reactlint.syntax.tree import Statement
+
+__all__ = [
+    "CLOCK_READS", "RAISES", "SLEEPS", "SPAWNS", "STREAM_CHECKS", "helpers_mentioning",
+    "may_give_an_awaitable", "reaches", "reaches_rx", "reaches_text", "words_from",
+]  # fmt: skip
+
+
+def _may_take_time(statement: Statement) -> bool:
+    code = statement.code
+    return not (code.endswith("sleep(0)") and code.startswith("await ") and code.count("(") == 1)
+
+
+SLEEPS = words_from(sleep_words).where(_may_take_time)
+CLOCK_READS = words(*CLOCK_WORDS).holding("(")
+SPAWNS = words(*SPAWN_WORDS)
+RAISES = words(*_RAISES)
+STREAM_CHECKS = words("should", "within", *_TERMINALS).only_if(lambda it: "should" in it.words)

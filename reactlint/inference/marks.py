@@ -1,0 +1,118 @@
+"""Decorators and pytest marks, by what they refer to rather than by how they are spelt."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import libcst as cst
+
+from reactlint.base.query import query
+from reactlint.inference import infer, naming
+from reactlint.inference.values import Kind, Value
+from reactlint.syntax.bindings import binders_of
+from reactlint.syntax.nodes import last_name
+from reactlint.syntax.site import Site, argument
+from reactlint.syntax.tree import Scope, Statement
+
+_STARTS_WITH_TEXT = re.compile(r'[^(]*\([\s(\[]*"')
+
+
+class Mark(NamedTuple):
+    value: Value
+    """The decorator, or the function that is called to make it."""
+    spelling: str
+    """The last name as it is written."""
+    at: Site[Any] | Statement
+    """Its expression; or its `@` line, which is parsed only for its arguments."""
+
+    @property
+    def statement(self) -> Statement:
+        return self.at if isinstance(self.at, Statement) else self.at.statement
+
+    @property
+    def name(self) -> str:
+        """Dotted, such as `pytest.mark.skipif`; empty where it does not resolve."""
+        return naming.public_name(self.value)
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Its last name here and where it is defined."""
+        return frozenset([self.spelling, self.name.rpartition(".")[2]]) - {""}
+
+    @property
+    def call(self) -> Site[cst.Call] | None:
+        at = self.at
+        if isinstance(at, Statement):
+            if not at.code.endswith(")") or type(at.node) is not cst.Decorator:
+                return None
+            at = Site(at.node.decorator, at)
+        return at if type(at.node) is cst.Call else None
+
+    def lacks(self, word: str) -> bool:
+        """Whether its arguments are literals that do not hold a word, and so need no parsing."""
+        at = self.at
+        return (
+            isinstance(at, Statement)
+            and word not in at.text
+            and _STARTS_WITH_TEXT.match(at.code) is not None
+        )
+
+    def argument(self, position: int | None, keyword: str) -> Site[Any] | None:
+        if position is None and isinstance(self.at, Statement) and keyword not in self.at.code:
+            return None
+        return argument(call, position, keyword) if (call := self.call) else None
+
+
+@query(on_cycle=[])
+def decorators_of(scope: Scope) -> list[Mark]:
+    """Outermost first."""
+    found = []
+    for line in scope.decorators:
+        if path := Site.of_path(line.code[1:].partition("(")[0].strip(), line):
+            found.append(_mark(path, line))
+        elif type(line.node) is cst.Decorator:
+            found.append(_written_as(Site(line.node.decorator, line)))
+    return found
+
+
+def decorator_names(scope: Scope) -> frozenset[str]:
+    """The last name of each: `fixture` for `@pytest.fixture(scope="module")`."""
+    marks = decorators_of(scope) if scope.decorators else ()
+    return frozenset[str]().union(*(mark.names for mark in marks))
+
+
+def marks_of(function: Scope) -> list[Mark]:
+    """Every decorator and `pytestmark` that applies to a function, innermost first."""
+    return [
+        mark for scope in function.outward() for mark in (*decorators_of(scope), *_assigned(scope))
+    ]
+
+
+@query(on_cycle=[])
+def _assigned(scope: Scope) -> list[Mark]:
+    lines = () if scope.is_function else binders_of(scope, "pytestmark")
+    values = [Site(it.node.value, it) for it in lines if getattr(it.node, "value", None)]
+    return [_written_as(site) for value in values for site in _listed(value)]
+
+
+def _listed(site: Site[Any]) -> Iterator[Site[Any]]:
+    made = infer.value_of(site).site or site
+    if isinstance(made.node, cst.List | cst.Tuple):
+        yield from (made.at(element.value) for element in made.node.elements)
+    else:
+        yield site
+
+
+def _written_as(site: Site[Any]) -> Mark:
+    return _mark(site.at(site.node.func) if type(site.node) is cst.Call else site, site)
+
+
+def _mark(head: Site[Any], at: Site[Any] | Statement) -> Mark:
+    value = infer.value_of(head)
+    maker = value.base if value.step == "()" else None
+    if maker and maker.kind is Kind.EXTERNAL and value.site:
+        # `slow = pytest.mark.timeout(60)`, and then `@slow`.
+        return Mark(maker, last_name(head.node), value.site)
+    return Mark(value, last_name(head.node), at)

@@ -1,0 +1,59 @@
+"""The modules from which pytest takes fixtures for a test: `conftest.py` files and plugins."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from itertools import pairwise
+
+from reactlint.base.errors import ReactlintError
+from reactlint.base.query import query
+from reactlint.config.project import Project
+from reactlint.config.settings import read_toml, table_at
+from reactlint.inference import imports, modules, naming
+from reactlint.syntax.bindings import binders_of
+from reactlint.syntax.site import Site
+from reactlint.syntax.tree import Module
+
+
+@query(on_cycle=[])
+def shared_modules(module: Module) -> list[Module]:
+    """The `conftest.py` files above a module, nearest first, and then the plugins."""
+    found = list(modules.conftests_of(module))
+    wanted = [(owner, name) for owner in (module, *found) for name in _declared_in(owner)]
+    wanted += [(module, name) for name in _configured(module.project)]
+    for owner, name in wanted:
+        plugin = imports.module_of(imports.import_module(owner, name))
+        if plugin and plugin not in found:
+            found.append(plugin)
+            wanted += [(plugin, further) for further in _declared_in(plugin)]
+    return found
+
+
+def _declared_in(module: Module) -> Iterator[str]:
+    for line in binders_of(module.scope, "pytest_plugins"):
+        for names in naming.strings_in(Site.of(line)):
+            yield from names.replace(",", " ").split()
+
+
+@query()
+def _configured(project: Project) -> list[str]:
+    """By `-p` in `addopts`, and by the project's own entry points."""
+    options = pairwise(["", *project.layout.pytest.addopts])
+    named = [
+        word.removeprefix("-p").strip()
+        for before, word in options
+        if before == "-p" or word.startswith("-p")
+    ]
+    return [name for name in named if name] + _entry_points(project)
+
+
+def _entry_points(project: Project) -> list[str]:
+    path = os.path.join(project.layout.root, "pyproject.toml")
+    if b"pytest11" not in project.read(path):
+        return []
+    try:
+        points = table_at(read_toml(path), "project", "entry-points", "pytest11")
+    except ReactlintError:
+        return []
+    return [str(name) for name in points.values()] if isinstance(points, dict) else []

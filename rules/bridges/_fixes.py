@@ -1,0 +1,72 @@
+"""Fixes that wait for a stream with a deadline, or sleep without blocking."""
+
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import Rewrite, Site, Sleep, edits, expects_an_error, marks_of, replace
+
+from ._bridges import Bridge
+
+
+def to_should(bridge: Bridge) -> Rewrite | None:
+    """`await source.pipe(ops.first())` as `await should(source).emit()`: the same item results."""
+    stream, written = bridge.stream, bridge.expression
+    operators = [it for it in stream.operators if it.name != "to_future"]
+    last = operators[-1] if operators else None
+    if last is None or not last.takes_first or last.name == "first_or_default":
+        return None
+    is_direct = written.parent == bridge.whole or bridge.blocks
+    statement = written.statement
+    if not is_direct or expects_an_error(statement) or edits.has_comment(statement):
+        return None
+    removed = [it.call for it in stream.operators[len(operators) - 1 :]]
+    source = _without(written, removed)
+    imported = edits.import_for(statement, edits.TESTING, "should")
+    if source is None or imported is None or (bridge.blocks and statement.scope.is_async):
+        return None
+    chain = cst.Call(cst.Name(imported[0]), [cst.Arg(source)])
+    predicate = [cst.Arg(last.predicate.node)] if last.predicate else []
+    chain = cst.Call(cst.Attribute(chain, cst.Name("match" if predicate else "emit")), predicate)
+    if bridge.blocks:
+        change = replace(bridge.whole, cst.Call(cst.Attribute(chain, cst.Name("wait"))))
+    else:
+        change = replace(written, chain)
+    return Rewrite("Wait with `should`", (*imported[1], change))
+
+
+def _without(pipeline: Site[Any], removed: list[Site[Any]]) -> cst.BaseExpression | None:
+    """The pipeline before its last operators, if they are all written right here."""
+    node = pipeline.node
+    for operator in reversed(removed):
+        if type(node) is not cst.Call or type(node.func) is not cst.Attribute:
+            return None
+        is_piped = bool(node.args) and node.args[-1].value is operator.node
+        if node is operator.node or (is_piped and len(node.args) == 1):
+            node = node.func.value
+        elif is_piped:
+            *kept, before, dropped = node.args
+            closing = {"comma": dropped.comma, "whitespace_after_arg": dropped.whitespace_after_arg}
+            node = node.with_changes(args=[*kept, before.with_changes(**closing)])
+        else:
+            return None
+    return edits.bare(node)
+
+
+def to_async_sleep(sleep: Sleep) -> Rewrite | None:
+    """With the async library that the module uses."""
+    call = sleep.call
+    if not sleep.blocks_the_thread or not call.is_dropped or not edits.can_await(call):
+        return None
+    module = call.module
+    imports = (it for line in module.scope.mentioning("import") for it in line.imports)
+    used = {it.module.partition(".")[0] for it in imports}
+    used.update(name for mark in marks_of(call.scope) for name in mark.names)
+    package = next((it for it in ("anyio", "trio") if it in used), "asyncio")
+    imported = edits.import_for(call.statement, package)
+    if imported is None:
+        return None
+    awaited = cst.Await(
+        edits.bare(call.node).with_changes(func=cst.parse_expression(f"{imported[0]}.sleep"))
+    )
+    return Rewrite(f"Await `{package}.sleep`", (*imported[1], replace(call, awaited)))

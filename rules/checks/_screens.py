@@ -1,0 +1,103 @@
+"""Screens for bare calls and conditions, which are too common to parse on sight.
+
+The text shows a dotted name; the model says whether it can lead to anything awaitable.
+"""
+
+import re
+from collections.abc import Iterator
+
+from reactlint.api import (
+    Kind,
+    Module,
+    Screen,
+    Site,
+    Statement,
+    is_instance,
+    keywords,
+    last_name,
+    screens,
+    value_of,
+    words,
+)
+
+_ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
+# Not awaited, and assigned to one name if at all.
+_CALL = re.compile(
+    r"(?:(?P<stored>\w++)\s*+(?::[^=]*+)?=(?!=)\s*+)?+(?!await\b|[\w\s.,\[\]\"]++[-+*/|&]?[=:])"
+    rf"(?:(?P<callee>[\w.]++){_ARGUMENTS}$)?"
+)
+_CALL_THEN_MEMBER = re.compile(
+    rf"await (?P<callee>[\w.]++){_ARGUMENTS}(?=\s*+[.\[])(?=(?P<more>[^(]++{_ARGUMENTS}\s*+[.\[])?)"
+)
+# A name, attribute or call that is tested for truth, or only for not being something.
+_OPERAND = re.compile(
+    r"(?:\b(?:assert|if|elif|while|and|or)\b|assert(?:True|IsNot\w*|NotEqual)(?=\()|\ba(?:ll|ny)(?=\())"
+    r"(?=[\s(\[]*+(not\b)?[\s(]*+(?!await\b|all\(|any\()"
+    rf"((?:\w++(?:{_ARGUMENTS}|\[[^\]]*+\])*+\s*+\.)*+\w++)({_ARGUMENTS})?+"
+    r"\s*+(?:[:,)]|$|!=|is not\b|and\b|or\b|else\b|for\b))"
+)
+PREDICATES = ("is_set", "done", "cancelled", "is_alive", "locked", "empty")
+FLAGS = ("asyncio.Event", "threading.Event", "anyio.Event", "trio.Event")
+
+
+def _may_be_awaitable(callee: str | None, statement: Statement) -> bool:
+    path = Site.of_path(callee, statement) if callee else None
+    return path is None or screens.may_give_an_awaitable(path)
+
+
+def _dropped_calls(module: Module) -> Iterator[Statement]:
+    code, has_listed_assertions = module.code, module.project.settings.async_assertions
+    for line in module.by_keyword[""]:
+        shape = _CALL.match(code, line.start, line.end) if code[line.end - 1] == ")" else None
+        if shape is None or (shape["stored"] and _is_read_later(shape["stored"], line)):
+            continue
+        if has_listed_assertions or _may_be_awaitable(shape["callee"], line):
+            yield line
+
+
+def _is_read_later(name: str, statement: Statement) -> bool:
+    code, scope = statement.module.code, statement.scope
+    if not scope.is_function or name.startswith("_"):
+        return True
+    at, end = statement.end, scope.offsets[1]
+    while (at := code.find(name, at + 1, end)) >= 0:
+        beyond = code[at + len(name) : at + len(name) + 3]
+        if code[at - 1] in " (=[*" and beyond[0] in ".),[\n: (]" and beyond != " = ":
+            return True
+    return False
+
+
+def _awaits_of_a_member(module: Module) -> Iterator[Statement]:
+    for found in _CALL_THEN_MEMBER.finditer(module.code):
+        line = module.statement_at(found.start())
+        if found["more"] or _may_be_awaitable(found["callee"], line):
+            yield line
+
+
+def _may_test_an_object(line: Statement) -> bool:
+    code = line.code
+    is_compared = " == " in code or " in " in code or " is None" in code
+    if is_compared and not (" and" in code or " or" in code or "if " in code or "for " in code):
+        return False
+    has_own_variables = "for " in code or "lambda" in code
+    return any(
+        has_own_variables or (_may_be_awaitable if is_called else _may_be_an_object)(operand, line)
+        for is_negated, operand, is_called in _OPERAND.findall(code)
+        if not (is_negated and line.keyword == "assert")
+    )
+
+
+def _may_be_an_object(operand: str, line: Statement) -> bool:
+    path = Site.of_path(operand, line) if "(" not in operand and "[" not in operand else None
+    if path is None or last_name(path.node) in PREDICATES:
+        return True
+    value = value_of(path)
+    return value.kind in (Kind.COROUTINE, Kind.TASK) or is_instance(value, *FLAGS)
+
+
+DROPPED_CALLS = Screen(_dropped_calls)
+AWAITED_MEMBERS = Screen(_awaits_of_a_member)
+CONDITIONS = (
+    keywords("assert", "elif", "while")
+    | words("if", "assertTrue", "assertIsNotNone", "assertNotEqual", "assertIsNot")
+).where(_may_test_an_object)

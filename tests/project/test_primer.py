@@ -1,0 +1,41 @@
+"""The primer on a corpus of one small project."""
+
+import subprocess
+import sys
+
+import pytest
+from support import DROPPED, REPOSITORY, SLEEPY, Project
+
+pytestmark = pytest.mark.skipif(not (REPOSITORY / ".git").exists(), reason="needs the git history")
+
+
+@pytest.fixture
+def primer(tmp_path, monkeypatch):
+    header = "project\tpath\tline\tcode\tverdict\n"
+    Project(tmp_path).write(
+        {
+            "kiln-1/pyproject.toml": "",
+            "kiln-1/test_a.py": SLEEPY,
+            "kiln-1/test_b.py": DROPPED,
+            "pins.txt": "kiln==1",
+            "labels.tsv": f"{header}kiln-1\ttest_a.py\t6\tRL201\treal\nkiln-1\ttest_a.py\t9\tRL204\treal\n",
+        }
+    )
+    monkeypatch.setenv("REACTLINT_CORPUS", str(tmp_path))
+
+    def run(*arguments):
+        script = [sys.executable, REPOSITORY / "benchmarks" / "primer.py", *arguments]
+        files = ["--pins", tmp_path / "pins.txt", "--labels", tmp_path / "labels.tsv"]
+        return subprocess.check_output([*script, *files], text=True)
+
+    return run
+
+
+def test_it_samples_scores_and_compares(primer):
+    [_, row] = primer("sample", "--unlabelled").splitlines()
+    assert row.startswith("kiln-1\ttest_b.py\t5\tRL102")
+    scored = primer("score")
+    assert "| RL201 sleep-as-wait | 1 | 1 | 1 | 0 | 0 | 100% |" in scored
+    assert "lost kiln-1/test_a.py:9 RL204" in scored
+    assert "2 findings before, 2 after\n0 crashes" in primer("respell")
+    assert "CPU kiln-1" in primer("compare")

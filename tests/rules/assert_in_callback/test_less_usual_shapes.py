@@ -1,0 +1,14 @@
+import asyncio
+
+from reactivex import operators as ops
+
+
+async def test_call_later_asserts(ferry):
+    def check():
+        assert ferry.docked  # expect: assert-in-callback
+    asyncio.get_running_loop().call_later(0.1, check)
+    await ferry.sail()
+
+
+def test_positional_lambda_assertion(ferry):
+    ferry.positions.pipe(ops.take(1)).subscribe(lambda at: ferry.case.assertEqual(at, 1))  # expect: assert-in-callback

@@ -1,0 +1,57 @@
+import asyncio
+
+import aioreactive
+import pytest
+import reactivex
+from reactivex import operators as ops
+from reactivex.subject import Subject
+
+
+async def test_loop_callbacks():
+    def on_done(future):
+        assert future.result() == 3  # expect: assert-in-callback
+    task = asyncio.create_task(asyncio.sleep(0))
+    task.add_done_callback(on_done)
+    await task
+
+
+def test_operator_assertion_is_lost():
+    def check(item):
+        assert item > 0  # expect: assert-in-callback
+    reactivex.of(1).pipe(ops.do_action(check)).subscribe()
+
+
+def test_operator_assertion_is_run():
+    def check(item):
+        assert item > 0
+    reactivex.of(1).pipe(ops.do_action(check)).run()
+
+
+def test_callback_is_proved_called():
+    seen, rolls = [], Subject()
+    def check(item):
+        seen.append(item)
+        assert item > 0
+    rolls.subscribe(check)
+    rolls.on_next(1)
+    assert seen == [1]
+
+
+def test_narrowing_and_tripwires():
+    rolls = Subject()
+    def note(item):
+        assert item is not None
+    rolls.subscribe(note)
+    rolls.subscribe(lambda _: pytest.fail("no roll is due"))
+
+
+def test_other_subscribe(broker):
+    def handler(message):
+        assert message
+    broker.subscribe("rolls", handler)
+
+
+async def test_aioreactive_observer():
+    async def asend(item):
+        assert item == 1  # expect: assert-in-callback
+    await aioreactive.single(1).subscribe_async(aioreactive.AsyncAnonymousObserver(asend))

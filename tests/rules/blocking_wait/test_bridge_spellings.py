@@ -1,0 +1,29 @@
+import asyncio
+import concurrent.futures
+import threading
+import time
+
+
+async def test_blocking(harbour):
+    pool, docked = concurrent.futures.ThreadPoolExecutor(), threading.Event()
+    pool.submit(harbour.dredge).result()  # expect: blocking-wait
+    await harbour.moor(on_done=docked.set)
+    assert docked.wait(5)  # expect: blocking-wait
+    pilot = threading.Thread(target=harbour.guide)
+    pilot.start()
+    pilot.join()  # expect: blocking-wait
+    await asyncio.to_thread(time.sleep, 0.1)
+    await asyncio.to_thread(lambda: time.sleep(0.1))
+    ", ".join(["a"])
+
+
+async def test_finished_work(harbour):
+    job = concurrent.futures.ThreadPoolExecutor().submit(harbour.dredge)
+    await asyncio.wrap_future(job)
+    assert job.result()
+    task = asyncio.create_task(harbour.moor())
+    await task
+    try:
+        assert task.result()
+    finally:
+        time.sleep(0.1)

@@ -1,0 +1,9 @@
+
+
+
+async def test_counted(pump):
+    count = 0
+    async for reading in pump.readings():
+        assert reading
+        count += 1
+    assert count

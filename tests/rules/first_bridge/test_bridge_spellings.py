@@ -1,0 +1,39 @@
+import asyncio
+
+import reactivex
+import rx
+import rx.operators
+from reactivex import Observable, compose
+from reactivex import operators as ops
+
+
+async def test_fluent(tides: Observable):
+    await tides.to_future()  # expect: to-future-bridge
+    await tides.first()  # expect: first-bridge
+    await tides.map(str).take(1)  # expect: first-bridge
+    await tides.take(2)  # expect: await-observable
+    tides.run()  # expect: blocking-wait
+
+
+def test_functional(tides):
+    tides.pipe(ops.first_or_default(None, 0)).run()  # expect: first-bridge
+    reactivex.pipe(tides, ops.first()).run()  # expect: first-bridge
+    compose(ops.map(str), ops.first())(tides).run()  # expect: first-bridge
+    rx.pipe(rx.operators.first())(tides).run()  # expect: first-bridge
+    tides.pipe(ops.to_list()).run()
+
+
+async def test_literal_sources():
+    assert await reactivex.of(1, 2).pipe(ops.first()) == 1
+    assert await reactivex.just(1) == 1
+    assert await rx.from_iterable([1]).pipe(rx.operators.to_list()) == [1]
+
+
+async def test_deadlines(tides: Observable):
+    await asyncio.wait_for(tides, 5)
+    await tides.pipe(ops.first(lambda height: height > 2), ops.timeout(5))
+    await tides.pipe(ops.first(lambda height: height > 2))  # expect: first-bridge
+    async with asyncio.timeout(5):
+        await tides.pipe(ops.to_list())
+    stored = tides.pipe(ops.first())
+    await stored  # expect: first-bridge

@@ -1,0 +1,22 @@
+
+import pytest
+from reactivex import operators as ops
+
+
+@pytest.mark.asyncio
+async def test_bridges(depot):
+    last = await depot.scans.pipe(ops.to_future())  # expect: to-future-bridge
+    both = await depot.scans.pipe(ops.first(), ops.to_future())  # expect: to-future-bridge
+    one = await depot.scans.pipe(ops.first())  # expect: first-bridge
+    assert last == both == one
+
+
+@pytest.mark.asyncio
+async def test_done_right(depot):
+    await depot.update_parcel("p1", weight=3).should().emit()
+    parcel = await depot.read_parcel("p1").should().within(5).emit()
+    assert parcel.weight == 3
+    sent = depot.scans.should().match(lambda scan: scan.status == "sent")
+    await depot.dispatch("p1")
+    await sent
+    await depot.alarms.should().not_emit(0.2)

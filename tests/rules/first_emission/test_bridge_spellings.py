@@ -1,0 +1,22 @@
+
+from reactivex import operators as ops
+from reactivex.subject import BehaviorSubject
+
+from reactlint.testing import should
+
+
+async def test_first_emission_wins(harbour):
+    depth = BehaviorSubject(3)
+    harbour.dredge_soon(depth)
+    assert await depth.pipe(ops.first()) == 5  # expect: first-emission
+
+
+async def test_initial_value():
+    depth = BehaviorSubject(3)
+    assert await should(depth).emit() == 3
+
+
+async def test_synchronous_update():
+    depth = BehaviorSubject(3)
+    depth.on_next(5)
+    assert await should(depth).emit() == 5

@@ -1,0 +1,23 @@
+import subprocess
+
+
+def test_recovers_from_a_crash(ledger):
+    relay = subprocess.Popen(["relay"])
+    ledger.post("entry")
+    relay.kill()  # expect: kill-without-oracle
+    subprocess.run(["relay", "--once"])
+
+
+def test_recovers_from_a_crash_without_repeats(ledger):
+    relay = subprocess.Popen(["relay"])
+    ledger.post("entry")
+    relay.kill()
+    relay.wait(5)
+    subprocess.run(["relay", "--once"], check=True)
+    assert ledger.deliveries("entry") == 1
+
+
+def test_kill_is_only_cleanup(ledger):
+    relay = subprocess.Popen(["relay"])
+    assert ledger.post("entry")
+    relay.kill()

@@ -1,0 +1,28 @@
+import asyncio
+
+from reactivex import operators as ops
+from reactivex.subject import Subject
+
+from reactlint.testing import should
+
+
+async def test_pipeline_is_no_subscription():
+    bell = Subject()
+    rung = asyncio.ensure_future(bell.pipe(ops.take(2)))
+    bell.on_next(1)  # expect: late-subscription
+    await asyncio.wait_for(rung, 5)
+
+
+def test_the_loss_itself():
+    bell, heard = Subject(), []
+    bell.on_next("early")
+    bell.subscribe(heard.append)
+    bell.on_next("late")
+    assert heard == ["late"]
+
+
+async def test_subject_is_handed_over(harbour):
+    bell = Subject()
+    harbour.listen(bell)
+    bell.on_next(1)
+    await should(bell).complete()

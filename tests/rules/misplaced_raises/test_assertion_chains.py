@@ -1,0 +1,16 @@
+
+import pytest
+
+from reactlint.testing import should
+
+
+async def test_stream_error_type(feed):
+    with pytest.raises(ConnectionError):  # expect: misplaced-raises
+        await should(feed).emit()
+    await should(feed).error(ConnectionError)
+
+
+async def test_check_after_the_raising_line(feed):
+    with pytest.raises(ConnectionError):
+        await feed.connect()
+        assert feed.closed  # expect: misplaced-raises

@@ -1,0 +1,30 @@
+import multiprocessing
+import os
+import time
+from pathlib import Path
+
+
+def announce_in_place(marker: Path):
+    marker.write_text("8125")  # expect: partial-marker-file
+
+
+def announce_by_rename(marker: Path):
+    draft = marker.with_suffix(".tmp")
+    draft.write_text("8125")
+    os.replace(draft, marker)
+
+
+def test_port_is_announced(tmp_path):
+    marker = tmp_path / "port"
+    multiprocessing.Process(target=announce_in_place, args=(marker,)).start()
+    while not marker.exists():
+        time.sleep(0.01)
+    assert marker.read_text() == "8125"
+
+
+def test_port_is_announced_whole(tmp_path):
+    marker = tmp_path / "port"
+    multiprocessing.Process(target=announce_by_rename, args=(marker,)).start()
+    while not marker.exists():
+        time.sleep(0.01)
+    assert marker.read_text() == "8125"

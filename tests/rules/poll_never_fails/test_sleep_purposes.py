@@ -1,0 +1,23 @@
+import time
+
+
+def wait_silently(mill):
+    deadline = time.monotonic() + 5
+    while time.monotonic() < deadline:  # expect: poll-never-fails
+        if mill.turning:
+            return
+        time.sleep(0.01)
+
+
+def test_poll_in_the_condition(mill):
+    deadline = time.monotonic() + 5
+    while not mill.turning and time.monotonic() < deadline:  # expect: poll-never-fails
+        time.sleep(0.01)
+
+
+def test_poll_then_assert(mill):
+    for _ in range(50):
+        if not mill.sacks:
+            break
+        time.sleep(0.01)
+    assert not mill.sacks

@@ -1,0 +1,66 @@
+import asyncio
+import time
+from asyncio import sleep as pause
+
+import anyio
+import pytest
+import trio
+
+
+async def test_aliased(kiln):
+    kiln.fire()
+    await pause(0.2)  # expect: sleep-as-wait
+    assert kiln.hot
+
+
+async def test_anyio(kiln):
+    kiln.fire()
+    await anyio.sleep(1)  # expect: sleep-as-wait
+    reading = await kiln.read()
+    assert reading > 900
+
+
+async def test_one_loop_turn(kiln):
+    kiln.fire()
+    await asyncio.sleep(0)
+    assert kiln.lit
+
+
+async def test_nothing_happens(kiln, alarm):
+    kiln.on_overheat(alarm)
+    await asyncio.sleep(0.1)
+    alarm.assert_not_called()
+
+
+async def test_slow_fake(kiln):
+    async def slow_probe():
+        await asyncio.sleep(0.3)
+        return 20
+
+    kiln.probe = slow_probe
+    with pytest.raises(TimeoutError):
+        await kiln.read(timeout=0.01)
+
+
+async def test_sleep_is_meant_to_be_cut_short():
+    with pytest.raises(TimeoutError):
+        async with asyncio.timeout(0.01):
+            await asyncio.sleep(60)
+
+
+def test_distinct_timestamps(log):
+    older = log.add("a")
+    time.sleep(0.01)
+    newer = log.add("b")
+    assert older.created_at < newer.created_at
+
+
+async def test_virtual_clock(autojump_clock, kiln):
+    kiln.fire()
+    await trio.sleep(3600)
+    assert kiln.hot
+
+
+def test_other_sleep(cat):
+    cat.sleep(5)
+    assert cat.rested

@@ -1,0 +1,11 @@
+
+import pytest
+
+
+@pytest.mark.asyncio
+async def test_swallowed_read(depot):
+    try:
+        parcel = await depot.read_parcel("p1").should().emit()
+    except Exception:  # expect: swallowed-exception
+        parcel = None
+    assert parcel is None

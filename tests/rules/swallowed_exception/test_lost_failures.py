@@ -1,0 +1,140 @@
+import asyncio
+import contextlib
+import unittest
+
+import pytest
+
+
+async def test_except_star(press):
+    try:
+        assert await press.run()
+    except* AssertionError:  # expect: swallowed-exception
+        pass
+
+
+async def test_skips_on_any_failure(press):
+    try:
+        pages = await press.run()
+    except Exception:  # expect: swallowed-exception
+        pytest.skip("broken")
+    assert pages
+
+
+async def test_bare_except_catches_fail(press):
+    try:
+        await press.jam()
+        pytest.fail("no jam")
+    except:  # expect: swallowed-exception
+        pass
+
+
+def test_return_in_finally(press):
+    try:
+        assert press.ready
+    finally:
+        return  # expect: swallowed-exception
+
+
+async def test_broad_around_the_step(press):
+    try:
+        await press.run()
+    except Exception as error:  # expect: swallowed-exception
+        print(error)
+
+
+async def test_timeout_around_a_read(press):
+    page = None
+    with contextlib.suppress(TimeoutError):  # expect: swallowed-exception
+        page = await asyncio.wait_for(press.next_page(), 1)
+    assert page is None
+
+
+async def test_recorded_for_later(press):
+    jammed = False
+    try:
+        await press.jam()
+    except Exception:
+        jammed = True
+    assert jammed
+
+
+async def test_nothing_arrives(press):
+    try:
+        await asyncio.wait_for(press.next_page(), 0.1)
+        pytest.fail("a page came")
+    except TimeoutError:
+        pass
+
+
+async def test_drain(press):
+    pages = []
+    try:
+        while True:
+            pages.append(await asyncio.wait_for(press.next_page(), 0.1))
+    except TimeoutError:
+        pass
+    assert pages
+
+
+async def test_narrow_and_reraised(press):
+    try:
+        assert await press.run()
+    except KeyError:
+        pass
+    try:
+        assert await press.run()
+    except Exception:
+        press.dump()
+        raise
+
+
+async def test_best_effort_reset(press):
+    try:
+        await press.delete_job("old")
+    except Exception:
+        pass
+    assert await press.run()
+
+
+def test_optional_import():
+    try:
+        pass
+    except Exception:
+        pytest.skip("no uvloop")
+
+
+async def test_retries_then_fails(press):
+    for _ in range(5):
+        try:
+            assert press.ready
+            break
+        except AssertionError:
+            await asyncio.sleep(0.1)
+    else:
+        pytest.fail("never ready")
+
+
+async def test_retries_in_silence(press):
+    for _ in range(5):
+        try:
+            assert press.ready
+            break
+        except AssertionError:  # expect: swallowed-exception
+            await asyncio.sleep(0.1)
+
+
+class PressTest(unittest.TestCase):
+    def test_own_fail_is_caught(self):
+        try:
+            jam()
+            self.fail("no jam")
+        except Exception:  # expect: swallowed-exception
+            pass
+
+    def test_handler_asserts_and_else_fails(self):
+        try:
+            jam()
+        except OSError as error:
+            self.assertEqual(error.errno, 5)
+        else:
+            self.fail("no jam")

@@ -1,0 +1,91 @@
+"""Each rule has a folder here, and each file or folder in that is a project of its own.
+
+`# expect: a|b` needs one of those rules on that line, `# may: a` allows one, and any other finding
+is a false alarm. The marks are model-labelled.
+"""
+
+import ast
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from reactlint.engine.catalogue import built_in_rules
+
+HERE = Path(__file__).parent
+CASES = sorted(it for it in HERE.glob("[!_]*/[!_.]*"))
+RULES = [rule.name for rule in built_in_rules() if rule.check]
+MARKER = re.compile(r"  # (expect|may): ([\w|-]+)$")
+
+
+def copy(case, project):
+    if case.is_dir():
+        shutil.copytree(case, project.root, dirs_exist_ok=True)
+    else:
+        shutil.copy(case, project.root)
+    return project
+
+
+@pytest.fixture(params=CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
+def case(request, project):
+    return copy(request.param, project)
+
+
+def test_findings_are_the_marked_lines(case):
+    marked = {
+        (case.name(path), number): (marker[1], marker[2].split("|"))
+        for path in case.root.rglob("*.py")
+        for number, line in enumerate(path.read_text().split("\n"), 1)
+        if (marker := MARKER.search(line))
+    }
+    report = case.lint()
+    found = [((case.name(it.path), it.line), it.name) for it in report.findings]
+    assert report.errors == []
+    assert [(at, name) for at, name in found if name not in marked.get(at, ("", ()))[1]] == []
+    expected = sorted(at for at, (kind, _) in marked.items() if kind == "expect")
+    assert [at for at, _ in found if at in expected] == expected
+
+
+def test_the_screen_hides_nothing(case):
+    assert case.lint(select=("ALL",)) == case.lint(select=("ALL",), screen=False)
+
+
+def test_a_file_alone_gives_what_it_gives_in_its_project(case):
+    whole = case.lint()
+    assert [it for path in whole.files for it in case.lint(path).findings] == whole.findings
+
+
+def test_comments_layout_and_quotes_change_no_finding(case):
+    def found():
+        return [(it.path, it.function, it.code) for it in case.lint(select=("ALL",)).findings]
+
+    as_written = found()
+    for path in case.root.rglob("*.py"):
+        path.write_text(ast.unparse(ast.parse(path.read_text())))
+    assert found() == as_written
+
+
+def test_fixes_converge_and_parse(case):
+    case.write({"requirements.txt": "reactlint\n"})
+    first = case.lint(fix=True, unsafe_fixes=True)
+    assert first.errors == []
+    assert "RL900" not in {it.code for it in case.lint(screen=False).findings}
+    assert case.lint(fix=True, unsafe_fixes=True).fixed == 0
+
+
+def test_each_folder_is_a_rules():
+    assert {case.parent.name for case in CASES} == {name.replace("-", "_") for name in RULES}
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_rule_has_flagged_and_clean_cases(name):
+    sources = [path.read_text() for path in (HERE / name.replace("-", "_")).rglob("*.py")]
+    tests = [
+        "\n".join(source.split("\n")[node.lineno - 1 : node.end_lineno])
+        for source in sources
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test")
+    ]
+    assert any(f"# expect: {name}" in source for source in sources)
+    assert any("# expect" not in test for test in tests)

@@ -1,0 +1,11 @@
+import unittest
+
+
+class Plain(unittest.TestCase):
+    async def test_never_runs(self):  # expect: test-never-runs
+        self.assertEqual(1, 2)
+
+
+def test_scenario_is_never_started():
+    async def scenario():  # expect: test-never-runs
+        assert False

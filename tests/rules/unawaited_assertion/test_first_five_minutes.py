@@ -1,0 +1,8 @@
+
+import pytest
+
+
+@pytest.mark.asyncio
+async def test_dropped_assertion(depot):
+    depot.create_parcel("p1").should().emit()  # expect: unawaited-assertion
+    depot.parcels.should().within(5).match(lambda rows: len(rows) == 1)  # expect: unawaited-assertion

@@ -1,0 +1,24 @@
+import asyncio
+import queue
+import threading
+
+import pytest
+
+
+async def test_no_deadline():
+    ready, inbox = asyncio.Event(), asyncio.Queue()
+    await ready.wait()  # expect: unbounded-wait
+    await inbox.get()  # expect: unbounded-wait
+    await asyncio.wait_for(ready.wait(), 5)
+
+
+def test_threads(work):
+    inbox, thread = queue.Queue(), threading.Thread(target=work)
+    inbox.get()  # expect: unbounded-wait
+    inbox.get(timeout=5)
+    thread.join()  # expect: unbounded-wait
+
+
+@pytest.mark.timeout(5)
+def test_marked():
+    threading.Event().wait()

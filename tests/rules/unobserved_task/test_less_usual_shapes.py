@@ -1,0 +1,23 @@
+import asyncio
+import threading
+
+
+async def test_errors_are_collected(ferry):
+    errors = []
+    try:
+        await ferry.sail()
+    except Exception as error:
+        errors.append(error)
+    assert not errors
+
+
+async def test_coroutine_from_a_thread(ferry):
+    async def check():
+        assert await ferry.position() == 3
+    asyncio.run_coroutine_threadsafe(check(), ferry.loop)  # expect: unobserved-task
+
+
+def test_timer_asserts(ferry):
+    def check():
+        assert ferry.docked
+    threading.Timer(0.1, check).start()  # expect: unobserved-task
