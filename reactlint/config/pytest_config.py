@@ -1,7 +1,9 @@
 """What reactlint takes from a project's pytest configuration."""
 
 import os
+import shlex
 from collections.abc import Callable, Collection, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from reactlint.base.errors import ReactlintError
@@ -23,6 +25,17 @@ class PytestConfig(NamedTuple):
     addopts: Names = ()
     timeout: Names = ()
     filterwarnings: Names = ()
+    testpaths: Names = ()
+
+    def paths_of(self, option: str) -> list[str]:
+        """The values of an option in `addopts`, as absolute paths."""
+        words = [part for word in self.addopts for part in _option_and_value(word)]
+        values = [value for name, value in pairwise(words) if name == option]
+        return [os.path.normpath(os.path.join(self.folder, value)) for value in values]
+
+
+def _option_and_value(word: str) -> list[str]:
+    return word.split("=", 1) if word.startswith("--") else [word]
 
 
 def find_pytest_config(
@@ -41,27 +54,38 @@ def find_pytest_config(
             table = _read_ini(path)
         if isinstance(table, dict):
             keys = PytestConfig._fields[1:]
-            return PytestConfig(folder, **{k: _words(table[k]) for k in keys if k in table})
+            return PytestConfig(
+                folder, **{k: _words(path, k, table[k]) for k in keys if k in table}
+            )
     return None
 
 
-def _words(value: object) -> Names:
-    words = value if isinstance(value, list) else str(value).split()
-    return tuple(str(word).strip("\"'") for word in words)
+def _words(path: str, key: str, value: object) -> Names:
+    if isinstance(value, list):
+        return tuple(map(str, value))
+    try:
+        # Warning filters hold prose, with lone quotes.
+        return tuple(str(value).split() if key == "filterwarnings" else shlex.split(str(value)))
+    except ValueError as error:
+        raise ReactlintError(f"{path}: cannot read pytest's `{key}`: {error}") from error
 
 
 def _read_ini(path: str) -> dict[str, str] | None:
-    import configparser
+    """With the parser that pytest uses."""
+    from iniconfig import IniConfig, ParseError
 
-    parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
     section = "tool:pytest" if path.endswith(".cfg") else "pytest"
+    is_pytests_own = path.endswith("pytest.ini")
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             text = file.read()
-        if f"[{section}]" in text:
-            parser.read_string(text, path)
-    except (OSError, configparser.Error) as error:
-        raise ReactlintError(f"{path}: cannot read pytest's settings: {error}") from error
-    if parser.has_section(section):
-        return dict(parser[section])
-    return {} if path.endswith("pytest.ini") else None
+        sections = IniConfig(
+            path, text if is_pytests_own or f"[{section}]" in text else ""
+        ).sections
+    except OSError as error:
+        raise ReactlintError(f"{path}: cannot read the file: {error.strerror}") from error
+    except ParseError as error:
+        raise ReactlintError(
+            f"{path}:{error.lineno + 1}: cannot read pytest's settings: {error.msg}"
+        ) from error
+    return dict(sections.get(section, {})) if is_pytests_own or section in sections else None

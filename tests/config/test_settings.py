@@ -42,6 +42,24 @@ def test_selection(project, settings, options, codes):
     assert [code for _, _, code in project.found(**options)] == codes
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        (
+            "pytest.ini",
+            "[pytest]\nmarkers\n    slow\n",
+            "pytest.ini:2: .* unexpected line: 'markers'",
+        ),
+        ("pytest.ini", "[pytest]\ntimeout = 1\n".encode("utf-16"), "pytest.ini:1: "),
+        ("tox.ini", "[pytest]\na = 1\na = 2\n", "tox.ini:3: .* duplicate name"),
+        ("setup.cfg", "[tool:pytest]\naddopts = -m 'slow\n", "setup.cfg: .*`addopts`: No closing"),
+    ],
+)
+def test_a_mistake_in_pytests_settings_is_named(project, name, text, words):
+    with pytest.raises(ReactlintError, match=words):
+        project.write({name: text, "test_a.py": ""}).lint()
+
+
 def test_the_closest_settings_apply(project):
     project.write({"pyproject.toml": '[tool.reactlint]\nignore = ["RL201"]'})
     project.write({"a/pyproject.toml": "", "a/test_a.py": SLEEPY})
