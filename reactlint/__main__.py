@@ -12,20 +12,35 @@ _BROKEN_PIPE = 141
 
 def run() -> None:
     relax_garbage_collector()
+    _replace_closed_streams()
     try:
         from reactlint.cli import main
 
         status = main(sys.argv[1:])
-        sys.stdout.flush()
     except KeyboardInterrupt:
         status = _INTERRUPTED
     except BrokenPipeError:
         status = _BROKEN_PIPE
+    except OSError:
+        status = 2  # Standard error cannot be written, so there is no way to say why.
     with suppress(OSError):
         sys.stderr.flush()
     if sys.gettrace() or sys.getprofile():
         sys.exit(status)
     os._exit(status)  # Freeing every node one by one would take a tenth of the run.
+
+
+def _replace_closed_streams() -> None:
+    """Python makes a closed stream None.
+
+    Input and output are opened the wrong way round, so that using them is an ordinary error.
+    """
+    if sys.stdin is None:
+        sys.stdin = os.fdopen(os.open(os.devnull, os.O_WRONLY))
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ class UnreadableSource(Exception):
 
 def read_bytes(path: str) -> bytes:
     try:
-        if not stat.S_ISREG(os.stat(path).st_mode):
+        mode = os.stat(path).st_mode
+        if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):  # Opening a folder says what is wrong.
             raise UnreadableSource("not a regular file")
         with open(path, "rb") as file:
             return file.read(MAX_FILE_BYTES + 1)
@@ -40,6 +41,10 @@ def decode(data: bytes) -> tuple[str, str]:
 def split_lines(text: str) -> list[str]:
     """With their ends. Unlike `str.splitlines`, a form feed ends no line."""
     return _LINE.findall(text)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
 def write_atomically(path: str, data: bytes, *, follow_symlinks: bool = True) -> None:

@@ -51,6 +51,10 @@ class Finding(NamedTuple):
     statement_line: int = 1
     seconds: float = 0
     """How long the flagged sleep lasts, where that is known."""
+    is_test: bool = False
+    """Whether `function` is a test."""
+    needs_wait_helpers: bool = False
+    """Whether it has no fix only because the project lacks the wait helpers."""
 
     @property
     def path(self) -> str:
@@ -63,6 +67,9 @@ class Finding(NamedTuple):
     @property
     def column(self) -> int:
         return self.span.region.column
+
+    def is_fixable(self, unsafe_fixes: bool) -> bool:
+        return self.fix is not None and (self.fix.safe or unsafe_fixes)
 
     @classmethod
     def from_json(cls, row: list[Any]) -> "Finding":
@@ -87,7 +94,13 @@ class FileResult(NamedTuple):
     errors: tuple[str, ...] = ()
     """Internal failures, such as a rule that raised."""
     checked: frozenset[str] = frozenset()
-    """The rules that saw all of the file."""
+    """The rules that saw all of the file, apart from what is `unread`."""
+    notes: tuple[str, ...] = ()
+    """What may have cost a finding, such as an import that could not be read."""
+    unread: tuple[str, ...] = ()
+    """For each statement that did not parse, the name of its function."""
+    rests_on: tuple[str, ...] | None = None
+    """The other files and folders that were consulted, where that is known."""
 
 
 class Report(NamedTuple):
@@ -100,11 +113,16 @@ class Report(NamedTuple):
     stale: int = 0
     """Baseline entries that no longer match a finding."""
     skipped: int = 0
-    """Findings outside the functions that changed."""
+    """Findings that the merge base has too, outside the functions that changed."""
+    hidden_warnings: int = 0
+    held_back: int = 0
+    """Fixes that were asked for, and not made because the baseline accepts their findings."""
+    notes: tuple[str, ...] = ()
+    """What may have cost a finding, each said once. They do not fail a run."""
 
 
-def unreadable(span: Span, reason: str) -> Finding:
-    advice = "mend it, or list the file under `exclude`; until then this code is not checked"
+def unreadable(span: Span, reason: str, way_out: str) -> Finding:
+    advice = f"this code is not checked: mend it, or {way_out}"
     line = span.region.line
     return Finding(
         UNREADABLE, "unreadable-source", "error", reason, advice, span, function_lines=(line, line)
@@ -112,7 +130,8 @@ def unreadable(span: Span, reason: str) -> Finding:
 
 
 def unreadable_file(path: str, reason: str) -> FileResult:
-    return FileResult(path, (unreadable(Span(path, Region(1, 1, 1, 1), "", ""), reason),))
+    span = Span(path, Region(1, 1, 1, 1), "", "")
+    return FileResult(path, (unreadable(span, reason, "list the file under `exclude`"),))
 
 
 def shown_path(path: str, base: str = os.curdir) -> str:

@@ -25,6 +25,7 @@ def commands() -> None:
 @click.option(
     "--load-plugins", is_flag=True, help="Run the code that a project lists in `plugins`."
 )
+@click.option("--stdio", is_flag=True, expose_value=False, help="The default; editors pass it.")
 def server(load_plugins: bool) -> int:
     """Run the language server on standard input and output."""
     try:
@@ -33,8 +34,7 @@ def server(load_plugins: bool) -> int:
         raise ReactlintError(
             f"the server needs {error.name}: install reactlint with its `server` extra"
         ) from error
-    serve(load_plugins)
-    return 0
+    return serve(load_plugins)
 
 
 for _command in (check, explain, rules):
@@ -49,16 +49,21 @@ def main(arguments: list[str]) -> int:
         arguments = ["check", *arguments]
     try:
         with commands.make_context("reactlint", list(arguments)) as context:
-            return int(commands.invoke(context) or 0)
+            status = int(commands.invoke(context) or 0)
+        sys.stdout.flush()
+        return status
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:
-        message = printable(error.format_message())
-        print(f"reactlint: {message} (see `reactlint check --help`)", file=sys.stderr)
+        message, command = printable(error.format_message()), arguments[0]
+        print(f"reactlint: {message} (see `reactlint {command} --help`)", file=sys.stderr)
     except ReactlintError as error:
         print(f"reactlint: {printable(str(error))}", file=sys.stderr)
     except BrokenPipeError:
         raise
+    except OSError as error:
+        cause = ": ".join(str(it) for it in (error.filename, error.strerror or error) if it)
+        print(f"reactlint: {printable(cause)}", file=sys.stderr)
     except Exception as error:
         print(f"reactlint: internal error: {printable(repr(error))}", file=sys.stderr)
     return 2

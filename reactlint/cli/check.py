@@ -10,11 +10,11 @@ import click
 from reactlint import reports
 from reactlint.base.errors import ReactlintError
 from reactlint.base.findings import UNREADABLE, Report
-from reactlint.cli.terminal import progress_bar, summary, wants_colour
+from reactlint.cli.output import write_diff, write_report, write_source
+from reactlint.cli.summary import summary
+from reactlint.cli.terminal import progress_bar
 from reactlint.config.settings import Names, Options
-from reactlint.reports import full, statistics
 from reactlint.reports.text import printable
-from reactlint.run.discovery import is_wanted
 from reactlint.run.runner import Run
 
 
@@ -44,8 +44,9 @@ def _flag(name: str, text: str) -> _Decorator:
 @click.option(
     "--output-format", type=click.Choice(reports.FORMATS), default="full", show_default=True
 )
-@click.option("-o", "--output-file", metavar="FILE", help="Write the report here.")
-@_flag("--statistics", "Count the findings by rule, and the seconds in flagged sleeps.")
+@click.option("-o", "--output-file", metavar="FILE", help="Write the report or the diff here.")
+@_flag("--statistics", "Count the findings by rule and file, and the seconds in flagged sleeps.")
+@_flag("--errors-only", "Neither report nor fix warnings.")
 @click.option(
     "--fail-on",
     type=click.Choice(["warning", "error"]),
@@ -59,7 +60,9 @@ def _flag(name: str, text: str) -> _Decorator:
 @_flag("--prune-baseline", "Remove the baseline's stale entries, and add none.")
 @_flag("--no-baseline", "Report what the baseline holds, too.")
 @click.option(
-    "--changed-since", metavar="REF", help="Report only functions changed since the merge base."
+    "--changed-since",
+    metavar="REF",
+    help="Report only changed functions, and findings that are new since the merge base.",
 )
 @click.option("--config", metavar="FILE", help="Use this settings file for every file.")
 @_flag("--isolated", "Use no settings file.")
@@ -70,7 +73,7 @@ def _flag(name: str, text: str) -> _Decorator:
 @click.option(
     "-j", "--jobs", type=click.IntRange(min=1), help="Processes to use; by default, as many as pay."
 )
-@_flag("-q --quiet", "Print the report and errors only.")
+@_flag("-q --quiet", "Print no summary.")
 def check(
     paths: Names,
     output_format: str,
@@ -83,8 +86,10 @@ def check(
 ) -> int:
     """Lint test files. PATH is a file, a folder (by default `.`), or `-` for standard input."""
     reads_stdin = "-" in paths or stdin_filename is not None
+    if reads_stdin and (others := [it for it in paths if it not in ("-", stdin_filename)]):
+        raise click.UsageError(f"standard input cannot be linted together with {others[0]}")
+    _refuse_conflicts(reads_stdin, output_format, chosen)
     counts = chosen.pop("statistics")
-    _refuse_conflicts(paths, reads_stdin, chosen)
     chosen["select"] = chosen["select"] or None
     chosen["load_plugins"] |= not reads_stdin
     options = Options(
@@ -100,49 +105,40 @@ def check(
             report = run.lint_paths(list(paths or ["."]), progress)
 
     if options.diff:
-        _show_diff(report.diff)
-    elif (
-        output_format == "full"
-        and wants_colour()
-        and not (counts or output_file)
-        and fixed_source is None
-    ):
-        full.show(report)
+        write_diff(report, output_file)
     else:
-        is_text = output_format in ("full", "concise")
-        text = (
-            statistics.render(report)
-            if counts and is_text
-            else reports.render(report, output_format, run.explain)
-        )
-        if counts and not is_text:
-            sys.stderr.write(statistics.render(report))
-        _write_report(text, output_file, stdout_is_taken=fixed_source is not None)
+        stdout_is_taken = fixed_source is not None
+        write_report(report, output_format, run.explain, output_file, counts, stdout_is_taken)
     if fixed_source is not None:
-        sys.stdout.buffer.write(fixed_source)
-    sys.stdout.flush()
+        write_source(fixed_source)
+    for note in report.notes:
+        print(f"reactlint: note: {printable(note)}", file=sys.stderr)
     for error in report.errors:
         print(f"reactlint: {printable(error)}", file=sys.stderr)
     if not quiet:
-        print(*summary(report, options), file=sys.stderr)
+        print(summary(report, options), file=sys.stderr)
     fails = any(fail_on == "warning" or it.severity == "error" for it in report.findings)
     if options.diff:
         fails = bool(report.diff) or any(it.code == UNREADABLE for it in report.findings)
     return 2 if report.errors else int(fails and not exit_zero)
 
 
-def _refuse_conflicts(paths: Names, reads_stdin: bool, chosen: dict[str, Any]) -> None:
-    if reads_stdin and len(paths) > 1:
-        raise click.UsageError("standard input cannot be linted together with other paths")
+def _refuse_conflicts(reads_stdin: bool, output_format: str, chosen: dict[str, Any]) -> None:
     given = {f"--{name.replace('_', '-')}" for name, value in chosen.items() if value}
     given |= {"standard input"} if reads_stdin else set()
+    given.add(f"--output-format {output_format}")
+    for_programs = [
+        f"--output-format {it}" for it in reports.FORMATS if it not in reports.FOR_PEOPLE
+    ]
+    not_with_updates = ("--no-baseline", "--diff", "--errors-only", "standard input")
     updates = ("--write-baseline", "--prune-baseline")
     conflicts = [
         ("--config", "--isolated"),
         ("--baseline", "--no-baseline"),
         ("--changed-since", "standard input"),
         updates,
-        *((it, other) for it in updates for other in ("--no-baseline", "--diff", "standard input")),
+        *((it, other) for it in updates for other in not_with_updates),
+        *(("--diff", other) for other in ("--statistics", *for_programs)),
     ]
     for one, other in conflicts:
         if {one, other} <= given:
@@ -150,27 +146,10 @@ def _refuse_conflicts(paths: Names, reads_stdin: bool, chosen: dict[str, Any]) -
 
 
 def _lint_stdin(run: Run, name: str | None) -> tuple[Report, bytes]:
-    source, path = sys.stdin.buffer.read(), os.path.abspath(name or "-")
-    if name and run.options.force_exclude and not is_wanted(path, run.layouts):
-        return Report([], [], []), source
-    return run.lint_source(source, path)
-
-
-def _show_diff(diff: bytes) -> None:
-    if sys.stdout.isatty():
-        text = diff.decode(errors="backslashreplace").replace("\r\n", "\n")
-        sys.stdout.write(printable(text, keep="\n\t"))
-    else:
-        sys.stdout.buffer.write(diff)  # Exact, so that `git apply` takes it.
-
-
-def _write_report(text: str, path: str | None, stdout_is_taken: bool) -> None:
-    if path is None:
-        (sys.stderr if stdout_is_taken else sys.stdout).write(text)
-        return
     try:
-        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        with open(path, "w", encoding="utf-8") as file:
-            file.write(text)
+        source, path = sys.stdin.buffer.read(), os.path.abspath(name or "-")
     except OSError as error:
-        raise ReactlintError(f"{path}: cannot write the report: {error.strerror}") from error
+        raise ReactlintError(f"cannot read standard input: {error.strerror}") from error
+    if name and run.options.force_exclude and not run.discovery.wants(path):
+        return run.skip_source(), source
+    return run.lint_source(source, path)

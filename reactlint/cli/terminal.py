@@ -1,4 +1,4 @@
-"""What the command line shows only to a person: colour, progress and the closing summary."""
+"""What the command line shows only to a person: colour and progress."""
 
 import os
 import sys
@@ -7,9 +7,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from reactlint.base.findings import Report
-from reactlint.config.settings import Options
-from reactlint.reports.text import counted
 from reactlint.run.runner import Progress
 
 _SECONDS_BEFORE_PROGRESS = 1.0
@@ -45,27 +42,3 @@ def progress_bar(quiet: bool) -> Iterator[Progress | None]:
 
     with ExitStack() as stack:
         yield update
-
-
-def summary(report: Report, options: Options) -> list[str]:
-    found, files = len(report.findings), counted(len(report.files), "file")
-    lines = [f"{counted(found, 'finding') if found else 'No findings'} in {files}."]
-    if report.fixed:
-        lines.append(f"{'Would fix' if options.diff else 'Fixed'} {report.fixed}.")
-    safety = [finding.fix.safe for finding in report.findings if finding.fix]
-    if any(safety) and not options.diff:
-        lines.append(f"{sum(safety)} fixable with --fix.")
-    if not all(safety) and not options.diff:
-        lines.append(f"{safety.count(False)} fixable with --fix --unsafe-fixes.")
-    if options.write_baseline:
-        lines.append(f"Wrote {counted(report.baselined, 'finding')} to the baseline.")
-    elif report.baselined:
-        lines.append(f"{report.baselined} more in the baseline.")
-    if report.skipped:
-        lines.append(f"{report.skipped} more in functions that have not changed.")
-    stale = counted(report.stale, "stale baseline entry", "stale baseline entries")
-    if report.stale and (options.write_baseline or options.prune_baseline):
-        lines.append(f"Removed {stale}.")
-    elif report.stale:
-        lines.append(f"{stale}; --prune-baseline removes them.")
-    return lines

@@ -49,11 +49,11 @@ class Layout(NamedTuple):
         if not path.startswith(base):
             base = os.path.join(self.root, "")
         below = path.removeprefix(base)
-        return bool(ignore_patterns(patterns, self.settings.file).match_file(below))
+        return bool(_patterns(patterns, self.settings.file).match_file(below))
 
 
 @cache
-def ignore_patterns(lines: Names, file: str) -> Any:
+def _patterns(lines: Names, file: str) -> Any:
     from pathspec import GitIgnoreSpec
 
     try:
@@ -85,7 +85,7 @@ class Layouts:
 
     def __init__(self, options: Options) -> None:
         self._options = options
-        self.names_in = cache(_names_in)
+        self.names_in = cache(names_in)
         self._toml = cache(read_toml)
         self._settings_in = cache(self._read_settings)
         self._pytest_in = cache(lambda at: find_pytest_config(at, self.names_in(at), self._toml))
@@ -134,7 +134,7 @@ class Layouts:
         return None
 
 
-def _names_in(folder: str) -> frozenset[str]:
+def names_in(folder: str) -> frozenset[str]:
     try:
         return frozenset(os.listdir(folder))
     except OSError:

@@ -74,6 +74,7 @@ class Options(NamedTuple):
     write_baseline: bool = False
     prune_baseline: bool = False
     changed_since: str | None = None
+    errors_only: bool = False
     load_plugins: bool = True
     screen: bool = True
     """Off, every statement is parsed and shown to every rule. The findings are the same."""

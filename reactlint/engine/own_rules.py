@@ -9,10 +9,13 @@ UNREADABLE_SOURCE = Rule(
     "error",
     """A file or function that had to be analysed and could not be.
 
-    Code that reactlint cannot read is code that it has not checked, so this cannot be deselected,
-    suppressed or put in a baseline. The causes are bad syntax, a wrong encoding, binary content, a
-    file that cannot be opened, and the limits on size and nesting. The other functions of the file
-    are still checked.
+    Code that reactlint cannot read is code that it has not checked, so this cannot be deselected
+    or put in a baseline. The causes are bad syntax, a wrong encoding, binary content, a file that
+    cannot be opened, and the limits on size and nesting. The other functions of the file are still
+    checked and fixed.
+
+    The parser refuses a little valid Python. `# reactlint: ignore[unreadable-source]` on such a
+    statement accepts that its function is not checked; `ALL` or a prefix does not.
 
     ## Flagged
     ```python
@@ -52,6 +55,6 @@ UNUSED_SUPPRESSION = Rule(
     ```
 
     ## Left alone
-    Comments about rules that did not run, and `# noqa` comments.
+    Comments about rules that did not run, about RL900 or in unread code, and `# noqa` comments.
     """,
 )

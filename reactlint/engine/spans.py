@@ -5,6 +5,7 @@ import re
 from reactlint.authoring.rule import Fault, Located, Rule
 from reactlint.base.findings import Edit, Finding, Fix, Region, Span
 from reactlint.base.inputs import digest
+from reactlint.inference.fixtures import is_test
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Scope, Statement
 
@@ -77,6 +78,7 @@ def to_finding(rule: Rule, fault: Fault) -> Finding:
         content_digest(_without_comments(module, *offsets)),
         statement.line,
         fault.seconds,
+        is_test=function is not None and is_test(function),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reactlint.authoring.rule import Rule
+from reactlint.base.findings import UNREADABLE
 from reactlint.engine.catalogue import Catalogue
 from reactlint.syntax.tree import Module, Statement
 
@@ -54,13 +55,18 @@ class Suppressions:
 
 def _read(module: Module, catalogue: Catalogue) -> Iterator[Suppression]:
     text = module.text
-    if "reactlint" not in text and "noqa" not in text and "NOQA" not in text:
+    if "reactlint" not in text and "noqa" not in text.lower():
         return
     for start, end in module.comments:
         if found := _DIRECTIVE.search(text, start, end):
             statements = None if found[1] == "ignore-file" else _covered(module, start, above=True)
             for selector in re.findall(r"[^\s,]+", found[2] or "") or [""]:
-                codes = frozenset(rule.code for rule in catalogue.matching(selector))
+                codes = frozenset(
+                    rule.code
+                    for rule in catalogue.matching(selector)
+                    # Leaving code unchecked takes more than `ALL` or a prefix.
+                    if rule.code != UNREADABLE or selector.lower() in (rule.code.lower(), rule.name)
+                )
                 yield Suppression(found.span(), selector, codes, statements)
         if found := _NOQA.search(text, start, end):
             codes = frozenset(re.findall(r"\w+", found[1]))

@@ -8,7 +8,7 @@ from reactlint.authoring.rule import Fault, Rule
 from reactlint.authoring.screens import EVERYTHING, Screen
 from reactlint.base.findings import FileResult, Finding, unreadable
 from reactlint.engine.catalogue import Catalogue
-from reactlint.engine.own_rules import UNUSED_SUPPRESSION
+from reactlint.engine.own_rules import UNREADABLE_SOURCE, UNUSED_SUPPRESSION
 from reactlint.engine.spans import (
     content_digest,
     offsets_of,
@@ -31,22 +31,26 @@ class Walker:
     def run(self, screen: bool) -> FileResult:
         module = self._module
         faults = list(self._walk(screen))
-        broken = self._broken_parts({statement_of(fault.at) for _, fault in faults})
+        damaged = self._damaged({statement_of(fault.at) for _, fault in faults}, screen)
+        broken = set(map(_part_of, damaged))
         suppressions = Suppressions(module, self._catalogue)
-        findings = [
-            unreadable(span_of(module, (it.start, it.end)), module.damage[it])
-            for it in broken.values()
-        ]
+        findings = self._unreadable(damaged, suppressions)
+        is_whole = not findings
         for rule, fault in _most_specific(faults):
             statement = statement_of(fault.at)
             if not suppressions.hide(rule, statement) and _part_of(statement) not in broken:
                 findings.append(to_finding(rule, fault))
         ran = {rule.code for rule in self._rules} - self._errors.keys()
-        if UNUSED_SUPPRESSION.code in ran and not broken:
-            findings += self._unused(suppressions, ran)
+        if UNUSED_SUPPRESSION.code in ran and is_whole:
+            findings += self._unused(suppressions, ran, broken)
         findings.sort(key=lambda finding: (finding.span.region, finding.code))
-        errors = tuple(self._errors.values())
-        return FileResult(module.path, tuple(findings), errors, frozenset(() if broken else ran))
+        return FileResult(
+            module.path,
+            tuple(findings),
+            tuple(self._errors.values()),
+            frozenset(ran if is_whole else ()),
+            unread=tuple(it.dotted_name if it else "" for it in map(outermost_function, damaged)),
+        )
 
     def _walk(self, screen: bool) -> Iterator[tuple[Rule, Fault]]:
         module = self._module
@@ -76,20 +80,37 @@ class Walker:
         message = f"the rule {rule.code} {rule.name} (module `{home}`) failed on line {line}"
         self._errors.setdefault(rule.code, f"{message}: {type(error).__name__}: {error}")
 
-    def _broken_parts(self, reported: set[Statement]) -> dict[object, Statement]:
-        """The first damage in each function. A finding stands only if its function parses."""
+    def _damaged(self, reported: set[Statement], screen: bool) -> list[Statement]:
+        """The statements that do not parse. A finding stands only if all of its function does."""
         module = self._module
+        needed = [] if screen else list(module.statements)
         for function in set(map(outermost_function, reported)):
             if function and (header := function.header):
-                for statement in module.statements[header.index : header.stop]:
-                    _ = statement.tree
-        latest_first = sorted(module.damage, key=lambda statement: -statement.index)
-        return {_part_of(statement): statement for statement in latest_first}
+                needed += module.statements[header.index : header.stop]
+        for statement in needed:
+            _ = statement.tree
+        return sorted(module.damage, key=lambda statement: statement.index)
 
-    def _unused(self, suppressions: Suppressions, ran: set[str]) -> Iterator[Finding]:
+    def _unreadable(self, damaged: list[Statement], suppressions: Suppressions) -> list[Finding]:
+        """For the first damage in each function that no comment accepts."""
+        module, rule = self._module, UNREADABLE_SOURCE
+        first = {_part_of(it): it for it in reversed(damaged) if not suppressions.hide(rule, it)}
+        way_out = f"if it is valid Python, add `# reactlint: ignore[{rule.name}]`"
+        return [
+            unreadable(span_of(module, (it.start, it.end)), module.damage[it], way_out)
+            for it in first.values()
+        ]
+
+    def _unused(
+        self, suppressions: Suppressions, ran: set[str], broken: set[object]
+    ) -> Iterator[Finding]:
         module, rule = self._module, UNUSED_SUPPRESSION
-        for unused, message, advice in list(suppressions.unused(ran, rule.code)):
+        # Whether a statement is parsed at all depends on the other rules.
+        judged = ran - {UNREADABLE_SOURCE.code}
+        for unused, message, advice in list(suppressions.unused(judged, rule.code)):
             statement = unused.statements[0] if unused.statements else None
+            if broken and (statement is None or _part_of(statement) in broken):
+                continue
             if unused.selector == "ALL" or not suppressions.hide(rule, statement):
                 span = span_of(module, unused.offsets)
                 line = span.region.line

@@ -5,7 +5,8 @@ from importlib import import_module
 
 from reactlint.base.findings import Finding, Report
 
-FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab", "junit")
+FOR_PEOPLE = ("full", "concise")
+FORMATS = (*FOR_PEOPLE, "json", "sarif", "github", "gitlab", "junit")
 
 
 def render(report: Report, output_format: str, explain: Callable[[Finding], str]) -> str:

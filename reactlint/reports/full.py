@@ -1,5 +1,6 @@
 """Labelled code frames, in colour on a terminal."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -12,10 +13,11 @@ Piece = tuple[str, str]
 _COLOURS = {"error": "bold red", "warning": "bold yellow"}
 _FRAME = "blue"
 _MAX_WIDTH = 160
+_TIMES_A_HELP_IS_SHOWN = 3
 
 
 def render(report: Report) -> str:
-    return "".join(text for finding in report.findings for text, _ in _pieces(finding))
+    return "".join(text for finding in _shown(report) for text, _ in _pieces(finding))
 
 
 def show(report: Report) -> None:
@@ -23,8 +25,17 @@ def show(report: Report) -> None:
     from rich.text import Text
 
     console = Console(highlight=False, soft_wrap=True)
-    for finding in report.findings:
+    for finding in _shown(report):
         console.print(Text.assemble(*_pieces(finding)), end="")
+
+
+def _shown(report: Report) -> Iterator[Finding]:
+    """Advice that has been given a few times is not given again."""
+    given: Counter[str] = Counter()
+    for finding in report.findings:
+        given[finding.help] += 1
+        is_known = given[finding.help] > _TIMES_A_HELP_IS_SHOWN
+        yield finding._replace(help="") if is_known else finding
 
 
 def _pieces(finding: Finding) -> Iterator[Piece]:

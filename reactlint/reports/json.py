@@ -15,6 +15,7 @@ def render(report: Report) -> str:
         "stale": report.stale,
         "sleep_seconds": seconds_asleep(report),
         "errors": report.errors,
+        "notes": report.notes,
     }
     findings = [_finding(finding) for finding in report.findings]
     return json.dumps({"version": 1, "findings": findings, "summary": summary}, indent=1) + "\n"
@@ -22,6 +23,12 @@ def render(report: Report) -> str:
 
 def _located(span: Span) -> dict[str, object]:
     return {"path": shown_path(span.path), **span.region._asdict()}
+
+
+def _node_id(finding: Finding) -> str | None:
+    """What runs the test when it is given to pytest in the working folder."""
+    names = [shown_path(finding.path), *finding.function.split(".")]
+    return "::".join(names) if finding.is_test else None
 
 
 def _finding(finding: Finding) -> dict[str, object]:
@@ -34,6 +41,7 @@ def _finding(finding: Finding) -> dict[str, object]:
         "message": finding.message,
         "help": finding.help,
         **_located(finding.span),
+        "node_id": _node_id(finding),
         "related": [{**_located(span), "label": span.label} for span in finding.related],
         "fix": {"title": fix.title, "safe": fix.safe, "edits": edits} if fix else None,
     }

@@ -25,7 +25,8 @@ def render(report: Report, explain: Callable[[Finding], str]) -> str:
     invocation = {
         "executionSuccessful": not report.errors,
         "toolExecutionNotifications": [
-            {"level": "error", "message": _text(it)} for it in report.errors
+            *({"level": "error", "message": _text(it)} for it in report.errors),
+            *({"level": "warning", "message": _text(it)} for it in report.notes),
         ],
     }
     run = {
@@ -39,8 +40,8 @@ def render(report: Report, explain: Callable[[Finding], str]) -> str:
 
 
 def _escape(text: str) -> str:
-    """Brackets would start a link."""
-    return re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    """Brackets would start a link, and braces a placeholder."""
+    return re.sub(r"[\\\[\]]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")
 
 
 def _text(text: str) -> dict[str, str]:

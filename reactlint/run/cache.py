@@ -55,12 +55,19 @@ class Cache:
         try:
             with open(_entry_path(layout, path), "rb") as file:
                 seal, _, body = file.read().partition(b"\n")
-            keys, checked, rows = json.loads(body)
+            keys, checked, rows, notes, unread = json.loads(body)
             content = self._inputs.digest_of(path)
             if seal == self._seal(
                 layout, path, content, keys, self._inputs, body
             ) and os.path.isfile(path):
-                return FileResult(path, tuple(map(Finding.from_json, rows)), (), frozenset(checked))
+                return FileResult(
+                    path,
+                    tuple(map(Finding.from_json, rows)),
+                    checked=frozenset(checked),
+                    notes=tuple(notes),
+                    unread=tuple(unread),
+                    rests_on=tuple(keys),
+                )
         except (OSError, ValueError, TypeError, AttributeError, RecursionError):
             pass
         return None
@@ -72,9 +79,12 @@ class Cache:
         except UnreadableSource as error:
             return unreadable_file(path, str(error))
         result = engine.lint_bytes(path, data)
-        if engine.options.cache and result.checked and not result.errors:
-            self._store(engine.layouts.of(path), data, result, *engine.inputs_of(path))
-        return result
+        if not result.checked or result.errors:
+            return result
+        keys, inputs = engine.inputs_of(path)
+        if engine.options.cache:
+            self._store(engine.layouts.of(path), data, result, keys, inputs)
+        return result._replace(rests_on=tuple(keys))
 
     def _store(
         self, layout: Layout, data: bytes, result: FileResult, keys: list[str], inputs: Inputs
@@ -82,7 +92,8 @@ class Cache:
         """`keys` are the files and folders that the result rests on, as `inputs` saw them."""
         if inputs.changed_while_reading:
             return
-        body = json.dumps([keys, sorted(result.checked), result.findings]).encode()
+        parts = [keys, sorted(result.checked), result.findings, result.notes, result.unread]
+        body = json.dumps(parts).encode()
         seal = self._seal(layout, result.path, digest(data), keys, inputs, body)
         path = _entry_path(layout, result.path)
         with suppress(OSError):

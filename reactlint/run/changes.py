@@ -1,118 +1,125 @@
-"""Which functions have changed since a git revision."""
+"""What has changed in a repository since its merge base with a revision."""
 
 import os
 import re
-import subprocess
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from reactlint.base.errors import ReactlintError
-from reactlint.base.findings import Finding
+from reactlint.run.git import GitError, full_path, git, git_fields
 
-_HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@.*\n(.*)", re.MULTILINE)
-
-
-class _Repository(NamedTuple):
-    top: str
-    base: str
-    tracked: frozenset[str]
-    changed: dict[str, list[str]]
-    """Each changed file's names: its present one, and its old one if it was renamed."""
+_HUNK = re.compile(r"^@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@.*\n(.*)", re.MULTILINE)
+_INDENTED_CODE = re.compile(r"-\s+(?!def |async def |@)\S")
+_PLAIN_LINES = (
+    "-U0", "-M", "--text", "--no-color", "--no-ext-diff", "--no-textconv",
+    "--inter-hunk-context=0", "--ignore-cr-at-eol",
+)  # fmt: skip
 
 
-def _git(folder: str, *arguments: str) -> str | None:
-    command = ["git", "--literal-pathspecs", "-C", folder, *arguments]
-    try:
-        done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False)
-    except OSError as error:
-        raise ReactlintError(f"--changed-since needs git: {error.strerror}") from error
-    return os.fsdecode(done.stdout) if done.returncode == 0 else None
+class Entry(NamedTuple):
+    """A file, link or submodule in a commit."""
+
+    repository: str
+    path: str
+    mode: str
+    object_name: str
 
 
-def _git_output(folder: str, *arguments: str) -> str:
-    output = _git(folder, *arguments)
-    if output is None:
-        raise ReactlintError(f"--changed-since: `git {arguments[0]}` failed in {folder}")
-    return output
+class Hunk(NamedTuple):
+    first: int
+    last: int
+    """A deletion between two lines has them as `last` and `first`."""
+    growth: int
 
 
 class Changes:
-    def __init__(self, reference: str) -> None:
-        self._reference = reference
-        self._repository_around = cache(self._find)
-        self._repository_at = cache(self._open)
-        self._hunks = cache(self._read_hunks)
+    """From a commit to the working tree. Paths are absolute, with no link among their folders."""
 
-    def verify(self, paths: list[str]) -> None:
-        """A wrong revision is an error even when there is no finding to filter."""
-        for path in paths[:1]:
-            self._repository_around(os.path.dirname(path))
+    def __init__(self, top: str, base: str) -> None:
+        self.top, self.base = top, base
+        self.before: dict[str, Entry | None] = {}
+        """For each path that has changed, what the commit has there."""
+        self._old_paths: dict[str, str] = {}
+        self.hunks = cache(self._read_hunks)
+        self._tracked = {full_path(top, name) for name in git_fields(top, "ls-files")}
+        listing = ("--raw", "--no-abbrev", "-M", "--ignore-submodules=none")
+        fields = iter(git_fields(top, "diff", *listing, base, "--"))
+        for header in fields:
+            mode, _, object_name, _, status = header.removeprefix(":").split()
+            old = new = full_path(top, next(fields))
+            if status[0] == "R":
+                new = full_path(top, next(fields))
+                self._old_paths[new] = old
+            self.before.setdefault(new, None)
+            if status != "A":
+                self.before[old] = Entry(top, old, mode, object_name)
 
-    def touch(self, finding: Finding) -> bool:
-        hunks = self._hunks(os.path.realpath(finding.path))
-        first, last = finding.function_lines
-        return hunks is None or any(start <= last and first <= end for start, end in hunks)
+    @cached_property
+    def untracked(self) -> list[str]:
+        names = git_fields(self.top, "ls-files", "--others", "--exclude-standard")
+        return [full_path(self.top, name) for name in names]
 
-    def _find(self, folder: str) -> _Repository:
-        top = _git(folder, "rev-parse", "--show-toplevel")
-        if top is None:
-            raise ReactlintError(f"--changed-since: {folder} is not in a git repository")
-        return self._repository_at(os.path.realpath(top.removesuffix("\n")))
+    def old_path(self, path: str) -> str:
+        return self._old_paths.get(path, path)
 
-    def _open(self, top: str) -> _Repository:
-        reference = self._reference
-        commit = _git(
-            top, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{reference}^{{commit}}"
-        )
-        base = _git(top, "merge-base", commit.strip(), "HEAD") if commit else None
-        if base is None:
-            problem = (
-                f"`{reference}` shares no history with HEAD"
-                if commit
-                else f"git does not know `{reference}`"
-            )
-            advice = "check the name, or fetch it with `git fetch origin BRANCH`"
-            if _git(top, "rev-parse", "--is-shallow-repository") == "true\n":
-                advice = (
-                    "this clone is shallow, so run `git fetch --unshallow origin` "
-                    "(GitHub Actions: `fetch-depth: 0`; GitLab: `GIT_DEPTH: 0`)"
-                )
-            raise ReactlintError(f"--changed-since: {problem}; {advice}")
-        fields = iter(
-            _git_output(top, "diff", "--name-status", "-z", "-M", base.strip(), "--").split("\0")
-        )
-        changed = {}
-        for status in filter(None, fields):
-            names = [next(fields) for _ in range(2 if status[0] in "RC" else 1)]
-            changed[names[-1]] = names
-        tracked = frozenset(_git_output(top, "ls-files", "-z").split("\0"))
-        return _Repository(top, base.strip(), tracked, changed)
+    def touch(self, path: str, first: int, last: int) -> bool:
+        hunks = self.hunks(path)
+        return hunks is None or any(it.first <= last and first <= it.last for it in hunks)
 
-    def _read_hunks(self, path: str) -> list[tuple[int, int]] | None:
-        """The ranges of changed lines; None for a new file."""
-        top, base, tracked, changed = self._repository_around(os.path.dirname(path))
-        name = os.path.relpath(path, top).replace(os.sep, "/")
-        if name not in changed:
-            return [] if name in tracked else None
-        flags = [
-            "-U0",
-            "-M",
-            "--text",
-            "--no-color",
-            "--no-ext-diff",
-            "--no-textconv",
-            "--inter-hunk-context=0",
-            "--ignore-cr-at-eol",
-        ]
+    def old_line(self, path: str, line: int) -> int:
+        """Where a line that has not changed used to be."""
+        return line - sum(it.growth for it in self.hunks(path) or () if it.last < line)
+
+    def _read_hunks(self, path: str) -> list[Hunk] | None:
+        """None for a new file."""
+        if path not in self.before:
+            return [] if path in self._tracked else None
+        patch = git(self.top, "diff", *_PLAIN_LINES, self.base, "--", self.old_path(path), path)
         hunks = []
-        for start, length, first_line in _HUNK.findall(
-            _git_output(top, "diff", *flags, base, "--", *changed[name])
-        ):
-            line = int(start)
-            if length != "0":
-                hunks.append((line, line + int(length or 1) - 1))
+        for removed, start, added, first_line in _HUNK.findall(patch):
+            line, length = int(start), int(added or 1)
+            growth = length - int(removed or 1)
+            if length:
+                hunks.append(Hunk(line, line + length - 1, growth))
             else:
                 # A deletion: inside a function, or indented code off its end.
-                is_tail = re.match(r"-\s+(?!def |async def |@)\S", first_line)
-                hunks.append((line, line) if is_tail else (line + 1, line))
+                is_tail = _INDENTED_CODE.match(first_line)
+                hunks.append(Hunk(line if is_tail else line + 1, line, growth))
         return hunks
+
+
+def repository_top(folder: str) -> str:
+    try:
+        return os.path.realpath(git(folder, "rev-parse", "--show-toplevel"))
+    except GitError as error:
+        raise ReactlintError(f"--changed-since needs a git repository: {error}") from error
+
+
+def changes_since(reference: str, top: str) -> Changes:
+    commit = _commit(top, reference)
+    if commit is None:
+        raise _no_merge_base(top, f"git does not know `{reference}`")
+    # While a merge is being committed, the working tree holds the work of both sides.
+    heads = filter(None, ("HEAD", _commit(top, "MERGE_HEAD")))
+    try:
+        base = git(top, "merge-base", commit, *heads)
+    except GitError as error:
+        raise _no_merge_base(top, f"`{reference}` shares no history with HEAD") from error
+    return Changes(top, base)
+
+
+def _commit(top: str, name: str) -> str | None:
+    try:
+        return git(top, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
+    except GitError:
+        return None
+
+
+def _no_merge_base(top: str, problem: str) -> ReactlintError:
+    advice = "check the name, or fetch it with `git fetch origin BRANCH`"
+    if git(top, "rev-parse", "--is-shallow-repository") == "true":
+        advice = (
+            "this clone is shallow, so run `git fetch --unshallow origin` "
+            "(GitHub Actions: `fetch-depth: 0`; GitLab: `GIT_DEPTH: 0`)"
+        )
+    return ReactlintError(f"--changed-since: {problem}; {advice}")

@@ -2,119 +2,115 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any
+from itertools import takewhile
 
 from reactlint.base.errors import ReactlintError
-from reactlint.config.layout import Layouts, ignore_patterns, upward
+from reactlint.base.files import is_within
+from reactlint.config.layout import Layouts, upward
+from reactlint.run.collection import Collection
+from reactlint.run.git_ignores import GitIgnores
 
 _NEVER_ENTERED = frozenset([".git", "__pycache__", "node_modules", "site-packages"])
 _ENVIRONMENT_MARKERS = frozenset(["pyvenv.cfg", "conda-meta"])
 
-_Ignores = list[tuple[str, Any]]
 
+class Discovery:
+    def __init__(self, layouts: Layouts, notes: list[str]) -> None:
+        """What cannot be found out is added to `notes`."""
+        self._layouts = layouts
+        self._git, self._collection = GitIgnores(layouts, notes), Collection(layouts, notes)
+        self.searched_folders: set[str] = set()
 
-def find_files(paths: Iterable[str], layouts: Layouts, force_exclude: bool) -> list[str]:
-    """Absolute paths, sorted. A folder that cannot be listed is among them, to be reported."""
-    found: set[str] = set()
-    for given in paths:
-        path = os.path.abspath(given)
-        if not os.path.lexists(path):
-            raise ReactlintError(f"{given}: no such file or folder")
-        if os.path.isdir(path):
-            if not (force_exclude and _is_excluded(path + os.sep, layouts)):
-                above = list(upward(path, layouts.of_folder(path).workspace))[:0:-1]
-                inherited = [rule for folder in above for rule in _gitignore(folder, layouts)]
-                named_on_purpose = _is_ignored(path + os.sep, inherited)
-                found.update(_walk(path, [] if named_on_purpose else inherited, layouts))
-        elif not force_exclude or is_wanted(path, layouts):
-            found.add(path)
-    return sorted(found)
+    def find(self, paths: Iterable[str], force_exclude: bool) -> list[str]:
+        """Absolute paths, sorted. A folder that cannot be listed is among them, to be reported."""
+        found: set[str] = set()
+        for given in paths:
+            path = os.path.abspath(given)
+            if not os.path.lexists(path):
+                raise ReactlintError(f"{given}: no such file or folder")
+            if os.path.isdir(path):
+                if not (force_exclude and self._is_left_out(path, is_folder=True)):
+                    found.update(self._walk(path))
+                    found.update(self._in_test_paths(path))
+            elif not force_exclude or self.wants(path):
+                found.add(path)
+        return sorted(found)
 
+    def wants(self, path: str) -> bool:
+        """Whether a file is test code that neither the settings nor pytest leave out."""
+        return (
+            path.endswith(".py")
+            and not self._is_left_out(path, is_folder=False)
+            and self._is_test_code(path)
+        )
 
-def is_wanted(path: str, layouts: Layouts) -> bool:
-    """Whether a file is test code that the settings do not exclude."""
-    return (
-        path.endswith(".py")
-        and layouts.of(path).is_test_code(path)
-        and not _is_excluded(path, layouts)
-    )
+    def _is_test_code(self, path: str) -> bool:
+        layout = self._layouts.of(path)
+        return layout.is_test_code(path) or self._collection.finds_tests_in(path, layout)
 
+    def _is_left_out(self, path: str, is_folder: bool) -> bool:
+        """The path, or a folder on the way to it from the top of its repository."""
+        layout = self._layouts.of_folder(path) if is_folder else self._layouts.of(path)
+        way = [(at, is_folder or at != path) for at in upward(path, layout.workspace)][:-1]
+        # pytest goes straight to its `testpaths`.
+        starts = self._collection.test_paths(layout.pytest)
+        searched = takewhile(lambda step: step[0] not in starts, way)
+        return any(self._is_excluded(*step) for step in way) or any(
+            self._is_passed_over(*step) for step in searched
+        )
 
-def _is_excluded(path: str, layouts: Layouts) -> bool:
-    folder = os.path.dirname(path)
-    top = layouts.of_folder(folder).workspace
-    layout = layouts.of_folder(top)
-    for child in list(upward(folder, top))[-2::-1]:
-        if _skips(child, layouts):
-            return True
-        layout = layouts.of_folder(child)
-    return layout.matches(path, layout.settings.exclude)
+    def _is_excluded(self, path: str, is_folder: bool) -> bool:
+        layout = self._layouts.of(path)
+        return layout.matches(path + os.sep * is_folder, layout.settings.exclude) or (
+            is_folder
+            and (
+                os.path.basename(path) in _NEVER_ENTERED
+                or not _ENVIRONMENT_MARKERS.isdisjoint(self._layouts.names_in(path))
+            )
+        )
 
+    def _is_passed_over(self, path: str, is_folder: bool) -> bool:
+        """By pytest. It loads a `conftest.py` whatever it is told to ignore."""
+        layout = self._layouts.of(path)
+        return (is_folder and layout.skips_folder(path)) or (
+            self._collection.ignores(path)
+            and os.path.basename(path) != "conftest.py"
+            and not layout.matches(path + os.sep * is_folder, layout.settings.include)
+        )
 
-def _skips(folder: str, layouts: Layouts) -> bool:
-    layout = layouts.of(folder)
-    return (
-        os.path.basename(folder) in _NEVER_ENTERED
-        or layout.skips_folder(folder)
-        or layout.matches(folder + os.sep, layout.settings.exclude)
-        or not _ENVIRONMENT_MARKERS.isdisjoint(layouts.names_in(folder))
-    )
+    def _walk(self, top: str) -> Iterator[str]:
+        pending = [] if top in self.searched_folders else [(top, self._git.at_start(top))]
+        while pending:
+            folder, inherited = pending.pop()
+            self.searched_folders.add(folder)
+            try:
+                entries = list(os.scandir(folder))
+            except OSError:
+                yield folder
+                continue
+            ignored = self._git.inside(folder, inherited)
+            for entry in entries:
+                path, is_folder = entry.path, entry.is_dir(follow_symlinks=False)
+                is_source = path.endswith(".py") and not entry.name.startswith(".")
+                if (
+                    not (is_folder or is_source)
+                    or path in (ignored or ())
+                    or self._is_excluded(path, is_folder)
+                    or self._is_passed_over(path, is_folder)
+                ):
+                    continue
+                if is_folder:
+                    pending.append((path, ignored))
+                elif self._is_test_code(path):
+                    yield path
 
-
-def _walk(top: str, inherited: _Ignores, layouts: Layouts) -> Iterator[str]:
-    pending = [(top, inherited)]
-    while pending:
-        folder, ignores = pending.pop()
-        try:
-            entries = list(os.scandir(folder))
-        except OSError:
-            yield folder
-            continue
-        ignores = ignores + _gitignore(folder, layouts)
-        layout = layouts.of_folder(folder)
-        for entry in entries:
-            path = entry.path
-            if entry.is_dir(follow_symlinks=False):
-                if not _skips(path, layouts) and not _is_ignored(path + os.sep, ignores):
-                    pending.append((path, ignores))
-            elif (
-                path.endswith(".py")
-                and not entry.name.startswith(".")
-                and layout.is_test_code(path)
-                and not layout.matches(path, layout.settings.exclude)
-                and not _is_ignored(path, ignores)
-            ):
-                yield path
-
-
-def _gitignore(folder: str, layouts: Layouts) -> _Ignores:
-    if ".gitignore" not in layouts.names_in(folder):
-        return []
-    path = os.path.join(folder, ".gitignore")
-    try:
-        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            lines = tuple(file.read().split("\n"))
-    except OSError as error:
-        raise ReactlintError(f"{path}: cannot read the file: {error.strerror}") from error
-    try:
-        patterns = ignore_patterns(lines, path)
-    except ReactlintError:
-        patterns = ignore_patterns(tuple(filter(_is_valid_pattern, lines)), path)
-    return [(os.path.join(folder, ""), patterns)]
-
-
-def _is_valid_pattern(line: str) -> bool:
-    """Git passes over a malformed line, and so must we."""
-    try:
-        ignore_patterns((line,), "")
-    except ReactlintError:
-        return False
-    return True
-
-
-def _is_ignored(path: str, ignores: _Ignores) -> bool:
-    for folder, patterns in reversed(ignores):
-        verdict = patterns.check_file(path.removeprefix(folder)).include
-        if verdict is not None:
-            return bool(verdict)
-    return False
+    def _in_test_paths(self, top: str) -> Iterator[str]:
+        """pytest collects them even where a search would not go, as in `build`."""
+        for config in {self._layouts.of_folder(at).pytest for at in self.searched_folders}:
+            for path in self._collection.test_paths(config):
+                if not is_within(path, top):
+                    continue
+                if not os.path.isdir(path):
+                    yield from filter(self.wants, [path])
+                elif not self._is_left_out(path, is_folder=True):
+                    yield from self._walk(path)

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
@@ -9,7 +10,6 @@ import libcst as cst
 
 from reactlint.base.files import UnreadableSource, decode, read_bytes, split_lines, write_atomically
 from reactlint.base.findings import Edit, FileResult, Finding, shown_path, unreadable_file
-from reactlint.config.settings import Options
 from reactlint.engine.linter import Engine, room_to_recurse
 from reactlint.syntax.mask import mask
 from reactlint.syntax.parse import PARSER_ERRORS, chain_is_too_long
@@ -21,10 +21,6 @@ _MAX_PASSES = 10
 
 class _Refused(Exception):
     """The message says why a file is left as it is."""
-
-
-def is_applicable(finding: Finding, options: Options) -> bool:
-    return finding.fix is not None and (finding.fix.safe or options.unsafe_fixes)
 
 
 def fix_file(engine: Engine, path: str, reported: Reported) -> tuple[FileResult, int, bytes]:
@@ -41,7 +37,8 @@ def fix_file(engine: Engine, path: str, reported: Reported) -> tuple[FileResult,
                 raise _Refused("it is read-only")
             write_atomically(path, after)
         except (_Refused, OSError) as error:
-            return _refused(engine.lint_bytes(path, read_bytes(path)), error), 0, b""
+            cause = f"writing failed: {error.strerror}" if isinstance(error, OSError) else error
+            return _refused(engine.lint_bytes(path, read_bytes(path)), cause), 0, b""
     except UnreadableSource as error:
         return unreadable_file(path, str(error)), 0, b""
     return result, count, b""
@@ -50,33 +47,51 @@ def fix_file(engine: Engine, path: str, reported: Reported) -> tuple[FileResult,
 def fix_source(
     engine: Engine, path: str, data: bytes, reported: Reported
 ) -> tuple[FileResult, bytes, int]:
-    """One fix can make room for another, so this repeats until none is left."""
-    first = result = engine.lint_bytes(path, data)
-    fixed, count = data, 0
     try:
-        for _ in range(_MAX_PASSES):
-            wanted = [
-                it.fix.edits
-                for it in reported(result)
-                if it.fix and is_applicable(it, engine.options)
-            ]
-            if not wanted or not result.checked:
-                break
-            text, encoding = decode(fixed)
-            if text.encode(encoding) != fixed:
-                raise _Refused(f"{encoding} does not give its bytes back")
-            text, applied = apply_edits(text, wanted)
-            fixed, count = text.encode(encoding), count + applied
-            result = engine.lint_bytes(path, fixed)
-        if count and not (result.checked and _parses(decode(fixed)[0])):
-            raise _Refused("the result would not parse")
+        text, encoding = decode(data)
+    except UnreadableSource as error:
+        return unreadable_file(path, str(error)), data, 0
+    result, fixed, count = fix_text(engine, path, text, reported)
+    try:
+        if count and text.encode(encoding) != data:
+            raise _Refused(f"{encoding} does not give its bytes back")
+        return result, fixed.encode(encoding) if count else data, count
     except (_Refused, UnicodeError) as error:
-        return _refused(first, error), data, 0
+        return _refused(engine.lint_text(path, text), error), data, 0
+
+
+def fix_text(
+    engine: Engine, path: str, text: str, reported: Reported
+) -> tuple[FileResult, str, int]:
+    """One fix can make room for another, so this repeats until none is left."""
+    first = result = engine.lint_text(path, text)
+    fixed, count = text, 0
+    for _ in range(_MAX_PASSES):
+        fixable = (it for it in reported(result) if it.is_fixable(engine.options.unsafe_fixes))
+        if not (wanted := [it.fix.edits for it in fixable if it.fix]):
+            break
+        fixed, applied = apply_edits(fixed, wanted)
+        count += applied
+        result = engine.lint_text(path, fixed)
+    if count and _is_broken_by_fixes(engine, path, text, fixed):
+        return _refused(first, "the result would not parse"), text, 0
     return result, fixed, count
 
 
-def _refused(result: FileResult, cause: Exception) -> FileResult:
+def _refused(result: FileResult, cause: object) -> FileResult:
     return result._replace(errors=(*result.errors, f"not fixed, as {cause}"))
+
+
+def _is_broken_by_fixes(engine: Engine, path: str, before: str, after: str) -> bool:
+    """Where libcst refused the file already, it must refuse no further statement."""
+    if _parses(after):
+        return False
+    if _parses(before):
+        return True
+    no_rules = engine.options._replace(select=(), extend_select=(), screen=False)
+    parser = Engine(no_rules, engine.layouts)
+    old, new = (Counter(parser.lint_text(path, text).unread) for text in (before, after))
+    return not new <= old
 
 
 def _parses(text: str) -> bool:

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reactlint.base.errors import ReactlintError
-from reactlint.base.findings import UNREADABLE, FileResult, Finding, Report, shown_path
+from reactlint.base.findings import FileResult, Finding, Report, shown_path
 from reactlint.config.layout import Layouts
 from reactlint.config.settings import Options
 from reactlint.run.baseline import Baselines
 from reactlint.run.cache import Cache
-from reactlint.run.discovery import find_files
+from reactlint.run.discovery import Discovery
 
 if TYPE_CHECKING:
     from reactlint.engine.linter import Engine
@@ -49,11 +49,8 @@ class Run:
         self.options = options
         self.layouts = Layouts(options)
         self._baselines = Baselines(options, self.layouts)
-        self._changes = None
-        if options.changed_since is not None:
-            from reactlint.run.changes import Changes
-
-            self._changes = Changes(options.changed_since)
+        self._notes: list[str] = []
+        self.discovery = Discovery(self.layouts, self._notes)
 
     @cached_property
     def engine(self) -> Engine:
@@ -64,27 +61,34 @@ class Run:
 
     def lint_paths(self, given: list[str], progress: Progress | None = None) -> Report:
         options = self.options
-        paths = find_files(given, self.layouts, options.force_exclude)
-        if not paths and not options.force_exclude:
-            raise ReactlintError(
-                f"no test files in {', '.join(given)}: name a file to lint it as a test, "
-                "or list it under `include`"
-            )
+        paths = self.discovery.find(given, options.force_exclude)
         for path in paths:
             self._baselines.of(path)  # A damaged one stops the run before any work.
-        results = {}
+        done = {}
         for result in self._lint(paths):
-            results[result.path] = result
+            done[result.path] = result
             if progress:
-                progress(len(results), len(paths))
-        ordered, fixed, diff = [results[path] for path in paths], 0, b""
+                progress(len(done), len(paths))
+        results = [done[path] for path in paths]
+        inherited, fixed, diff = self._inherited(results), 0, b""
         if options.fix or options.diff:
-            outcomes = [self._fix_file(result) for result in ordered]
-            ordered = [result for result, _, _ in outcomes]
+            outcomes = [self._fix_file(result, inherited) for result in results]
+            results = [result for result, _, _ in outcomes]
             fixed = sum(count for _, count, _ in outcomes)
             diff = b"".join(text for _, _, text in outcomes)
-        stale = self._baselines.reconcile(ordered, [os.path.abspath(path) for path in given])
-        return self._report(ordered)._replace(fixed=fixed, diff=diff, stale=stale)
+            if fixed and not options.diff:
+                inherited = self._inherited(results)
+        held_back = self._held_back(results)
+        stale = self._baselines.reconcile(
+            results, [os.path.abspath(path) for path in given], self.discovery.searched_folders
+        )
+        has_pruned = stale and (options.write_baseline or options.prune_baseline)
+        if not (paths or options.force_exclude or has_pruned):
+            advice = "name a file to lint it as a test, or list it under `include`"
+            problem = f"no test files in {', '.join(given)}: {advice}"
+            raise ReactlintError("; ".join([problem, *dict.fromkeys(self._notes)]))
+        report = self._report(results, inherited)
+        return report._replace(fixed=fixed, diff=diff, stale=stale, held_back=held_back)
 
     def lint_source(self, source: str | bytes, path: str) -> tuple[Report, bytes]:
         """With the source as the fixes leave it."""
@@ -94,11 +98,15 @@ class Run:
             return self._report([self.engine.lint_bytes(path, source)]), source
         from reactlint.run.fixing import fix_source, unified_diff
 
-        result, data, count = fix_source(self.engine, path, source, self._baselines.unknown)
+        result, data, count = fix_source(self.engine, path, source, self._wanted)
         if self.options.diff:
-            result = self.engine.lint_bytes(path, source)
-        diff = unified_diff(path, source, data)
-        return self._report([result])._replace(fixed=count, diff=diff), data
+            result = self.engine.lint_bytes(path, source)._replace(errors=result.errors)
+        diff, held_back = unified_diff(path, source, data), self._held_back([result])
+        return self._report([result])._replace(fixed=count, diff=diff, held_back=held_back), data
+
+    def skip_source(self) -> Report:
+        """The report of a run that lints nothing."""
+        return self._report([])
 
     def explain(self, finding: Finding) -> str:
         catalogue = self.engine.catalogue(self.layouts.of(finding.path).settings)
@@ -127,35 +135,62 @@ class Run:
         else:
             yield from (cache.lint(self.engine, path) for path in queue)
 
-    def _fix_file(self, result: FileResult) -> tuple[FileResult, int, bytes]:
-        from reactlint.run.fixing import fix_file, is_applicable
+    def _inherited(self, results: list[FileResult]) -> Collection[Finding]:
+        """What `--changed-since` hides."""
+        if self.options.changed_since is None or not results:
+            return ()
+        from reactlint.run.gate import Gate
 
-        shown = self._changed(self._baselines.unknown(result))
-        if not any(is_applicable(finding, self.options) for finding in shown):
+        gate = Gate(self.options.changed_since, self.options, lint_paths, self._notes)
+        gate.verify(results[0].path)
+        return gate.inherited([it._replace(findings=tuple(self._wanted(it))) for it in results])
+
+    def _wanted(self, result: FileResult) -> list[Finding]:
+        """What neither the baseline nor `--errors-only` hides."""
+        return list(filter(self._is_severe_enough, self._baselines.unknown(result)))
+
+    def _is_severe_enough(self, finding: Finding) -> bool:
+        return finding.severity == "error" or not self.options.errors_only
+
+    def _fix_file(
+        self, result: FileResult, inherited: Collection[Finding]
+    ) -> tuple[FileResult, int, bytes]:
+        shown = [it for it in self._wanted(result) if it not in inherited]
+        if not any(finding.is_fixable(self.options.unsafe_fixes) for finding in shown):
             return result, 0, b""
+        from reactlint.run.fixing import fix_file
+
         functions = {finding.function for finding in shown}
 
         def reported(current: FileResult) -> list[Finding]:
-            return [it for it in self._baselines.unknown(current) if it.function in functions]
+            return [it for it in self._wanted(current) if it.function in functions]
 
         after, count, diff = fix_file(self.engine, result.path, reported)
-        return result if self.options.diff else after, count, diff
+        return result._replace(errors=after.errors) if self.options.diff else after, count, diff
 
-    def _changed(self, findings: list[Finding]) -> list[Finding]:
-        changes = self._changes
-        return [it for it in findings if not changes or it.code == UNREADABLE or changes.touch(it)]
+    def _held_back(self, results: list[FileResult]) -> int:
+        options = self.options
+        if not (options.fix or options.diff):
+            return 0
+        return sum(
+            finding.is_fixable(options.unsafe_fixes) and self._is_severe_enough(finding)
+            for result in results
+            for finding in set(result.findings).difference(self._baselines.unknown(result))
+        )
 
-    def _report(self, results: list[FileResult]) -> Report:
-        if self._changes:
-            self._changes.verify([result.path for result in results])
+    def _report(self, results: list[FileResult], inherited: Collection[Finding] = ()) -> Report:
         unknown = [finding for result in results for finding in self._baselines.unknown(result)]
-        shown = self._changed(unknown)
+        severe = list(filter(self._is_severe_enough, unknown))
+        shown = [finding for finding in severe if finding not in inherited]
+        notes = [*self._notes, *(note for result in results for note in result.notes)]
         return Report(
             files=[result.path for result in results],
             findings=shown,
             errors=[f"{shown_path(it.path)}: {error}" for it in results for error in it.errors],
             baselined=sum(len(result.findings) for result in results) - len(unknown),
-            skipped=len(unknown) - len(shown),
+            skipped=len(severe) - len(shown),
+            hidden_warnings=len(unknown) - len(severe),
+            notes=tuple(dict.fromkeys(notes)),
         )
 
 

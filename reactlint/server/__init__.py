@@ -1,8 +1,9 @@
 """The language server. It lints the editor's buffer, and reads every other file from disk."""
 
+import asyncio
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from functools import partial
 from typing import Any
@@ -17,10 +18,13 @@ from reactlint.config.layout import Layouts
 from reactlint.config.settings import Options
 from reactlint.engine.linter import Engine
 from reactlint.run.baseline import FILE_NAME, Baselines
-from reactlint.run.discovery import is_wanted
+from reactlint.run.discovery import Discovery
+from reactlint.run.fixing import fix_text
 from reactlint.server.document import LintedDocument
 
 _WATCHED = ("**/*.{py,pyi,toml,ini,cfg}", f"**/{FILE_NAME}", "**/*baseline*.json")
+_FIX_ALL = "source.fixAll.reactlint"
+_SECONDS_BETWEEN_BURSTS = 0.05
 
 
 class Server(LanguageServer):
@@ -32,8 +36,28 @@ class Server(LanguageServer):
         self.engine = Engine(Options(cache=False, load_plugins=load_plugins))
         self.linted: dict[str, LintedDocument] = {}
         self._problems: dict[str, tuple[str, ...]] = {}
+        self._logged: set[str] = set()
+        self._due: dict[str, asyncio.TimerHandle] = {}
+        self.was_shut_down = False
+
+    def lint_soon(self, uri: str) -> None:
+        """Once the messages that are already on their way have been read."""
+        self.cancel_lint(uri)
+        loop = asyncio.get_running_loop()
+        self._due[uri] = loop.call_later(_SECONDS_BETWEEN_BURSTS, self.lint, uri)
+
+    def cancel_lint(self, uri: str) -> None:
+        if timer := self._due.pop(uri, None):
+            timer.cancel()
+
+    def current(self, uri: str) -> LintedDocument | None:
+        """A request is about the latest text, so it cannot wait."""
+        if uri in self._due:
+            self.lint(uri)
+        return self.linted.get(uri)
 
     def lint(self, uri: str) -> None:
+        self.cancel_lint(uri)
         document = self.workspace.get_text_document(uri)
         self.linted.pop(uri, None)
         path = to_fs_path(uri) if uri.startswith("file:") else None
@@ -52,7 +76,10 @@ class Server(LanguageServer):
         """Not every editor reports changed files, so each run looks for itself."""
         engine = self.engine
         engine.layouts = Layouts(engine.options)
-        if not is_wanted(path, engine.layouts):
+        notes: list[str] = []
+        is_wanted = Discovery(engine.layouts, notes).wants(path)
+        self._log(notes)
+        if not is_wanted:
             return ()
         engine.forget_changed_projects()
         result = engine.lint_text(path, text)
@@ -61,11 +88,25 @@ class Server(LanguageServer):
         self.linted[uri] = LintedDocument(
             uri, path, text, findings, rules, self.workspace.position_codec
         )
+        self._log(result.notes)
         return result.errors
 
-    def lint_all(self) -> None:
-        for document in list(self.workspace.text_documents.values()):
-            self.lint(document.uri)
+    def _log(self, notes: Iterable[str]) -> None:
+        for note in notes:
+            if note not in self._logged:
+                self._logged.add(note)
+                self.window_log_message(types.LogMessageParams(types.MessageType.Warning, note))
+
+    def fix_all(self, document: LintedDocument) -> list[types.CodeAction]:
+        """What `--fix` would do."""
+        if not document.has_safe_fix:
+            return []
+        reported = Baselines(self.engine.options, self.engine.layouts).unknown
+        _, fixed, count = fix_text(self.engine, document.path, document.text, reported)
+        edit = document.edit_towards(fixed)
+        return (
+            [types.CodeAction("Apply reactlint's safe fixes", _FIX_ALL, edit=edit)] if count else []
+        )
 
     def publish(self, uri: str, version: int | None = None) -> None:
         diagnostics = self.linted[uri].diagnostics() if uri in self.linted else []
@@ -90,49 +131,68 @@ def _initialized(server: Server, _: types.InitializedParams) -> None:
         server.client_register_capability(types.RegistrationParams([watch]))
 
 
-def _edited(server: Server, params: Any) -> None:
+def _opened(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     server.lint(params.text_document.uri)
 
 
+def _edited(server: Server, params: types.DidChangeTextDocumentParams) -> None:
+    server.lint_soon(params.text_document.uri)
+
+
 def _files_changed(server: Server, _: Any) -> None:
-    server.lint_all()
+    for document in server.workspace.text_documents.values():
+        server.lint_soon(document.uri)
 
 
 def _closed(server: Server, params: types.DidCloseTextDocumentParams) -> None:
+    server.cancel_lint(params.text_document.uri)
     server.linted.pop(params.text_document.uri, None)
     server.publish(params.text_document.uri)
 
 
 def _code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    document, only = server.linted.get(params.text_document.uri), params.context.only
-    is_wanted_kind = only is None or types.CodeActionKind.QuickFix in only
-    return document.actions(params.range) if document and is_wanted_kind else []
+    document, only = server.current(params.text_document.uri), params.context.only
+    actions = []
+    if document and (only is None or types.CodeActionKind.QuickFix in only):
+        actions += document.actions(params.range)
+    if document and any(kind in ("source", "source.fixAll", _FIX_ALL) for kind in only or ()):
+        actions += server.fix_all(document)
+    return actions
+
+
+def _shut_down(server: Server, _: None) -> None:
+    server.was_shut_down = True
+    for document in server.workspace.text_documents.values():
+        server.cancel_lint(document.uri)
 
 
 def _hover(server: Server, params: types.HoverParams) -> types.Hover | None:
-    document = server.linted.get(params.text_document.uri)
+    document = server.current(params.text_document.uri)
     return document.hover(params.position) if document else None
 
 
 _HANDLERS: dict[str, Callable[[Server, Any], object]] = {
     types.INITIALIZE: _initialize,
     types.INITIALIZED: _initialized,
-    types.TEXT_DOCUMENT_DID_OPEN: _edited,
+    types.TEXT_DOCUMENT_DID_OPEN: _opened,
     types.TEXT_DOCUMENT_DID_CHANGE: _edited,
     types.TEXT_DOCUMENT_DID_SAVE: _files_changed,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _files_changed,
     types.TEXT_DOCUMENT_DID_CLOSE: _closed,
     types.TEXT_DOCUMENT_HOVER: _hover,
+    types.SHUTDOWN: _shut_down,
 }
 
 
-def serve(load_plugins: bool) -> None:
+def serve(load_plugins: bool) -> int:
+    """The exit code, which the protocol wants to be 1 unless the editor asked for a shutdown."""
     server = Server(load_plugins)
     for method, handler in _HANDLERS.items():
         server.feature(method)(partial(handler, server))
-    quick_fixes = types.CodeActionOptions([types.CodeActionKind.QuickFix])
-    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)(partial(_code_actions, server))
+    kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, _FIX_ALL])
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(partial(_code_actions, server))
     # pygls closes its output when it ends.
     protocol_output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     with redirect_stdout(sys.stderr):  # A plugin's `print` must not reach the protocol.
         server.start_io(sys.stdin.buffer, protocol_output)
+    return 0 if server.was_shut_down else 1

@@ -1,6 +1,7 @@
 """One buffer's findings, as diagnostics, quick fixes and hovers."""
 
 from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
 
 from lsprotocol import types
 from pygls.uris import from_fs_path
@@ -24,7 +25,9 @@ class LintedDocument:
         rules: Mapping[str, Rule],
         codec: PositionCodec,
     ) -> None:
-        self._uri, self._path, self._findings = uri, path, findings
+        self.path, self.text = path, text
+        self.has_safe_fix = any(it.is_fixable(unsafe_fixes=False) for it in findings)
+        self._uri, self._findings = uri, findings
         self._rules, self._codec = rules, codec
         self._lines = [*split_lines(text), ""]
         self._line_end = self._lines[0][len(self._lines[0].rstrip("\r\n")) :] or "\n"
@@ -41,6 +44,22 @@ class LintedDocument:
             if it.line <= lines[1] and lines[0] <= it.span.region.end_line
         ]
         return [action for finding in nearby for action in self._actions_for(finding)]
+
+    def edit_towards(self, text: str) -> types.WorkspaceEdit:
+        """Only the lines that differ, so that the cursor and the folds stay where they are."""
+        old, new = self._lines[:-1], split_lines(text)
+        edits = [
+            types.TextEdit(self._lines_between(start, end), "".join(new[first:last]))
+            for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes()
+            if tag != "equal"
+        ]
+        return types.WorkspaceEdit({self._uri: edits})
+
+    def _lines_between(self, start: int, end: int) -> types.Range:
+        last = self._lines[end - 1]
+        if last and not last.endswith(("\n", "\r")):
+            return types.Range(types.Position(start, 0), self._position(end, len(last) + 1, last))
+        return types.Range(types.Position(start, 0), types.Position(end, 0))
 
     def hover(self, position: types.Position) -> types.Hover | None:
         for finding in self._findings:
@@ -96,7 +115,7 @@ class LintedDocument:
         )
 
     def _location(self, span: Span) -> types.Location:
-        if span.path == self._path:
+        if span.path == self.path:
             return types.Location(self._uri, self._range(span.region))
         line, column, end_line, end_column = span.region
         start = self._position(line, column, span.source_line)

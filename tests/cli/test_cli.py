@@ -20,6 +20,13 @@ from support import COMMAND, DROPPED, SLEEPY
         ("", ["--no-such-option"], 2),
         ("", ["--config", "missing.toml"], 2),
         ("", ["--write-baseline", "--no-baseline"], 2),
+        ("", ["--write-baseline", "--errors-only"], 2),
+        ("", ["--diff", "--statistics"], 2),
+        ("", ["--diff", "--output-format=json"], 2),
+        ("", ["--stdin-filename", "test_b.py", "test_a.py"], 2),
+        ("", ["--stdin-filename", "test_a.py", "test_a.py"], 0),
+        (SLEEPY, ["--errors-only"], 0),
+        (DROPPED, ["--errors-only"], 1),
     ],
 )
 def test_exit_status(project, source, arguments, status):
@@ -33,7 +40,7 @@ def test_the_report_goes_to_standard_output_and_the_rest_does_not(project):
         done.stdout
         == "test_a.py:6:5: RL201 sleeping for 0.5 s is a guess at how long the work takes\n"
     )
-    assert done.stderr == "1 finding in 1 file.\n"
+    assert done.stderr == "1 warning in 1 file.\n"
     assert project.run("--quiet").stderr == ""
 
 
@@ -42,12 +49,46 @@ def test_output_file(project):
     assert (done.stdout, json.loads(project.read("out/report.json"))["summary"]["files"]) == ("", 1)
 
 
+def test_a_diff_goes_to_the_output_file(project):
+    project.write({"test_a.py": DROPPED, "test_b.py": "def test_b(:"})
+    done = project.run("--diff", "-o", "out.patch")
+    assert (done.stdout, project.read("out.patch")) == ("", project.run("--diff").stdout)
+    assert "+    await asyncio" in project.read("out.patch")
+    assert "test_b.py:1:1: RL900" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and /dev/full")
+@pytest.mark.parametrize(
+    ("line", "status", "words"),
+    [
+        (">&-", 2, "cannot write to standard output: Bad file descriptor"),
+        ("--diff >&-", 2, "cannot write to standard output: Bad file descriptor"),
+        (">/dev/full", 2, "cannot write to standard output: No space left"),
+        ("rules >/dev/full", 2, "No space left"),
+        ("-o report >&-", 1, "1 error in 1 file"),
+        ("- <&-", 2, "cannot read standard input"),
+        ("2>&-", 1, ""),
+        ("2>/dev/full", 2, ""),
+    ],
+)
+def test_closed_and_full_streams(project, line, status, words):
+    project.write({"test_a.py": DROPPED})
+    command = ["sh", "-c", f'"$@" {line}', "sh", *COMMAND]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, words in done.stderr) == (status, True)
+    assert "Traceback" not in done.stderr and "1 error" not in done.stdout
+
+
 def test_statistics_count_findings_and_seconds(project):
     project.write({"test_a.py": SLEEPY, "test_b.py": SLEEPY, "test_c.py": DROPPED})
     assert project.run("--statistics").stdout.splitlines() == [
         "2  RL201  sleep-as-wait",
         "1  RL102  unawaited-call",
         "1 second spent in flagged sleeps of known length",
+        "",
+        "1  test_a.py",
+        "1  test_b.py",
+        "1  test_c.py",
     ]
 
 
@@ -86,8 +127,10 @@ def test_colour_on_a_terminal(project, variables, coloured):
 
 
 def test_a_run_imports_only_what_it_needs(project):
-    project.write({"test_a.py": SLEEPY})
-    command = [sys.executable, "-X", "importtime", *COMMAND[1:]]
+    project.write({"test_a.py": SLEEPY, "conftest.py": "collect_ignore = ['old']"})
+    project.write({"testing.py": "def test_connection(): ...", "app.py": ""}).commit()
+    project.write({"app.py": "unrelated = True"})
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "--fix", "--changed-since=main"]
     cold, cached = (
         subprocess.run(command, capture_output=True, text=True, check=False).stderr for _ in "12"
     )

@@ -15,6 +15,7 @@ def codes(project, replacement, **options):
         SLEEP + "  # reactlint: ignore[sleep-as-wait] -- the kiln has no signal",
         SLEEP + "  # type: ignore  # reactlint: ignore[RL2]",
         SLEEP + "  # noqa: E501, RL201",
+        SLEEP + "  # NoQA: RL201",
         "    # reactlint: ignore[RL201]\n    # more words\n" + SLEEP,
         "    time.sleep(\n        0.5\n    )  # reactlint: ignore[RL201]",
         "    time.sleep(  # reactlint: ignore[RL201]\n        0.5\n    )",
@@ -43,3 +44,29 @@ def test_comments_that_do_not(project, text, expected):
 
 def test_rules_that_did_not_run_are_not_judged(project):
     assert codes(project, "    pass  # reactlint: ignore[RL201, RL205]", ignore=("RL201",)) == []
+
+
+REFUSED = "    x = " + " + ".join("1" * 400)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (REFUSED, ["RL900"]),
+        (REFUSED + "  # reactlint: ignore[unreadable-source]", []),
+        (REFUSED + "  # noqa: RL900", []),
+        ("    # reactlint: ignore-file[RL900]\n" + REFUSED, []),
+        (REFUSED + "  # reactlint: ignore[RL9]", ["RL900"]),
+        (REFUSED + "  # reactlint: ignore[ALL]", ["RL900"]),
+        (REFUSED + "  # reactlint: ignore[RL900]\n" + REFUSED, ["RL900"]),
+    ],
+)
+def test_unreadable_source_is_suppressed_only_by_name(project, text, expected):
+    assert codes(project, f"{text}\n{SLEEP}") == expected
+
+
+def test_comments_are_judged_outside_the_function_that_is_not_read(project):
+    unread = f"{REFUSED}  # noqa: RL900\n{SLEEP}\n    assert kiln.hot  # reactlint: ignore[RL102]\n"
+    assert codes(project, unread + "def test_b():\n    pass  # reactlint: ignore[RL102]") == [
+        "RL901"
+    ]

@@ -1,11 +1,13 @@
 import json
 import re
+import subprocess
+import sys
 from importlib.metadata import distribution
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from support import SLEEPY
+from support import DROPPED, SLEEPY
 
 from reactlint.reports import FORMATS
 
@@ -62,6 +64,32 @@ def test_sarif_fits_the_published_schema(odd):
     assert (
         "[this needs the wait to have been long enough](1)" in run["results"][0]["message"]["text"]
     )
+
+
+def test_sarif_doubles_braces(project):
+    project.write({"test_a.py": DROPPED.replace("asyncio.sleep(1)", "assert asyncio.wait({1})")})
+    [result] = json.loads(project.run("--output-format=sarif").stdout)["runs"][0]["results"]
+    assert "asyncio.wait({{1}})" in result["message"]["text"]
+
+
+def test_node_ids_run_their_tests(project):
+    body = "(self):\n        kiln.fire()\n        time.sleep(0.01)\n        assert kiln.hot\n"
+    head = "import time\nclass TestKiln:\n"
+    source = f"{head}    def test_heats{body}    def setup_method{body}from kilns import kiln\n"
+    project.write(
+        {
+            "sub/test_a.py": source,
+            "sub/kilns.py": "import unittest.mock as m\nkiln = getattr(m, 'Mock')()",
+        }
+    )
+    ids = [finding["node_id"] for finding in project.json()["findings"]]
+    assert ids == ["sub/test_a.py::TestKiln::test_heats", None]
+    assert subprocess.run([sys.executable, "-m", "pytest", ids[0]], check=False).returncode == 0
+
+
+def test_the_same_help_is_not_repeated_without_end(project):
+    text = project.write({f"test_{n}.py": DROPPED for n in range(5)}).run().stdout
+    assert (text.count("error[RL102]"), text.count("help: ")) == (5, 3)
 
 
 def test_github_escapes_its_separators(odd):

@@ -7,6 +7,12 @@ from support import DEPENDS_ON_REACTLINT, DROPPED, SLEEPY
 from reactlint.run import fixing
 
 HEAD = "import asyncio, threading, time\nfrom reactivex import operators as ops\n"
+LONG_SUM = " + ".join("1" * 400)
+REFUSED = [
+    "x = = 1\n",
+    f"def test_b():\n    x = {LONG_SUM}\n",
+    f"async def test_b():\n    asyncio.sleep(1)\n    x = {LONG_SUM}\n",
+]
 
 
 def fixed_body(project, body, *, unsafe=True, header="async def test_a(kiln):"):
@@ -134,10 +140,15 @@ def test_a_file_that_changes_meanwhile_is_left_alone(project, monkeypatch):
     assert project.read("test_a.py") == DROPPED + "# typed meanwhile\n"
 
 
-def test_a_result_that_does_not_parse_is_dropped(project):
-    source = DROPPED + "\n\nx = = 1\n"
-    report = project.write({"test_a.py": source}).lint(fix=True)
-    assert report.errors == ["test_a.py: not fixed, as the result would not parse"]
+@pytest.mark.parametrize("elsewhere", ["", *REFUSED])
+def test_a_result_that_does_not_parse_is_dropped(project, monkeypatch, elsewhere):
+    source = DROPPED + elsewhere
+    broken = source.replace("asyncio.sleep(1)", "await = 1")
+    monkeypatch.setattr(fixing, "apply_edits", lambda *_: (broken, 1))
+    project.write({"test_a.py": source})
+    for option in ("fix", "diff"):
+        report = project.lint(**{option: True})
+        assert report.errors == ["test_a.py: not fixed, as the result would not parse"]
     assert project.read("test_a.py") == source
 
 
@@ -145,3 +156,10 @@ def test_an_endless_sleep_is_reported_and_not_rewritten(project):
     source = SLEEPY.replace("0.5", "1e999")
     project.write({"pyproject.toml": DEPENDS_ON_REACTLINT, "test_a.py": source})
     assert project.found(fix=True, unsafe_fixes=True) == [("test_a.py", 6, "RL201")]
+
+
+@pytest.mark.parametrize("elsewhere", REFUSED)
+def test_a_refused_statement_blocks_no_fix_elsewhere(project, elsewhere):
+    report = project.write({"test_a.py": DROPPED + elsewhere}).lint(fix=True)
+    assert (report.errors, report.fixed) == ([], 1)
+    assert project.read("test_a.py") == DROPPED.replace("    a", "    await a") + elsewhere

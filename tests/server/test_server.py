@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import subprocess
@@ -77,6 +78,72 @@ def test_changed_modules_settings_and_baselines_are_noticed(project, editor):
     assert codes(editor.change("test_a.py", text)) == ["RL102"]
     project.lint(write_baseline=True)
     assert editor.change("test_a.py", text) == []
+
+
+def change(editor, version, text):
+    document = {**editor.document("test_a.py"), "version": version}
+    editor.notify("textDocument/didChange", textDocument=document, contentChanges=[{"text": text}])
+
+
+def actions(editor, only):
+    start = {"line": 0, "character": 0}
+    return editor.request(
+        "textDocument/codeAction",
+        textDocument=editor.document("test_a.py"),
+        range={"start": start, "end": start},
+        context={"diagnostics": [], "only": only},
+    )
+
+
+@pytest.mark.parametrize("kind", ["source", "source.fixAll", "source.fixAll.reactlint"])
+def test_fix_all_applies_the_safe_fixes_to_the_latest_text(editor, kind):
+    editor.open("test_a.py", "")
+    text = "import time\n" + DROPPED + '    time.sleep(1)\n    "😀"; asyncio.sleep(2)'
+    change(editor, 1, text)
+    [action] = actions(editor, [kind])
+    [edits] = action["edit"]["changes"].values()
+    assert [
+        (*it["range"]["start"].values(), *it["range"]["end"].values(), it["newText"])
+        for it in edits
+    ] == [
+        (5, 0, 6, 0, "    await asyncio.sleep(1)\n"),
+        (7, 0, 7, 26, '    "😀"; await asyncio.sleep(2)'),
+    ]
+    assert actions(editor, ["source.fixAll.other"]) == []
+
+
+def test_a_burst_of_edits_is_linted_once(project):
+    def framed(method, **params):
+        body = json.dumps({"jsonrpc": "2.0", "method": method, **params})
+        return f"Content-Length: {len(body)}\r\n\r\n{body}"
+
+    document = {"uri": (project.root / "test_a.py").as_uri(), "version": 0}
+    opened = {**document, "languageId": "python", "text": ""}
+    edit = {"textDocument": document, "contentChanges": [{"text": DROPPED}]}
+    hover = {"textDocument": document, "position": {"line": 0, "character": 0}}
+    messages = [
+        framed("initialize", id=1, params={"capabilities": {}}),
+        framed("textDocument/didOpen", params={"textDocument": opened}),
+        *[framed("textDocument/didChange", params=edit)] * 20,
+        framed("textDocument/hover", id=2, params=hover),
+        framed("exit"),
+    ]
+    # With a pause that never ends, only the request makes the server lint.
+    start = "import reactlint.server as s, reactlint.__main__ as m; s._SECONDS_BETWEEN_BURSTS = 1e6; m.run()"
+    command = [sys.executable, "-c", start, "server", "--stdio"]
+    done = subprocess.run(
+        command, input="".join(messages).encode(), capture_output=True, check=False
+    )
+    assert (done.stdout.count(b"publishDiagnostics"), done.stdout.count(b'"RL102"')) == (2, 1)
+    assert done.returncode == 1  # It was told to exit, but not to shut down.
+
+
+def test_a_note_is_logged_once(project, editor):
+    project.write({"testkiln.py": "def test_a(:"})
+    editor.open("testkiln.py", "")
+    editor.change("testkiln.py", "")
+    [logged] = [it["params"] for it in editor.messages if it["method"] == "window/logMessage"]
+    assert logged["message"].startswith("testkiln.py: line 1")
 
 
 @pytest.mark.parametrize("opted_in", [False, True])

@@ -1,0 +1,125 @@
+"""The files as they were at the merge base, laid out in a temporary folder.
+
+Only what has changed is written out, and everything else is a link to the real thing. So ignored
+files, environments and settings above the repository are the same on both sides of a comparison.
+"""
+
+import io
+import os
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+from reactlint.config.layout import names_in, upward
+from reactlint.run.changes import Changes, Entry
+from reactlint.run.git import GitError, full_path, git_bytes, git_fields
+
+_LINK, _SUBMODULE = "120000", "160000"
+_SETTINGS = (".toml", ".ini", ".cfg")
+_SOURCES = (".py", ".pyi")
+
+
+class BaseTree:
+    def __init__(self, changes: Changes) -> None:
+        self._repositories = list(_with_submodules(changes))
+        self._changed: dict[str, Entry | None] = {}
+        for it in self._repositories:
+            # An environment that nobody has told git to ignore is no part of the change.
+            new = (path for path in it.untracked if "site-packages" not in path.split(os.sep))
+            for path, entry in (dict.fromkeys(new) | it.before).items():
+                if _matters(path, entry):
+                    self._changed[path] = entry
+        self._real = cache(os.path.realpath)
+
+    def may_differ_for(self, path: str, rests_on: tuple[str, ...] | None) -> bool:
+        """Whether a file may have had other findings, given the files and folders they rest on."""
+        if rests_on is None or self._reshapes_project:
+            return bool(self._changed)
+        return not self._affected.isdisjoint(map(self._real, (path, *rests_on)))
+
+    @cached_property
+    def _reshapes_project(self) -> bool:
+        return any(
+            path.endswith(_SETTINGS)
+            or _is_link(path, entry)
+            # These decide where a project starts and what is collected.
+            or os.path.basename(path) in ("conftest.py", "setup.py")
+            for path, entry in self._changed.items()
+        )
+
+    @cached_property
+    def _affected(self) -> set[str]:
+        """The changed files, and the folders whose listing has changed."""
+        affected = set(self._changed)
+        for path, entry in self._changed.items():
+            if entry is None or not os.path.lexists(path):
+                affected.update(upward(path))
+        return affected
+
+    def write(self, root: str, linted: list[str]) -> None:
+        """Each path then stands at `placed(root, path)`."""
+        entries = dict(self._changed)
+        for it in self._repositories:
+            # Written again, they lead to the old files and not to today's.
+            entries |= {link.path: link for link in _links(it)}
+        self._link_the_rest(root, entries, linted)
+        for it in self._repositories:
+            own = [entry for entry in entries.values() if entry and entry.repository == it.top]
+            for entry, content in zip(own, _contents(it.top, own), strict=True):
+                target = placed(root, entry.path)
+                if entry.mode == _LINK:
+                    os.symlink(content, target)
+                else:
+                    with open(target, "xb") as file:
+                        file.write(content)
+
+    def _link_the_rest(
+        self, root: str, entries: dict[str, Entry | None], linted: list[str]
+    ) -> None:
+        on_the_way = {at for path in (*entries, *linted) for at in upward(os.path.dirname(path))}
+        folders = {it for it in on_the_way if not any(map(entries.get, upward(it)))}
+        # All before the first link, so that nothing is ever written through one.
+        for folder in folders:
+            os.makedirs(placed(root, folder), exist_ok=True)
+        # Where a link has replaced a folder, git lists every file of the folder as gone.
+        for folder in (it for it in folders if self._real(it) == it):
+            for name in names_in(folder) - {"__pycache__"}:
+                path = os.path.join(folder, name)
+                if path not in entries and path not in folders:
+                    os.symlink(path, placed(root, path), os.path.isdir(path))
+
+
+def placed(root: str, path: str) -> str:
+    return root + os.path.splitdrive(path)[1]
+
+
+def _with_submodules(changes: Changes) -> Iterator[Changes]:
+    yield changes
+    for path, entry in changes.before.items():
+        if entry and entry.mode == _SUBMODULE and os.path.lexists(os.path.join(path, ".git")):
+            yield from _with_submodules(Changes(path, entry.object_name))
+
+
+def _matters(path: str, entry: Entry | None) -> bool:
+    if entry and entry.mode == _SUBMODULE:
+        return False
+    return path.endswith((*_SOURCES, *_SETTINGS)) or _is_link(path, entry)
+
+
+def _is_link(path: str, entry: Entry | None) -> bool:
+    return os.path.islink(path) or (entry is not None and entry.mode == _LINK)
+
+
+def _links(changes: Changes) -> Iterator[Entry]:
+    for line in git_fields(changes.top, "ls-tree", "-r", changes.base):
+        if line.startswith(_LINK):
+            header, _, name = line.partition("\t")
+            yield Entry(changes.top, full_path(changes.top, name), _LINK, header.split()[2])
+
+
+def _contents(top: str, entries: list[Entry]) -> Iterator[bytes]:
+    names = "".join(f"{entry.object_name}\n" for entry in entries).encode()
+    answers = io.BytesIO(git_bytes(top, "cat-file", "--batch=%(objectsize)", stdin=names))
+    for size in answers:
+        if not size.strip().isdigit():
+            raise GitError(f"git in {top} says: {size.decode().strip()}")
+        yield answers.read(int(size) + 1)[:-1]

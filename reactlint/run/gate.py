@@ -1,0 +1,112 @@
+"""`--changed-since`: the findings that a change answers for."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from tempfile import TemporaryDirectory
+
+from reactlint.base.errors import ReactlintError
+from reactlint.base.findings import UNREADABLE, FileResult, Finding, Report
+from reactlint.config.layout import Layouts
+from reactlint.config.settings import Options
+from reactlint.run.base_tree import BaseTree, placed
+from reactlint.run.changes import Changes, changes_since, repository_top
+from reactlint.run.discovery import Discovery
+
+Lint = Callable[[list[str], Options], Report]
+
+
+class Gate:
+    """Keeps the findings in changed functions, and any other that the merge base does not have."""
+
+    def __init__(self, reference: str, options: Options, lint: Lint, notes: list[str]) -> None:
+        self._options, self._lint, self._notes = options, lint, notes
+        self._top = cache(repository_top)
+        self._changes_in = cache(lambda top: changes_since(reference, top))
+
+    def verify(self, path: str) -> None:
+        """A wrong revision is an error even when there is no finding to filter."""
+        self._changes(os.path.dirname(_located(path)))
+
+    def inherited(self, results: list[FileResult]) -> set[Finding]:
+        """The findings that the change does not answer for."""
+        by_repository: dict[Changes, list[FileResult]] = {}
+        for result in results:
+            if untouched := tuple(it for it in result.findings if not self._is_touched(it)):
+                changes = self._changes(os.path.dirname(_located(result.path)))
+                by_repository.setdefault(changes, []).append(result._replace(findings=untouched))
+        inherited = set()
+        for changes, candidates in by_repository.items():
+            inherited |= {finding for result in candidates for finding in result.findings}
+            try:
+                inherited -= self._caused_elsewhere(changes, candidates)
+            except (ReactlintError, OSError) as error:
+                self._notes.append(
+                    "only changed functions are reported, "
+                    f"as the merge base could not be linted: {error}"
+                )
+        return inherited
+
+    def _changes(self, folder: str) -> Changes:
+        return self._changes_in(self._top(folder))
+
+    def _source(self, finding: Finding) -> tuple[Changes, str]:
+        path = os.path.realpath(finding.path)
+        return self._changes(os.path.dirname(path)), path
+
+    def _is_touched(self, finding: Finding) -> bool:
+        if finding.code == UNREADABLE:
+            return True
+        changes, path = self._source(finding)
+        return changes.touch(path, *finding.function_lines)
+
+    def _caused_elsewhere(self, changes: Changes, results: list[FileResult]) -> set[Finding]:
+        tree = BaseTree(changes)
+        results = [it for it in results if tree.may_differ_for(it.path, it.rests_on)]
+        if not results:
+            return set()
+        old_paths = {it.path: changes.old_path(_located(it.path)) for it in results}
+        known = self._findings_at_base(tree, old_paths)
+        caused = set()
+        for finding in (finding for result in results for finding in result.findings):
+            source, path = self._source(finding)
+            line = source.old_line(path, finding.line)
+            if (old_paths[finding.path], line, finding.code, finding.digest) not in known:
+                caused.add(finding)
+        return caused
+
+    def _findings_at_base(
+        self, tree: BaseTree, old_paths: dict[str, str]
+    ) -> set[tuple[str, int, str, str]]:
+        """Each as its path, line, code and digest. `old_paths` is keyed by today's paths."""
+        with TemporaryDirectory(prefix="reactlint-") as root:
+            tree.write(root, list(old_paths.values()))
+            config = self._options.config and placed(root, _located(self._options.config))
+            options = self._options._replace(
+                config=config if config and os.path.exists(config) else None,
+                cache=False,
+                use_baseline=False,
+                changed_since=None,
+                force_exclude=False,
+                fix=False,
+                diff=False,
+            )
+            now, then = (Discovery(Layouts(it), []) for it in (self._options, options))
+            try:
+                # A file that was not linted then had no findings.
+                paths = {
+                    copy: old
+                    for path, old in old_paths.items()
+                    if os.path.exists(copy := placed(root, old))
+                    and (then.wants(copy) or not now.wants(path))
+                }
+                found = self._lint(list(paths), options).findings if paths else []
+            except ReactlintError as error:
+                raise ReactlintError(str(error).replace(root, "")) from error
+        return {(paths[it.path], it.line, it.code, it.digest) for it in found}
+
+
+def _located(path: str) -> str:
+    """As git knows it: the file may be a link, but its folders are not."""
+    folder, name = os.path.split(os.path.abspath(path))
+    return os.path.join(os.path.realpath(folder), name)

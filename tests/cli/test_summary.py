@@ -1,0 +1,51 @@
+import pytest
+from support import DROPPED, SLEEPY
+
+from reactlint import Options
+from reactlint.cli.summary import summary
+
+
+@pytest.fixture
+def suite(project):
+    project.write({f"test_{n:02}.py": SLEEPY for n in range(19)})
+    return project.write({"test_x.py": DROPPED + SLEEPY * 2, "test_y.py": ""})
+
+
+def test_a_long_report_ends_with_where_to_start(suite):
+    lines = suite.run().stderr.splitlines()
+    assert lines[0] == "1 error and 21 warnings in 20 of 21 files."
+    assert [" ".join(line.split()) for line in lines[lines.index("Where to start:") + 1 :]] == [
+        "add --fix to apply 1 safe fix",
+        "add --errors-only to see just the 1 error",
+        "add --write-baseline to accept what is left, and fail only on new findings",
+        "reactlint explain RL201 for the commonest, sleep-as-wait (21)",
+        "add --statistics to rank the files; test_x.py has the most (3)",
+    ]
+    assert "Where to start" not in suite.run("test_x.py").stderr
+
+
+def test_errors_only(suite):
+    done = suite.run("--errors-only", "--output-format=concise")
+    assert [line.split()[1] for line in done.stdout.splitlines()] == ["RL102"]
+    assert "21 warnings not shown" in done.stderr
+    assert suite.run("--errors-only", "--fix").stderr.startswith("No errors in 21 files.")
+
+
+def test_hidden_warnings_are_neither_fixed_nor_stale(suite):
+    suite.write({"conftest.py": "import reactlint.testing"})
+    assert suite.lint(errors_only=True, fix=True, unsafe_fixes=True).fixed == 1
+    suite.lint(write_baseline=True)
+    assert suite.lint(errors_only=True).stale == 0
+
+
+def test_statistics_rank_the_files(suite):
+    ranking = suite.run("--statistics").stdout.partition("\n\n")[2].splitlines()
+    assert ranking[:2] == [" 3  test_x.py", " 1  test_00.py"]
+    assert ranking[10:] == ["10 more in 10 other files"]
+
+
+def test_fixes_that_the_wait_helpers_would_unlock(suite):
+    report = suite.lint()
+    findings = [it._replace(needs_wait_helpers=it.fix is None) for it in report.findings]
+    text = summary(report._replace(findings=findings), Options())
+    assert "The wait helpers would unlock 21 fixes" in text
