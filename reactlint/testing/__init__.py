@@ -1,6 +1,17 @@
-"""Wait on a condition, with a deadline. Importing this loads none of the linter."""
+"""Wait on a condition, with a deadline. This package needs only the standard library."""
 
-from reactlint.testing.retries import Attempt, Attempts, eventually
-from reactlint.testing.streams import Expectation, Should, should
+from .conditions import Condition, until
+from .retries import Attempt, Attempts, consistently, eventually
+from .streams import Expectation, Should, should
 
-__all__ = ["Attempt", "Attempts", "Expectation", "Should", "eventually", "should"]
+__all__ = [
+    "Attempt",
+    "Attempts",
+    "Condition",
+    "Expectation",
+    "Should",
+    "consistently",
+    "eventually",
+    "should",
+    "until",
+]

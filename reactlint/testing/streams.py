@@ -2,123 +2,140 @@
 
 from __future__ import annotations
 
-import asyncio
 import inspect
-import threading
+import sys
 import warnings
-from collections.abc import AsyncIterable, Callable, Coroutine, Generator
-from typing import Any, Generic, TypeVar, overload
+from collections.abc import AsyncIterable, Callable
+from typing import Any, Generic, Self, TypeVar, overload
 
-from reactlint.testing import loops, sources
-from reactlint.testing.verdicts import Goal, Judge, shown
+from . import loops
+from .arguments import checked_answer, checked_kinds, checked_seconds, shown
+from .clocks import DEFAULT_DEADLINE, is_in_task
+from .escapes import MustBeUsed
+from .pending import Pending
+from .readers import IterableReader, ObservableReader, Reader
+from .sources import QueueSource, RxSource, Source
+from .verdicts import Goal, Judge
 
 T = TypeVar("T")
 E = TypeVar("E", bound=BaseException)
 
+_SOURCES_BY_METHOD: dict[str, type[Source]] = {
+    "subscribe_async": ObservableReader,
+    "__aiter__": IterableReader,
+    "subscribe": RxSource,
+    "get_nowait": QueueSource,
+}
 
-class Expectation(Coroutine[Any, Any, T]):
+
+def _kind_of(stream: object) -> type[Source]:
+    is_mock = isinstance(stream, getattr(sys.modules.get("unittest.mock"), "NonCallableMock", ()))
+    if is_mock:
+        raise TypeError("a mock is no stream; check its calls with `eventually` or `consistently`")
+    for method, kind in _SOURCES_BY_METHOD.items():
+        if hasattr(stream, method):
+            return kind
+    raise TypeError(
+        f"`should` takes a queue, an observable or an async iterable, not {shown(stream)}"
+    )
+
+
+class Expectation(Pending[T]):
     """An assertion that is under way. Await it, or call `.wait()` in a sync test.
 
-    It is a coroutine, so `create_task` takes it, and cancelling that task before its first step
-    still disposes the subscription.
+    As a context manager, it has subscribed before the block, and waits for the verdict after it.
     """
 
-    def __init__(self, stream: Any, goal: Goal, seconds: float) -> None:
+    def __init__(self, stream: object, goal: Goal, seconds: float) -> None:
         self._stream, self._goal, self._seconds = stream, goal, seconds
-        self._steps: Coroutine[Any, Any, T] | None = None
-        self._is_consumed = False
-        self._judge: Judge | None = None
-        self._subscription: sources.RxSubscription | None = None
-        if _is_rxpy(stream):
-            self._judge = Judge(goal, seconds, loops.current_clock())
-            self._subscription = sources.RxSubscription(stream, self._judge)
+        self._kind = _kind_of(stream)
+        self._source: Source | None = None
+        if is_in_task() or not issubclass(self._kind, Reader):
+            self._subscribe()
+
+    def _subscribe(self) -> Source:
+        self._source = self._source or self._kind(self._stream, Judge(self._goal, self._seconds))
+        return self._source
 
     def wait(self) -> T:
-        """Block until the verdict."""
         __tracebackhide__ = True
-        self._is_consumed = True
+        self._is_used = True
+        if not self._source and not is_in_task():
+            with loops.private_runner() as runner:
+                return runner.run(self._run())
+        source = self._subscribe()
         try:
-            if loops.has_running_loop() and not (self._judge and self._judge.decided):
+            if is_in_task() and not source.judge.is_over():
                 raise RuntimeError("`.wait()` would block the running event loop; await it instead")
-            if self._judge is None:
-                return asyncio.run(self._run())
-            decided = threading.Event()
-            self._judge.on_verdict(decided.set)
-            decided.wait(self._judge.remaining)
-            self._judge.expire()
+            source.block_for_verdict()
         finally:
-            self._dispose()
-        verdict: T = self._judge.outcome()
+            source.stop()
+        verdict: T = source.judge.outcome()
         return verdict
 
     async def _run(self) -> T:
         __tracebackhide__ = True
+        source = self._subscribe()
         try:
-            if self._judge:
-                await sources.verdict_of(self._judge)
-                self._judge.expire()
-            else:
-                self._judge = Judge(self._goal, self._seconds, loops.current_clock())
-                is_observable = hasattr(self._stream, "subscribe_async")
-                watch = (
-                    sources.watch_async_observable
-                    if is_observable
-                    else sources.watch_async_iterable
-                )
-                await watch(self._stream, self._judge)
-        finally:
-            self._dispose()
-        verdict: T = self._judge.outcome()
+            await source.verdict()
+        except GeneratorExit:  # Nothing may be awaited any more.
+            source.stop()
+            raise
+        except BaseException:
+            await source.stopped()
+            raise
+        await source.stopped()
+        verdict: T = source.judge.outcome()
         return verdict
 
-    def _dispose(self) -> None:
-        if self._subscription:
-            self._subscription.dispose()
+    def _abandon(self) -> None:
+        if self._source:
+            self._source.stop()
 
-    def _started(self) -> Coroutine[Any, Any, T]:
-        self._is_consumed = True
-        self._steps = self._steps or self._run()
-        return self._steps
+    def __enter__(self) -> Self:
+        self._is_used = True
+        if is_in_task() or not self._source:
+            self._abandon()
+            raise RuntimeError("with an event loop or an async stream, use `async with`")
+        return self
 
-    def __await__(self) -> Generator[Any, None, T]:
-        self._is_consumed = True
-        return self._run().__await__()
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        __tracebackhide__ = True
+        if error is None:
+            self.wait()
+        self._abandon()
 
-    def send(self, value: Any, /) -> Any:
-        return self._started().send(value)
+    async def __aenter__(self) -> Self:
+        self._is_used = True
+        try:
+            await self._subscribe().subscribed()
+        except BaseException:
+            await self._subscribe().stopped()
+            raise
+        return self
 
-    def throw(self, *error: Any) -> Any:
-        if self._steps is None:
-            self._dispose()
-        return self._started().throw(*error)
-
-    def close(self) -> None:
-        """Give up on it, and dispose its subscription."""
-        self._dispose()
-        self._started().close()
-
-    def __bool__(self) -> bool:
-        raise TypeError("a stream assertion is no condition; await it, or call `.wait()`")
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        __tracebackhide__ = True
+        await (self if error is None else self._subscribe().stopped())
 
     def __del__(self) -> None:
-        if not self._is_consumed:
-            self._dispose()
+        if not self._is_used:
+            self._abandon()
             message = f"the stream assertion that expects {self._goal.wanted} was never awaited"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
 
 
-def _is_rxpy(stream: object) -> bool:
-    is_async = hasattr(stream, "subscribe_async") or isinstance(stream, AsyncIterable)
-    return not is_async and hasattr(stream, "subscribe")
+class Should(MustBeUsed, Generic[T]):
+    _how_to_use = "end `should(...)` with a terminal call, such as `.emit()`"
 
-
-class Should(Generic[T]):
-    def __init__(self, stream: object, seconds: float = loops.DEFAULT_DEADLINE) -> None:
+    def __init__(self, stream: object, seconds: float = DEFAULT_DEADLINE) -> None:
+        super().__init__()
         self._stream, self._seconds = stream, seconds
 
     def within(self, seconds: float) -> Should[T]:
         """The same assertion with another deadline."""
-        return Should(self._stream, loops.checked_seconds(seconds, "the deadline"))
+        self._is_used = True
+        return Should(self._stream, checked_seconds(seconds, "the deadline"))
 
     def emit(self) -> Expectation[T]:
         """Gives the first item."""
@@ -126,17 +143,10 @@ class Should(Generic[T]):
 
     def match(self, predicate: Callable[[T], object]) -> Expectation[T]:
         """Gives the first item for which the predicate is true."""
+        self._is_used = True
         if not callable(predicate) or inspect.iscoroutinefunction(predicate):
             raise TypeError(f"`match` takes a sync function, not {predicate!r}")
-
-        def accepts(item: T) -> object:
-            answer = predicate(item)
-            if inspect.iscoroutine(answer):
-                answer.close()
-                raise TypeError("the predicate returned a coroutine, which is always true")
-            return answer
-
-        return self._expect(Goal("a matching item", accepts))
+        return self._expect(Goal("a matching item", lambda item: checked_answer(predicate(item))))
 
     def be(self, value: T) -> Expectation[T]:
         """Gives the first item that equals the value."""
@@ -146,9 +156,9 @@ class Should(Generic[T]):
         return self._expect(Goal("completion", completion=True))
 
     def not_emit(self, seconds: float) -> Expectation[None]:
-        """Passes if no item and no error comes for that long, or the stream completes empty."""
-        window = loops.checked_seconds(seconds, "the window")
-        return Expectation(self._stream, Goal("no item", silence=True), window)
+        """Passes if no item and no error comes, from now until that long after the wait begins."""
+        self._is_used = True
+        return self._expect(Goal("no item", window=checked_seconds(seconds, "the window")))
 
     @overload
     def error(self) -> Expectation[Exception]: ...
@@ -156,12 +166,12 @@ class Should(Generic[T]):
     def error(self, kind: type[E] | tuple[type[E], ...]) -> Expectation[E]: ...
     def error(self, kind: Any = Exception) -> Expectation[Any]:
         """Gives the stream's error, which must be of this type."""
-        kinds = kind if isinstance(kind, tuple) else (kind,)
-        if not all(isinstance(it, type) and issubclass(it, BaseException) for it in kinds):
-            raise TypeError(f"`error` takes an exception class, not {kind!r}")
+        self._is_used = True
+        kinds = checked_kinds(kind, "`error`")
         return self._expect(Goal(" or ".join(it.__name__ for it in kinds), error=kinds))
 
     def _expect(self, goal: Goal) -> Expectation[Any]:
+        self._is_used = True
         return Expectation(self._stream, goal, self._seconds)
 
 
@@ -170,9 +180,6 @@ def should(stream: AsyncIterable[T]) -> Should[T]: ...
 @overload
 def should(stream: object) -> Should[Any]: ...
 def should(stream: object) -> Should[Any]:
-    """Start an assertion on an RxPY or aioreactive observable, or on an async iterable."""
-    if not (
-        _is_rxpy(stream) or hasattr(stream, "subscribe_async") or isinstance(stream, AsyncIterable)
-    ):
-        raise TypeError(f"`should` takes an observable or an async iterable, not {shown(stream)}")
+    """Start an assertion on an RxPY or aioreactive observable, an async iterable or a queue."""
+    _kind_of(stream)
     return Should(stream)

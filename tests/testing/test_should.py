@@ -18,11 +18,6 @@ from reactlint.testing import should
 BRIEF = 0.05
 
 
-@pytest.fixture(params=["asyncio", "trio"])
-def anyio_backend(request):
-    return request.param
-
-
 async def generate(*items, then=None):
     for item in items:
         yield item
@@ -53,7 +48,6 @@ async def test_each_terminal_gives_its_result(stream):
     assert await should(stream(1, then=error)).error(LookupError) is error
 
 
-@pytest.mark.anyio
 @pytest.mark.parametrize(
     ("items", "then", "terminal", "message"),
     [
@@ -70,10 +64,12 @@ async def test_each_terminal_gives_its_result(stream):
         ([], None, lambda it: it.error(KeyError), "completed early"),
     ],
 )
-async def test_failures_are_told_apart(stream, items, then, terminal, message):
-    seconds = BRIEF if not items else 0.5
+def test_failures_are_told_apart(run_virtually, stream, items, then, terminal, message):
+    async def main():
+        await terminal(should(stream(*items, then=then)).within(BRIEF))
+
     with pytest.raises(AssertionError, match=message):
-        await terminal(should(stream(*items, then=then)).within(seconds))
+        run_virtually(main)
 
 
 @pytest.mark.anyio
@@ -135,8 +131,9 @@ async def test_cancellation_disposes():
             closed.append(True)
 
     for source in (bell, feed()):
-        with anyio.move_on_after(BRIEF) as scope:
-            await should(source).be(2)
+        with anyio.CancelScope() as scope:
+            async with should(source).be(2):
+                scope.cancel()
         assert scope.cancelled_caught
     assert (bell.observers, closed) == ([], [True])
 
