@@ -1,0 +1,89 @@
+"""The `vendor` command: copy `reactlint.testing` into a project."""
+
+import hashlib
+import keyword
+import os
+import sys
+from pathlib import Path
+
+import click
+
+import reactlint
+from reactlint.base.errors import ReactlintError
+from reactlint.base.files import write_atomically
+from reactlint.config.layout import Layouts
+from reactlint.config.settings import Options
+from reactlint.reports.text import counted, printable
+
+_STAMP = b"# Copied by `reactlint vendor`; run it again to update. Checksum: "
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace copied files even if they were edited.")
+def vendor(folder: Path, force: bool) -> int:
+    """Copy reactlint.testing into FOLDER, or update the copy there."""
+    package = _package_name(Path(os.path.abspath(folder)))
+    originals = sorted(Path(reactlint.__file__).with_name("testing").glob("*.py"))
+    try:
+        wanted = {folder / it.name: _stamped(it.name, it.read_bytes()) for it in originals}
+        copies = _copies_in(folder)
+        edited = {path for path, data in copies.items() if _is_edited(path.name, data)}
+        _refuse_to_lose_files(folder, set(wanted), set(copies), set() if force else edited)
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, data in wanted.items():
+            if copies.get(path) != data:
+                write_atomically(str(path), data)
+        for path in copies.keys() - wanted.keys() - edited:
+            path.unlink()
+    except OSError as error:
+        raise ReactlintError(f"cannot copy to {folder}: {error.strerror}") from error
+    summary = f"{folder} holds reactlint.testing ({counted(len(wanted), 'file')})."
+    print(printable(summary), "Add this under [tool.reactlint]:", file=sys.stderr, flush=True)
+    print(f'wait-helpers = "{package}"')
+    return 0
+
+
+def _package_name(folder: Path) -> str:
+    layout = Layouts(Options(isolated=True)).of_folder(str(folder))
+    parts = folder.relative_to(layout.root).parts or (folder.name,)
+    if parts[0] == "src" and len(parts) > 1:
+        parts = parts[1:]
+    for part in parts:
+        if not part.isidentifier() or keyword.iskeyword(part):
+            raise ReactlintError(f"`{part}` cannot be imported; choose a folder like tests/waits")
+    return ".".join(parts)
+
+
+def _stamped(name: str, source: bytes) -> bytes:
+    """The name counts, so that a file duplicated under another name is the user's."""
+    source = source.replace(b"\r\n", b"\n")
+    checksum = hashlib.sha256(os.fsencode(name) + source).hexdigest()[:12]
+    return _STAMP + checksum.encode() + b"\n" + source
+
+
+def _is_edited(name: str, data: bytes) -> bool:
+    return data != _stamped(name, data.partition(b"\n")[2])
+
+
+def _copies_in(folder: Path) -> dict[Path, bytes]:
+    """With Unix line ends, whatever git has made of them."""
+    files = (it for it in folder.glob("*.py") if it.is_file() and not it.is_symlink())
+    contents = {path: path.read_bytes().replace(b"\r\n", b"\n") for path in files}
+    # Not only at the start: a tool may have put a licence notice above it.
+    return {path: data for path, data in contents.items() if b"\n" + _STAMP in b"\n" + data}
+
+
+def _refuse_to_lose_files(
+    folder: Path, wanted: set[Path], copies: set[Path], edited: set[Path]
+) -> None:
+    present = set(folder.iterdir()) if folder.is_dir() else set()
+    own = {it for it in present - copies if it.name != "__pycache__" and it.name[0] != "."}
+    if own and not copies:
+        raise ReactlintError(f"{folder} holds other files; name a new folder, like tests/waits")
+    if os.path.lexists(module := f"{os.path.abspath(folder)}.py"):
+        raise ReactlintError(f"a package at {folder} would hide {module}; choose another name")
+    if clashes := own & wanted:
+        raise ReactlintError(f"{min(clashes)} is not a copied file; move it, and run this again")
+    if changed := edited & wanted:
+        raise ReactlintError(f"{min(changed)} was edited since it was copied; --force replaces it")

@@ -1,0 +1,96 @@
+import subprocess
+import sys
+
+import pytest
+from support import REPOSITORY
+
+from reactlint.cli.vendor import _stamped
+
+USE = """\
+import asyncio, queue
+from tests.waits import should, until
+jobs = queue.Queue()
+jobs.put(7)
+print(should(jobs).emit().wait(), asyncio.run(until(lambda: 8)))
+"""
+
+
+def files_of(project):
+    return {project.name(it): it.read_bytes() for it in project.root.rglob("*") if it.is_file()}
+
+
+@pytest.fixture
+def copy(project):
+    assert project.run("vendor", "tests/waits").returncode == 0
+    return project.root / "tests" / "waits"
+
+
+def test_the_copy_needs_only_the_standard_library(copy):
+    done = subprocess.run([sys.executable, "-S", "-E", "-c", USE], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("7 8\n", "")
+
+
+def test_the_manual_shows_what_it_prints(project):
+    done = project.run("vendor", "tests/waits")
+    assert done.stdout == 'wait-helpers = "tests.waits"\n'
+    assert done.stderr + done.stdout in (REPOSITORY / "docs" / "testing.md").read_text("utf-8")
+
+
+def test_no_rule_reports_the_copy(project, copy):
+    assert project.found() == []
+
+
+@pytest.mark.parametrize(
+    ("start", "folder", "name"),
+    [("tests", "waits", "tests.waits"), (".", "src/shop/waits/", "shop.waits"), (".", "w", "w")],
+)
+def test_the_name_is_counted_from_the_projects_root(project, start, folder, name):
+    done = project.write({"tests/test_a.py": ""}).run("vendor", folder, folder=start)
+    assert done.stdout == f'wait-helpers = "{name}"\n'
+
+
+def test_an_update_replaces_old_copies_and_keeps_the_users_files(project, copy):
+    project.write({"tests/waits/mine.py": "x = 1\n"})
+    (copy / "duplicate.py").write_bytes((copy / "loops.py").read_bytes())
+    expected = files_of(project)
+    (copy / "loops.py").write_bytes(_stamped("loops.py", b"old = 1\n").replace(b"\n", b"\r\n"))
+    (copy / "retired.py").write_bytes(_stamped("retired.py", b"old = 1\n"))
+    (copy / "clocks.py").unlink()
+    assert project.run("vendor", "tests/waits").returncode == 0
+    assert files_of(project) == expected
+
+
+@pytest.mark.parametrize("edit", ["# Licence\n{}", "{}x = 1\n"])
+def test_an_edited_copy_is_replaced_only_by_force(project, copy, edit):
+    original = files_of(project)
+    (copy / "loops.py").write_text(edit.format((copy / "loops.py").read_text()))
+    edited = files_of(project)
+    done = project.run("vendor", "tests/waits")
+    assert (done.returncode, files_of(project)) == (2, edited)
+    assert "loops.py was edited" in done.stderr
+    assert project.run("vendor", "--force", "tests/waits").returncode == 0
+    assert files_of(project) == original
+
+
+@pytest.mark.parametrize(
+    ("files", "folder", "message"),
+    [
+        ({"tests/test_a.py": ""}, "tests", "holds other files"),
+        ({"waits/__init__.py": "x = 1"}, "waits", "holds other files"),
+        (
+            {"waits/loops.py": "x = 1", "waits/clocks.py": _stamped("clocks.py", b"")},
+            "waits",
+            "not a copied file",
+        ),
+        ({"waits.py": ""}, "waits", "would hide"),
+        ({"waits": ""}, "waits", "is a file"),
+        ({"tests": ""}, "tests/waits", "cannot copy"),
+        ({}, "tests/my-waits", "`my-waits` cannot be imported"),
+        ({}, "async", "`async` cannot be imported"),
+    ],
+)
+def test_a_bad_folder_is_refused_and_nothing_changes(project, files, folder, message):
+    before = files_of(project.write(files))
+    done = project.run("vendor", "--force", folder)
+    assert (done.returncode, done.stdout, files_of(project)) == (2, "", before)
+    assert message in done.stderr
