@@ -9,6 +9,7 @@ from reactlint import __version__
 from reactlint.base.errors import ReactlintError
 from reactlint.cli.check import check
 from reactlint.cli.reference import explain, rules
+from reactlint.cli.vendor import vendor
 from reactlint.reports.text import printable
 
 
@@ -37,7 +38,7 @@ def server(load_plugins: bool) -> int:
     return serve(load_plugins)
 
 
-for _command in (check, explain, rules):
+for _command in (check, explain, rules, vendor):
     commands.add_command(_command)
 
 
