@@ -14,9 +14,10 @@ PINS = Path(__file__).parent / "corpus.txt"
 KEPT = (".py", ".pyi", ".toml", ".cfg", ".ini")
 
 
-def fetch(pins=PINS, names=()):
+def fetch(lists=None, names=()):
     """The folder of each pinned project, or of those whose names start with one of `names`."""
-    folders = {pin: HOME / folder_name(pin) for pin in pins.read_text().split()}
+    pins = [pin for file in lists or [PINS] for pin in file.read_text().split()]
+    folders = {pin: HOME / folder_name(pin) for pin in pins}
     wanted = {pin: it for pin, it in folders.items() if it.name.startswith(tuple(names) or "")}
     for pin, folder in wanted.items():
         if not folder.is_dir():

@@ -136,7 +136,7 @@ def _respelt(project, files):
 def parse_arguments():
     shared = argparse.ArgumentParser(add_help=False)
     shared.add_argument("projects", nargs="*", help="only those whose names start so")
-    shared.add_argument("--pins", type=Path, default=corpus.PINS, help="the list of projects")
+    shared.add_argument("--pins", type=Path, action="append", help="not corpus.txt; repeatable")
     shared.add_argument("--revision", help="lint with this, not with the working tree")
     shared.add_argument("--select", help="rules, such as ALL or RL1,RL201")
     shared.add_argument("--labels", type=Path, default=labels.TABLE)

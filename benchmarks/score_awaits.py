@@ -46,7 +46,7 @@ def delete_awaits(root: Path, rng: random.Random) -> set[tuple[str, int]]:
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("projects", nargs="*", help="only those whose names start so")
-parser.add_argument("--pins", type=Path, default=corpus.PINS, help="the list of projects")
+parser.add_argument("--pins", type=Path, action="append", help="not corpus.txt; repeatable")
 parser.add_argument("--tool", choices=TOOLS, default="reactlint")
 parser.add_argument("--seed", type=int, default=7)
 parser.add_argument("--misses", action="store_true", help="list each deletion that was missed")
