@@ -26,6 +26,7 @@ from reactlint.analysis.handlers import (
 from reactlint.analysis.helpers import helper_behind
 from reactlint.analysis.patches import patch_at
 from reactlint.analysis.polls import in_poll, poll_at
+from reactlint.analysis.references import references
 from reactlint.analysis.roles import Role, in_cleanup, in_test_flow, is_shared, role_of
 from reactlint.analysis.set_up import set_up_of
 from reactlint.analysis.sleeps import Sleep, sleep_at, sleeps_in
@@ -52,9 +53,10 @@ from reactlint.inference import (
     member,
     value_of,
 )
-from reactlint.inference.fixtures import is_test
+from reactlint.inference.collection import is_collected, is_test
 from reactlint.inference.marks import marks_of
 from reactlint.inference.naming import resolve
+from reactlint.inference.parameters import can_bind
 from reactlint.inference.pipelines import is_observable
 from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.nodes import NOT_CONSTANT, last_name
@@ -91,6 +93,7 @@ __all__ = [
     "called_name",
     "callee_of",
     "calls_in",
+    "can_bind",
     "can_fail",
     "checks_among",
     "checks_in",
@@ -113,6 +116,7 @@ __all__ = [
     "in_poll",
     "in_test_flow",
     "is_asserted_later",
+    "is_collected",
     "is_confirmed",
     "is_deadline",
     "is_instance",
@@ -132,6 +136,7 @@ __all__ = [
     "read_stores",
     "reads_the_clock",
     "receiver",
+    "references",
     "replace",
     "resolve",
     "role_of",

@@ -16,6 +16,7 @@ from reactlint.syntax.tree import Scope, Statement
 
 STREAM_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
 RAISES = ("raises", "assertRaises", "assertRaisesRegex", "RaisesGroup")
+_EXITS = ("sys.exit", "os._exit", "builtins.exit", "pytest.exit")
 _MAX_LINKS = 8
 
 
@@ -44,13 +45,9 @@ class Check(NamedTuple):
 
     @property
     def only_narrows_a_type(self) -> bool:
-        """`assert x is not None` and `assert isinstance(x, T)`, as written for a type checker."""
-        match self.site.node:
-            case cst.Assert(test=cst.Call(func=cst.Name("isinstance"))):
-                return True
-            case cst.Assert(test=cst.Comparison(left, [cst.ComparisonTarget(cst.IsNot(), right)])):
-                return bool(dotted(left)) and dotted(right) == "None"
-        return False
+        """Whether it has the form of `assert x is not None` or `assert isinstance(x, T)`."""
+        parts = list(_narrowed_by(self.site))
+        return bool(parts) and all(path and is_exact for path, is_exact in parts)
 
     @property
     def behind(self) -> "Check | None":
@@ -102,6 +99,12 @@ def check_at(call: Site[cst.Call]) -> Check | None:
         is_pytest = called_name(call).startswith("pytest.")
         if is_pytest or dotted(call.node.func).startswith(("self.", "cls.")):
             return Check(call, Style.FAIL if name == "fail" else Style.RAISES, not is_pytest)
+    if (
+        name in ("exit", "_exit")
+        and called_name(call) in _EXITS
+        and constant(argument(call, 0)) not in (0, None)
+    ):
+        return Check(call, Style.FAIL, raises_assertion_error=False) if call.node.args else None
     if _is_async_assertion(call):
         return Check(call, Style.AWAITED)
     if vocabulary.words_of(name)[:1] == ("assert",):
@@ -137,15 +140,51 @@ def _first_check(function: Scope) -> Check | None:
 
 @query(on_cycle=[])
 def checks_in(statement: Statement) -> list[Check]:
-    """The assertions that a statement makes, itself or through a test helper."""
+    """The assertions that a statement makes, itself or through a test helper.
+
+    One that only narrows a type for the code after it is none.
+    """
     match statement.node if statement.keyword in ("assert", "raise") else None:
         case cst.Assert(test=test):
             never_holds = literal_value(test) in (False, 0)
-            return [Check(Site.of(statement), Style.FAIL if never_holds else Style.ASSERT)]
+            style = Style.FAIL if never_holds else Style.ASSERT
+            return [] if _serves_a_type_checker(statement) else [Check(Site.of(statement), style)]
         case cst.Raise(exc=error):
             fails = last_name(error) == "AssertionError"
             return [Check(Site.of(statement), Style.FAIL)] if fails else []
     return [check for call in calls_in(statement) if (check := check_at(call))]
+
+
+def _narrowed_by(site: Site[Any]) -> Iterator[tuple[str, bool]]:
+    """For each part, the path that it may narrow, and whether that is all that it can be for."""
+    match site.node:
+        case cst.Assert(test=test):
+            yield from _narrowed_by(site.at(test))
+        case cst.BooleanOperation(left, cst.And(), right):
+            yield from (part for side in (left, right) for part in _narrowed_by(site.at(side)))
+        case cst.Call(cst.Name("isinstance"), [subject, _]):
+            yield dotted(subject.value), True
+        case cst.Comparison(left, [cst.ComparisonTarget(cst.IsNot(), cst.Name("None"))]):
+            yield dotted(left), True
+        case _:
+            yield site.path, False
+
+
+def _serves_a_type_checker(assertion: Statement) -> bool:
+    """It only narrows what the code then goes on to use."""
+    parts = _narrowed_by(Site.of(assertion))
+    return all(path and _is_used_after(assertion, path, is_exact) for path, is_exact in parts)
+
+
+def _is_used_after(assertion: Statement, path: str, in_any_way: bool) -> bool:
+    later = (line for line in flow.after(assertion) if path in line.code)
+    for line in later:
+        for use in Site.of(line).find(cst.Attribute if "." in path else cst.Name):
+            outer = use.parent.node if use.path == path and use.parent else None
+            is_opened = isinstance(outer, cst.Attribute | cst.Subscript | cst.For)
+            if is_opened or (outer and in_any_way and line.keyword != "assert"):
+                return True
+    return False
 
 
 def checks_among(statements: Iterable[Statement]) -> Iterator[Check]:

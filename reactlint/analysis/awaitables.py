@@ -5,38 +5,66 @@ from typing import Any, NamedTuple
 import libcst as cst
 
 from reactlint.analysis import flow, usage
-from reactlint.analysis.patches import patch_at
+from reactlint.analysis.lazy_objects import builds_a_query, holds_a_coroutine
+from reactlint.analysis.patches import Patch
 from reactlint.analysis.roles import Role, role_of
+from reactlint.analysis.set_up import set_up_of
 from reactlint.analysis.sleeps import sleeps_in
-from reactlint.inference import Kind, Value, called_name, callee_of, is_instance, value_of
-from reactlint.inference.calls import result_of_any_call
+from reactlint.inference import (
+    Kind,
+    Value,
+    called_name,
+    callee_of,
+    class_names,
+    is_instance,
+    value_of,
+)
+from reactlint.inference.calls import result_of_any_call, result_of_call
+from reactlint.inference.members import defines
 from reactlint.inference.pipelines import is_observable
+from reactlint.inference.results import returned
 from reactlint.syntax.nodes import last_name
-from reactlint.syntax.site import Site, argument
+from reactlint.syntax.site import Site, arguments, calls_in, receiver
 
 _MAY_BE_AWAITED = (Kind.COROUTINE, Kind.FUTURE, Kind.DUAL)
+_RELEASES = ("set", "set_result", "release", "put", "put_nowait", "notify", "notify_all")
+_MAX_FORWARDS = 3
 
 
 class Awaitable(NamedTuple):
     value: Value
     evidence: Site[Any] | None = None
-    """Another use that awaits it, where its kind is not known for certain."""
+    """A like call that is awaited, where its kind is not known for certain."""
+    is_certain: bool = False
+    """A coroutine straight from an `async def` or a library, which nothing may have replaced."""
 
 
 def must_be_awaited(value: Value) -> bool:
     if value.kind is Kind.INSTANCE and value.scope:
-        return is_instance(value, "typing.Coroutine")
+        return is_instance(value, "typing.Coroutine") or holds_a_coroutine(value)
     return value.kind in (Kind.COROUTINE, Kind.FUTURE) and not value.optional
 
 
 def awaitable_at(call: Site[cst.Call]) -> Awaitable | None:
     """What a call gives, if it has to be awaited: for certain, or on the evidence of other uses."""
     value = value_of(call)
-    if must_be_awaited(value):
-        return None if _is_left_running(call, value) or _is_patched(call) else Awaitable(value)
-    is_uncertain = call.scope.is_async and value.kind in (Kind.UNKNOWN, *_MAY_BE_AWAITED)
-    evidence = usage.evidence_for(call) if is_uncertain else None
-    return Awaitable(value, evidence) if evidence else None
+    evidence = None
+    if not (must_be_awaited(value) or builds_a_query(call)):
+        if call.scope.is_async and _is_open(value):
+            evidence = usage.evidence_for(call)
+        if evidence is None:
+            return None
+    elif _is_left_running(call, value):
+        return None
+    patches = _stand_ins(call)
+    if any(_is_sync(patch) for patch in patches if _may_apply(patch, call)):
+        return None
+    return Awaitable(value, evidence, not (evidence or patches) and _is_a_fresh_coroutine(call))
+
+
+def _is_open(value: Value) -> bool:
+    """Whether other uses can say more of it than the model does."""
+    return value.kind in (Kind.UNKNOWN, *_MAY_BE_AWAITED)
 
 
 def may_give_an_awaitable(callee: Site[Any]) -> bool:
@@ -46,32 +74,90 @@ def may_give_an_awaitable(callee: Site[Any]) -> bool:
         return True
     if not result.is_known:
         return callee.scope.is_async and usage.may_be_awaited(callee.module, last_name(callee.node))
-    return result.kind in _MAY_BE_AWAITED or must_be_awaited(result) or is_observable(result)
+    return (
+        _is_open(result)
+        or defines(result, "__await__")
+        or must_be_awaited(result)
+        or is_observable(result)
+    )
+
+
+def _is_a_fresh_coroutine(call: Site[cst.Call]) -> bool:
+    callee = callee_of(call)
+    function = callee.scope if callee.kind is Kind.FUNCTION else None
+    is_defined = function and function.is_async and not function.module.is_a_stub
+    return value_of(call).kind is Kind.COROUTINE and bool(
+        is_defined or callee.kind is Kind.EXTERNAL
+    )
 
 
 def _is_left_running(call: Site[cst.Call], value: Value) -> bool:
     """A future is under way already, and many callers have no need to wait for it."""
-    if value.kind is not Kind.FUTURE or called_name(call) in ("asyncio.gather", "asyncio.shield"):
+    if value.kind is not Kind.FUTURE:
+        return False
+    if _is_released_later(call):
+        return True
+    if called_name(call) in ("asyncio.gather", "asyncio.shield"):
         return False
     following = call.statement.next
     if following and (following.keyword == "while" or sleeps_in(following)):
         return True
-    if callee_of(call).kind is Kind.EXTERNAL:
+    if called_name(call).startswith("asyncio."):
         return False
     if not call.scope.is_async or role_of(call.scope) is Role.BACKGROUND:
         return True
-    uses = usage.uses_like(call)
-    return len(uses.dropped) > max(1, len(uses.awaited))
+    return usage.is_often_dropped(call)
 
 
-def _is_patched(call: Site[cst.Call]) -> bool:
-    """A sync mock stands in for the async function, or for the one that it forwards to."""
-    function = callee_of(call).scope
-    contexts = (it for it in flow.enclosing_contexts(call.statement) if type(it.node) is cst.Call)
-    for patch in filter(None, map(patch_at, contexts)):
-        maker = patch.replacement or argument(patch.call, None, "new_callable")
-        forwards = function and not function.is_async and function.mentioning(patch.name)
-        is_sync = maker and last_name(maker.node) in ("Mock", "MagicMock")
-        if is_sync and (forwards or patch.name == last_name(call.node)):
-            return True
-    return False
+def _is_released_later(call: Site[cst.Call]) -> bool:
+    """The work waits for something that the test goes on to do, so awaiting it here would hang."""
+    jobs = [
+        value_of(it).scope
+        for it in arguments(call)
+        if value_of(it).function or value_of(it).is_awaitable
+    ]
+    bodies = (
+        line.reads for job in jobs if job and job.module is call.module for line in job.statements
+    )
+    used = call.variables.union(*bodies)
+    later = (
+        it for line in flow.after(call.statement) if line.mentions(used) for it in calls_in(line)
+    )
+    owners = (receiver(step) for step in later if last_name(step.node) in _RELEASES)
+    return any(owner and not owner.variables.isdisjoint(used) for owner in owners)
+
+
+def _stand_ins(call: Site[cst.Call]) -> list[Patch]:
+    """The patches of the function's name, and of the names that it forwards to."""
+    names, function = [last_name(call.node)], callee_of(call).function
+    for _ in range(_MAX_FORWARDS):
+        results = returned(function, None) if function and not function.is_async else iter(())
+        forward = next((it for it in results if type(it.node) is cst.Call), None)
+        if forward is None:
+            break
+        names += [last_name(it.node) for it in forward.find(cst.Call)]
+        function = callee_of(forward).function
+    set_up = set_up_of(call.scope)
+    return [patch for name in filter(None, names) for patch in set_up.patches(name)]
+
+
+def _may_apply(patch: Patch, call: Site[cst.Call]) -> bool:
+    line, use = patch.at.statement, call.statement
+    if line.scope is use.scope and (
+        line.index > use.index or (line.keyword == "with" and not line.contains(use))
+    ):
+        return False
+    owner = receiver(call) if patch.name == last_name(call.node) else None
+    if owner is None or patch.owner is None or owner.path == patch.owner.path:
+        return True
+    mine, patched = class_names(value_of(owner)), class_names(value_of(patch.owner))
+    return not (mine and patched) or patched[0] in mine
+
+
+def _is_sync(patch: Patch) -> bool:
+    """With no replacement given, `patch` makes a mock that is as async as the original."""
+    if patch.replacement is None:
+        return False
+    if last_name(patch.replacement.node) == "AsyncMock":
+        return False
+    return not result_of_call(value_of(patch.replacement), None).is_awaitable

@@ -16,7 +16,17 @@ CLOCK_WORDS = (
     "time", "time_ns", "monotonic", "monotonic_ns", "perf_counter", "perf_counter_ns",
     "default_timer", "current_time", "now", "utcnow",
 )  # fmt: skip
-_CLOCK_MODULES = ("time.", "timeit.", "datetime.", "asyncio.", "anyio.", "trio.")
+_CLOCK_MODULES = (
+    "time.",
+    "timeit.",
+    "datetime.",
+    "asyncio.",
+    "anyio.",
+    "trio.",
+    "pendulum.",
+    "arrow.",
+    "django.utils.timezone.",
+)
 
 
 @query(on_cycle=False)

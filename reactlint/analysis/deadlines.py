@@ -5,7 +5,8 @@ from typing import Any
 import libcst as cst
 
 from reactlint.analysis import flow, vocabulary
-from reactlint.analysis.roles import Role, references, role_of
+from reactlint.analysis.references import references
+from reactlint.analysis.roles import Role, role_of
 from reactlint.base.query import query
 from reactlint.inference import called_name, constant
 from reactlint.inference.marks import marks_of
@@ -44,5 +45,5 @@ def _runs_under_a_deadline(function: Scope) -> bool:
             None, "timeout"
         ):
             return True
-    callers = list(references(function)) if role_of(function) is Role.HELPER else []
+    callers = [] if role_of(function) in (Role.TEST, Role.SET_UP) else references(function)
     return bool(callers) and all(map(has_deadline, callers))

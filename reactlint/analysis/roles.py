@@ -1,19 +1,18 @@
 """What part a function plays: in the test's flow, in the background, or in cleanup."""
 
-from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import islice
 from typing import Any
 
 import libcst as cst
 
 from reactlint.analysis import vocabulary
+from reactlint.analysis.references import references, references_from_tests
 from reactlint.base.query import query
 from reactlint.inference import hooks, lineage, value_of
+from reactlint.inference.collection import is_describe_block, is_fixture, is_test
 from reactlint.inference.decorators import CONTEXT_MANAGERS
-from reactlint.inference.fixtures import is_fixture, is_test
 from reactlint.inference.marks import decorator_names
-from reactlint.syntax.nodes import is_variable, last_name
+from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement
 
@@ -24,7 +23,6 @@ _REGISTER_CLEANUP = (
     "callback", "push_async_callback",
 )  # fmt: skip
 _PLAIN_DECORATORS = CONTEXT_MANAGERS | {"classmethod", "staticmethod", "abstractmethod"}
-_MAX_REFERENCES = 25
 
 
 class Role(Enum):
@@ -64,7 +62,9 @@ def in_cleanup(statement: Statement) -> bool:
 def is_shared(function: Scope) -> bool:
     """Whether any test may call it: it stands in a module or a test class, not in a fake."""
     parent = function.parent
-    return parent is not None and (parent.header is None or is_test_class(parent))
+    return parent is not None and (
+        parent.header is None or is_test_class(parent) or is_describe_block(parent)
+    )
 
 
 @query(on_cycle=False)
@@ -84,39 +84,20 @@ def role_of(scope: Scope) -> Role:
         return Role.TEST
     if is_fixture(scope) or scope.name in hooks.SET_UP:
         return Role.SET_UP
+    if is_describe_block(scope):
+        return Role.NONE
     if scope.name in hooks.TEARDOWN or scope.name in _FINALISERS:
         return Role.CLEANUP
-    roles = {_role_from(reference) for reference in islice(references(scope), _MAX_REFERENCES)}
+    own = [_role_from(reference) for reference in references(scope)]
     for role in (Role.BACKGROUND, Role.HELPER, Role.CLEANUP):
-        if role in roles:
+        if role in own:
             return role
-    # Nothing here uses it: another module may, or a decorator has registered it.
-    is_registered = not decorator_names(scope) <= _PLAIN_DECORATORS
-    return Role.HELPER if is_shared(scope) and not is_registered else Role.BACKGROUND
-
-
-def references(function: Scope) -> Iterator[Site[Any]]:
-    """Where its own module mentions a function, outside the function itself."""
-    parent, header = function.parent, function.header
-    if parent is None or header is None:
-        return
-    within = function.module.scope if parent.is_class else parent
-    kind = cst.Attribute if parent.is_class else cst.Name
-    for statement in within.mentioning(function.name)[: _MAX_REFERENCES * 4]:
-        if header.contains(statement) or statement.defines:
-            continue
-        for node in statement.tree.find(kind):
-            site = Site(node, statement)
-            if last_name(node) == function.name and _refers_to(site, function):
-                yield site
-
-
-def _refers_to(site: Site[Any], function: Scope) -> bool:
-    parent = site.parent
-    if not is_variable(site.node, parent.node if parent else None):
-        return False
-    value = value_of(site)
-    return value.scope is function or (type(site.node) is cst.Name and not value.is_known)
+    if not is_shared(scope) or not decorator_names(scope) <= _PLAIN_DECORATORS:
+        return Role.BACKGROUND  # A fake's method, or what a decorator has registered.
+    others = [_role_from(reference) for reference in references_from_tests(scope)]
+    return next(
+        (it for it in (Role.HELPER, Role.CLEANUP, Role.BACKGROUND) if it in others), Role.HELPER
+    )
 
 
 def _role_from(reference: Site[Any]) -> Role:
@@ -127,7 +108,8 @@ def _role_from(reference: Site[Any]) -> Role:
         return Role.CLEANUP
     if reference.in_lambda:
         return Role.BACKGROUND
-    if taken_by not in _RUNNERS:
+    is_gathered = call and taker and taken_by == "gather" and taker.is_awaited
+    if taken_by not in _RUNNERS and not is_gathered:
         function = value_of(reference).scope
         if call is None:
             return Role.BACKGROUND

@@ -7,15 +7,16 @@ import libcst as cst
 
 from reactlint.analysis.patches import Patch, patches_in
 from reactlint.base.query import query
-from reactlint.inference import hooks, lineage
-from reactlint.inference.fixtures import find_fixture, fixtures_used, is_test, requested_by
+from reactlint.inference import callee_of, hooks, lineage
+from reactlint.inference.collection import is_describe_block, is_test
+from reactlint.inference.fixtures import find_fixture, fixtures_used, requested_by
 from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.nodes import last_name
-from reactlint.syntax.site import Site
+from reactlint.syntax.site import Site, calls_in
 from reactlint.syntax.tree import Module, Scope, Statement
 
-# pytest-asyncio asks for these on behalf of every async test.
-_LOOP_FIXTURES = ("event_loop_policy", "event_loop")
+# pytest-asyncio and anyio ask for these on behalf of every async test.
+_LOOP_FIXTURES = ("event_loop_policy", "event_loop", "anyio_backend")
 
 
 class SetUp(NamedTuple):
@@ -26,17 +27,23 @@ class SetUp(NamedTuple):
 
     def uses(self, names: Container[str]) -> bool:
         """Whether it or its set-up refers to a fixture, mark, module or definition so named."""
-        return any(_refers_to(scope, names) for scope in (self.function, *self.before))
+        used = (it for function in self.before for it in (function, *_definitions_used(function)))
+        return any(_refers_to(scope, names) for scope in (self.function, *used))
 
     def patches(self, name: str) -> list[Patch]:
         """Where it or its set-up replaces an attribute of this name."""
-        return [it for scope in (*self.before, self.function) for it in patches_in(scope, name)]
+        nested = [line.defines for line in self.function.statements if line.keyword == "def"]
+        scopes = filter(None, (*self.before, self.function, *nested))
+        return list(dict.fromkeys(it for scope in scopes for it in patches_in(scope, name)))
 
 
 @query()
 def set_up_of(scope: Scope) -> SetUp:
     """Only a test has fixtures; a method also has the hooks of its class."""
-    function = [scope, *(outer for outer in scope.outward() if outer.is_function)][-1]
+    around = (
+        outer for outer in scope.outward() if outer.is_function and not is_describe_block(outer)
+    )
+    function = [scope, *around][-1]
     loops = (find_fixture(function, name) for name in _LOOP_FIXTURES)
     fixtures = fixtures_used(function) if is_test(function) else []
     before = dict.fromkeys([*filter(None, loops), *fixtures, *_hooks_for(function)])
@@ -53,21 +60,37 @@ def _hooks_for(function: Scope) -> Iterator[Scope]:
                 break
 
 
+@query(on_cycle=[])
+def _definitions_used(function: Scope) -> list[Scope]:
+    """The classes and functions of the tests' own that it calls."""
+    callees = (callee_of(call).scope for line in function.statements for call in calls_in(line))
+    return [
+        it for it in callees if it and it.header and it.module.project.is_test_code(it.module.path)
+    ]
+
+
 @query(on_cycle=False)
 def _refers_to(function: Scope, names: Container[str]) -> bool:
     if any(name in names for name in requested_by(function)):
         return True
-    around = [line for scope in function.outward() for line in (*scope.decorators, *_marked(scope))]
-    return any(
-        _holds_a_reference(line, word)
+    lines = (
+        (line, word)
         for word in _spellings(function.module, names)
-        for line in (*around, *function.mentioning(word))
-        if word in line.code
+        for line in function.module.scope.mentioning(word)
+    )
+    return any(
+        _applies_to(line, function) and _holds_a_reference(line, word) for line, word in lines
     )
 
 
-def _marked(scope: Scope) -> list[Statement]:
-    return [] if scope.is_function else binders_of(scope, "pytestmark")
+def _applies_to(line: Statement, function: Scope) -> bool:
+    """It is part of the function, decorates it, or runs in the class or module around it."""
+    around = list(function.outward())
+    if function.header and function.header.contains(line):
+        return True
+    if line.keyword == "@" or line.defines:
+        return any(line is scope.header or line in scope.decorators for scope in around)
+    return line.scope in around
 
 
 @query()

@@ -6,20 +6,27 @@ from typing import NamedTuple
 import libcst as cst
 
 from reactlint.analysis.clocks import has_virtual_loop
+from reactlint.analysis.helpers import is_test_support
+from reactlint.analysis.reach import closure_of, starts_of
+from reactlint.analysis.roles import is_shared
 from reactlint.analysis.set_up import set_up_of
 from reactlint.base.query import query
-from reactlint.inference import Kind, callee_of, constant, is_named, value_of
+from reactlint.inference import Kind, Value, callee_of, constant, is_instance, is_named, value_of
+from reactlint.inference.functions import enter
 from reactlint.inference.naming import public_name
 from reactlint.syntax.nodes import last_name
+from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, argument, calls_in
-from reactlint.syntax.tree import Module, Statement
+from reactlint.syntax.tree import Module, Scope, Statement
 
 _BLOCKING = ("time.sleep",)
 _GREEN = ("gevent.sleep", "gevent.hub.sleep", "eventlet.sleep")
 _ASYNC = (
     "asyncio.sleep", "anyio.sleep", "trio.sleep", "tornado.gen.sleep", "curio.sleep",
-    "reactivex.timer",
+    "reactivex.timer", "textual.pilot.Pilot.pause", "twisted.internet.task.deferLater",
 )  # fmt: skip
+_PLAYWRIGHTS = "wait_for_timeout"
+_WORDS = ("sleep", "timer", "pause", "deferLater", _PLAYWRIGHTS)
 
 
 class Sleep(NamedTuple):
@@ -30,6 +37,11 @@ class Sleep(NamedTuple):
     @property
     def blocks_the_thread(self) -> bool:
         return self.name in _BLOCKING
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether the call is the library's own sleep, and no helper around it."""
+        return public_name(callee_of(self.call)) == self.name
 
     @property
     def is_virtual(self) -> bool:
@@ -46,26 +58,81 @@ def sleep_words(module: Module) -> frozenset[str]:
     """The words by which a module can call a sleep."""
     listed = [name.rpartition(".")[2] for name in module.project.settings.sleep_functions]
     words = [word for pattern in listed for word in module.words if fnmatchcase(word, pattern)]
-    return module.with_aliases(["sleep", "timer", *words])
+    helpers = _pauses_in(module).union(*map(_pauses_below, starts_of(module)))
+    return module.with_aliases([*_WORDS, *words, *helpers]) & module.words
 
 
+@query()
+def _pauses_below(start: Module) -> frozenset[str]:
+    return frozenset[str]().union(*map(_pauses_in, closure_of(start).modules))
+
+
+@query()
+def _pauses_in(module: Module) -> frozenset[str]:
+    """The names of the functions that may do nothing but sleep."""
+    functions = {line.scope for line in module.scope.mentioning("sleep")}
+    return frozenset(
+        it.name for it in functions if _only_step(it) and not it.name.startswith("test")
+    )
+
+
+def _only_step(function: Scope) -> Statement | None:
+    lines = function.statements if function.is_function else []
+    steps = [line for line in lines if not line.does_nothing] if len(lines) <= 2 else []
+    return steps[0] if len(steps) == 1 and steps[0].keyword in ("", "return") else None
+
+
+@query(on_cycle=None)
 def sleep_at(call: Site[cst.Call]) -> Sleep | None:
     """A sleep that takes place here: called, and awaited if it has to be."""
-    if last_name(call.node) not in sleep_words(call.module):
+    if last_name(call.node) not in sleep_words(call.module) or call.in_lambda:
         return None
     callee = callee_of(call)
     name = public_name(callee)
+    if name in (*_BLOCKING, *_GREEN):
+        return _lasting(call, name) if call.node.args else Sleep(call, name, 0)
     if name in _ASYNC:
-        if not _is_waited_out(call):
-            return None
-    elif name not in (*_BLOCKING, *_GREEN):
-        if not is_named(callee, call.module.project.settings.sleep_functions, call.module):
-            return None
-        if value_of(call).kind is Kind.COROUTINE and not call.is_awaited:
-            return None
-    length = argument(call, 0, "delay", "seconds", "duration", "duetime")
-    seconds = constant(length) if length else 0 if name in _GREEN else None
-    return Sleep(call, name, seconds if isinstance(seconds, int | float) else None)
+        return _lasting(call, name) if _is_waited_out(call) and _only_pauses(call, name) else None
+    if value_of(call).kind is Kind.COROUTINE and not call.is_awaited:
+        return None
+    if last_name(call.node) == _PLAYWRIGHTS and (
+        not callee.is_known or name.startswith("playwright.")
+    ):
+        return _lasting(call, f"playwright.{_PLAYWRIGHTS}", unit=0.001)
+    if is_named(callee, call.module.project.settings.sleep_functions, call.module):
+        return _lasting(call, name)
+    return _through_a_helper(call, callee)
+
+
+def _lasting(call: Site[cst.Call], name: str, unit: float = 1) -> Sleep:
+    position = int(last_name(call.node) == "deferLater")
+    length = constant(
+        argument(call, position, "delay", "seconds", "duration", "duetime", "timeout")
+    )
+    return Sleep(call, name, length * unit if isinstance(length, int | float) else None)
+
+
+def _only_pauses(call: Site[cst.Call], name: str) -> bool:
+    """Textual's bare `pause()` waits until the app is idle; `deferLater` may have work to do."""
+    if not name.endswith("deferLater"):
+        return bool(call.node.args)
+    work, clock = argument(call, 2, "callable"), argument(call, 0, "clock")
+    is_idle = work is None or (type(work.node) is cst.Lambda and work.at(work.node.body).is_literal)
+    return is_idle and not (clock and is_instance(value_of(clock), "twisted.internet.task.Clock"))
+
+
+def _through_a_helper(call: Site[cst.Call], callee: Value) -> Sleep | None:
+    """A function whose body only sleeps: for as long as it is told, or as a helper of the tests."""
+    function = callee.scope if callee.kind is Kind.FUNCTION else None
+    step = _only_step(function) if function else None
+    if function is None or step is None or not call.is_dropped:
+        return None
+    inner = next(filter(None, map(sleep_at, calls_in(step, enter(callee, call))[:1])), None)
+    if inner is None:
+        return None
+    is_told = not step.reads.isdisjoint(signature(function).parameters)
+    is_a_helper = is_shared(function) and is_test_support(function, call.module)
+    return inner._replace(call=call) if is_told or is_a_helper else None
 
 
 def _is_waited_out(call: Site[cst.Call]) -> bool:
@@ -75,7 +142,7 @@ def _is_waited_out(call: Site[cst.Call]) -> bool:
         return last_name(runner.node) in ("run", "run_until_complete")
     if piped:
         return piped.is_dropped and (piped.is_awaited or last_name(piped.node) == "run")
-    return call.is_awaited
+    return call.is_awaited or call.statement.keyword == "return"
 
 
 def sleeps_in(statement: Statement) -> list[Sleep]:

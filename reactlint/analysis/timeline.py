@@ -7,7 +7,7 @@ import libcst as cst
 
 from reactlint.analysis.set_up import set_up_of
 from reactlint.inference import Kind, Value, callee_of, functions
-from reactlint.inference.fixtures import is_test
+from reactlint.inference.collection import is_test
 from reactlint.syntax.site import Frame, Site, calls_in
 from reactlint.syntax.tree import Scope, Statement
 

@@ -4,12 +4,13 @@ from typing import Any, NamedTuple
 
 import libcst as cst
 
-from reactlint.analysis import flow
+from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.handlers import expected_errors
 from reactlint.base.query import query
-from reactlint.inference import Kind, callee_of, value_of
-from reactlint.inference.functions import makes_a_future
+from reactlint.inference import Kind, callee_of, constant, value_of
+from reactlint.inference.branches import conditions_around
 from reactlint.inference.modules import conftests_of
+from reactlint.inference.results import sets_work_going
 from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.nodes import dotted, last_name
 from reactlint.syntax.site import Site, calls_in, receiver
@@ -19,6 +20,7 @@ _TAKE_AWAITABLES = frozenset(
     "create_task ensure_future gather run run_until_complete shield wait_for".split()
 )
 _AWAITING_WORDS = ("await", "yield", *_TAKE_AWAITABLES)
+_RAISED_AT_ONCE = frozenset(["AttributeError", "NotImplementedError", "TypeError"])
 _MAX_USES = 24
 
 
@@ -29,32 +31,66 @@ class Uses(NamedTuple):
 
 
 def evidence_for(call: Site[cst.Call]) -> Site[Any] | None:
-    """Another use that awaits the call, if the other uses do not speak against it."""
+    """A like call that is awaited, if the other uses do not speak against it."""
     is_dual = value_of(call).kind is Kind.DUAL
     if not (is_dual or may_be_awaited(call.module, last_name(call.node))):
         return None
-    awaited, dropped, used_as_is = uses_like(call)
+    awaited, dropped, used_as_is = _uses_like(call)
     if is_dual and not (awaited or used_as_is):
         awaited = _shows_async_mode(call)
-    if len(used_as_is) * 2 >= len(awaited) or len(dropped) > 2 * len(awaited) + 1:
+    if len(used_as_is) * 2 >= len(awaited) or len(dropped) > 1 + len(awaited):
         return None
     # Whatever it is, a variable may be there to keep it alive.
     if call.stored_as or last_name(call.node) == "pipe" or _is_buffered(call):
         return None
     function = callee_of(call).scope
-    if function and function.is_function and makes_a_future(function):
+    if function and function.is_function and sets_work_going(function):
         return None
+    if function and not receiver(call) and call.node.args and function.module is call.module:
+        return None  # What such a helper gives depends on what it is given.
     if any(it.defines for it in binders_of(call.scope, dotted(call.node.func))):
         return None  # Another function of this name says nothing of this one.
-    # A sync function may check its arguments at once, unless its like raises only when awaited.
-    expected = expected_errors(call.statement)
-    may_raise_at_once = expected and (
-        function or not expected.isdisjoint(("TypeError", "ValueError"))
-    )
-    alike = (
-        it for it in awaited if not may_raise_at_once or expected_errors(it.statement) == expected
-    )
-    return next(alike, None)
+    if any(_is_in_the_other_mode(call, other) for other in awaited):
+        return None
+    return next((other for other in awaited if _is_alike(call, other)), None)
+
+
+def is_often_dropped(call: Site[cst.Call]) -> bool:
+    uses = _uses_like(call)
+    return len(uses.dropped) > max(1, len(uses.awaited))
+
+
+def _conditions(call: Site[Any]) -> set[tuple[object, bool]]:
+    return {(site.shape, holds) for site, holds in conditions_around(call.statement)}
+
+
+def _is_in_the_other_mode(call: Site[cst.Call], awaited: Site[Any]) -> bool:
+    """The await is in the other arm of a check, so this arm is the sync one."""
+    mine = _conditions(call)
+    return bool(mine) and any((shape, not holds) in mine for shape, holds in _conditions(awaited))
+
+
+def _is_alike(call: Site[cst.Call], other: Site[Any]) -> bool:
+    """In the same branch, with the same errors expected, and with arguments of the same sort."""
+    expected, theirs = expected_errors(call.statement), expected_errors(other.statement)
+    if (expected and not theirs) or (expected ^ theirs) & _RAISED_AT_ONCE:
+        return False
+    is_local = call.scope is other.scope
+    if not (_conditions(other) <= _conditions(call) if is_local else not _conditions(call)):
+        return False
+    return _modes(call) == _modes(other) or last_name(call.node) != last_name(other.node)
+
+
+def _modes(call: Site[cst.Call]) -> set[object]:
+    """The arguments that can choose between a sync and an async result."""
+    modes: set[object] = set()
+    for arg in call.node.args:
+        given, keyword = call.at(arg.value), last_name(arg.keyword)
+        if keyword in vocabulary.MODE and isinstance(flag := constant(given), bool):
+            modes.add((keyword, flag))
+        elif given.path and (function := value_of(given).function):
+            modes.add(function.is_async)
+    return modes
 
 
 @query()
@@ -69,7 +105,7 @@ def _may_await(line: Statement, name: str) -> bool:
     return any(word in before for word in _AWAITING_WORDS)
 
 
-def uses_like(call: Site[cst.Call]) -> Uses:
+def _uses_like(call: Site[cst.Call]) -> Uses:
     """How the same method, on a receiver of the same origin, is used here and in `conftest.py`."""
     name, origin = last_name(call.node), callee_of(call).origin
     homes = [it for it in (call.module, *conftests_of(call.module)) if origin and name in it.words]

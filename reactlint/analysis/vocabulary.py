@@ -54,8 +54,9 @@ PROBING = Words(
     supports try version"""
 )
 READING = Words("fetch find get load next query read receive recv result search wait")
-RECEIVING = Words("anext receive recv")
-SENDING = Words("add create emit insert post publish put send submit write")
+RECEIVING = Words("anext readline receive recv")
+SENDING = Words("add create emit insert notify post publish put send sendall submit write")
+WAITING = Words("communicate gather until wait")
 HOGGING = Words("block blocking hog stall")
 RECOVERING = Words("catch fall_back fallback falls_back recover recovers resume resumes")
 
@@ -68,6 +69,7 @@ EVENT = Words("event")
 SCHEDULER = Words("scheduler")
 TASK = Words("task")
 MOCK = Words("mock mocked")
+MODE = Words("async asynchronous await background block blocking defer lazy nowait sync wait")
 OPTIONS = Words("options")
 
 # Time.
@@ -85,17 +87,17 @@ TIMESTAMP = Words(
     """age at atime created ctime date datetime duration elapsed idle last latency modified
     monotonic mtime now perf_counter pttl stamp t time times timestamp ts ttl updated"""
 )
+JUST_NOW = Words("created last modified stamp timestamp updated")
 DURATION = Words("duration elapsed")
 EXPIRY = Words(
-    "ex expiration expire expired expires expiry lease lifetime max_age pexpire pttl px ttl"
+    """ex expiration expire expireat expired expires expiry hexpire hexpireat hpexpire hpexpireat
+    lease lifetime max_age maxage pexpire pexpireat psetex pttl px recycle setex ttl"""
 )
 ONE_AT_A_TIME = Words("benchmark serial xdist_group")
 
 # States.
-LIVENESS = Words("active alive connected is_open locked pending reading running waiting writing")
-HAS_HAPPENED = Words("await_count call_count called cancelled closed done is_set")
-HAS_ENDED = Words("called cancelled closed collected done finalized is_set stopped")
-NO_CHANGE = Words("never no not remains stays unchanged")
+LIVENESS = Words("active alive connected is_open pending running waiting")
+HAS_HAPPENED = Words("await_count call_count called cancelled closed collected done is_set stopped")
 
 # Stores.
 WRITE = Words("create delete insert put save update upsert write")

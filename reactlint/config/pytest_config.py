@@ -20,6 +20,8 @@ class PytestConfig(NamedTuple):
     folder: str = ""
     python_files: Names = ("test_*.py", "*_test.py")
     python_functions: Names = ("test",)
+    python_classes: Names = ("Test",)
+    describe_prefixes: Names = ("describe_",)
     norecursedirs: Names = ("*.egg", ".*", "_darcs", "build", "CVS", "dist", "venv", "{arch}")
     pythonpath: Names = ()
     addopts: Names = ()

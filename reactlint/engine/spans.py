@@ -5,7 +5,7 @@ import re
 from reactlint.authoring.rule import Fault, Located, Rule
 from reactlint.base.findings import Edit, Finding, Fix, Region, Span
 from reactlint.base.inputs import digest
-from reactlint.inference.fixtures import is_test
+from reactlint.inference.collection import is_test
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Scope, Statement
 

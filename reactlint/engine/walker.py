@@ -18,9 +18,13 @@ from reactlint.engine.spans import (
     to_finding,
 )
 from reactlint.engine.suppressions import Suppressions
+from reactlint.inference.branches import is_dead
+from reactlint.inference.marks import marks_of
 from reactlint.syntax.nodes import STATEMENTS
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Statement
+
+_SKIPS = ("pytest.mark.skip", "unittest.skip")
 
 
 class Walker:
@@ -70,7 +74,7 @@ class Walker:
                 try:
                     for site in _sites(statement, rule.on):
                         for fault in (rule.check(site) or ()) if rule.check else ():
-                            if statement_of(fault.at).module is module:
+                            if statement_of(fault.at).module is module and _matters(rule, fault):
                                 yield rule, fault
                 except (Exception, SystemExit) as error:
                     self._blame(rule, error, statement.line)
@@ -125,6 +129,15 @@ class Walker:
                     digest=content_digest(unused.selector),
                     statement_line=line,
                 )
+
+
+def _matters(rule: Rule, fault: Fault) -> bool:
+    """Dead code cannot lie, and a test that is always skipped cannot flake."""
+    statement = statement_of(fault.at)
+    if is_dead(statement):
+        return False
+    marks = marks_of(statement.scope) if statement.scope.is_function else ()
+    return rule.severity == "error" or not any(mark.name in _SKIPS for mark in marks)
 
 
 def _part_of(statement: Statement) -> object:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import libcst as cst
@@ -128,25 +129,25 @@ def _special_form(name: str, items: tuple[Lazy, ...]) -> Value:
     return UNKNOWN if name in _SAY_NOTHING else PLAIN
 
 
-def specialise(value: Value, receiver: Value | None) -> Value:
-    """Put the receiver in place of `Self`, and its type arguments in place of their variables."""
+def specialise(
+    value: Value, receiver: Value | None, solve: Callable[[str], Value] | None = None
+) -> Value:
+    """Put the receiver in place of `Self`, and what is known of them in place of type variables."""
     if value.kind is Kind.TYPE_VARIABLE:
-        if receiver is None or receiver.scope is None:
-            return UNKNOWN
-        if given := members.type_argument(receiver, value.name):
-            return specialise(given(), None)
-        bound = value.within()
-        if value.name == SELF or (bound.scope and members.is_instance(receiver, bound.name)):
-            return Value(Kind.INSTANCE, receiver.name, receiver.scope, items=receiver.items)
-        return UNKNOWN
+        if receiver and receiver.scope:
+            if given := members.type_argument(receiver, value.name):
+                return specialise(given(), None)
+            bound = value.within()
+            if value.name == SELF or (bound.scope and members.is_instance(receiver, bound.name)):
+                return Value(Kind.INSTANCE, receiver.name, receiver.scope, items=receiver.items)
+        return solve(value.name) if solve else UNKNOWN
     if value.inner is None and not value.items:
         return value
-    twin, inner = value.copy(), value.inner
-    if inner:
-        twin.inner = _specialised(inner, receiver)
-    twin.items = tuple(_specialised(item, receiver) for item in value.items)
+
+    def specialised(way: Lazy) -> Lazy:
+        return Lazy(lambda: specialise(way(), receiver, solve))
+
+    twin = value.copy()
+    twin.inner = specialised(value.inner) if value.inner else None
+    twin.items = tuple(map(specialised, value.items))
     return twin
-
-
-def _specialised(way: Lazy, receiver: Value | None) -> Lazy:
-    return Lazy(lambda: specialise(way(), receiver))

@@ -7,8 +7,17 @@ from typing import Any
 import libcst as cst
 
 from reactlint.inference import annotations as types
-from reactlint.inference import functions, infer, libraries, members, mocks, parameters, pipelines
-from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Lazy, Value, merge
+from reactlint.inference import (
+    infer,
+    libraries,
+    members,
+    mocks,
+    overloads,
+    parameters,
+    pipelines,
+    results,
+)
+from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Lazy, Value, first_known, merge
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, argument
 
@@ -38,9 +47,7 @@ def result_of_any_call(callee: Value) -> Value | None:
         return None
     if callee.kind in (Kind.UNKNOWN, Kind.MOCK):
         return UNKNOWN
-    result = (
-        functions.usual_result(callee) if callee.kind is Kind.FUNCTION else _result(callee, None)
-    )
+    result = results.usual_result(callee) if callee.kind is Kind.FUNCTION else _result(callee, None)
     if pipelines.is_operator(callee) or pipelines.is_operator(result):
         return None
     is_opaque = callee.kind is Kind.EXTERNAL and not libraries.result_of(callee.name)
@@ -56,7 +63,7 @@ def call_method(owner: Value, name: str) -> Value:
 def _result(callee: Value, call: Site[cst.Call] | None) -> Value:
     match callee.kind:
         case Kind.FUNCTION:
-            return functions.result_of(callee, call)
+            return results.result_of(callee, call)
         case Kind.EXTERNAL:
             return _library_result(callee, call)
         case Kind.CLASS if members.defines(callee, "__new__") and callee.scope:
@@ -79,7 +86,7 @@ def _result(callee: Value, call: Site[cst.Call] | None) -> Value:
 def _allocated(cls: Value) -> Value:
     """`__new__` may hand out another class, which then has at least this one's interface."""
     allocator = members.member(cls, "__new__").scope
-    declared = functions.declared_result(allocator) if allocator else UNKNOWN
+    declared = overloads.declared_result(allocator) if allocator else UNKNOWN
     is_other = declared.kind is Kind.INSTANCE and not members.is_instance(cls, declared.name)
     return (
         declared
@@ -107,7 +114,9 @@ def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
     first, second = argument(call, 0), argument(call, 1)
     if name == "typing.cast" and first and second:
         declared = types.specialise(types.promised(first), None)
-        return declared if declared.is_known else infer.value_of(second)
+        if declared.kind is Kind.INSTANCE:
+            return declared
+        return first_known(infer.later(second), lambda: declared)
     if name == "builtins.type" and first and not second:
         return members.class_of(infer.value_of(first))
     if name == "functools.partial" and first:

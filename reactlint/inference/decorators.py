@@ -6,7 +6,7 @@ from typing import Any
 
 import libcst as cst
 
-from reactlint.inference import functions, infer, marks
+from reactlint.inference import functions, infer, marks, results
 from reactlint.inference.values import UNKNOWN, Kind, Lazy, Value, already
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Frame, Site
@@ -52,18 +52,18 @@ def _decorate(function: Value, site: Site[Any]) -> Value:
     is_factory = type(site.node) is cst.Call
     decorator = infer.value_of(site.at(site.node.func) if is_factory else site)
     if is_factory and decorator.kind is Kind.FUNCTION:
-        decorator = functions.from_body(decorator, functions.enter(decorator, site))
+        decorator = results.from_body(decorator.scope, functions.enter(decorator, site))
     wrapper = UNKNOWN
     if decorator.kind is Kind.FUNCTION and decorator.scope:
         frame = functions.enter(decorator, None, site)
         if frame and (taken := signature(decorator.scope).positional):
             frame.arguments[taken[min(len(taken) - 1, bool(decorator.bound))]] = already(function)
-            wrapper = functions.from_body(decorator, frame)
+            wrapper = results.from_body(decorator.scope, frame)
     if _forwards(wrapper, function):
         return function
     opaque = Value(Kind.CALLABLE, function.name, function.scope)
     if wrapper.kind is Kind.FUNCTION:
-        opaque.inner = Lazy(functions.result_of, wrapper, None)
+        opaque.inner = Lazy(results.result_of, wrapper, None)
     return opaque if wrapper.kind is Kind.FUNCTION else Value(name=function.name)
 
 
@@ -76,9 +76,7 @@ def _forwards(wrapper: Value, function: Value) -> bool:
         return wrapper.scope.is_async == function.scope.is_async
     frame = functions.enter(wrapper, None)
     callees = [
-        site.at(site.node.func)
-        for site in functions.returned(wrapper.scope, frame)
-        if _is_call(site)
+        site.at(site.node.func) for site in results.returned(wrapper.scope, frame) if _is_call(site)
     ]
     return any(infer.value_of(callee).scope is function.scope for callee in callees)
 

@@ -1,100 +1,100 @@
-"""pytest's tests and fixtures, found in pytest's own order."""
+"""pytest's fixtures, found in pytest's own order."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from reactlint.base.query import query
 from reactlint.inference import (
     calls,
+    collection,
     functions,
-    infer,
+    given,
     libraries,
     marks,
     members,
     names,
     naming,
+    overloads,
     plugins,
+    results,
 )
-from reactlint.inference.values import UNKNOWN, Kind, Value
+from reactlint.inference.values import UNKNOWN, Kind, Lazy, Value, merge
 from reactlint.syntax.bindings import bindings
 from reactlint.syntax.imports import STAR
 from reactlint.syntax.signature import signature
+from reactlint.syntax.site import Frame
 from reactlint.syntax.tree import Scope
-
-
-def _fixture_mark(function: Scope) -> marks.Mark | None:
-    """`pytest.fixture`, or a plugin's own such as `async_fixture`."""
-    applied = marks.decorators_of(function) if function.decorators else ()
-    return next(
-        (it for it in applied if any(name.split("_")[-1] == "fixture" for name in it.names)), None
-    )
-
-
-def is_fixture(function: Scope) -> bool:
-    return _fixture_mark(function) is not None
-
-
-@query(on_cycle=False)
-def is_test(function: Scope) -> bool:
-    """Whether pytest or unittest collects it, by its name and place."""
-    patterns = function.module.project.layout.pytest.python_functions
-    is_named = any(fnmatchcase(function.name, f"{it}*") for it in ("test", *patterns))
-    depth = sum(scope.is_function for scope in function.outward())
-    return is_named and function.is_function and depth == 1 and not is_fixture(function)
 
 
 def supplied(function: Scope, name: str) -> Value:
     """What pytest passes to a test or a fixture for one parameter."""
-    if not (is_test(function) or is_fixture(function)):
+    if not (collection.is_test(function) or collection.is_fixture(function)):
         return UNKNOWN
-    fixture, description = (
-        find_fixture(function, name),
-        libraries.result_of(f"pytest.Fixtures.{name}"),
-    )
-    if not (fixture or description) or _is_given_otherwise(function, name):
-        return UNKNOWN
-    if fixture:
-        return _provided(fixture)
-    return calls.described((description or "").split(), UNKNOWN, None)
+    if value := given.given_to(function, name):
+        return value
+    cls = function.parent if function.parent and function.parent.is_class else None
+    heirs = collection.subclasses_of(cls) if cls and not collection.is_collected(cls) else []
+    return merge(_requested(function, place, function, name) for place in heirs or [function])
 
 
-def _is_given_otherwise(function: Scope, name: str) -> bool:
-    for mark in marks.marks_of(function):
-        if "parametrize" in mark.names and _parametrizes(mark, name):
+def _requested(test: Scope, place: Scope, requester: Scope, name: str) -> Value:
+    """A fixture's own requests are looked up from the test, as seen from its `place`."""
+    if requester is not test and (value := given.given_to(test, name)):
+        return value
+    if fixture := _find(place, requester, name):
+        is_usual = not _sees_other_fixtures(test, place, fixture)
+        return _provided(fixture) if is_usual else _provided_to(test, place, fixture)
+    description = libraries.result_of(f"pytest.Fixtures.{name}")
+    return calls.described(description.split(), UNKNOWN, None) if description else UNKNOWN
+
+
+@query(on_cycle=False)
+def _sees_other_fixtures(test: Scope, place: Scope, fixture: Scope) -> bool:
+    for name in signature(fixture).parameters:
+        found, usual = _find(place, fixture, name), find_fixture(fixture, name)
+        if not (found.is_same_as(usual) if found and usual else found is usual):
             return True
-        # To keep pytest from looking for fixtures, a decorator has to replace the signature.
-        decorator = mark.value.scope if mark.value.kind is Kind.FUNCTION else None
-        if decorator and decorator.mentioning("__signature__"):
+        if found and (given.given_to(test, name) or _sees_other_fixtures(test, place, found)):
             return True
     return False
 
 
-def _parametrizes(mark: marks.Mark, name: str) -> bool:
-    if mark.lacks(name):
-        return False
-    listed = mark.argument(0, "argnames")
-    spelled = " ".join(naming.strings_in(listed)) if listed else ""
-    indirect = mark.argument(2, "indirect")
-    is_indirect = indirect and (
-        naming.constant(indirect) is True or name in naming.strings_in(indirect)
-    )
-    return name in spelled.replace(",", " ").split() and not is_indirect
+@query(on_cycle=UNKNOWN)
+def _provided(fixture: Scope) -> Value:
+    return _handed_over(fixture, Frame(fixture, None, None, 1))
 
 
 @query(on_cycle=UNKNOWN)
-def _provided(fixture: Scope) -> Value:
-    value = functions.result_of(functions.undecorated(fixture), None)
-    if fixture.yields:
-        return value.within()
-    return infer.awaited(value) if fixture.is_async else value
+def _provided_to(test: Scope, place: Scope, fixture: Scope) -> Value:
+    frame = Frame(fixture, None, None, 1)
+    for name in signature(fixture).parameters:
+        if name not in ("self", "cls"):
+            frame.arguments[name] = Lazy(_requested, test, place, fixture, name)
+    return _handed_over(fixture, frame)
+
+
+def _handed_over(fixture: Scope, frame: Frame) -> Value:
+    declared = Lazy(overloads.declared_for, functions.undecorated(fixture), None)
+    value = results.body_first(results.from_body(fixture, frame), declared)
+    return value.within() if fixture.yields else value
 
 
 def find_fixture(requester: Scope, name: str) -> Scope | None:
+    return _find(requester, requester, name)
+
+
+def _find(place: Scope, requester: Scope, name: str) -> Scope | None:
     """A fixture that requests its own name gets the one that it overrides."""
-    offers = (_offered(scope, name) for scope in _places(requester))
-    return next((found for found in offers if found and found is not requester), None)
+    offers = _offers(place, name)
+    return next(
+        iter(offers[offers.index(requester) + 1 :] if requester in offers else offers), None
+    )
+
+
+@query(on_cycle=[])
+def _offers(place: Scope, name: str) -> list[Scope]:
+    return list(dict.fromkeys(filter(None, (_offered(scope, name) for scope in _places(place)))))
 
 
 @query(on_cycle=[])
@@ -102,20 +102,17 @@ def fixtures_used(test: Scope) -> list[Scope]:
     """Every fixture that runs for a test, each after those that it requests."""
     ordered: dict[Scope, None] = {}
     entered: set[Scope] = set()
-
-    def visit(requester: Scope, wanted: list[str]) -> None:
-        for name in wanted:
-            fixture = find_fixture(test, name)
-            if fixture in entered:
-                fixture = find_fixture(requester, name)
-            if fixture and fixture not in entered:
-                entered.add(fixture)
-                visit(fixture, list(signature(fixture).parameters))
-                ordered[fixture] = None
-
     automatic = [name for scope in reversed(list(_places(test))) for name in _automatic_in(scope)]
-    visit(test, [*automatic, *requested_by(test)])
-    return list(ordered)
+    pending = [(test, iter([*automatic, *requested_by(test)]))]
+    while pending:
+        requester, wanted = pending[-1]
+        name = next(wanted, None)
+        if name is None:
+            ordered[pending.pop()[0]] = None
+        elif (fixture := _find(test, requester, name)) and fixture not in entered:
+            entered.add(fixture)
+            pending.append((fixture, iter(signature(fixture).parameters)))
+    return [fixture for fixture in ordered if fixture is not test]
 
 
 def requested_by(function: Scope) -> list[str]:
@@ -129,7 +126,8 @@ def _places(requester: Scope) -> Iterator[Scope]:
     for scope in requester.outward():
         if scope.is_class:
             yield from (cls.scope for cls in members.lineage(scope) if cls.scope)
-    yield requester.module.scope
+        elif scope.header is None or collection.is_describe_block(scope):
+            yield scope
     yield from (module.scope for module in plugins.shared_modules(requester.module))
 
 
@@ -141,7 +139,12 @@ def _offered(scope: Scope, name: str) -> Scope | None:
     is_imported = any(binder.keyword == "from" for binder in binders.get(name, ()))
     if scope.header is None and (is_imported or STAR in binders):
         value = names.global_value(scope.module, name)
-        if value and value.kind is Kind.FUNCTION and value.scope and is_fixture(value.scope):
+        if (
+            value
+            and value.kind is Kind.FUNCTION
+            and value.scope
+            and collection.is_fixture(value.scope)
+        ):
             return value.scope
     return None
 
@@ -150,7 +153,7 @@ def _offered(scope: Scope, name: str) -> Scope | None:
 def _defined_in(scope: Scope) -> dict[str, Scope]:
     found = {}
     for function in (line.defines for line in scope.statements if line.defines):
-        if mark := _fixture_mark(function):
+        if mark := collection.fixture_mark(function):
             renamed = naming.constant(mark.argument(None, "name"))
             found[renamed if isinstance(renamed, str) else function.name] = function
     return found
@@ -158,9 +161,7 @@ def _defined_in(scope: Scope) -> dict[str, Scope]:
 
 @query(on_cycle=[])
 def _automatic_in(scope: Scope) -> list[str]:
+    marked = ((name, collection.fixture_mark(it)) for name, it in _defined_in(scope).items())
     return [
-        name
-        for name, fixture in _defined_in(scope).items()
-        if (mark := _fixture_mark(fixture))
-        and naming.constant(mark.argument(None, "autouse")) is True
+        name for name, it in marked if it and naming.constant(it.argument(None, "autouse")) is True
     ]

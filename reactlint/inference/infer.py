@@ -8,11 +8,13 @@ import libcst as cst
 
 from reactlint.base.query import query
 from reactlint.inference import annotations as types
-from reactlint.inference import calls, members, names
+from reactlint.inference import branches, calls, members, names
 from reactlint.inference.values import AWAITABLE, NONE, PLAIN, UNKNOWN, Kind, Lazy, Value, merge
+from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site
 
 _MAX_ELEMENTS = 8
+_MAX_USES = 30
 _LITERALS = (
     cst.SimpleString, cst.Integer, cst.Float, cst.ConcatenatedString, cst.FormattedString,
     cst.Comparison, cst.UnaryOperation,
@@ -26,7 +28,8 @@ def value_of(site: Site[Any]) -> Value:
         return _evaluate(site)
     if node.value in ("None", "True", "False"):
         return (NONE if node.value == "None" else PLAIN).reached(site, None, "")
-    return names.value_of_name(site)
+    value = names.value_of_name(site)
+    return branches.narrowed(site, value) if site.statement.scope.checks_types else value
 
 
 def later(site: Site[Any]) -> Lazy:
@@ -58,6 +61,8 @@ def _evaluate(site: Site[Any]) -> Value:
             return merge(value_of(site.at(arm)) for arm in (one, other))
         case cst.Lambda(body=body):
             return Value(Kind.CALLABLE, inner=later(site.at(body)), site=site)
+        case cst.List(elements=[]):
+            return Value(Kind.COLLECTION, inner=Lazy(_appended, site), site=site)
         case cst.Tuple(elements=elements) | cst.List(elements=elements) | cst.Set(elements):
             spread = any(type(element) is cst.StarredElement for element in elements)
             return _collection(site, [] if spread else [element.value for element in elements])
@@ -66,6 +71,8 @@ def _evaluate(site: Site[Any]) -> Value:
             return (
                 joined.reached(site, None, "") if joined.kind is Kind.INSTANCE else Value(site=site)
             )
+        case cst.BinaryOperation(operator=cst.Subtract() | cst.Multiply()):
+            return Value(Kind.PLAIN, site=site)
         case cst.DictComp(value=entry):
             return Value(Kind.COLLECTION, "dict", inner=later(site.at(entry)), site=site)
         case cst.Dict():
@@ -81,6 +88,26 @@ def _collection(site: Site[Any], elements: list[cst.BaseExpression]) -> Value:
         Lazy(lambda: merge(item() for item in items)) if 0 < len(items) <= _MAX_ELEMENTS else None
     )
     return Value(Kind.COLLECTION, inner=inner, items=items, site=site)
+
+
+def _appended(empty: Site[Any]) -> Value:
+    """What a function puts into a list of its own, if it does so only with `append`."""
+    name = empty.stored_as
+    lines = empty.scope.mentioning(name) if name.isidentifier() and empty.scope.is_function else []
+    uses = (
+        it for line in lines[:_MAX_USES] for it in Site.of(line).find(cst.Name) if it.path == name
+    )
+    items = []
+    for use in uses:
+        call = use.method_call
+        if call and last_name(call.node) == "append" and call.node.args:
+            frame = empty.frame if use.scope is empty.scope else None
+            items.append(Site(call.node.args[0].value, use.statement, frame))
+        elif (call and last_name(call.node) in ("extend", "insert")) or (
+            use.statement is not empty.statement and name in use.statement.binds
+        ):
+            return UNKNOWN
+    return merge(map(value_of, items)) if len(lines) <= _MAX_USES else UNKNOWN
 
 
 def _subscript(site: Site[cst.Subscript]) -> Value:

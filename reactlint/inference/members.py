@@ -17,6 +17,7 @@ from reactlint.inference import (
     libraries,
     mocks,
     names,
+    overloads,
     pipelines,
 )
 from reactlint.inference.values import (
@@ -52,7 +53,7 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
     if kind is Kind.UNION:
         found = merge(member(item(), name, site) for item in owner.items)
     elif kind in (Kind.INSTANCE, Kind.CLASS) and owner.scope:
-        return inherited(owner, lineage(owner.scope), name, site)
+        return _of_instance(owner, owner.scope, name, site)
     elif kind is Kind.SUPER and owner.scope:
         return inherited(owner.within(), lineage(owner.scope)[1:], name, site)
     elif kind is Kind.INSTANCE:
@@ -73,6 +74,15 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
         takes_one = name in ("pop", "popleft", "get")
         found = Value(Kind.CALLABLE, inner=Lazy(owner.within)) if takes_one else returning(PLAIN)
     return found.reached(site, owner, name)
+
+
+def _of_instance(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value:
+    found = inherited(owner, lineage(cls), name, site)
+    if owner.actual and found.function and found.function.is_async:
+        actual = owner.actual()
+        if actual.kind not in (Kind.UNKNOWN, Kind.NONE) and actual.name != owner.name:
+            return member(actual, name, site)
+    return found
 
 
 def class_of(instance: Value) -> Value:
@@ -98,7 +108,19 @@ def inherited(owner: Value, classes: list[Value], name: str, site: Site[Any] | N
             found = _library_member(owner, ancestor.name, name)
             if found.kind is not Kind.EXTERNAL or libraries.result_of(found.name):
                 return found.reached(site, owner, name)
-    return Value(site=site, base=owner, step=name)
+    return _made_up(owner, classes, name).reached(site, owner, name)
+
+
+def _made_up(owner: Value, classes: list[Value], name: str) -> Value:
+    """By an annotated `__getattr__`, where no base that is out of sight may have the name."""
+    is_whole = all(
+        it.scope or it.name.startswith(("builtins.", "typing.", "abc.")) for it in classes
+    )
+    if not is_whole or name.startswith("_") or owner.kind is not Kind.INSTANCE:
+        return UNKNOWN
+    defined = (names.value_in(it.scope, "__getattr__", None, None) for it in classes if it.scope)
+    hook = next(filter(None, defined), UNKNOWN).function
+    return types.specialise(overloads.declared_result(hook), owner) if hook else UNKNOWN
 
 
 def _own_member(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value | None:

@@ -6,8 +6,8 @@ from typing import Any
 
 import libcst as cst
 
-from reactlint.inference import calls, infer, members, names
-from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Value, already, returning
+from reactlint.inference import calls, infer, members, names, naming
+from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Lazy, Value, returning
 from reactlint.syntax.bindings import bindings
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, argument
@@ -17,44 +17,70 @@ _OWN_ATTRIBUTES = frozenset(
     """attach_mock await_args await_args_list await_count call_args call_args_list call_count called
     configure_mock method_calls mock_add_spec mock_calls reset_mock side_effect""".split()
 )
+_ASYNC_MAGIC = ("__aenter__", "__aexit__", "__anext__")
+_MOCKERS = ("pytest.MockerFixture.", "pytest_mock.MockerFixture.")
+
+
+def _spelling(callee: Value) -> str:
+    base = callee.base
+    if callee.kind is Kind.EXTERNAL:
+        return callee.name
+    return f"{base.name}.{callee.step}" if base and base.kind is Kind.EXTERNAL else ""
 
 
 def mock_factory(callee: Value) -> str:
     """`AsyncMock`, `patch.object` and so on, whether from `unittest.mock` or from `mocker`."""
-    if callee.kind is Kind.EXTERNAL or (callee.base and callee.base.kind is Kind.EXTERNAL):
-        name = callee.name or f"{callee.base.name if callee.base else ''}.{callee.step}"
-        for prefix in ("unittest.mock.", "pytest.MockerFixture.", "pytest_mock.MockerFixture."):
-            if name.startswith(prefix):
-                return name.removeprefix(prefix)
-    return ""
-
-
-def spec_of(call: Site[cst.Call]) -> Site[Any] | None:
-    return argument(call, 0, "spec", "spec_set")
+    name = _spelling(callee)
+    prefix = next((it for it in ("unittest.mock.", *_MOCKERS) if name.startswith(it)), None)
+    return name.removeprefix(prefix) if prefix else ""
 
 
 def created(callee: Value, call: Site[cst.Call]) -> Value | None:
     factory = mock_factory(callee)
     if factory.startswith("patch"):
-        return _patched(
-            factory,
-            call,
-            is_started=not callee.name.startswith("unittest.")
-            and not callee.origin.startswith("unittest."),
-        )
+        new = replacement_in(call, factory)
+        stand_in = infer.later(new) if new else Lazy(made_by_patch, call, factory)
+        is_started = _spelling(callee).startswith(_MOCKERS)
+        return stand_in() if is_started else Value(Kind.CONTEXT, inner=stand_in)
     if factory not in (*MOCK_CLASSES, "create_autospec"):
         return None
-    spec = spec_of(call)
-    kind = Kind.ASYNC_MOCK if factory == "AsyncMock" else Kind.MOCK
-    return Value(kind, inner=infer.later(spec) if spec else None)
+    spec = argument(call, 0, "spec", "spec_set")
+    is_async = factory == "AsyncMock" or (
+        factory == "create_autospec" and spec and _is_async(infer.value_of(spec))
+    )
+    return Value(
+        Kind.ASYNC_MOCK if is_async else Kind.MOCK, inner=infer.later(spec) if spec else None
+    )
 
 
-def _patched(factory: str, call: Site[cst.Call], is_started: bool) -> Value:
-    new = argument(call, 2 if factory == "patch.object" else 1, "new")
-    maker = argument(call, None, "new_callable")
-    kind = Kind.ASYNC_MOCK if maker and last_name(maker.node) == "AsyncMock" else Kind.MOCK
-    inner = infer.later(new) if new else already(Value(kind, site=call))
-    return inner() if is_started else Value(Kind.CONTEXT, inner=inner)
+def replacement_in(patch: Site[cst.Call], factory: str) -> Site[Any] | None:
+    return argument(patch, 2 if factory == "patch.object" else 1, "new")
+
+
+def made_by_patch(patch: Site[cst.Call], factory: str) -> Value:
+    """An `AsyncMock` stands in for an `async def`, unless `new_callable` says otherwise."""
+    if maker := argument(patch, None, "new_callable"):
+        is_async = last_name(maker.node) == "AsyncMock"
+    else:
+        is_async = _is_async(_target_of(patch, factory))
+    return Value(Kind.ASYNC_MOCK if is_async else Kind.MOCK, site=patch)
+
+
+def _target_of(patch: Site[cst.Call], factory: str) -> Value:
+    first = argument(patch, 0, "target")
+    name = naming.constant(argument(patch, 1, "attribute") if factory == "patch.object" else first)
+    if first is None or not isinstance(name, str):
+        return UNKNOWN
+    if factory == "patch.object":
+        return members.member(infer.value_of(first), name)
+    return naming.resolve(name, patch.module)
+
+
+def _is_async(original: Value) -> bool:
+    if original.kind is Kind.EXTERNAL:
+        return calls.result_of_call(original, None).kind is Kind.COROUTINE
+    function = original.scope if original.kind is Kind.FUNCTION else None
+    return function is not None and function.is_async and not function.yields
 
 
 def member(mock: Value, name: str, site: Site[Any] | None) -> Value:
@@ -62,15 +88,17 @@ def member(mock: Value, name: str, site: Site[Any] | None) -> Value:
         return returning(PLAIN).reached(site, mock, name)
     if configured := _configured(mock, name):
         return configured
-    kind = Kind.MOCK if name == "return_value" else mock.kind
-    if mock.inner and name != "return_value":
+    kind = mock.kind
+    if name == "return_value" or (name.startswith("__") and name not in _ASYNC_MAGIC):
+        kind = Kind.MOCK
+    elif mock.inner:
         # With a spec, only the spec's `async def` members are async.
         spec = mock.within()
-        original = members.member(spec, name) if spec.scope else UNKNOWN
-        if original.kind is not Kind.FUNCTION or not original.scope:
+        instance = Value(Kind.INSTANCE, spec.name) if spec.kind is Kind.EXTERNAL else spec
+        original = members.member(instance, name)
+        if original.kind not in (Kind.FUNCTION, Kind.EXTERNAL):
             return Value(site=site, base=mock, step=name)
-        is_async = original.scope.is_async and calls.result_of_call(original, None).scope
-        kind = Kind.ASYNC_MOCK if is_async else Kind.MOCK
+        kind = Kind.ASYNC_MOCK if _is_async(original) else Kind.MOCK
     return Value(kind, site=site, base=mock, step=name)
 
 

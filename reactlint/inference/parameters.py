@@ -2,33 +2,71 @@
 
 from __future__ import annotations
 
+from typing import Any, NamedTuple
+
 from reactlint.base.query import query
 from reactlint.inference import annotations as types
-from reactlint.inference import fixtures, functions, infer, marks
+from reactlint.inference import collection, fixtures, functions, infer, marks
 from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Lazy, Value, already, first_known
 from reactlint.syntax.signature import Parameter, signature
 from reactlint.syntax.site import Frame, Site
 from reactlint.syntax.tree import Scope
 
 
-def pass_arguments(frame: Frame, receiver: Value | None) -> None:
-    free = signature(frame.scope).positional
-    if receiver and free:
-        frame.arguments[free.pop(0)] = already(receiver)
-    call = frame.call
-    if call is None:
-        return
-    is_spread = False
+class Arguments(NamedTuple):
+    by_name: dict[str, Site[Any]]
+    is_spread: bool
+    can_bind: bool
+    """False where Python would raise a `TypeError` before the body runs."""
+
+
+def match_arguments(function: Scope, has_receiver: bool, call: Site[Any]) -> Arguments:
+    named = signature(function).parameters
+    receiver, free = (
+        signature(function).positional[:has_receiver],
+        signature(function).positional[has_receiver:],
+    )
+    stars = {it.star for it in named.values()}
+    by_name: dict[str, Site[Any]] = {}
+    is_spread, can_bind = False, True
     for index, arg in enumerate(call.node.args):
         is_spread = is_spread or bool(arg.star)
         if arg.keyword:
-            frame.arguments[arg.keyword.value] = infer.later(call.at(arg.value))
+            name = arg.keyword.value
+            can_bind = can_bind and name not in by_name and (name in named or "**" in stars)
+            by_name[name] = call.at(arg.value)
         elif not is_spread and index < len(free):
-            frame.arguments[free[index]] = infer.later(call.at(arg.value))
+            by_name[free[index]] = call.at(arg.value)
+        elif not is_spread:
+            can_bind = can_bind and "*" in stars
+    missing = (
+        it for name, it in named.items() if not (it.star or name in by_name or name in receiver)
+    )
+    return Arguments(
+        by_name, is_spread, can_bind and (is_spread or all(it.has_default for it in missing))
+    )
+
+
+def can_bind(call: Site[Any]) -> bool:
+    """Whether a call's arguments visibly fit the parameters of a function of the project."""
+    callee = infer.value_of(call.at(call.node.func))
+    if callee.kind is not Kind.FUNCTION or callee.scope is None:
+        return False
+    given = match_arguments(callee.scope, callee.bound is not None, call)
+    return given.can_bind and not given.is_spread
+
+
+def pass_arguments(frame: Frame, receiver: Value | None) -> None:
+    if receiver and (names := signature(frame.scope).positional):
+        frame.arguments[names[0]] = already(receiver)
+    if frame.call is None:
+        return
+    given = match_arguments(frame.scope, receiver is not None, frame.call)
+    frame.arguments.update({name: infer.later(site) for name, site in given.by_name.items()})
     for name, parameter in signature(frame.scope).parameters.items():
         if parameter.star == "**":
-            frame.arguments[name] = already(Value(Kind.COLLECTION, "keywords", site=call))
-        elif not (is_spread or parameter.star or name in frame.arguments):
+            frame.arguments[name] = already(Value(Kind.COLLECTION, "keywords", site=frame.call))
+        elif not (given.is_spread or parameter.star or name in frame.arguments):
             frame.arguments[name] = Lazy(_default, parameter, frame.outer)
 
 
@@ -48,8 +86,8 @@ def value_of_parameter(function: Scope, name: str, frame: Frame | None) -> Value
 @query(on_cycle=UNKNOWN)
 def _passed(frame: Frame, name: str) -> Value:
     given: Value = frame.arguments[name]()
-    if given.is_known:
-        return given
+    if given.is_known or (frame.call is None and collection.is_fixture(frame.scope)):
+        return given  # A test may have overridden what the fixture would get by itself.
     assumed = _assumed(frame.scope, name)
     return assumed if assumed.is_known else given
 

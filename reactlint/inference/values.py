@@ -58,8 +58,8 @@ class Value:
     """
 
     __slots__ = (
-        "base", "bound", "frame", "inner", "items", "kind", "name", "optional", "paths", "scope",
-        "site", "step",
+        "actual", "base", "bound", "frame", "inner", "items", "kind", "name", "optional", "paths",
+        "scope", "site", "step",
     )  # fmt: skip
 
     def __init__(
@@ -76,6 +76,7 @@ class Value:
         self.kind, self.name, self.scope, self.inner, self.items = kind, name, scope, inner, items
         self.site, self.base, self.step = site, base, step
         self.optional = False
+        self.actual: Lazy | None = None  # What the body gives, where this is only an annotation.
         self.bound: Value | None = None  # A method's `self` or `cls`.
         self.frame: Frame | None = None  # A closure's surroundings.
         self.paths: tuple[str, ...] = ()  # A module's places on disk, without a suffix.
@@ -89,7 +90,7 @@ class Value:
             self.site, self.base, self.step,
         )  # fmt: skip
         twin.optional, twin.bound, twin.frame = self.optional, self.bound, self.frame
-        twin.paths = self.paths
+        twin.paths, twin.actual = self.paths, self.actual
         return twin
 
     def reached(self, site: Site[Any] | None, base: Value | None, step: str) -> Value:

@@ -89,3 +89,22 @@ def always_precedes(earlier: Statement, later: Statement | None) -> bool:
         if block.keyword not in ("with", "try", "finally"):
             return False
     return True
+
+
+def always_leaves(block: Statement) -> bool:
+    """Whether every way through a block ends in `return`, `raise`, `break` or `continue`."""
+    body = block.body
+    last = body[-1].opener if body else None
+    if last is None or last.keyword in ("return", "raise", "break", "continue"):
+        return last is not None
+    arms = [last, *last.clauses()]
+    if last.keyword == "if":
+        return arms[-1].keyword == "else" and all(map(always_leaves, arms))
+    if last.keyword == "try":
+        handlers = [arm for arm in arms if arm.keyword == "except"]
+        return any(always_leaves(it) for it in arms if it not in handlers) and all(
+            map(always_leaves, handlers)
+        )
+    if last.keyword == "match":
+        return all(map(always_leaves, last.body))
+    return last.keyword == "while" or (last.keyword == "with" and always_leaves(last))

@@ -24,7 +24,8 @@ class Parameter(NamedTuple):
 
     @property
     def has_default(self) -> bool:
-        return "=" in self.header.module.code[self.start : self.end] and self.default is not None
+        code = self.header.module.code[self.start : self.end]
+        return "=" in code and ("(" not in code.partition("=")[0] or self.default is not None)
 
     @property
     def annotation(self) -> Site[Any] | None:

@@ -256,9 +256,19 @@ class Scope:
         return self.module.mentioning(word, *self.offsets)
 
     @cached_property
+    def checks_types(self) -> bool:
+        return self.is_function and self.module.code.find("isinstance", *self.offsets) >= 0
+
+    @cached_property
     def yields(self) -> list[Statement]:
         """The statements that make it a generator."""
         return [line for line in self.mentioning("yield") if line.scope is self]
+
+    def is_same_as(self, other: Scope) -> bool:
+        """Also across the linted text and its copy on disk, which another module may import."""
+        if self.module is other.module:
+            return self is other
+        return (self.module.path, self.dotted_name) == (other.module.path, other.dotted_name)
 
     def outward(self) -> Iterator[Scope]:
         scope: Scope | None = self
@@ -274,7 +284,7 @@ class Module:
         self, path: str, text: str, project: Project, unfold: Callable[[Scope], list[Statement]]
     ) -> None:
         self.path, self.folder, self.project = path, os.path.dirname(path), project
-        self.unfold = unfold
+        self.unfold, self.is_a_stub = unfold, path.endswith(".pyi")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.text = text if text.endswith("\n") else text + "\n"

@@ -9,6 +9,9 @@ from reactlint.api import (
     Site,
     arguments,
     callee_of,
+    calls_in,
+    can_bind,
+    claims_among,
     constant,
     expected_by,
     flow,
@@ -17,38 +20,73 @@ from reactlint.api import (
     value_of,
 )
 
-_WARNING_CATCHERS = ("warns", "assertWarns", "assertWarnsRegex", "filterwarnings", "simplefilter")
+_WARNING_FILTERS = (
+    "warns",
+    "assertWarns",
+    "assertWarnsRegex",
+    "filterwarnings",
+    "simplefilter",
+    "catch_warnings",
+)
+_ITS_CATEGORIES = ("builtins.RuntimeWarning", "builtins.Warning")
 
 
 def is_dropped_on_purpose(call: Site[cst.Call]) -> bool:
-    """To see Python's warning, or because the call itself must raise."""
-    contexts = list(flow.enclosing_contexts(call.statement))
-    expected = frozenset[str]().union(*map(expected_by, contexts))
-    if expected and _may_raise_at_once(call, expected):
-        return True
-    recorders = [
-        it for it in contexts if last_name(it.node) in (*_WARNING_CATCHERS, "catch_warnings")
-    ]
-    if any(not _names(it, "DeprecationWarning") for it in recorders):
-        return True
-    filters = [mark.call for mark in marks_of(call.scope) if "filterwarnings" in mark.names]
-    return any(map(_speaks_of_the_warning, filter(None, filters)))
+    """To see Python's warning, to show that nothing is awaited, or because the call must raise."""
+    return _must_raise_at_once(call) or _expects_the_warning(call) or _is_proved_unawaited(call)
 
 
-def _names(site: Site[Any], name: str) -> bool:
-    return any(it.node.value == name for it in site.find(cst.Name))
-
-
-def _speaks_of_the_warning(call: Site[cst.Call]) -> bool:
-    return any("never awaited" in str(constant(it)) for it in arguments(call))
-
-
-def _may_raise_at_once(call: Site[cst.Call], expected: frozenset[str]) -> bool:
+def _must_raise_at_once(call: Site[cst.Call]) -> bool:
     """An `async def` runs nothing until it is awaited, except for binding its arguments."""
-    kind, function = value_of(call).kind, callee_of(call).function
-    if kind not in (Kind.COROUTINE, Kind.FUTURE):
+    contexts = flow.enclosing_contexts(call.statement)
+    expected = frozenset[str]().union(*map(expected_by, contexts))
+    value, callee = value_of(call), callee_of(call)
+    if not expected or not value.is_known:
         return False
-    if "TypeError" in expected or kind is Kind.FUTURE:
-        return True
-    statements = function.statements if function and not function.is_async else ()
-    return any(line.keyword == "raise" for line in statements)
+    function = callee.function
+    if function and not function.is_async and value.kind is not Kind.FUTURE:
+        return "TypeError" in expected or any(it.keyword == "raise" for it in function.statements)
+    return value.kind is Kind.FUTURE or ("TypeError" in expected and not can_bind(call))
+
+
+def _expects_the_warning(call: Site[cst.Call]) -> bool:
+    test = call.scope
+    lines = [line for word in _WARNING_FILTERS for line in test.mentioning(word)]
+    filters = [
+        it for line in lines for it in calls_in(line) if last_name(it.node) in _WARNING_FILTERS
+    ]
+    filters += filter(
+        None, (mark.call for mark in marks_of(test) if "filterwarnings" in mark.names)
+    )
+    if not filters:
+        return False
+    compared = (side for claim in claims_among(flow.after(call.statement)) for side in claim.sides)
+    return any(map(_quotes_it, (*filters, *compared))) or any(map(_takes_its_category, filters))
+
+
+def _quotes_it(site: Site[Any]) -> bool:
+    return any("never awaited" in str(constant(it)) for it in site.find(cst.SimpleString))
+
+
+def _takes_its_category(warning_filter: Site[cst.Call]) -> bool:
+    """With no pattern for the message, which would be that of another warning."""
+    given = arguments(warning_filter)
+    texts = [text for it in given if isinstance(text := constant(it), str)]
+    if texts not in ([], ["ignore"], ["ignore::RuntimeWarning"]):
+        return False
+    categories = {value_of(it).name for it in given if value_of(it).kind is Kind.EXTERNAL}
+    return not categories.isdisjoint(_ITS_CATEGORIES) if categories else bool(texts)
+
+
+def _is_proved_unawaited(call: Site[cst.Call]) -> bool:
+    """`mock.assert_not_awaited()` or `mock.await_count == 0` follows."""
+    mock = call.at(call.node.func).path
+    for claim in (
+        claims_among(flow.after(call.statement)) if callee_of(call).kind is Kind.ASYNC_MOCK else ()
+    ):
+        asked = claim.subject.method_call
+        if asked and claim.subject.path == mock and last_name(asked.node) == "assert_not_awaited":
+            return True
+        if claim.says_nothing_is_there and claim.topic.path == f"{mock}.await_count":
+            return True
+    return False

@@ -9,12 +9,14 @@ from collections.abc import Iterator
 from reactlint.api import (
     Kind,
     Module,
+    Scope,
     Screen,
     Site,
     Statement,
     is_instance,
     keywords,
     last_name,
+    query,
     screens,
     value_of,
     words,
@@ -35,6 +37,14 @@ _OPERAND = re.compile(
     r"(?=[\s(\[]*+(not\b)?[\s(]*+(?!await\b|all\(|any\()"
     rf"((?:\w++(?:{_ARGUMENTS}|\[[^\]]*+\])*+\s*+\.)*+\w++)({_ARGUMENTS})?+"
     r"\s*+(?:[:,)]|$|!=|is not\b|and\b|or\b|else\b|for\b))"
+)
+_UNPACKING = re.compile(
+    rf"[(\[]?[\w\s.*]++,[^=]*+=\s*+(?!await\b)(?:(?P<callee>[\w.]++){_ARGUMENTS}$)?"
+)
+# A name or a call that may be a whole side of a comparison.
+_COMPARED = re.compile(
+    r"(?:(?:\bassert|\bin|[=!]=|[<>]=?)[\s(]*+(?!await\b)|assert\w++\(\s*+|[)\]](?=\.))"
+    rf"(?=([\w.]++)({_ARGUMENTS})?+\s*+(?:[,)<>]|$|[=!]=|in\b|not\b))"
 )
 PREDICATES = ("is_set", "done", "cancelled", "is_alive", "locked", "empty")
 FLAGS = ("asyncio.Event", "threading.Event", "anyio.Event", "trio.Event")
@@ -76,7 +86,7 @@ def _awaits_of_a_member(module: Module) -> Iterator[Statement]:
 
 def _may_test_an_object(line: Statement) -> bool:
     code = line.code
-    is_compared = " == " in code or " in " in code or " is None" in code
+    is_compared = "==" in code or " in " in code or " is None" in code
     if is_compared and not (" and" in code or " or" in code or "if " in code or "for " in code):
         return False
     has_own_variables = "for " in code or "lambda" in code
@@ -95,7 +105,40 @@ def _may_be_an_object(operand: str, line: Statement) -> bool:
     return value.kind in (Kind.COROUTINE, Kind.TASK) or is_instance(value, *FLAGS)
 
 
+def _may_unpack_a_coroutine(line: Statement) -> bool:
+    shape = _UNPACKING.match(line.code) if line.scope.is_async else None
+    return shape is not None and _may_be_awaitable(shape["callee"], line)
+
+
+def _may_compare_a_coroutine(line: Statement) -> bool:
+    if not line.scope.is_async or "assert" not in line.code:
+        return False
+    for operand, is_called in _COMPARED.findall(line.code):
+        if is_called and (operand.startswith(".") or _may_be_awaitable(operand, line)):
+            return True
+        if (
+            not is_called
+            and operand in _stored_calls(line.scope)
+            and _may_be_an_object(operand, line)
+        ):
+            return True
+    return False
+
+
+@query()
+def _stored_calls(function: Scope) -> frozenset[str]:
+    parts = (line.code.partition("=") for line in function.statements if not line.keyword)
+    stored = (
+        name
+        for name, _, value in parts
+        if value.endswith(")") and not value.lstrip().startswith("await")
+    )
+    return frozenset(name.partition(":")[0].strip() for name in stored)
+
+
 DROPPED_CALLS = Screen(_dropped_calls)
+UNPACKED_CALLS = keywords("").where(_may_unpack_a_coroutine)
+COMPARISONS = keywords("assert", "").where(_may_compare_a_coroutine)
 AWAITED_MEMBERS = Screen(_awaits_of_a_member)
 CONDITIONS = (
     keywords("assert", "elif", "while")

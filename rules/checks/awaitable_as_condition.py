@@ -4,6 +4,7 @@ from typing import Any
 import libcst as cst
 
 from reactlint.api import (
+    Claim,
     Fault,
     Kind,
     Relation,
@@ -25,21 +26,22 @@ from reactlint.api import (
 )
 
 from ._fixes import add_await
-from ._screens import CONDITIONS, FLAGS, PREDICATES
+from ._screens import COMPARISONS, CONDITIONS, FLAGS, PREDICATES
 
 
 @rule(
     "RL103",
     "error",
     on=(cst.Assert, cst.If, cst.While, cst.IfExp, cst.Expr),
-    screen=CONDITIONS,
+    screen=CONDITIONS | COMPARISONS,
     yields_to=("RL108",),
 )
 def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
     """An object that is always true, used as a condition.
 
     A coroutine, an async property, an observable, an event and an uncalled `is_set` or `done` are
-    all true, whatever the answer that they stand for.
+    all true, whatever the answer that they stand for. This also covers a coroutine that an async
+    test compares, or looks for in a collection, in place of its result.
 
     ## Flagged
     ```python
@@ -60,12 +62,17 @@ def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
     which fails loudly.
 
     ## Fix
-    Safe: awaits a coroutine in an async function.
+    Awaits a coroutine in an async function. That is safe where an assertion itself calls an
+    `async def` or a library's coroutine function.
     """
     is_branch = not isinstance(site.node, cst.Assert | cst.Expr)
     if type(site.node) is cst.Expr and not last_name(site.node.value).startswith("assert"):
         return
-    claims = claims_in(site.at(site.node.test)) if is_branch else claims_among([site.statement])
+    claims = (
+        claims_among([site.statement])
+        if type(site.node) is cst.Expr
+        else claims_in(site.at(site.node.test))
+    )
     for claim in claims:
         is_truth = claim.relation is Relation.TRUE or (
             is_branch and claim.relation is Relation.FALSE
@@ -75,6 +82,29 @@ def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
         if is_truth or claim.relation in (Relation.SOME, Relation.UNEQUAL):
             for subject in _operands(claim.subject):
                 yield from _judge(subject, is_truth, is_branch)
+        elif claim.other and not is_branch and site.scope.is_async:
+            yield from _compared(claim)
+
+
+def _compared(claim: Claim) -> Iterator[Fault]:
+    """Most such claims fail loudly, so a doubtful reading is likely the wrong one."""
+    is_an_operator = type(claim.subject.statement.node) is cst.Assert
+    for side in claim.sides[: 1 + is_an_operator]:
+        value = value_of(side)
+        is_by_annotation = any(step.actual for step in value.trail())
+        if value.kind is not Kind.COROUTINE or (
+            is_by_annotation and claim.relation is not Relation.NOT_IN
+        ):
+            continue
+        made = value.site if type(side.node) is cst.Name and _is_forgotten(side, value) else side
+        found = (
+            awaitable_at(made)
+            if made and type(made.node) is cst.Call and made.scope is side.scope
+            else None
+        )
+        if found and found.is_certain and made and (made == side or made.stored_as == side.path):
+            message = f"`{side.text}` is a coroutine, and not the result that it would give"
+            yield Fault(side, message, "await it", fix=add_await(made, safe=made == side))
 
 
 def _operands(site: Site[Any]) -> list[Site[Any]]:
@@ -93,10 +123,12 @@ def _judge(subject: Site[Any], is_truth: bool, is_branch: bool) -> Iterator[Faul
     if value.optional:
         return
     is_call, name = type(subject.node) is cst.Call, last_name(subject.node)
-    found = awaitable_at(subject) if is_call and is_truth else None
-    if found or (value.kind is Kind.COROUTINE and _is_forgotten(subject, value)):
+    found = (
+        awaitable_at(subject) if is_call and (is_truth or value.kind is Kind.COROUTINE) else None
+    )
+    if found or (value.kind is Kind.COROUTINE and not is_call and _is_forgotten(subject, value)):
         evidence = {found.evidence: "awaited here"} if found and found.evidence else {}
-        fix = add_await(subject, safe=not evidence and not is_branch)
+        fix = add_await(subject, safe=bool(found and found.is_certain) and not is_branch)
         yield Fault(
             subject,
             f"`{text}` is an awaitable, which is always true",
@@ -119,7 +151,7 @@ def _judge(subject: Site[Any], is_truth: bool, is_branch: bool) -> Iterator[Faul
 def _is_forgotten(subject: Site[Any], value: Value) -> bool:
     """A stored coroutine that is awaited later is only being checked for existence."""
     if type(subject.node) is not cst.Name:
-        return type(subject.node) is cst.Call or value.step == last_name(subject.node)
+        return value.step == last_name(subject.node)
     uses = flow.uses_of(subject.path, subject.scope)
     return value.site is not None and all(
         checks_in(use.statement) and not use.is_awaited for use in uses

@@ -9,6 +9,8 @@ from reactlint.api import (
     Kind,
     Site,
     Style,
+    awaitable_at,
+    calls_in,
     checks_in,
     flow,
     last_name,
@@ -57,7 +59,8 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     synchronous fluent libraries such as `sure`.
 
     ## Fix
-    Safe: adds the `await` in an async function.
+    Adds the `await` in an async function. That is safe for an `async def` or a library's assertion,
+    and for a stream assertion with no step after it; otherwise it is unsafe.
     """
     call = flow.dropped_call(site.statement)
     if call is None:
@@ -81,7 +84,17 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     if not site.scope.is_async:
         advice = "end it with `.wait()`" if chain else "make the function async, and await it"
     message = f"`{last_name(call.node)}` is never awaited, so its check cannot fail the test"
-    yield Fault(call, message, advice, related=related, fix=add_await(call, safe=True))
+    yield Fault(
+        call, message, advice, related=related, fix=add_await(call, safe=_can_wait_here(call))
+    )
+
+
+def _can_wait_here(call: Site[cst.Call]) -> bool:
+    """A stream assertion has begun to listen, and a later step may be what it waits for."""
+    if stream_check(call):
+        return all(checks_in(line) or not calls_in(line) for line in flow.after(call.statement))
+    found = awaitable_at(call)
+    return found is not None and found.is_certain
 
 
 def _needs_awaiting(chain: Site[cst.Call]) -> bool:
@@ -95,6 +108,6 @@ def _awaitable_check(call: Site[cst.Call]) -> Check | None:
     kind = value_of(call).kind
     for check in (it for it in checks_in(call.statement) if it.site == call):
         is_listed = check.style is Style.AWAITED and kind not in (Kind.NONE, Kind.PLAIN)
-        if is_listed or (kind is Kind.COROUTINE and check.behind):
+        if is_listed or (check.behind and awaitable_at(call)):
             return check
     return None

@@ -18,7 +18,7 @@ from reactlint.api import (
 
 from ._fixes import add_await, move_await
 from ._on_purpose import is_dropped_on_purpose
-from ._screens import AWAITED_MEMBERS, DROPPED_CALLS
+from ._screens import AWAITED_MEMBERS, DROPPED_CALLS, UNPACKED_CALLS
 
 _OWN_MEMBERS = frozenset(dir(CoroutineType))
 
@@ -27,7 +27,7 @@ _OWN_MEMBERS = frozenset(dir(CoroutineType))
     "RL102",
     "error",
     on=(cst.Expr, cst.Assign, cst.AnnAssign, cst.Await),
-    screen=DROPPED_CALLS | AWAITED_MEMBERS,
+    screen=DROPPED_CALLS | UNPACKED_CALLS | AWAITED_MEMBERS,
     yields_to=("RL101", "RL108"),
 )
 def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
@@ -35,10 +35,12 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
 
     A coroutine that is not awaited never starts, and Python only warns. A dropped future from
     `gather` or `run_in_executor` does not even warn. This also covers an awaitable that is stored
-    and never used, and `await f().x`, which awaits `x` and not `f()`.
+    and never used, a coroutine that is unpacked, an object that wraps a coroutine or an unsent
+    query, and `await f().x`, which awaits `x` and not `f()`.
 
-    Where a call's result is unknown, it counts as awaitable in async code if the same method, on a
-    receiver of the same origin, is awaited elsewhere in the file or in its `conftest.py`.
+    Where a call's result is unknown, it counts as awaitable in async code if a like call is awaited
+    in the file or its `conftest.py`: the same method on a receiver of the same origin, in the same
+    branch, with arguments of the same sort and the same errors expected.
 
     ## Flagged
     ```python
@@ -55,20 +57,24 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Started tasks, objects whose await is optional, commands buffered on a pipeline, calls made to
-    provoke the "never awaited" warning, and sync use of a dual-mode API.
+    Started tasks, objects whose await is optional, a future that the test goes on to release,
+    commands buffered on a pipeline, a function that the test has replaced with a sync stand-in,
+    calls made to provoke the "never awaited" warning, and sync use of a dual-mode API.
 
     ## Fix
-    Adds the `await` in an async function: safe where the call is known to be awaitable, unsafe on
-    evidence from use.
+    Adds the `await` in an async function. That is safe where the callee is an `async def` or a
+    library's coroutine function and nothing may have replaced it; otherwise it is unsafe.
     """
     if type(site.node) is cst.Await:
         yield from _awaits_a_member(site)
         return
-    call = flow.dropped_call(site.statement)
+    unpacked = _unpacked_call(site)
+    call = unpacked or flow.dropped_call(site.statement)
     found = awaitable_at(call) if call else None
     if call is None or found is None or is_dropped_on_purpose(call):
         return
+    if unpacked and not found.is_certain:
+        return  # That would fail loudly, so a doubtful reading is likely the wrong one.
     related: dict[Any, str] = {}
     if found.evidence:
         related[found.evidence] = "awaited here"
@@ -83,8 +89,15 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
         f"`{call.at(call.node.func).text}` is not awaited here, {effect}",
         "await it" if site.scope.is_async else "make the function async, and await it",
         related=related,
-        fix=add_await(call, safe=found.evidence is None),
+        fix=add_await(call, safe=found.is_certain),
     )
+
+
+def _unpacked_call(site: Site[Any]) -> Site[cst.Call] | None:
+    match site.node:
+        case cst.Assign([cst.AssignTarget(cst.Tuple() | cst.List())], cst.Call() as call):
+            return site.at(call) if site.scope.is_async else None
+    return None
 
 
 def _awaits_a_member(site: Site[cst.Await]) -> Iterator[Fault]:

@@ -8,8 +8,6 @@ from reactlint.api import (
     Module,
     Site,
     Value,
-    argument,
-    constant,
     is_named,
     member,
     patch_at,
@@ -73,9 +71,8 @@ def _replaced_by(call: Site[cst.Call]) -> list[Value]:
     """A mock's spec; or what is patched, and its owner."""
     made = value_of(call)
     if patch := patch_at(call):
-        target = argument(call, 0, "target")
-        if target and not isinstance(constant(target), str):
-            owner = value_of(target)
+        if patch.owner:
+            owner = value_of(patch.owner)
         else:
             owner = resolve(patch.path.rpartition(".")[0], call.module)
         return [member(owner, patch.name), owner]

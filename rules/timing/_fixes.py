@@ -23,7 +23,7 @@ from reactlint.api import (
     vocabulary,
 )
 
-from ._expectations import awaits_a_change
+from ._changes import awaits_a_change
 
 _DEFAULT_DEADLINE = 10
 _PURE_FUNCTIONS = frozenset("abs bool dict isinstance len list set sorted str sum tuple".split())
@@ -60,7 +60,7 @@ def to_eventually(sleep: Sleep) -> Rewrite | None:
     said_before = {claim.shape for claim in claims_among(earlier)}
     for claim in claims_among(asserted):
         if claim.shape in said_before or not (
-            _is_positive(claim) and awaits_a_change(claim, earlier)
+            _is_positive(claim) and awaits_a_change(claim, statement)
         ):
             return None
     if not all(map(_is_pure, asserted)) or edits.has_comment(statement):

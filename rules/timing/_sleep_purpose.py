@@ -1,25 +1,27 @@
-"""Why a test sleeps: for a condition, to let nothing happen, or to space things out."""
+"""Why a test sleeps: for a condition, to space things out, or for neither."""
 
-from collections.abc import Iterable
-from enum import Enum, auto
-from itertools import takewhile
-from typing import Any, NamedTuple
+from itertools import islice, takewhile
+from typing import NamedTuple
 
 import libcst as cst
 
 from reactlint.api import (
+    Check,
     Claim,
     Relation,
     Role,
+    Scope,
     Site,
     Sleep,
     Statement,
     Style,
-    argument,
+    arguments,
     called_name,
     calls_in,
+    checks_among,
     checks_in,
     claims_among,
+    confirms_something,
     constant,
     expected_by,
     flow,
@@ -27,252 +29,279 @@ from reactlint.api import (
     in_cleanup,
     in_poll,
     in_test_flow,
+    is_asserted_later,
     is_deadline,
     is_shared,
+    is_test,
     last_name,
-    only_logs,
-    poll_at,
+    query,
     reads_the_clock,
     receiver,
+    references,
     role_of,
     sleeps_in,
+    value_of,
     vocabulary,
 )
 
-from ._expectations import awaits_a_change, poll_just_before, starts_something, was_just_waited_for
+from ._changes import awaits_a_change, is_about_time, speaks_of, starts_something, was_waited_for
+from ._steps import is_step, is_stimulus, main_call, name_of, waits_by_itself
 
 _LONGEST_START_UP = 20
 _CUT_SHORT = ("move_on_after", "move_on_at", "suppress", "CancelScope")
+_QUEUES = ("Queue.put", "Queue.put_nowait")
+_CANCELLATIONS = ("CancelledError", "Cancelled", "get_cancelled_exc_class")
 
 
-class Purpose(Enum):
-    CONDITION = auto()
-    """It stands in for a condition."""
-    SPACING = auto()
-    """It sets timestamps apart, or is itself being timed."""
-    OTHER = auto()
-    """A window in which nothing must happen, a sleep that is cut short, or no visible reason."""
+class Dependant(NamedTuple):
+    """What needs a sleep to have been long enough."""
 
-
-class Anticipation(NamedTuple):
-    purpose: Purpose
-    dependant: Statement | None = None
-    label: str = ""
-    waits_out_expiry: bool = False
-
-
-_NO_WAIT = Anticipation(Purpose.OTHER)
+    statement: Statement
+    label: str
 
 
 def is_fixed_wait(sleep: Sleep) -> bool:
-    """Time that the test flow spends outside any poll."""
-    statement = sleep.call.statement
-    return sleep.seconds != 0 and not in_poll(statement) and in_test_flow(statement)
+    """Real time that the test flow spends outside any poll."""
+    line = sleep.call.statement
+    return sleep.seconds != 0 and not in_poll(line) and in_test_flow(line) and not sleep.is_virtual
 
 
-def anticipation_of(sleep: Sleep) -> Anticipation:
-    statement = sleep.call.statement
-    if _waits_for_nothing(sleep):
-        return _NO_WAIT
-    following = list(takewhile(lambda line: not in_cleanup(line), flow.after(statement)))
-    # A later sleep answers for what follows it.
-    ahead = list(takewhile(lambda line: not _takes_time(line), following))
-    steps, asserted = _split_at_assertions(ahead)
-    claims, stimuli = list(claims_among(asserted)), _stimuli(steps)
-    if _spaces_timestamps(statement, steps, claims):
-        return Anticipation(Purpose.SPACING)
-    earlier = list(flow.before(statement))
-    if claims and not stimuli:
-        first = [*steps, *asserted][0]
-        if _does_its_own_waiting(first) or (first.keyword == "with" and poll_just_before(earlier)):
-            return _NO_WAIT
-        return _before_assertions(statement, earlier, claims)
-    if loop := flow.enclosing_loop(statement):
-        # At the end of a loop's body, a sleep spaces the rounds.
-        earlier, steps = list(filter(loop.contains, earlier)), list(filter(loop.contains, steps))
-        if not steps:
-            return _NO_WAIT
-    is_handing_over = role_of(statement.scope) is not Role.TEST and not (stimuli or loop)
-    if steps and not is_handing_over:
-        return _before_a_step([*_stimuli(steps), *steps][0], earlier, claims)
-    stays_alive = (sleep.seconds or 0) > _LONGEST_START_UP
-    is_last = len(ahead) == len(following)
-    return _ends_start_up(statement, earlier) if is_last and not stays_alive else _NO_WAIT
-
-
-def _before_assertions(
-    sleep: Statement, earlier: list[Statement], claims: list[Claim]
-) -> Anticipation:
-    awaited = next((claim for claim in claims if awaits_a_change(claim, earlier)), None)
-    if awaited is None or was_just_waited_for(claims[0], earlier):
-        return _NO_WAIT
-    assertion, loop = awaited.subject.statement, flow.enclosing_loop(sleep)
-    if loop and (sleep.previous is None or not loop.contains(assertion)):
-        return _NO_WAIT  # It spaces the rounds.
-    repeats_itself = any(it.shape == claims[0].shape for it in claims_among(earlier[:1]))
-    is_named_so = awaited.relation is Relation.EQUAL and sleep.scope.name in vocabulary.NO_CHANGE
-    if (repeats_itself and awaited.relation is Relation.EQUAL) or is_named_so:
-        return _NO_WAIT
-    expires = _speaks_of(map(Site.of, (sleep, assertion, *earlier[:10])), vocabulary.EXPIRY)
-    label = "this needs the wait to have been long enough"
-    return Anticipation(Purpose.CONDITION, assertion, label, expires)
-
-
-def _does_its_own_waiting(step: Statement) -> bool:
-    calls = calls_in(step)
-    is_receiving = any(
-        last_name(it.node) in vocabulary.RECEIVING or argument(it, None, "timeout") for it in calls
+def dependant_of(sleep: Sleep) -> Dependant | None:
+    line = sleep.call.statement
+    if _waits_for_nothing(sleep) or spaces_things_out(sleep):
+        return None
+    following = _steps_after(line)
+    if not following:
+        return _ends_start_up(sleep)
+    if sleeps_in(following[0]) or waits_by_itself(following[0]):
+        return None
+    return (
+        _a_check(line, following) or _a_cut_off(line, following[0]) or _a_peer(sleep, following[0])
     )
-    poll = flow.step_of(step)
-    is_polling = poll is not None and last_name(poll.node) in vocabulary.POLLING
-    return is_polling or (is_receiving and step.awaits and not checks_in(step))
 
 
-def _speaks_of(sites: Iterable[Site[Any]], words: vocabulary.Words) -> bool:
-    return any(name.node.value in words for site in sites for name in site.find(cst.Name))
+def spaces_things_out(sleep: Sleep) -> bool:
+    """It sets timestamps or the steps of a series apart, or is itself being timed."""
+    line = sleep.call.statement
+    before, following = _steps_before(line), _steps_after(line)
+    loop = flow.enclosing_loop(line)
+    if loop and (line.previous is None or not following or not loop.contains(following[0])):
+        return True
+    if before and following and not checks_in(following[0]):
+        if _is_like(before[0], following[0]) and is_stimulus(following[0]):
+            return True
+        is_timed = all(any(map(reads_the_clock, calls_in(it))) for it in (before[0], following[0]))
+        if is_timed or any(name in vocabulary.DURATION for name in following[0].binds):
+            return True
+    if len(before) > 2 and sleeps_in(before[1]) and _is_like(before[0], before[2]):
+        since = takewhile(lambda it: it is not before[2], flow.before(line))
+        return sleeps_in(before[1])[0].seconds == sleep.seconds and not any(checks_among(since))
+    claims = list(claims_among(_until_the_next_sleep(following)))
+    return any(map(is_about_time, claims)) and not any(awaits_a_change(it, line) for it in claims)
 
 
-def _takes_time(statement: Statement) -> bool:
-    return any(sleep.seconds != 0 for sleep in sleeps_in(statement))
+def _is_like(one: Statement, other: Statement) -> bool:
+    calls = main_call(one), main_call(other)
+    return None not in calls and len({it.at(it.node.func).shape for it in calls if it}) == 1
+
+
+def _steps_before(sleep: Statement) -> list[Statement]:
+    return list(islice(filter(is_step, flow.before(sleep)), 4))
+
+
+@query(on_cycle=[])
+def _steps_after(sleep: Statement) -> list[Statement]:
+    later = takewhile(lambda line: not in_cleanup(line), flow.after(sleep))
+    return [line for line in islice(later, 40) if checks_in(line) or is_step(line) or line.binds]
+
+
+def _until_the_next_sleep(lines: list[Statement]) -> list[Statement]:
+    return list(takewhile(lambda line: not any(it.seconds != 0 for it in sleeps_in(line)), lines))
 
 
 def _waits_for_nothing(sleep: Sleep) -> bool:
     """It is meant to be cut short, to be timed, or to vary."""
-    statement = sleep.call.statement
-    for context in flow.enclosing_contexts(statement):
+    line = sleep.call.statement
+    for context in flow.enclosing_contexts(line):
         if expected_by(context) or last_name(context.node) in _CUT_SHORT:
             return True
-        if is_deadline(context) and context.statement.body[-1] is statement:
+        # Such a block times the sleep or holds something; another `async with` may start a peer.
+        block = context.statement
+        if block.body[-1] is line and (
+            is_deadline(context) or (block.body == [line] and not block.is_async)
+        ):
             return True
-    is_random = any(called_name(it).startswith("random.") for it in calls_in(statement))
-    if _fills_a_plain_with(statement) or is_random:
+    if any(called_name(call).startswith("random.") for call in calls_in(line)):
         return True
-    following = next(flow.after(statement), None)
-    if following and any(check.style is Style.FAIL for check in checks_in(following)):
+    following = next(flow.after(line), None)
+    if following and _shows_it_was_not_reached(following):
         return True
-    if following and constant(_assigned_by(following)) is True:
-        denied = (it for it in claims_among(flow.after(statement)) if it.relation is Relation.FALSE)
-        if any(claim.subject.path in following.binds for claim in denied):
-            return True
-    caught = (name for handler in handlers_around(statement) for name in handler.caught)
     return any(
-        name in ("CancelledError", "Cancelled", "get_cancelled_exc_class") for name in caught
+        name in _CANCELLATIONS for handler in handlers_around(line) for name in handler.caught
     )
 
 
-def _assigned_by(statement: Statement) -> Site[Any] | None:
-    node = statement.node
-    return Site(node.value, statement) if type(node) is cst.Assign else None
+def _shows_it_was_not_reached(line: Statement) -> bool:
+    """`pytest.fail()`, or `finished = True` before `assert not finished`."""
+    if type(line.node) is cst.Assign and constant(Site(line.node.value, line)) is True:
+        denied = (it for it in claims_among(flow.after(line)) if it.relation is Relation.FALSE)
+        return any(claim.subject.path in line.binds for claim in denied)
+    return any(check.style is Style.FAIL for check in checks_in(line))
 
 
-def _fills_a_plain_with(sleep: Statement) -> bool:
-    """Such a block times the sleep or holds something; `async with` may start a peer."""
-    block = sleep.parent
-    if block is None or block.keyword != "with" or block.is_async:
-        return False
-    return block.stop == block.index + 2
-
-
-def _split_at_assertions(ahead: list[Statement]) -> tuple[list[Statement], list[Statement]]:
-    """What runs before the first assertion, and the assertions that come before the next action."""
-    steps: list[Statement] = []
-    asserted: list[Statement] = []
-    for line in ahead:
-        styles = {check.style for check in checks_in(line)} - {Style.FAIL}
-        if asserted and (Style.RAISES in styles or (not styles and _is_action(line))):
-            break
-        if styles:
-            asserted.append(line)
-        elif not asserted and (calls_in(line) or _is_action(line)) and not _only_reports(line):
-            steps.append(line)
-    return steps, asserted
-
-
-def _is_action(statement: Statement) -> bool:
-    is_step = flow.step_of(statement) is not None and not _only_reports(statement)
-    return is_step or statement.keyword in ("with", "while") or statement.awaits
-
-
-def _only_reports(statement: Statement) -> bool:
-    step = flow.step_of(statement)
-    return step is not None and (only_logs(step) or called_name(step) == "gc.collect")
-
-
-def _stimuli(steps: list[Statement]) -> list[Statement]:
-    """Steps that are taken for their effect, not for a result."""
-    return [
-        line
-        for line in steps
-        if (flow.step_of(line) and not sleeps_in(line))
-        or _only_awaits(line)
-        or any(
-            last_name(call.node) in vocabulary.SENDING
-            for call in calls_in(line)[:1]
-            if receiver(call)
+def _a_check(sleep: Statement, following: list[Statement]) -> Dependant | None:
+    """Of what is there when the sleep ends: asserted at once, or read then and asserted later."""
+    at_once = list(
+        takewhile(
+            lambda it: not (is_stimulus(it) or sleeps_in(it) or waits_by_itself(it)), following
         )
-        or poll_at(line)
+    )
+    reads = [line for line in at_once if line.binds and not checks_in(line)]
+    later = (it for read in reads for it in flow.leads_to(read, read.binds) if it not in at_once)
+    judging = [
+        line for line in (*at_once, *later) if any(_is_a_verdict(it) for it in checks_in(line))
     ]
-
-
-def _only_awaits(statement: Statement) -> bool:
-    return type(statement.node) is cst.Expr and type(statement.node.value) is cst.Await
-
-
-def _spaces_timestamps(sleep: Statement, steps: list[Statement], claims: list[Claim]) -> bool:
-    inexact = (Relation.UNEQUAL, Relation.ABOUT)
-    ordered = [it for it in claims if it.relation.direction or it.relation in inexact]
-    if any(_speaks_of(claim.sides, vocabulary.TIMESTAMP) for claim in ordered):
-        return True
-    if steps and any(name in vocabulary.DURATION for name in steps[0].binds):
-        return True  # The sleep itself is being timed.
-    neighbours = (sleep.previous, *steps[:1])
-    return bool(steps) and all(it and any(map(reads_the_clock, calls_in(it))) for it in neighbours)
-
-
-def _before_a_step(step: Statement, earlier: list[Statement], claims: list[Claim]) -> Anticipation:
-    since_last_wait = list(takewhile(lambda line: not sleeps_in(line), earlier))
-    started = next(filter(starts_something, since_last_wait[:4]), None)
-    names = [last_name(call.node) for call in calls_in(step)]
+    claims = list(claims_among(judging))
+    awaited = next((claim for claim in claims if awaits_a_change(claim, sleep)), None)
     if (
-        step.keyword in flow.LOOPS
-        or _waits_by_itself(step, names)
-        or (poll_just_before(earlier) and "cancel" not in names)
+        awaited is None
+        or was_waited_for(claims[0], sleep)
+        or _repeats_the_last(claims[0], sleep, awaited)
     ):
-        return _NO_WAIT
-    repeats = earlier and names[:1] == [last_name(it.node) for it in calls_in(earlier[0])][:1]
-    if repeats or (earlier and earlier[0].keyword == "del"):
-        return _NO_WAIT
-    if "cancel" in names and since_last_wait:
-        return Anticipation(Purpose.CONDITION, step, "cancels whatever has been reached by then")
-    if names and names[0] in vocabulary.TIDYING and all(it.says_nothing_is_there for it in claims):
-        return _NO_WAIT
-    if started:
-        return Anticipation(Purpose.CONDITION, step, "this needs the other side to be ready")
-    return _NO_WAIT
+        return None
+    if _outlasts_an_expiry(sleep, claims):
+        return None
+    return Dependant(awaited.subject.statement, "this needs the wait to have been long enough")
 
 
-def _waits_by_itself(step: Statement, names: list[str]) -> bool:
-    if _only_awaits(step) and not names:
+def _is_a_verdict(check: Check) -> bool:
+    return check.style not in (Style.FAIL, Style.RAISES)
+
+
+def _repeats_the_last(first: Claim, sleep: Statement, awaited: Claim) -> bool:
+    """Assertions that open as those before the sleep ended show that nothing has changed."""
+    last = claims_among(islice(flow.before(sleep), 1))
+    return awaited.relation is Relation.EQUAL and any(it.shape == first.shape for it in last)
+
+
+def _outlasts_an_expiry(sleep: Statement, claims: list[Claim]) -> bool:
+    """A time to live is judged by the clock, so a slow machine only helps."""
+    if any(speaks_of(claim.subject, vocabulary.EXPIRY) for claim in claims):
         return True
-    return bool(names) and names[0] in vocabulary.JOINING
+    nearby = (line for line in (sleep, *islice(flow.before(sleep), 10)) if not line.defines)
+    is_set = sleep.scope.name in vocabulary.EXPIRY or any(
+        speaks_of(Site.of(it), vocabulary.EXPIRY) for it in nearby
+    )
+    return is_set and any(claim.says_nothing_is_there for claim in claims)
 
 
-def _ends_start_up(sleep: Statement, earlier: list[Statement]) -> Anticipation:
+def _a_cut_off(sleep: Statement, step: Statement) -> Dependant | None:
+    """Work is stopped, and then what it got done during the sleep is checked."""
+    name = name_of(step)
+    if name not in vocabulary.TIDYING or not is_stimulus(step):
+        return None
+    unwaited = _unwaited_steps(sleep)
+    if unwaited and (name == "cancel" or starts_something(unwaited[0])):
+        verdicts = (it for it in flow.after(step) if any(map(_is_a_verdict, checks_in(it))))
+        is_meant_to_hit_it = name == "cancel" and starts_something(unwaited[0])
+        if is_meant_to_hit_it or any(awaits_a_change(it, sleep) for it in claims_among(verdicts)):
+            return Dependant(step, "this stops the work wherever it has got to")
+    collectors = _collectors(sleep)
+    for line in flow.leads_to(step, collectors) if collectors else ():
+        is_judged = any(awaits_a_change(claim, sleep) for claim in claims_among([line]))
+        if is_judged or (line.keyword == "return" and _result_is_asserted(line.scope)):
+            return Dependant(line, "this has only what arrived during the sleep")
+    return None
+
+
+def _unwaited_steps(sleep: Statement) -> list[Statement]:
+    """Those since the test last waited in any way, latest first."""
+
+    def waits(line: Statement) -> bool:
+        return bool(sleeps_in(line)) or (waits_by_itself(line) and not starts_something(line))
+
+    return list(takewhile(lambda line: not waits(line), _steps_before(sleep)))
+
+
+def _collectors(sleep: Statement) -> frozenset[str]:
+    """`seen` of an earlier `subscribe(seen.append)`."""
+    lines = (line for line in flow.before(sleep) if ".append" in line.code)
+    methods = (it for line in lines for it in Site.of(line).find(cst.Attribute) if it.passed_to)
+    return frozenset[str]().union(
+        *(it.variables for it in methods if last_name(it.node) == "append")
+    )
+
+
+def _result_is_asserted(function: Scope) -> bool:
+    callers = (site.statement for site in references(function))
+    return any(checks_in(it) or is_asserted_later(it.binds, it) for it in callers)
+
+
+def _a_peer(sleep: Sleep, step: Statement) -> Dependant | None:
+    """A stimulus that is lost, or refused, unless the other side is ready."""
+    line = sleep.call.statement
+    if step.keyword in flow.LOOPS or checks_in(step) or not is_step(step) or _is_kept(step):
+        return None
+    is_a_send = vocabulary.SENDING.start(name_of(step)) or _signals(step)
+    if name_of(step) in vocabulary.TIDYING and not is_a_send:
+        return _ends_start_up(sleep) if role_of(line.scope) is not Role.TEST else None
+    is_unjudged = is_test(line.scope) and not any(checks_among(flow.after(line)))
+    if is_unjudged or (line.previous and line.previous.keyword == "del"):
+        return None
+    before = [it for it in _unwaited_steps(line) if not it.contains(line)]
+    started = next(filter(starts_something, before), None)
+    # A connection that has been made needs no time, unless messages are then routed by it.
+    if started and not _is_like(started, step) and (is_a_send or name_of(started) != "connect"):
+        return Dependant(step, "this needs the other side to be ready")
+    is_prepared = _prepares_a_listener(before[0], step) if before else _is_gathered(line.scope)
+    return (
+        Dependant(step, "this is lost unless the listener is ready")
+        if is_a_send and is_prepared
+        else None
+    )
+
+
+def _is_kept(step: Statement) -> bool:
+    """A flag that is set, or an item that is queued, is still there for a peer that comes late."""
+    call = main_call(step)
+    return call is not None and (
+        called_name(call).endswith(_QUEUES) or (name_of(step) == "set" and not call.node.args)
+    )
+
+
+def _signals(step: Statement) -> bool:
+    """A process must have set its handler first; SIGKILL needs none."""
+    given = (value_of(it).name for call in calls_in(step) for it in arguments(call))
+    return any(name.startswith("signal.SIG") and name != "signal.SIGKILL" for name in given)
+
+
+def _prepares_a_listener(action: Statement, stimulus: Statement) -> bool:
+    """It acts on one object, the stimulus on another, and what the first then gets is checked."""
+    listener, sender = (it and receiver(it) for it in (main_call(action), main_call(stimulus)))
+    if listener is None or sender is None or not listener.variables.isdisjoint(sender.variables):
+        return False
+    return is_stimulus(action) and confirms_something(flow.leads_to(stimulus, listener.variables))
+
+
+def _is_gathered(function: Scope) -> bool:
+    """Beside another coroutine, which is what it gives a head start."""
+    takers = (call.passed_to for site in references(function) if (call := site.called_as))
+    return any(it and last_name(it.node) == "gather" and len(it.node.args) > 1 for it in takers)
+
+
+def _ends_start_up(sleep: Sleep) -> Dependant | None:
     """A helper or fixture that sets something going, sleeps, and hands over."""
-    scope = sleep.scope
-    if role_of(scope) is Role.TEST or scope.name in vocabulary.TIDYING:
-        return _NO_WAIT
-    # In a fake or a nested function, a sleep after a plain step may be simulated work.
-    acts = [line for line in earlier if calls_in(line) and not _only_reports(line)]
-    for line in acts[:4]:
-        if starts_something(line) or (
-            is_shared(scope) and line is sleep.previous and _is_command(line)
-        ):
-            return Anticipation(Purpose.CONDITION, line, "this may take longer")
-    return _NO_WAIT
+    line, function = sleep.call.statement, sleep.call.scope
+    stays_alive = (sleep.seconds or 0) > _LONGEST_START_UP
+    if role_of(function) is Role.TEST or function.name in vocabulary.TIDYING or stays_alive:
+        return None
+    for step in _steps_before(line):
+        # In a fake or a nested function, a sleep after a plain step may be simulated work.
+        is_a_command = is_shared(function) and step is line.previous and flow.step_of(step)
+        if starts_something(step) or (is_a_command and _may_take_a_while(name_of(step))):
+            return Dependant(step, "this may take longer")
+    return None
 
 
-def _is_command(statement: Statement) -> bool:
-    step = flow.step_of(statement)
-    name = last_name(step.node) if step else ""
-    return bool(name) and name not in ("append", "add", "set") and name not in vocabulary.TIDYING
+def _may_take_a_while(name: str) -> bool:
+    return name not in ("append", "add", "set") and name not in vocabulary.TIDYING

@@ -4,7 +4,7 @@ import libcst as cst
 
 from reactlint.api import Fault, Site, rule, screens, sleep_at
 
-from ._sleep_purpose import Purpose, anticipation_of, is_fixed_wait
+from ._sleep_purpose import dependant_of, is_fixed_wait, spaces_things_out
 
 
 @rule(
@@ -41,9 +41,9 @@ def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     `sleep(0)`, polling loops, background code, virtual clocks, and the spacing of timestamps.
     """
     sleep = sleep_at(call)
-    if sleep is None or not is_fixed_wait(sleep) or sleep.is_virtual:
+    if sleep is None or not is_fixed_wait(sleep):
         return
-    if anticipation_of(sleep).purpose is Purpose.OTHER:
+    if not spaces_things_out(sleep) and dependant_of(sleep) is None:
         yield Fault(
             call,
             "the test waits for a fixed time",

@@ -5,7 +5,7 @@ import libcst as cst
 from reactlint.api import Fault, Site, edits, rule, screens, sleep_at
 
 from ._fixes import to_eventually
-from ._sleep_purpose import Purpose, anticipation_of, is_fixed_wait
+from ._sleep_purpose import dependant_of, is_fixed_wait
 
 
 @rule(
@@ -21,7 +21,8 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     The length is a guess: too short on a busy machine, where the test flakes, and wasted time
     everywhere else. A sleep counts when an assertion, a read, a cancellation or a step that needs a
     peer depends on it, or when it ends a start-up helper. It covers `time`, asyncio, anyio, trio,
-    gevent, Tornado, an awaited `reactivex.timer` and the functions in `sleep-functions`.
+    gevent, Tornado, Twisted, Playwright, Textual, an awaited `reactivex.timer`, a helper that only
+    sleeps, and the functions in `sleep-functions`.
 
     ## Flagged
     ```python
@@ -42,7 +43,8 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Left alone
     `sleep(0)`, polling loops, background code, virtual clocks, a sleep that is meant to be cut
-    short, a window in which nothing must happen, and the spacing of timestamps or stimuli.
+    short, a window in which nothing must happen, one that outlasts an expiry, one before a step
+    that waits by itself, and the spacing of timestamps or stimuli.
 
     ## Fix
     Unsafe: retries the assertions that follow with `eventually`, if they have no side effects, each
@@ -51,18 +53,16 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):
         return
-    found = anticipation_of(sleep)
-    if found.purpose is not Purpose.CONDITION or sleep.is_virtual:
+    dependant = dependant_of(sleep)
+    if dependant is None:
         return
     advice = "wait on the condition with a deadline: an event, or `reactlint.testing.eventually`"
-    if found.waits_out_expiry:
-        advice = "inject a clock and move it past the expiry, or use `reactlint.testing.eventually`"
     length = "a fixed time" if sleep.seconds is None else f"{sleep.seconds:g} s"
     yield Fault(
         call,
         f"sleeping for {length} is a guess at how long the work takes",
         edits.noting_the_dependency(advice, call.module),
-        related={found.dependant: found.label},
+        related={dependant.statement: dependant.label},
         fix=to_eventually(sleep),
         seconds=sleep.seconds or 0,
     )

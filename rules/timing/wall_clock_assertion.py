@@ -1,10 +1,10 @@
 from collections.abc import Iterator
-from typing import Any
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 import libcst as cst
 
 from reactlint.api import (
-    NOT_CONSTANT,
     Claim,
     Fault,
     Module,
@@ -13,8 +13,10 @@ from reactlint.api import (
     Site,
     Statement,
     argument,
+    calls_in,
     claims_among,
     constant,
+    flow,
     has_fake_clock,
     in_poll,
     last_name,
@@ -23,17 +25,22 @@ from reactlint.api import (
     receiver,
     rule,
     screens,
+    sleeps_in,
     value_of,
     vocabulary,
 )
 
 _TRANSPARENT = ("total_seconds", "round", "int", "float", "abs")
 _COMPARISONS = ("<", ">", "approx", "Less", "Greater", "Almost")
+_CLOCKS = ("time", "monotonic", "perf_counter", "current_time", "now", "default_timer")
+_UNITS = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1, "milliseconds": 0.001}
 _MAX_DEPTH = 8
 
 
 def _assertions_near_a_clock(module: Module) -> Iterator[Statement]:
-    for header in dict.fromkeys(screens.CLOCK_READS.blocks("def").pick(module)):
+    """In the functions that read a clock, or call a helper that does."""
+    timers = screens.words_from(lambda it: screens.helpers_mentioning(it, _CLOCKS))
+    for header in dict.fromkeys((screens.CLOCK_READS | timers).blocks("def").pick(module)):
         lines = module.statements[header.index : header.stop]
         yield from (line for line in lines if "assert" in line.code)
 
@@ -65,56 +72,105 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Lower bounds, a poll's deadline guard, fake clocks, and tests that are marked serial or with
-    `xdist_group`.
+    Lower bounds, fake clocks, tests that are marked serial or with `xdist_group`, and hang guards:
+    a poll's, and a bound with a second to spare, or two where the timed code awaits.
     """
     statement = site.statement
-    for claim in claims_among([statement]):
-        if not _bounds_elapsed_time(claim) or in_poll(statement):
-            continue
-        marks = (name for mark in marks_of(site.scope) for name in mark.names)
-        if not has_fake_clock(site.scope) and not any(
-            it in vocabulary.ONE_AT_A_TIME for it in marks
-        ):
-            yield Fault(
-                site,
-                "this upper bound on real time fails on a slow machine",
-                "assert on what happened, such as an order or an overlap, or use a fake clock",
-            )
-            return
+    bounds = [it for it in map(_bound_of, claims_among([statement])) if it]
+    if not any(_is_tight(it, statement) for it in bounds if it.is_upper) or in_poll(statement):
+        return
+    marks = (name for mark in marks_of(site.scope) for name in mark.names)
+    if not has_fake_clock(site.scope) and not any(it in vocabulary.ONE_AT_A_TIME for it in marks):
+        yield Fault(
+            site,
+            "this upper bound on real time fails on a slow machine",
+            "assert on what happened, such as an order or an overlap, or use a fake clock",
+        )
 
 
-def _bounds_elapsed_time(claim: Claim) -> bool:
+class _Bound(NamedTuple):
+    start: Site[Any]
+    end: Site[Any]
+    is_upper: bool
+    seconds: float | None
+
+
+def _is_tight(upper: _Bound, statement: Statement) -> bool:
+    """A bound that leaves seconds to spare is a hang guard. Work across a loop needs more room."""
+    if upper.seconds is None:
+        return True
+    nearby = filter(None, (statement.previous, statement, statement.next))
+    bounds = filter(None, map(_bound_of, claims_among(nearby)))
+    floor = max(
+        (it.seconds or 0 for it in bounds if not it.is_upper and it.start == upper.start), default=0
+    )
+    span = list(
+        takewhile(
+            lambda line: line.index <= upper.end.statement.index, flow.after(upper.start.statement)
+        )
+    )
+    slept = sum(it.seconds or 0 for line in span for it in sleeps_in(line))
+    return upper.seconds - max(floor, slept) < (2 if any(line.awaits for line in span) else 1)
+
+
+def _bound_of(claim: Claim) -> _Bound | None:
     is_approximate = claim.relation is Relation.ABOUT
     sign = claim.relation.direction or int(is_approximate)
     if claim.other is None or not sign:
-        return False
+        return None
     terms = [*_terms(claim.subject, sign, _MAX_DEPTH), *_terms(claim.other, -sign, _MAX_DEPTH)]
     readings = sorted(
-        (term for term in terms if reads_the_clock(term[0])),
-        key=lambda term: term[0].statement.index,
+        (it for it in terms if reads_the_clock(it[0])), key=lambda it: it[0].statement.index
     )
-    if len(readings) != 2 or len(terms) == 2 or readings[0][1] == readings[1][1]:
-        return False
-    if any(constant(site) == 0 for site, _ in terms) and len(terms) == 3:
-        return False  # Only an order: `end - start <= 0`.
-    return is_approximate or readings[1][1] > 0
+    limits = [(_amount(site), weight) for site, weight in terms if not reads_the_clock(site)]
+    if len(readings) != 2 or readings[0][1] != -readings[1][1] or all(it == 0 for it, _ in limits):
+        return None
+    (start, _), (end, weight) = readings
+    if is_approximate:
+        return _Bound(start, end, True, _tolerance(claim))
+    per_second = weight * (1e9 if last_name(end.node).endswith("_ns") else 1)
+    known = [amount * factor for amount, factor in limits if amount is not None]
+    return _Bound(
+        start, end, weight > 0, -sum(known) / per_second if len(known) == len(limits) else None
+    )
 
 
-def _terms(site: Site[Any], sign: int, depth: int) -> Iterator[tuple[Site[Any], int]]:
-    """The parts of a sum, with their signs, through variables."""
-    made = value_of(site).site if type(site.node) is cst.Name else site
-    match made.node if made and depth else None:
-        case cst.BinaryOperation(left, cst.Add() | cst.Subtract() as operator, right) if made:
-            yield from _terms(made.at(left), sign, depth - 1)
+def _tolerance(claim: Claim) -> float | None:
+    calls = [
+        *(side for side in claim.sides if type(side.node) is cst.Call),
+        *calls_in(claim.subject.statement)[:1],
+    ]
+    given = (argument(call, None, "abs", "delta") for call in calls)
+    return next((_amount(it) for it in given if it), None)
+
+
+def _amount(site: Site[Any]) -> float | None:
+    """A number, or a `timedelta` in seconds."""
+    if type(site.node) is cst.Call and last_name(site.node) in ("timedelta", "duration"):
+        parts = [
+            (_amount(site.at(it.value)), _UNITS.get(last_name(it.keyword))) for it in site.node.args
+        ]
+        known = [amount * unit for amount, unit in parts if amount is not None and unit]
+        return sum(known) if len(known) == len(parts) else None
+    number = constant(site)
+    return number if isinstance(number, int | float) else None
+
+
+def _terms(site: Site[Any], weight: float, depth: int) -> Iterator[tuple[Site[Any], float]]:
+    """The parts of a sum, with their weights, through variables, helpers and tuples."""
+    made = value_of(site).site or site
+    match made.node if depth and _amount(made) is None else None:
+        case cst.BinaryOperation(left, cst.Add() | cst.Subtract() as operator, right):
+            yield from _terms(made.at(left), weight, depth - 1)
             yield from _terms(
-                made.at(right), sign if type(operator) is cst.Add else -sign, depth - 1
+                made.at(right), weight if type(operator) is cst.Add else -weight, depth - 1
             )
-        case cst.BinaryOperation(left, cst.Multiply() | cst.Divide(), right) if (
-            made and constant(made.at(right)) is not NOT_CONSTANT
+        case cst.BinaryOperation(left, cst.Multiply() | cst.Divide() as operator, right) if (
+            factor := _amount(made.at(right))
         ):
-            yield from _terms(made.at(left), sign, depth - 1)
-        case cst.Call() if made and last_name(made.node) in _TRANSPARENT:
-            yield from _terms(receiver(made) or argument(made, 0) or site, sign, depth - 1)
+            scaled = weight * factor if type(operator) is cst.Multiply else weight / factor
+            yield from _terms(made.at(left), scaled, depth - 1)
+        case cst.Call() if last_name(made.node) in _TRANSPARENT:
+            yield from _terms(receiver(made) or argument(made, 0) or site, weight, depth - 1)
         case _:
-            yield made or site, sign
+            yield made, weight

@@ -1,8 +1,9 @@
 import asyncio
+import threading
 import time
 
 from reactlint.testing import eventually
-from shop import BrokenTill, SlowTill
+from shop import BrokenTill, SlowTill, stamp_at_the_end_of_a_second
 
 
 class TestRL201:
@@ -70,3 +71,35 @@ class TestRL205:
         till.start()
         await till.cycle()
         assert not till.alarms
+
+
+class TestRL206:
+    async def test_fails_wrongly(self):
+        assert await asyncio.wait_for(SlowTill().total(), 0.01) == 3
+
+    async def test_advised_passes(self):
+        assert await asyncio.wait_for(SlowTill().total(), 10) == 3
+
+
+class TestRL207:
+    def test_fails_wrongly(self):
+        assert stamp_at_the_end_of_a_second() == int(time.time())
+
+    def test_advised_passes(self):
+        before = int(time.time())
+        assert before <= stamp_at_the_end_of_a_second() <= time.time()
+
+
+class TestRL208:
+    def test_fails_wrongly(self):
+        sold = []
+        clerk = threading.Timer(0.5, lambda: sold.append("tea"))
+        clerk.start()
+        assert sold == ["tea"]
+
+    def test_advised_passes(self):
+        sold = []
+        clerk = threading.Timer(0.05, lambda: sold.append("tea"))
+        clerk.start()
+        clerk.join(10)
+        assert sold == ["tea"]

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 
 import reactivex
 from reactivex import Observable
@@ -98,3 +99,10 @@ def stocked_index() -> Index:
     index = Index()
     getattr(index, "put")("a", 1)
     return index
+
+
+def stamp_at_the_end_of_a_second():
+    stamp = int(time.time())
+    while int(time.time()) == stamp:
+        time.sleep(0.01)
+    return stamp

@@ -61,9 +61,9 @@ async def test_peer_must_be_ready(mill, farm):
     assert await mill.next() == "grain"
 
 
-async def test_expiry(cache):
+async def test_a_slow_machine_only_helps_an_expiry(cache):
     await cache.set("k", 1, ttl=0.1)
-    await asyncio.sleep(0.2)  # expect: sleep-as-wait
+    await asyncio.sleep(0.2)
     assert await cache.get("k") is None
 
 

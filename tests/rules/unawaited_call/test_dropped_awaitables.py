@@ -110,7 +110,7 @@ async def test_mocks():
     bell = mock.AsyncMock()
     bell.ring()  # expect: unawaited-call
     bell.reset_mock()
-    bell.ring.assert_not_awaited()
+    bell.ring.assert_not_called()
     oven = mock.create_autospec(Oven)
     oven.heat()  # expect: unawaited-call
     oven.start()
@@ -147,7 +147,11 @@ class OvenTest(unittest.IsolatedAsyncioTestCase):
 async def test_evidence_under_raises(client):
     await client.send(1)
     with pytest.raises(ConnectionError):
-        client.send(2)  # expect: unawaited-call
+        client.send(2)
+    with pytest.raises(BrokenPipeError):
+        await client.flush(3)
+    with pytest.raises(ConnectionError):
+        client.flush(4)  # expect: unawaited-call
     with pytest.raises(TypeError):
         client.send()
 

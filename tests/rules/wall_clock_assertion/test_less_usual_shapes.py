@@ -24,7 +24,7 @@ class Ferry:
 def test_datetime_bound(ferry):
     began = datetime.now()
     ferry.run()
-    assert datetime.now() - began < timedelta(seconds=1)  # expect: wall-clock-assertion
+    assert datetime.now() - began < timedelta(milliseconds=500)  # expect: wall-clock-assertion
 
 
 def test_deadline_guard(ferry):

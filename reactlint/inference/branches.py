@@ -1,0 +1,123 @@
+"""What the conditions around a statement say: whether it runs, and which class a name holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import libcst as cst
+
+from reactlint.base.query import query
+from reactlint.inference import annotations as types
+from reactlint.inference import infer, members, naming
+from reactlint.inference.values import UNKNOWN, Kind, Value, merge
+from reactlint.syntax.bindings import always_leaves, always_precedes, binders_of
+from reactlint.syntax.nodes import NOT_CONSTANT, dotted
+from reactlint.syntax.site import Site
+from reactlint.syntax.tree import Scope, Statement
+
+Condition = tuple[Site[Any], bool]
+"""An expression, and whether it is true."""
+
+
+def conditions_around(statement: Statement) -> Iterator[Condition]:
+    """Those of the `if` arms that it stands in, innermost first."""
+    for arm in statement.ancestors():
+        if arm.opener.keyword == "if":
+            for test in (arm.opener, *arm.opener.clauses()):
+                if test.index <= arm.index:
+                    yield from _tested_by(test, test is arm)
+
+
+def _tested_by(test: Statement, holds: bool) -> Iterator[Condition]:
+    if isinstance(test.node, cst.If | cst.Assert):
+        yield from _parts(Site(test.node.test, test), holds)
+
+
+def _parts(site: Site[Any], holds: bool) -> Iterator[Condition]:
+    match site.node:
+        case cst.UnaryOperation(cst.Not(), inner):
+            yield from _parts(site.at(inner), not holds)
+        case cst.BooleanOperation(left, operator, right) if (type(operator) is cst.And) == holds:
+            yield from (part for side in (left, right) for part in _parts(site.at(side), holds))
+        case _:
+            yield site, holds
+
+
+def is_dead(statement: Statement) -> bool:
+    """Whether a constant of a module rules it out."""
+    headers = (scope.header for scope in statement.scope.outward() if scope.header)
+    conditions = (it for line in (statement, *headers) for it in conditions_around(line))
+    return any(_fixed_truth(site) is (not holds) for site, holds in conditions)
+
+
+def _fixed_truth(site: Site[Any]) -> bool | None:
+    made = infer.value_of(site).site if site.path or site.is_literal else None
+    if made is None or not (made == site or _is_a_module_constant(made)):
+        return None
+    literal = naming.constant(site)
+    return None if literal is NOT_CONSTANT else bool(literal)
+
+
+def _is_a_module_constant(made: Site[Any]) -> bool:
+    """Bound once at the top of test code. The product's own may be changed from outside."""
+    module, name = made.module, made.stored_as
+    if made.scope.header or made.statement.parent or not module.project.is_test_code(module.path):
+        return False
+    is_rebound = any(line.keyword == "global" for line in module.scope.mentioning(name))
+    return len(binders_of(module.scope, name)) == 1 and not is_rebound
+
+
+def narrowed(site: Site[Any], value: Value) -> Value:
+    """The value of a name, given the `isinstance` checks on the way to it."""
+    for test in _type_tests(site.scope, site.path):
+        holds = _outcome_at(test.statement, test, site.statement)
+        if holds is not None and not _is_rebound(site, test.statement):
+            value = _narrow(value, test.at(test.node.args[1].value), holds)
+    return value
+
+
+@query(on_cycle=[])
+def _type_tests(scope: Scope, name: str) -> list[Site[cst.Call]]:
+    lines = [
+        it
+        for it in scope.mentioning("isinstance")
+        if it.scope is scope and name in it.code.partition("isinstance")[2]
+    ]
+    calls = (call for line in lines for call in Site.of(line).find(cst.Call))
+    tests = (it for it in calls if dotted(it.node.func) == "isinstance" and len(it.node.args) == 2)
+    return [it for it in tests if dotted(it.node.args[0].value) == name]
+
+
+def _outcome_at(line: Statement, test: Site[Any], use: Statement) -> bool | None:
+    """How a test in an earlier `if` or `assert` must have come out for a use to be reached."""
+    if line.index >= use.index:
+        return None
+    known = list(conditions_around(use)) if line.keyword in ("if", "elif") else []
+    if always_precedes(line, use) and not line.contains(use):
+        if line.keyword == "assert":
+            known += _tested_by(line, True)
+        elif line.keyword == "if" and not line.clauses() and always_leaves(line):
+            known += _tested_by(line, False)
+    return next((holds for site, holds in known if site == test), None)
+
+
+def _is_rebound(site: Site[Any], test: Statement) -> bool:
+    binders = binders_of(site.scope, site.path)
+    return any(test.index < binder.index < site.statement.index for binder in binders)
+
+
+def _narrow(value: Value, classes: Site[Any], holds: bool) -> Value:
+    listed = classes.node.elements if type(classes.node) is cst.Tuple else ()
+    named = [classes.at(it.value) for it in listed] or [classes]
+    instances = [types.promised(it) for it in named]
+    names = [it.name for it in instances if it.kind is Kind.INSTANCE]
+    if len(names) < len(named) or value.kind in (Kind.MOCK, Kind.ASYNC_MOCK):
+        return value
+    options = [item() for item in value.items] if value.kind is Kind.UNION else [value]
+    left = [it for it in options if members.is_instance(it, *names) == holds]
+    if len(left) == len(options):
+        return value
+    return merge(left or (instances if holds else [UNKNOWN])).reached(
+        value.site, value.base, value.step
+    )

@@ -1,0 +1,70 @@
+"""The parameters of a test that get something other than a fixture."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from reactlint.base.query import query
+from reactlint.inference import marks, mocks, modules, naming
+from reactlint.inference.values import UNKNOWN, Kind, Value
+from reactlint.syntax.bindings import binders_of
+from reactlint.syntax.nodes import last_name
+from reactlint.syntax.signature import signature
+from reactlint.syntax.site import Site, argument, calls_in
+from reactlint.syntax.tree import Module, Scope
+
+
+def given_to(test: Scope, name: str) -> Value | None:
+    """By `parametrize`, `patch`, Hypothesis or a decorator of the project's; None if by none."""
+    applied = marks.marks_of(test)
+    if patched := _patched(test).get(name):
+        return patched
+    is_given = name in _generated(test.module) or any(_gives(mark, name) for mark in applied)
+    return UNKNOWN if is_given else None
+
+
+def _gives(mark: marks.Mark, name: str) -> bool:
+    if "parametrize" in mark.names:
+        call = None if mark.lacks(name) else mark.call
+        return call is not None and name in _parametrized(call)
+    if mark.name == "hypothesis.given" and (call := mark.call):
+        return any(last_name(it.keyword) in ("", name) for it in call.node.args)
+    # To keep pytest from looking for fixtures, a decorator has to replace the signature.
+    decorator = mark.value.scope if mark.value.kind is Kind.FUNCTION else None
+    return bool(decorator and decorator.mentioning("__signature__"))
+
+
+def _parametrized(call: Site[cst.Call]) -> set[str]:
+    """The names that get its values directly."""
+    listed, indirect = argument(call, 0, "argnames"), argument(call, 2, "indirect")
+    if listed is None or naming.constant(indirect) is True:
+        return set()
+    names = " ".join(naming.strings_in(listed)).replace(",", " ").split()
+    return set(names).difference(naming.strings_in(indirect) if indirect else ())
+
+
+@query(on_cycle=frozenset())
+def _generated(module: Module) -> frozenset[str]:
+    homes = (module, *modules.conftests_of(module))
+    hooks = (it.defines for home in homes for it in binders_of(home.scope, "pytest_generate_tests"))
+    lines = (line for hook in hooks if hook for line in hook.mentioning("parametrize"))
+    calls = (it for line in lines for it in calls_in(line) if last_name(it.node) == "parametrize")
+    return frozenset[str]().union(*map(_parametrized, calls))
+
+
+@query(on_cycle={})
+def _patched(test: Scope) -> dict[str, Value]:
+    """`@patch` passes its mocks first, the nearest decorator's foremost."""
+    names = [name for name in signature(test).positional if name not in ("self", "cls")]
+    return dict(zip(names, _mocks_passed(test), strict=False))
+
+
+def _mocks_passed(test: Scope) -> Iterator[Value]:
+    for scope in test.outward():
+        for mark in reversed(marks.decorators_of(scope)):
+            factory = mocks.mock_factory(mark.value)
+            call = mark.call if factory in ("patch", "patch.object") else None
+            if call and mocks.replacement_in(call, factory) is None:
+                yield mocks.made_by_patch(call, factory)

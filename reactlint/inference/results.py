@@ -1,0 +1,192 @@
+"""What calling a function of the project gives. A visible body wins over an annotation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import libcst as cst
+
+from reactlint.base.query import query
+from reactlint.inference import calls, decorators, functions, infer, marks, overloads
+from reactlint.inference.values import NONE, UNKNOWN, Kind, Lazy, Value, first_known, merge
+from reactlint.syntax.bindings import always_leaves
+from reactlint.syntax.nodes import last_name
+from reactlint.syntax.site import Frame, Site, calls_in
+from reactlint.syntax.tree import Scope, Statement
+
+_SET_WORK_GOING = (
+    "Future",
+    "create_future",
+    "create_task",
+    "ensure_future",
+    "gather",
+    "wrap_future",
+)
+_MAX_RETURNS = 8
+# Types that exist only in stub packages say less than the calls that made the value.
+_STUB_ONLY = ("mypy_boto3", "types_boto3", "types_aiobotocore")
+_PROMISES_TO_WAIT = (Kind.COROUTINE, Kind.FUTURE, Kind.DUAL)
+
+
+def result_of(function: Value, call: Site[Any] | None, site: Site[Any] | None = None) -> Value:
+    scope = function.scope
+    assert scope
+    applied = marks.decorators_of(scope) if scope.decorators else []
+    outcome = Lazy(_outcome, function, call, site)
+    for mark in applied:
+        if (mark.name.rpartition(".")[2] or mark.spelling) == "coroutine":
+            is_eager = mark.name.startswith("tornado.")
+            return Value(Kind.FUTURE if is_eager else Kind.COROUTINE, function.name, scope)
+        if not decorators.CONTEXT_MANAGERS.isdisjoint(mark.names):
+            return Value(Kind.CONTEXT, inner=Lazy(lambda: outcome().within()))
+    if scope.is_async and not scope.yields:
+        return Value(Kind.COROUTINE, function.name, scope, outcome)
+    return _outcome(function, call, site)
+
+
+def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) -> Value:
+    scope = function.scope
+    assert scope
+    actual = Lazy(lambda: from_body(scope, functions.enter(function, call, site)))
+    declared = Lazy(overloads.declared_for, function, call)
+    if scope.module.project.is_test_code(scope.module.path):
+        return body_first(actual(), declared)
+    promise = declared()
+    if promise.kind in _PROMISES_TO_WAIT:
+        return _awaitable(function, promise)
+    # Dual-mode APIs are often annotated for their sync mode only.
+    says_none = promise.kind is Kind.NONE and overloads.declared_result(scope).kind is Kind.NONE
+    if not promise.is_known or (says_none and any(map(_returns_a_call, scope.statements))):
+        return actual()
+    if promise.kind is Kind.CALLABLE:
+        return Value(Kind.CALLABLE, inner=Lazy(_result_of_either, actual, promise))
+    return _open_to_correction(promise, actual)
+
+
+def body_first(found: Value, declared: Lazy) -> Value:
+    """For test code, whose doubles are often annotated as the thing that they stand in for."""
+    if found.kind is Kind.GENERATOR:
+        items = Lazy(first_known, found.within, lambda: declared().within())
+        return Value(found.kind, found.name, inner=items)
+    says_little = found.kind in (Kind.UNKNOWN, Kind.NONE) or found.name == "asyncio.Future"
+    promise = declared() if says_little else found
+    is_broken = found.kind is Kind.NONE and promise.is_awaitable
+    return (
+        promise
+        if promise.is_known and not (is_broken or promise.name.startswith(_STUB_ONLY))
+        else found
+    )
+
+
+def _awaitable(function: Value, promise: Value) -> Value:
+    """The body says whether it is awaitable at all, and whether it is under way already."""
+    scope = function.scope
+    assert scope
+    found = _usual_return(*functions.generalised(function))
+    if (
+        found.kind in (Kind.NONE, Kind.PLAIN, Kind.FUNCTION, Kind.COLLECTION)
+        and promise.kind is not Kind.DUAL
+    ):
+        return found
+    is_decided = found.kind in (Kind.COROUTINE, Kind.FUTURE) and promise.kind is Kind.DUAL
+    if found.kind is Kind.TASK or is_decided:
+        return Value(found.kind, found.name, inner=Lazy(first_known, promise.within, found.within))
+    kind = promise.kind
+    is_eager = found.kind is Kind.FUTURE or (found.kind is not kind and sets_work_going(scope))
+    awaitable = Value(
+        Kind.FUTURE if kind is Kind.COROUTINE and is_eager else kind,
+        function.name,
+        scope,
+        promise.inner,
+    )
+    awaitable.optional = promise.optional
+    return awaitable
+
+
+def _result_of_either(actual: Lazy, promise: Value) -> Value:
+    """A promised coroutine function may visibly be a plain one, such as a decorator."""
+    promised = promise.within()
+    real = actual() if promised.is_awaitable else UNKNOWN
+    found = (
+        calls.result_of_call(real, None) if real.kind in (Kind.FUNCTION, Kind.CALLABLE) else UNKNOWN
+    )
+    return found if found.is_known or real.kind is Kind.FUNCTION else promised
+
+
+def _open_to_correction(promise: Value, actual: Lazy) -> Value:
+    """Reading every body would cost too much, so it is read only where a finding hangs on it."""
+    twin = promise.copy()
+    if promise.kind is Kind.INSTANCE:
+        twin.actual = actual
+    elif promise.kind is Kind.GENERATOR:
+        twin.inner = Lazy(
+            lambda: _open_to_correction(promise.within(), Lazy(lambda: actual().within()))
+        )
+    return twin
+
+
+def usual_result(function: Value) -> Value:
+    """What a call gives for this class of receiver, where nothing is known of its arguments."""
+    return _usual_result(*functions.generalised(function))
+
+
+@query(on_cycle=UNKNOWN)
+def _usual_result(home: Scope, function: Scope, receiver: Kind | None) -> Value:
+    return result_of(functions.general(home, function, receiver), None)
+
+
+@query(on_cycle=UNKNOWN)
+def _usual_return(home: Scope, function: Scope, receiver: Kind | None) -> Value:
+    return from_body(function, functions.general_frame(home, function, receiver))
+
+
+def _returns_a_call(statement: Statement) -> bool:
+    may_be = statement.keyword == "return" and statement.code.endswith(")")
+    return may_be and type(getattr(statement.node, "value", None)) is cst.Call
+
+
+@query(on_cycle=False)
+def sets_work_going(function: Scope) -> bool:
+    """What it hands out to be waited on is then under way already."""
+    lines = (line for name in _SET_WORK_GOING for line in function.mentioning(name))
+    return any(last_name(call.node) in _SET_WORK_GOING for line in lines for call in calls_in(line))
+
+
+def from_body(function: Scope | None, frame: Frame | None) -> Value:
+    if frame is None or function is None:
+        return UNKNOWN
+    if function.yields:
+        label = "async" if function.is_async else ""
+        return Value(Kind.GENERATOR, label, inner=Lazy(lambda: _merged(_yielded(function, frame))))
+    # A stub or an abstract method says nothing of what its overrides return.
+    if all(line.keyword == "raise" or line.does_nothing for line in function.statements):
+        return UNKNOWN
+    found = _merged(returned(function, frame))
+    return merge([found, NONE]) if found.is_awaitable and _may_give_nothing(function) else found
+
+
+def _may_give_nothing(function: Scope) -> bool:
+    assert function.header
+    bare = (
+        line for line in function.statements if line.keyword == "return" and not line.node.value
+    )
+    return any(bare) or not always_leaves(function.header)
+
+
+def _merged(sites: Iterator[Site[Any]]) -> Value:
+    found = list(sites)
+    if len(found) > _MAX_RETURNS:
+        return UNKNOWN
+    return merge(map(infer.value_of, found)) if found else NONE
+
+
+def returned(function: Scope, frame: Frame | None) -> Iterator[Site[Any]]:
+    for line in function.statements:
+        if line.keyword == "return" and type(line.node) is cst.Return and line.node.value:
+            yield Site(line.node.value, line, frame)
+
+
+def _yielded(function: Scope, frame: Frame | None) -> Iterator[Site[Any]]:
+    for line in function.yields:
+        yield from (Site(it.value, line, frame) for it in line.tree.find(cst.Yield) if it.value)

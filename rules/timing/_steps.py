@@ -1,0 +1,90 @@
+"""What kind of step a statement near a sleep is."""
+
+import libcst as cst
+
+from reactlint.api import (
+    Kind,
+    Site,
+    Statement,
+    argument,
+    called_name,
+    calls_in,
+    checks_in,
+    constant,
+    is_deadline,
+    last_name,
+    only_logs,
+    poll_at,
+    receiver,
+    sleeps_in,
+    value_of,
+    vocabulary,
+)
+
+_LIMITS = ("timeout", "timeout_ms", "deadline")
+
+
+def is_step(line: Statement) -> bool:
+    """Whether it does anything that a sleep could matter to."""
+    if line.defines or line.keyword in ("try", "else", "finally", "@"):
+        return False
+    return line.awaits or any(not _is_inert(call) for call in calls_in(line))
+
+
+def _is_inert(call: Site[cst.Call]) -> bool:
+    name = called_name(call)
+    is_bookkeeping = last_name(call.node) in ("addCleanup", "addAsyncCleanup", "addfinalizer")
+    return (
+        is_bookkeeping or only_logs(call) or name.startswith(("builtins.", "gc.", "unittest.mock."))
+    )
+
+
+def main_call(line: Statement) -> Site[cst.Call] | None:
+    """The outermost call that does something."""
+    return next((call for call in calls_in(line) if not _is_inert(call)), None)
+
+
+def name_of(line: Statement) -> str:
+    call = main_call(line)
+    return last_name(call.node) if call else ""
+
+
+def is_stimulus(line: Statement) -> bool:
+    """A step that is taken for its effect, not for a result."""
+    if checks_in(line) or not is_step(line):
+        return False
+    is_bare = not line.keyword and not line.binds
+    return is_bare or line.keyword in ("with", "while") or vocabulary.SENDING.start(name_of(line))
+
+
+def waits_by_itself(line: Statement) -> bool:
+    """A poll, a join, a receive, or a call with a deadline of its own."""
+    if poll_at(line):
+        return (
+            any(it.awaits or sleeps_in(it) or waits_by_itself(it) for it in line.inside())
+            or line.awaits
+        )
+    if any(type(it.node.expression) is not cst.Call for it in Site.of(line).find(cst.Await)):
+        return True
+    return any(map(_waits, calls_in(line)))
+
+
+def _waits(call: Site[cst.Call]) -> bool:
+    name, owner = last_name(call.node), receiver(call)
+    limit = argument(call, 3 if called_name(call) == "select.select" else None, *_LIMITS)
+    if limit or name.endswith("_nowait"):
+        return limit is not None and constant(limit) != 0
+    if name == "result":
+        return owner is not None and value_of(owner).kind not in (Kind.TASK, Kind.FUTURE)
+    if name == "join":
+        return (
+            owner is not None and not owner.is_literal and not called_name(call).startswith("os.")
+        )
+    is_a_queues = name == "get" and not call.node.args
+    is_named_so = any(words.start(name) for words in (vocabulary.WAITING, vocabulary.RECEIVING))
+    return (
+        is_a_queues
+        or is_named_so
+        or is_deadline(call)
+        or (name in vocabulary.POLLING and name != "poll")
+    )

@@ -1,0 +1,137 @@
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import (
+    Claim,
+    Fault,
+    Module,
+    Relation,
+    Screen,
+    Site,
+    Statement,
+    called_name,
+    checks_in,
+    claims_among,
+    flow,
+    has_fake_clock,
+    in_poll,
+    last_name,
+    reads_the_clock,
+    rule,
+    screens,
+    sleeps_in,
+    value_of,
+    vocabulary,
+    words,
+)
+
+from ._steps import waits_by_itself
+
+_STRICT = (Relation.LESS, Relation.GREATER)
+_FINE_CLOCKS = ("perf_counter", "perf_counter_ns", "default_timer")
+_TODAY = ("datetime.date.today", "datetime.datetime.today")
+_TRUNCATING = ("date", "strftime", "year", "month", "day", "hour", "minute", "weekday")
+_ADVICE = "inject a clock, or freeze it with time-machine or freezegun"
+
+
+def _assertions_near_a_clock(module: Module) -> Iterator[Statement]:
+    reads = screens.CLOCK_READS | words("today")
+    for header in dict.fromkeys(reads.blocks("def").pick(module)):
+        yield from (
+            it for it in module.statements[header.index : header.stop] if "assert" in it.code
+        )
+
+
+@rule(
+    "RL207",
+    "warning",
+    on=(cst.Assert, cst.Expr),
+    screen=Screen(_assertions_near_a_clock),
+    yields_to=("RL204",),
+)
+def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
+    """A comparison of two reads of the real clock that may be equal, or may differ.
+
+    Two reads with no sleep between them can fall on the same tick, which lasts 16 ms on Windows.
+    Two that are cut to a day or a second can fall on both sides of midnight, or of a second's end.
+
+    ## Flagged
+    ```python
+    def test_entry_is_stamped(ledger):
+        entry = ledger.add("tea")
+        assert entry.stamp == int(time.time())
+    ```
+
+    ## Instead
+    ```python
+    def test_entry_is_stamped(ledger):
+        before = int(time.time())
+        entry = ledger.add("tea")
+        assert before <= entry.stamp <= time.time()
+    ```
+
+    ## Left alone
+    Frozen clocks, `<=`, tolerances, and an order with a sleep or a wait in between.
+    """
+    for claim in claims_among([site.statement]):
+        if claim.relation in _STRICT and _may_be_one_tick(claim):
+            message, advice = "these two reads of the clock may be equal", f"use `<=`; or {_ADVICE}"
+        elif claim.relation is Relation.EQUAL and sum(map(_is_truncated_read, claim.sides)) == 1:
+            if any(side.is_literal for side in claim.sides) or _is_given_to_the_code(claim):
+                continue
+            message, advice = "the clock may have moved on between its two reads", _ADVICE
+        else:
+            continue
+        if not has_fake_clock(site.scope) and not in_poll(site.statement):
+            yield Fault(site, message, advice)
+            return
+
+
+def _written_as(side: Site[Any]) -> Site[Any]:
+    made = value_of(side).site if type(side.node) is cst.Name else None
+    return made if made and made.scope is side.scope else side
+
+
+def _may_be_one_tick(claim: Claim) -> bool:
+    sides = [_written_as(side) for side in claim.sides]
+    reads = [it for it in sides if reads_the_clock(it) and last_name(it.node) not in _FINE_CLOCKS]
+    others = [side for side in sides if side not in reads]
+    if not reads or not all(vocabulary.JUST_NOW.start(last_name(it.node)) for it in others):
+        return False
+    end = claim.subject.statement
+    first = min((it.statement for it in reads), key=lambda line: line.index)
+    # A stamp that is only compared with a later read was taken somewhere earlier in the test.
+    between = (
+        flow.before(end)
+        if first is end
+        else takewhile(lambda it: it is not first, flow.before(end))
+    )
+    return not any(sleeps_in(line) or waits_by_itself(line) for line in between)
+
+
+def _is_truncated_read(side: Site[Any]) -> bool:
+    made = _written_as(side)
+    if called_name(made) in _TODAY:
+        return True
+    match made.node:
+        case cst.Call(cst.Name("int"), [cst.Arg(inner)]):
+            return reads_the_clock(made.at(inner))
+        case cst.Call(cst.Attribute(inner, cst.Name(part))) | cst.Attribute(inner, cst.Name(part)):
+            return part in _TRUNCATING and (
+                reads_the_clock(made.at(inner)) or _is_truncated_read(made.at(inner))
+            )
+    return False
+
+
+def _is_given_to_the_code(claim: Claim) -> bool:
+    """A read that is stored and then passed in is the only read."""
+    stored = {
+        side.path
+        for side in claim.sides
+        if type(side.node) is cst.Name and _is_truncated_read(side)
+    }
+    earlier = flow.before(claim.subject.statement)
+    return any(not stored.isdisjoint(line.reads) and not checks_in(line) for line in earlier)

@@ -1,0 +1,138 @@
+from collections.abc import Iterator
+
+import libcst as cst
+
+from reactlint.api import (
+    Fault,
+    Relation,
+    Site,
+    Statement,
+    argument,
+    called_name,
+    calls_in,
+    claims_among,
+    constant,
+    expected_by,
+    expects_an_error,
+    flow,
+    has_fake_clock,
+    in_poll,
+    in_test_flow,
+    is_test,
+    last_name,
+    receiver,
+    references,
+    rule,
+    value_of,
+    words,
+)
+
+_TIGHT = 0.25
+# Where each guard takes its limit.
+_GUARDS = {
+    "asyncio.wait_for": (1, "timeout"),
+    "asyncio.timeout": (0, "delay"),
+    "async_timeout.timeout": (0, "delay"),
+    "anyio.fail_after": (0, "delay"),
+    "trio.fail_after": (0, "seconds"),
+    "concurrent.futures.Future.result": (0, "timeout"),
+    "queue.Queue.get": (1, "timeout"),
+    "subprocess.Popen.wait": (0, "timeout"),
+    "subprocess.Popen.communicate": (1, "timeout"),
+    "subprocess.run": (None, "timeout"),
+    "subprocess.check_output": (None, "timeout"),
+}
+_GIVE_FALSE = {
+    "threading.Event.wait": (0, "timeout"),
+    "threading.Condition.wait": (0, "timeout"),
+    "threading.Condition.wait_for": (1, "timeout"),
+    "threading.Lock.acquire": (1, "timeout"),
+}
+_SETTLES = ("set", "set_result", "put", "put_nowait", "done", "join", "cancel", "is_set")
+_WORDS = sorted({name.rpartition(".")[2] for name in (*_GUARDS, *_GIVE_FALSE)})
+
+
+def _may_be_short(line: Statement) -> bool:
+    code = line.code
+    has_a_limit = "timeout" in code or "fail_after" in code or "wait" in code or "result(" in code
+    return has_a_limit and code.count("(") > code.count("()")
+
+
+@rule(
+    "RL206",
+    "warning",
+    on=cst.Call,
+    screen=words(*_WORDS).where(_may_be_short),
+    yields_to=("RL102", "RL304", "RL501"),
+)
+def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:
+    """A hang guard of a quarter of a second or less.
+
+    A deadline is there to end a test that is broken, and costs nothing while the test is right. A
+    busy machine stalls for longer than this one, and then fails a right test. It covers `wait_for`,
+    `timeout`, `fail_after`, an asserted `wait`, and the `timeout` of a queue, a future or a
+    process.
+
+    ## Flagged
+    ```python
+    async def test_crane_stops(crane):
+        await asyncio.wait_for(crane.halt(), timeout=0.1)
+        assert crane.idle
+    ```
+
+    ## Instead
+    ```python
+    async def test_crane_stops(crane):
+        await asyncio.wait_for(crane.halt(), timeout=10)
+        assert crane.idle
+    ```
+
+    ## Left alone
+    Expiry that is expected or caught, a limit inside a poll, virtual clocks, and work that is
+    visibly done already.
+    """
+    name, line = called_name(call), call.statement
+    place = _GUARDS.get(name) or (_GIVE_FALSE.get(name) if _must_be_true(call) else None)
+    limit = argument(call, *place) if place else None
+    seconds = constant(limit)
+    if limit is None or not isinstance(seconds, int | float) or not 0 < seconds <= _TIGHT:
+        return
+    if not in_test_flow(line) or in_poll(line) or _may_expire(call) or _is_done_already(call):
+        return
+    if not has_fake_clock(call.scope):
+        yield Fault(
+            call if name not in _GIVE_FALSE else limit,
+            f"a deadline of {seconds:g} s fails a right test on a busy machine",
+            "allow several seconds: a test that passes does not wait for them",
+        )
+
+
+def _must_be_true(call: Site[cst.Call]) -> bool:
+    claims = claims_among([call.statement]) if called_name(call) in _GIVE_FALSE else ()
+    return any(it.subject == call and it.relation is Relation.TRUE for it in claims)
+
+
+def _may_expire(call: Site[cst.Call]) -> bool:
+    """Here, or where its helper is called; or it is not waited for here at all."""
+    line = call.statement
+    if expects_an_error(line) or any(expected_by(it) for it in calls_in(line)):
+        return True
+    if call.passed_to and value_of(call).is_awaitable and not call.is_awaited:
+        return True
+    if any(expected_by(it) for inner in line.inside() for it in flow.with_items(inner)):
+        return True
+    callers = [] if is_test(call.scope) else references(call.scope)
+    return any(
+        expects_an_error(it.statement) or any(map(expected_by, it.ancestors())) for it in callers
+    )
+
+
+def _is_done_already(call: Site[cst.Call]) -> bool:
+    """The test itself has set, filled or seen the end of what it waits for."""
+    awaited = argument(call, 0) if last_name(call.node) == "wait_for" else receiver(call)
+    names = awaited.variables if awaited else frozenset()
+    steps = (
+        it for line in flow.before(call.statement) if line.mentions(names) for it in calls_in(line)
+    )
+    owners = (receiver(it) for it in steps if last_name(it.node) in _SETTLES)
+    return any(owner and owner.path in names for owner in owners)
