@@ -44,6 +44,12 @@ class Sleep(NamedTuple):
         return public_name(callee_of(self.call)) == self.name
 
     @property
+    def is_proven_needed(self) -> bool:
+        """`reactlint prove` has seen a test fail without it."""
+        module = self.call.module
+        return (module.path, self.call.statement.line) in module.project.needed_sleeps
+
+    @property
     def is_virtual(self) -> bool:
         """No real time passes: the loop's clock jumps, or the sleep is patched."""
         function = self.call.scope

@@ -16,6 +16,8 @@ class Project:
         self.inputs, self.ledger = Inputs(), Ledger()
         self.is_test_code = cache(layout.is_test_code)
         self.memo: Memo = {}
+        # The path and line of each sleep that an experiment has shown a test to need.
+        self.needed_sleeps: frozenset[tuple[str, int]] = frozenset()
 
     def listing(self, folder: str) -> frozenset[str]:
         key = folder if folder.endswith(os.sep) else folder + os.sep
