@@ -46,6 +46,7 @@ STARTING = Words(
     """start spawn launch popen submit serve listen subscribe psubscribe task ensure soon thread
     process connect schedule later callback background subprocess"""
 )
+TASK_START = Words("ensure_future spawn start_soon task")
 CHECKING = Words("assert asserts check checks ensure expect should validate verify warns raises")
 POLLING = Words("attempt attempts eventually poll polling polls retries retry retrying wait_until")
 JOINING = Words("gather join result settle wait")
@@ -90,8 +91,9 @@ TIMESTAMP = Words(
 JUST_NOW = Words("created last modified stamp timestamp updated")
 DURATION = Words("duration elapsed")
 EXPIRY = Words(
-    """ex expiration expire expireat expired expires expiry hexpire hexpireat hpexpire hpexpireat
-    lease lifetime max_age maxage pexpire pexpireat psetex pttl px recycle setex ttl"""
+    """ex exat expiration expire expireat expired expires expiry hexpire hexpireat hpexpire
+    hpexpireat idle_time lease_time lease_timeout leases lifetime max_age maxage min_idle pexpire
+    pexpireat psetex pttl px pxat recycle setex ttl"""
 )
 ONE_AT_A_TIME = Words("benchmark serial xdist_group")
 

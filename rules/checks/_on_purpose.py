@@ -17,6 +17,7 @@ from reactlint.api import (
     flow,
     last_name,
     marks_of,
+    references,
     value_of,
 )
 
@@ -38,11 +39,15 @@ def is_dropped_on_purpose(call: Site[cst.Call]) -> bool:
 
 def _must_raise_at_once(call: Site[cst.Call]) -> bool:
     """An `async def` runs nothing until it is awaited, except for binding its arguments."""
-    contexts = flow.enclosing_contexts(call.statement)
+    is_nested = call.scope.parent is not None and call.scope.parent.is_function
+    places = (call, *(references(call.scope) if is_nested else ()))
+    contexts = (it for place in places for it in flow.enclosing_contexts(place.statement))
     expected = frozenset[str]().union(*map(expected_by, contexts))
     value, callee = value_of(call), callee_of(call)
     if not expected or not value.is_known:
         return False
+    if callee.kind is Kind.CALLABLE and not callee.lambda_ and value.kind is Kind.COROUTINE:
+        return True  # An annotation does not say whether a plain function is behind it.
     function = callee.function
     if function and not function.is_async and value.kind is not Kind.FUTURE:
         return "TypeError" in expected or any(it.keyword == "raise" for it in function.statements)

@@ -34,6 +34,7 @@ from reactlint.api import (
     is_shared,
     is_test,
     last_name,
+    marks_of,
     query,
     reads_the_clock,
     receiver,
@@ -50,6 +51,7 @@ from ._steps import is_step, is_stimulus, main_call, name_of, waits_by_itself
 _LONGEST_START_UP = 20
 _CUT_SHORT = ("move_on_after", "move_on_at", "suppress", "CancelScope")
 _QUEUES = ("Queue.put", "Queue.put_nowait")
+_ENDED = ("cancelled", "done")
 _CANCELLATIONS = ("CancelledError", "Cancelled", "get_cancelled_exc_class")
 
 
@@ -68,7 +70,7 @@ def is_fixed_wait(sleep: Sleep) -> bool:
 
 def dependant_of(sleep: Sleep) -> Dependant | None:
     line = sleep.call.statement
-    if _waits_for_nothing(sleep) or spaces_things_out(sleep):
+    if _waits_for_nothing(sleep) or spaces_things_out(sleep) or _ages_something(line):
         return None
     following = _steps_after(line)
     if not following:
@@ -169,7 +171,7 @@ def _a_check(sleep: Statement, following: list[Statement]) -> Dependant | None:
         or _repeats_the_last(claims[0], sleep, awaited)
     ):
         return None
-    if _outlasts_an_expiry(sleep, claims):
+    if any(speaks_of(claim.subject, vocabulary.EXPIRY) for claim in claims):
         return None
     return Dependant(awaited.subject.statement, "this needs the wait to have been long enough")
 
@@ -184,15 +186,14 @@ def _repeats_the_last(first: Claim, sleep: Statement, awaited: Claim) -> bool:
     return awaited.relation is Relation.EQUAL and any(it.shape == first.shape for it in last)
 
 
-def _outlasts_an_expiry(sleep: Statement, claims: list[Claim]) -> bool:
-    """A time to live is judged by the clock, so a slow machine only helps."""
-    if any(speaks_of(claim.subject, vocabulary.EXPIRY) for claim in claims):
-        return True
-    nearby = (line for line in (sleep, *islice(flow.before(sleep), 10)) if not line.defines)
-    is_set = sleep.scope.name in vocabulary.EXPIRY or any(
-        speaks_of(Site.of(it), vocabulary.EXPIRY) for it in nearby
+def _ages_something(sleep: Statement) -> bool:
+    """The time that passes is the test's input: it has set an expiry, and started no work."""
+    if any(map(starts_something, _unwaited_steps(sleep))):
+        return False
+    nearby = (sleep, *islice(flow.before(sleep), 12), *_steps_after(sleep)[:1])
+    return sleep.scope.name in vocabulary.EXPIRY or any(
+        speaks_of(Site.of(it), vocabulary.EXPIRY) for it in nearby if not it.defines
     )
-    return is_set and any(claim.says_nothing_is_there for claim in claims)
 
 
 def _a_cut_off(sleep: Statement, step: Statement) -> Dependant | None:
@@ -203,8 +204,10 @@ def _a_cut_off(sleep: Statement, step: Statement) -> Dependant | None:
     unwaited = _unwaited_steps(sleep)
     if unwaited and (name == "cancel" or starts_something(unwaited[0])):
         verdicts = (it for it in flow.after(step) if any(map(_is_a_verdict, checks_in(it))))
-        is_meant_to_hit_it = name == "cancel" and starts_something(unwaited[0])
-        if is_meant_to_hit_it or any(awaits_a_change(it, sleep) for it in claims_among(verdicts)):
+        # A pool's job ends up cancelled wherever it is hit; a task must have got under way.
+        claims = (it for it in claims_among(verdicts) if last_name(it.topic.node) not in _ENDED)
+        hits_a_task = name == "cancel" and vocabulary.TASK_START.end(name_of(unwaited[0]))
+        if hits_a_task or any(awaits_a_change(it, sleep) for it in claims):
             return Dependant(step, "this stops the work wherever it has got to")
     collectors = _collectors(sleep)
     for line in flow.leads_to(step, collectors) if collectors else ():
@@ -297,10 +300,19 @@ def _ends_start_up(sleep: Sleep) -> Dependant | None:
         return None
     for step in _steps_before(line):
         # In a fake or a nested function, a sleep after a plain step may be simulated work.
-        is_a_command = is_shared(function) and step is line.previous and flow.step_of(step)
+        is_plain = is_shared(function) and (
+            role_of(function) is Role.SET_UP or not _is_wrapped(function)
+        )
+        is_a_command = is_plain and step is line.previous and flow.step_of(step)
         if starts_something(step) or (is_a_command and _may_take_a_while(name_of(step))):
             return Dependant(step, "this may take longer")
     return None
+
+
+def _is_wrapped(function: Scope) -> bool:
+    """A decorator may run it anywhere: as a job, say, of which the sleep is the work."""
+    marks = (mark.name for mark in marks_of(function) if not mark.name.startswith("pytest."))
+    return not function.yields and any(not it.startswith("builtins.") for it in marks)
 
 
 def _may_take_a_while(name: str) -> bool:

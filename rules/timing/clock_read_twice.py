@@ -133,5 +133,7 @@ def _is_given_to_the_code(claim: Claim) -> bool:
         for side in claim.sides
         if type(side.node) is cst.Name and _is_truncated_read(side)
     }
+    if all(not stored.isdisjoint(side.variables) for side in claim.sides):
+        return True
     earlier = flow.before(claim.subject.statement)
     return any(not stored.isdisjoint(line.reads) and not checks_in(line) for line in earlier)

@@ -117,6 +117,8 @@ def _may_expire(call: Site[cst.Call]) -> bool:
     line = call.statement
     if expects_an_error(line) or any(expected_by(it) for it in calls_in(line)):
         return True
+    if line.keyword == "with" and line.binds:
+        return True  # The test moves the deadline, or asks what became of it.
     if call.passed_to and value_of(call).is_awaitable and not call.is_awaited:
         return True
     if any(expected_by(it) for inner in line.inside() for it in flow.with_items(inner)):

@@ -1,0 +1,44 @@
+"""Where the test has set an expiry and started nothing, a slow machine only helps the sleep."""
+
+import threading
+import time
+
+from workshop import in_a_child
+
+
+def test_renewed_ticket_outlives_its_first_term(booth):
+    booth.issue("t1", ttl=0.05)
+    booth.renew("t1")
+    time.sleep(0.1)
+    assert booth.holder("t1") == "ann"
+
+
+def test_idle_ticket_can_be_taken(booth):
+    booth.issue("t1")
+    time.sleep(0.1)
+    taken = booth.take(min_idle_time=50)
+    assert taken == ["t1"]
+
+
+def test_sweeper_reports_the_expiry(booth, swept):
+    booth.issue("t1", ttl=0.05)
+    threading.Thread(target=booth.sweep).start()
+    time.sleep(0.1)  # expect: sleep-as-wait
+    assert swept == ["t1"]
+
+
+def test_job_is_cancelled_wherever_it_is(pool):
+    job = pool.submit(print)
+    time.sleep(0.1)
+    job.cancel()
+    assert job.cancelled()
+
+
+@in_a_child(timeout=0.1)
+def stubborn_job(shield):
+    shield.raise_up()
+    time.sleep(10)
+
+
+def test_stubborn_job_is_ended(shield):
+    assert stubborn_job(shield).timed_out
