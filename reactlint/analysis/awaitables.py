@@ -10,6 +10,7 @@ from reactlint.analysis.patches import Patch
 from reactlint.analysis.roles import Role, role_of
 from reactlint.analysis.set_up import set_up_of
 from reactlint.analysis.sleeps import sleeps_in
+from reactlint.base.query import query
 from reactlint.inference import (
     Kind,
     Value,
@@ -23,8 +24,11 @@ from reactlint.inference.calls import result_of_any_call, result_of_call
 from reactlint.inference.members import defines
 from reactlint.inference.pipelines import is_observable
 from reactlint.inference.results import returned
+from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.nodes import last_name
+from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, arguments, calls_in, receiver
+from reactlint.syntax.tree import Scope
 
 _MAY_BE_AWAITED = (Kind.COROUTINE, Kind.FUTURE, Kind.DUAL)
 _RELEASES = ("set", "set_result", "release", "put", "put_nowait", "notify", "notify_all")
@@ -47,6 +51,8 @@ def must_be_awaited(value: Value) -> bool:
 
 def awaitable_at(call: Site[cst.Call]) -> Awaitable | None:
     """What a call gives, if it has to be awaited: for certain, or on the evidence of other uses."""
+    if _hands_back_an_argument(callee_of(call).function):
+        return None
     value = value_of(call)
     evidence = None
     if not (must_be_awaited(value) or builds_a_query(call)):
@@ -69,9 +75,10 @@ def _is_open(value: Value) -> bool:
 
 def may_give_an_awaitable(callee: Site[Any]) -> bool:
     """For a screen: whether some arguments could make a call give an awaitable or an observable."""
-    result = result_of_any_call(value_of(callee))
+    called = value_of(callee)
+    result = result_of_any_call(called)
     if result is None:
-        return True
+        return not _hands_back_an_argument(called.function)
     if not result.is_known:
         return callee.scope.is_async and usage.may_be_awaited(callee.module, last_name(callee.node))
     return (
@@ -79,6 +86,23 @@ def may_give_an_awaitable(callee: Site[Any]) -> bool:
         or defines(result, "__await__")
         or must_be_awaited(result)
         or is_observable(result)
+    )
+
+
+def _hands_back_an_argument(function: Scope | None) -> bool:
+    """As fluent methods and Trial's assertions do. It makes nothing that could be lost."""
+    return function is not None and _returns_only_parameters(function)
+
+
+@query()
+def _returns_only_parameters(function: Scope) -> bool:
+    names = [it.path for it in returned(function, None)] if not function.is_async else []
+    parameters = signature(function).parameters
+    is_plain = not function.decorators and not function.yields
+    return (
+        is_plain
+        and bool(names)
+        and all(it in parameters and not binders_of(function, it) for it in names)
     )
 
 

@@ -1,4 +1,4 @@
-"""Screens choose, the statements that libcst parses for a rule.
+"""Screens choose the statements that libcst parses for a rule.
 
 A screen may say no because a word is absent, or because the model said so. Its rule must find
 the same with the screen off.
@@ -7,6 +7,7 @@ the same with the screen off.
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
+from reactlint.base.query import query
 from reactlint.syntax.tree import Module, Statement
 
 
@@ -14,7 +15,10 @@ class Screen:
     """Picks the statements of a module that are worth parsing for a rule."""
 
     def __init__(self, pick: Callable[[Module], Iterable[Statement]]) -> None:
-        self.pick = pick
+        self._pick = pick
+
+    def pick(self, module: Module) -> list[Statement]:
+        return _picked(module, self._pick)
 
     def __or__(self, other: "Screen") -> "Screen":
         return Screen(lambda module: (*self.pick(module), *other.pick(module)))
@@ -41,6 +45,12 @@ class Screen:
                     header = header.parent
 
         return Screen(pick)
+
+
+@query()
+def _picked(module: Module, pick: Callable[[Module], Iterable[Statement]]) -> list[Statement]:
+    """Several rules share a screen, or a part of one."""
+    return list(pick(module))
 
 
 EVERYTHING = Screen(lambda module: module.statements)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from reactlint.authoring.rule import Fault, Rule
-from reactlint.authoring.screens import EVERYTHING, Screen
+from reactlint.authoring.screens import EVERYTHING
 from reactlint.base.findings import FileResult, Finding, unreadable
 from reactlint.engine.catalogue import Catalogue
 from reactlint.engine.own_rules import UNREADABLE_SOURCE, UNUSED_SUPPRESSION
@@ -59,13 +59,10 @@ class Walker:
     def _walk(self, screen: bool) -> Iterator[tuple[Rule, Fault]]:
         module = self._module
         wanted: dict[Statement, dict[str, Rule]] = {}
-        picked: dict[Screen, list[Statement]] = {}
         for rule in self._rules:
             try:
                 chosen = rule.screen if screen else EVERYTHING
-                if rule.check and chosen not in picked:
-                    picked[chosen] = list(chosen.pick(module))
-                for statement in picked[chosen] if rule.check else ():
+                for statement in chosen.pick(module) if rule.check else ():
                     wanted.setdefault(statement, {})[rule.code] = rule
             except Exception as error:
                 self._blame(rule, error, 1)

@@ -3,7 +3,7 @@
 import dataclasses
 import warnings
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import libcst as cst
@@ -21,6 +21,7 @@ _LAYOUT = frozenset(
     lines_after_decorators lpar operator rbrace rbracket rpar second_colon semicolon
     trailing_comma""".split()
 )
+_LONGEST_PATH = 400
 _BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")
 
 
@@ -31,6 +32,16 @@ def dotted(node: cst.CSTNode | None) -> str:
     if type(node) is cst.Attribute and (base := dotted(node.value)):
         return f"{base}.{node.attr.value}"
     return ""
+
+
+@lru_cache(maxsize=8192)
+def of_path(path: str) -> cst.Name | cst.Attribute | None:
+    """The reverse of `dotted`, at a tenth of the parser's cost."""
+    base, dot, name = path.rpartition(".")
+    if not name.isidentifier() or len(path) > _LONGEST_PATH:
+        return None
+    owner = of_path(base) if dot else None
+    return cst.Attribute(owner, cst.Name(name)) if owner else None if dot else cst.Name(name)
 
 
 def last_name(node: cst.CSTNode | None) -> str:

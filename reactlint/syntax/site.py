@@ -10,7 +10,7 @@ import libcst as cst
 from reactlint.base.query import Memo
 from reactlint.syntax import nodes
 from reactlint.syntax.nodes import dotted
-from reactlint.syntax.parse import code_for, parse_bounded
+from reactlint.syntax.parse import code_for
 from reactlint.syntax.tree import Module, Scope, Statement
 
 N = TypeVar("N", bound=cst.CSTNode, covariant=True)
@@ -47,9 +47,8 @@ class Site(Generic[N]):
     @staticmethod
     def of_path(path: str, statement: Statement) -> Site[Any] | None:
         """A dotted name as if it stood in a statement, which is left unparsed."""
-        tree = parse_bounded("", path, path)
-        node = tree.root.value if tree and type(tree.root) is cst.Expr else None
-        return Site(node, statement) if node and dotted(node) else None
+        node = nodes.of_path(path)
+        return Site(node, statement) if node else None
 
     def __eq__(self, other: object) -> bool:
         return (
