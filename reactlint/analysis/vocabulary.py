@@ -95,6 +95,10 @@ EXPIRY = Words(
     hpexpireat idle_time lease_time lease_timeout leases lifetime max_age maxage min_idle pexpire
     pexpireat psetex pttl px pxat recycle setex ttl"""
 )
+PACING = Words(
+    """backoff cooldown countdown debounce delay eta every freq frequency heartbeat interval
+    keep_alive keepalive period periodic rate_limit throttle tick timeout timer"""
+)
 ONE_AT_A_TIME = Words("benchmark serial xdist_group")
 
 # States.

@@ -1,34 +1,23 @@
 """Building blocks for fixes. Each replaces only the nodes that change."""
 
-import os
-import re
-from itertools import takewhile
 from typing import Any
+from unicodedata import east_asian_width
 
 import libcst as cst
 
-from reactlint.analysis.reach import reaches
-from reactlint.base.query import query
-from reactlint.config.layout import upward
-from reactlint.config.project import Project
+from reactlint.authoring.import_order import new_import
+from reactlint.authoring.rule import Change as Change
+from reactlint.authoring.wait_helpers import noting_the_dependency as noting_the_dependency
+from reactlint.authoring.wait_helpers import own_polling_helper as own_polling_helper
+from reactlint.authoring.wait_helpers import wait_helpers_of
+from reactlint.config.style import style_of
+from reactlint.inference.imports import TESTING as TESTING
 from reactlint.inference.names import global_value
 from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.parse import code_for
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Scope, Statement
-
-Change = tuple[int, int, str]
-
-TESTING = "reactlint.testing"
-
-# A requirement, not `[tool.reactlint]`, a comment or a command line.
-_REQUIREMENT = re.compile(
-    r"""(?imx) ^[^\#\n]*["']reactlint(\[[\w,\ -]*\])?\ *([<>=!~@;][^"'\n]*)?["']
-      | ^\s*(\w+\ *=\ *)?reactlint(\[[\w,\ -]*\])?\ *([<>=!~@;\#].*)?\r?$
-      | ^[^\#\n]*\#egg=reactlint\b"""
-)
-_DECLARES_DEPENDENCIES = re.compile(r"pyproject\.toml|setup\.(py|cfg)|.*requirements.*\.(txt|in)")
 
 
 def replace(site: Site[Any], node: cst.CSTNode) -> Change:
@@ -50,28 +39,23 @@ def has_comment(statement: Statement) -> bool:
     return any(statement.start < start < statement.end for start, _ in statement.module.comments)
 
 
-def may_import_testing(module: Module) -> bool:
-    """Only the project's own word counts: a hook's environment always holds reactlint."""
-    return _depends_on_reactlint(module.project, module.folder) or reaches(module, "reactlint")
+def indent_of(statement: Statement) -> str:
+    """All that precedes it on its line."""
+    module = statement.module
+    return module.text[module.line_starts[statement.line - 1] : statement.start]
 
 
-def noting_the_dependency(advice: str, module: Module) -> str:
-    """For advice that names `reactlint.testing`."""
-    note = " (add reactlint to the test dependencies to use it)"
-    return advice if may_import_testing(module) else advice + note
+def has_own_lines(statement: Statement) -> bool:
+    """It shares no line with other code."""
+    code = statement.module.code
+    rest = code[statement.end : code.index("\n", statement.end)]
+    return not (indent_of(statement) + rest).strip(" \t")
 
 
-@query()
-def _depends_on_reactlint(project: Project, start: str) -> bool:
-    paths = []
-    for folder in upward(start, project.layout.workspace):
-        names = project.listing(folder)
-        paths += [os.path.join(folder, it) for it in names if _DECLARES_DEPENDENCIES.fullmatch(it)]
-        if "requirements/" in names:
-            below = os.path.join(folder, "requirements")
-            paths += [os.path.join(below, it) for it in project.listing(below) if it[-1] != "/"]
-    texts = (project.read(path).decode("utf-8-sig", "replace") for path in sorted(paths))
-    return any("reactlint" in text and _REQUIREMENT.search(text) for text in texts)
+def fits(line: str, module: Module) -> bool:
+    """Whether it is within the project's line length."""
+    width = sum(1 + (east_asian_width(it) in "WF") for it in line.expandtabs(4))
+    return width <= style_of(module.project, module.folder).line_length
 
 
 def import_for(user: Statement, package: str, name: str = "") -> tuple[str, list[Change]] | None:
@@ -80,8 +64,6 @@ def import_for(user: Statement, package: str, name: str = "") -> tuple[str, list
     None where the spelling is taken by something else.
     """
     module = user.module
-    if package == TESTING and not may_import_testing(module):
-        return None
     full_name, wanted = (f"{package}.{name}", name) if name else (package, package)
     imports = [*module.by_keyword["import"], *module.by_keyword["from"]]
     imports = [line for line in imports if line.parent is None and line.index < user.index]
@@ -95,28 +77,9 @@ def import_for(user: Statement, package: str, name: str = "") -> tuple[str, list
                 return spelling, []
     if global_value(module, wanted) or any(_binds(scope, wanted) for scope in local):
         return None
-    return wanted, [_new_import(module, imports, package, name)]
+    source = wait_helpers_of(module) if package == TESTING else package
+    return wanted, [new_import(module, source, name)]
 
 
 def _binds(scope: Scope, name: str) -> bool:
     return bool(binders_of(scope, name)) or name in signature(scope).parameters
-
-
-def _is_import_or_docstring(line: Statement) -> bool:
-    return bool(line.imports) or line.does_nothing
-
-
-def _new_import(module: Module, imports: list[Statement], package: str, name: str) -> Change:
-    for line in imports:
-        first = line.imports[0] if line.imports and not line.code.endswith((")", "*")) else None
-        if name and first and first.member and (first.level, first.module) == (0, package):
-            return line.end, line.end, f", {name}"
-    text = f"from {package} import {name}\n" if name else f"import {package}\n"
-    preamble = list(takewhile(_is_import_or_docstring, module.statements))
-    if preamble:
-        at = module.code.index("\n", preamble[-1].end) + 1
-        return at, at, text
-    # Below a shebang, a coding cookie or a licence; above a comment that belongs to the code.
-    header = re.match(r"(#.*\n)+(?=\n)|(#!.*\n)?(#.*coding[:=].*\n)?", module.text)
-    at = header.end() if header else 0
-    return at, at, text

@@ -14,15 +14,18 @@ from reactlint.syntax.tree import Scope, Statement
 
 Located = Site[Any] | Statement | Scope
 """A node, a statement or block header, or a function's name."""
+Change = tuple[int, int, str]
+"""The start, the end and the new text, by offset in `module.text`."""
 
 
 class Rewrite(NamedTuple):
     """A fix. It is safe only if it can do nothing but make the test stricter."""
 
     title: str
-    edits: tuple[tuple[int, int, str], ...]
-    """The start, the end and the new text, by offset in `module.text`."""
+    edits: tuple[Change, ...]
     safe: bool = False
+    uses_wait_helpers: bool = False
+    """If so, it is offered only where the project has them."""
 
 
 class Fault(NamedTuple):

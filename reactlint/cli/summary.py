@@ -40,7 +40,7 @@ def _fixes(report: Report, options: Options) -> Iterator[str]:
         yield f"{safety.count(False)} fixable with --fix --unsafe-fixes."
     if locked := sum(finding.needs_wait_helpers for finding in report.findings):
         fixes = counted(locked, "fix", "fixes")
-        yield f"The wait helpers would unlock {fixes}: add reactlint to the test dependencies."
+        yield f"The wait helpers would unlock {fixes}: run `reactlint vendor tests/waits`."
 
 
 def _hidden(report: Report, options: Options) -> Iterator[str]:

@@ -32,11 +32,18 @@ class Layout(NamedTuple):
         """A test file, a `conftest.py`, or a support module in a test folder."""
         if self.is_test_file(path) or os.path.basename(path) == "conftest.py":
             return True
+        if self.is_wait_helpers(os.path.dirname(path)):
+            return False
         top = self.root if self.root == self.workspace else os.path.dirname(self.root)
         folders = os.path.dirname(path).removeprefix(top).split(os.sep)
         if path.startswith(top) and any(map(_TEST_FOLDER.fullmatch, folders)):
             return True
         return self.matches(path, self.settings.include)
+
+    def is_wait_helpers(self, stem: str) -> bool:
+        """Whether it is the place of the module that `wait-helpers` names."""
+        name = self.settings.wait_helpers
+        return bool(name) and stem.endswith(os.sep + name.replace(".", os.sep))
 
     def skips_folder(self, path: str) -> bool:
         return _matches_as_pytest(path, self.pytest.norecursedirs)

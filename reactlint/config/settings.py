@@ -43,6 +43,7 @@ class Settings(NamedTuple):
     plugins: Names = ()
     async_assertions: Names = ()
     sleep_functions: Names = ()
+    wait_helpers: str = ""
     core_services: Names = ()
     live_streams: Names = ()
     change_feeds: Names = ()
@@ -136,6 +137,8 @@ def _read_table(path: str, name: str, table: object, defaults: dict[str, Any]) -
 def _read_value(path: str, key: str, value: object, default: object) -> object:
     if key == "stores":
         return _read_stores(path, value)
+    if key == "wait-helpers" and not all(map(str.isidentifier, str(value).split("."))):
+        raise _wrong_type(path, key, 'a module\'s dotted name, such as "tests.waits"', value)
     if key == "per-file-ignores":
         if not isinstance(value, dict):
             raise _wrong_type(path, key, "a table from file patterns to rules", value)

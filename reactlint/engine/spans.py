@@ -3,6 +3,7 @@
 import re
 
 from reactlint.authoring.rule import Fault, Located, Rule
+from reactlint.authoring.wait_helpers import has_wait_helpers
 from reactlint.base.findings import Edit, Finding, Fix, Region, Span
 from reactlint.base.inputs import digest
 from reactlint.inference.collection import is_test
@@ -58,7 +59,8 @@ def to_finding(rule: Rule, fault: Fault) -> Finding:
     if function and function.header:
         first, last = [*function.decorators, function.header][0].start, function.offsets[1]
     fix = None
-    if fault.fix:
+    is_locked = bool(fault.fix and fault.fix.uses_wait_helpers) and not has_wait_helpers(module)
+    if fault.fix and not is_locked:
         edits = tuple(
             Edit(region_of(module, start, end), text) for start, end, text in fault.fix.edits
         )
@@ -79,6 +81,7 @@ def to_finding(rule: Rule, fault: Fault) -> Finding:
         statement.line,
         fault.seconds,
         is_test=function is not None and is_test(function),
+        needs_wait_helpers=is_locked,
     )
 
 

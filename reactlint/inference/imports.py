@@ -7,12 +7,16 @@ from reactlint.inference.values import UNKNOWN, Kind, Value
 from reactlint.syntax.imports import Import
 from reactlint.syntax.tree import Module, Statement
 
+TESTING = "reactlint.testing"
+
 
 def external(name: str) -> Value:
     return Value(Kind.EXTERNAL, libraries.canonical(name))
 
 
 def import_module(importer: Module, name: str, level: int = 0) -> Value:
+    if not level and name == importer.project.settings.wait_helpers:
+        return external(TESTING)
     stems = modules.locate(importer, name, level)
     if stems:
         return _package(importer, name, stems)
@@ -21,6 +25,8 @@ def import_module(importer: Module, name: str, level: int = 0) -> Value:
 
 def _package(importer: Module, name: str, stems: tuple[str, ...]) -> Value:
     """The scope is the importer's; it is there to reach the project."""
+    if importer.project.layout.is_wait_helpers(stems[0]):
+        return external(TESTING)
     value = Value(Kind.MODULE, name, importer.scope)
     value.paths = stems
     return value

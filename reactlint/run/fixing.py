@@ -8,10 +8,14 @@ from itertools import accumulate
 
 import libcst as cst
 
+from reactlint.authoring.orphans import orphaned_import
 from reactlint.base.files import UnreadableSource, decode, read_bytes, split_lines, write_atomically
 from reactlint.base.findings import Edit, FileResult, Finding, shown_path, unreadable_file
+from reactlint.config.project import Project
 from reactlint.engine.linter import Engine, room_to_recurse
+from reactlint.engine.spans import region_of
 from reactlint.syntax.mask import mask
+from reactlint.syntax.outline import read_module
 from reactlint.syntax.parse import PARSER_ERRORS, chain_is_too_long
 
 Reported = Callable[[FileResult], list[Finding]]
@@ -75,7 +79,24 @@ def fix_text(
         result = engine.lint_text(path, fixed)
     if count and _is_broken_by_fixes(engine, path, text, fixed):
         return _refused(first, "the result would not parse"), text, 0
+    if count and (tidy := _without_orphaned_imports(engine, path, text, fixed)) != fixed:
+        fixed, result = tidy, engine.lint_text(path, tidy)
     return result, fixed, count
+
+
+def _without_orphaned_imports(engine: Engine, path: str, before: str, after: str) -> str:
+    """No single fix can tell, as several may share an import."""
+    project = Project(engine.layouts.of(path))
+    if not project.layout.is_test_file(path):
+        return after  # Other modules may take names from it.
+    mark = "\ufeff" if after.startswith("\ufeff") else ""
+    with room_to_recurse():
+        old = read_module(path, before.removeprefix(mark), project)
+        after = after.removeprefix(mark)
+        while removal := orphaned_import(old, new := read_module(path, after, project)):
+            start, end, text = removal
+            after, _ = apply_edits(after, [(Edit(region_of(new, start, end), text),)])
+    return mark + after
 
 
 def _refused(result: FileResult, cause: object) -> FileResult:

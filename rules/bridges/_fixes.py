@@ -32,7 +32,7 @@ def to_should(bridge: Bridge) -> Rewrite | None:
         change = replace(bridge.whole, cst.Call(cst.Attribute(chain, cst.Name("wait"))))
     else:
         change = replace(written, chain)
-    return Rewrite("Wait with `should`", (*imported[1], change))
+    return Rewrite("Wait with `should`", (*imported[1], change), uses_wait_helpers=True)
 
 
 def _without(pipeline: Site[Any], removed: list[Site[Any]]) -> cst.BaseExpression | None:

@@ -2,10 +2,23 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from reactlint.api import Fault, Site, edits, rule, screens, sleep_at
+from reactlint.api import Fault, Site, Sleep, edits, rule, screens, sleep_at
 
-from ._fixes import to_eventually
+from ._fixes import to_retry
 from ._sleep_purpose import dependant_of, is_fixed_wait
+
+# By the package that sleeps.
+_OWN_WAITS = {
+    "asyncio": "an `asyncio.Event` under `asyncio.wait_for`",
+    "anyio": "an `anyio.Event` under `anyio.fail_after`",
+    "trio": "a `trio.Event` under `trio.fail_after`",
+    "time": "a `threading.Event` with a timeout",
+    "tornado": "a `tornado.locks.Event` with a timeout",
+    "gevent": "a `gevent.event.Event` with a timeout",
+    "playwright": "Playwright's `expect`",
+    "twisted": "a `Deferred` with `addTimeout`",
+}
+_WITHOUT_WAIT_HELPERS = ("playwright", "twisted", "gevent")
 
 
 @rule(
@@ -47,22 +60,31 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     that waits by itself, and the spacing of timestamps or stimuli.
 
     ## Fix
-    Unsafe: retries the assertions that follow with `eventually`, if they have no side effects, each
-    awaits a change, and none was made before the sleep.
+    Unsafe: retries the reads and assertions that follow with `until` or `eventually`, if they have
+    no side effects and await a change. See [sleeps to retries](command-line.md#sleeps-to-retries).
     """
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):
         return
     dependant = dependant_of(sleep)
-    if dependant is None:
+    if dependant is None and not sleep.is_proven_needed:
         return
-    advice = "wait on the condition with a deadline: an event, or `reactlint.testing.eventually`"
     length = "a fixed time" if sleep.seconds is None else f"{sleep.seconds:g} s"
     yield Fault(
         call,
         f"sleeping for {length} is a guess at how long the work takes",
-        edits.noting_the_dependency(advice, call.module),
-        related={dependant.statement: dependant.label},
-        fix=to_eventually(sleep),
+        _advice(sleep),
+        related={dependant.statement: dependant.label} if dependant else {},
+        fix=to_retry(sleep),
         seconds=sleep.seconds or 0,
     )
+
+
+def _advice(sleep: Sleep) -> str:
+    module, package = sleep.call.module, sleep.name.partition(".")[0]
+    advice = f"wait on the condition: use {_OWN_WAITS.get(package, 'an event with a deadline')}"
+    if package in _WITHOUT_WAIT_HELPERS:
+        return advice
+    if helper := edits.own_polling_helper(module, sleep.call.scope.is_async):
+        return f"{advice}, or this project's `{helper}`"
+    return edits.noting_the_dependency(f"{advice}, or `reactlint.testing.eventually`", module)

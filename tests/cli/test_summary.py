@@ -1,9 +1,6 @@
 import pytest
 from support import DROPPED, SLEEPY
 
-from reactlint import Options
-from reactlint.cli.summary import summary
-
 
 @pytest.fixture
 def suite(project):
@@ -45,7 +42,4 @@ def test_statistics_rank_the_files(suite):
 
 
 def test_fixes_that_the_wait_helpers_would_unlock(suite):
-    report = suite.lint()
-    findings = [it._replace(needs_wait_helpers=it.fix is None) for it in report.findings]
-    text = summary(report._replace(findings=findings), Options())
-    assert "The wait helpers would unlock 21 fixes" in text
+    assert "would unlock 21 fixes: run `reactlint vendor tests/waits`." in suite.run().stderr

@@ -56,7 +56,7 @@ def test_a_timed_wait_is_asserted(project):
         ),
         (
             'attempt = 1\ntime.sleep(9)  # why\nassert kiln.log == """a\nb"""\n\nkiln.bell.assert_called()',
-            "attempt = 1\nasync for attempt_ in eventually(timeout=18):  # why\n    with attempt_:\n"
+            "attempt = 1\nasync for attempt_ in eventually(timeout=18, hold=9):  # why\n    with attempt_:\n"
             '        assert kiln.log == """a\nb"""\n\n        kiln.bell.assert_called()',
         ),
     ],
@@ -69,9 +69,8 @@ def test_unsafe_fixes(project, before, after):
 @pytest.mark.parametrize(
     "body",
     [
-        "kiln.fire()\nawait asyncio.sleep(1)\nassert kiln.hot\nassert not kiln.cracked",
         "kiln.fire()\nawait asyncio.sleep(1)\nassert kiln.log.pop() == 'hot'",
-        "assert kiln.lit\nawait asyncio.sleep(1)\nassert kiln.hot\nassert kiln.lit",
+        "assert kiln.lit\nawait asyncio.sleep(1)\nassert kiln.hot\nassert kiln.log.pop()",
         "kiln.add('a')\nawait asyncio.sleep(1)\nassert 'a' not in kiln.pots",
         "await kiln.heat.pipe(ops.to_future())",
         "await kiln.heat.pipe(ops.first_or_default(None, 0))",
@@ -90,9 +89,8 @@ def test_imports_are_added_once(project):
         project,
         "await kiln.a.pipe(ops.first())\nawait kiln.b.pipe(ops.first())\ntime.sleep(1)\nassert kiln.hot",
     )
-    assert project.read("test_a.py").startswith(
-        HEAD + "from reactlint.testing import should, eventually\nasync"
-    )
+    source = project.read("test_a.py")
+    assert source.count("reactlint") == source.count("reactlint.testing import should, until") == 1
 
 
 @pytest.mark.parametrize(
@@ -107,7 +105,8 @@ def test_imports_are_added_once(project):
 )
 def test_reactlint_is_imported_only_where_the_project_has_it(project, files, offered):
     [finding] = project.write({"test_a.py": SLEEPY, **files}).lint().findings
-    assert (finding.fix is not None, "add reactlint" in finding.help) == (offered, not offered)
+    assert (finding.fix is not None) == offered
+    assert finding.needs_wait_helpers == ("`reactlint vendor`" in finding.help) == (not offered)
 
 
 def test_mode_and_symlink_are_kept(project):
