@@ -5,19 +5,14 @@ from typing import Any, NamedTuple
 import libcst as cst
 
 from reactlint.analysis import flow
+from reactlint.analysis.helpers import helper_behind
+from reactlint.analysis.operators import Operator, last_application
 from reactlint.analysis.reach import RX_PACKAGES, reaches
 from reactlint.analysis.roles import is_shared
 from reactlint.analysis.spawns import spawns_in
 from reactlint.base.query import query
-from reactlint.inference import Kind, Value, called_name, constant, is_instance, value_of
-from reactlint.inference.pipelines import (
-    OBSERVABLE,
-    PIPE_FUNCTIONS,
-    is_fluent,
-    is_observable,
-    is_operator,
-    operator_name,
-)
+from reactlint.inference import Kind, Value, called_name, is_instance, value_of
+from reactlint.inference.pipelines import OBSERVABLE, is_observable
 from reactlint.inference.values import UNKNOWN
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, argument, arguments, receiver
@@ -41,23 +36,6 @@ _THREADED_SCHEDULERS = (
     "NewThreadScheduler", "ThreadPoolScheduler", "TimeoutScheduler", "EventLoopScheduler",
 )  # fmt: skip
 _SELECTORS = ("filter", "skip", "distinct", "debounce", "element_at", "sample")
-
-
-class Operator(NamedTuple):
-    name: str
-    """Empty for one that is not the library's own."""
-    call: Site[Any]
-
-    @property
-    def predicate(self) -> Site[Any] | None:
-        found = argument(self.call, 0, "predicate") if self.name.startswith("first") else None
-        return None if found and constant(found) is None else found
-
-    @property
-    def takes_first(self) -> bool:
-        if self.name == "take":
-            return constant(argument(self.call, 0, "count")) == 1
-        return self.name in ("first", "first_or_default")
 
 
 class Stream(NamedTuple):
@@ -198,39 +176,10 @@ def stream_of(site: Site[Any]) -> Stream | None:
         return None
     operators: list[Operator] = []
     source = value
-    while len(operators) < flow.HORIZON and (applied := _last_application(source)):
+    while len(operators) < flow.HORIZON and (applied := last_application(source)):
         source, operators[:0] = applied
     is_rxpy = value.kind is Kind.TASK or is_instance(value, OBSERVABLE)
     return Stream(source, tuple(operators), value.site, is_rxpy)
-
-
-def _last_application(value: Value) -> tuple[Value, list[Operator]] | None:
-    call, callee = value.site, value.base
-    if value.step != "()" or call is None or callee is None:
-        return None
-    given = arguments(call)
-    if callee.name in PIPE_FUNCTIONS and given:
-        return value_of(given[0]), _operators(given[1:])
-    if callee.step == "pipe" and callee.base:
-        return callee.base, _operators(given)
-    if is_operator(callee) and given:
-        return value_of(given[0]), _operators([call.at(call.node.func)])
-    if is_fluent(callee) and callee.base:
-        return callee.base, [Operator(operator_name(callee), call)]
-    return None
-
-
-def _operators(sites: list[Site[Any]]) -> list[Operator]:
-    return [operator for site in sites for operator in _operators_at(site)]
-
-
-@query(on_cycle=[])
-def _operators_at(site: Site[Any]) -> list[Operator]:
-    value = value_of(site)
-    made = value.site if is_operator(value) else None
-    if made and called_name(made) in ("reactivex.compose", "reactivex.pipe"):
-        return _operators(arguments(made))
-    return [Operator(operator_name(value.base) if made and value.base else "", made or site)]
 
 
 class Subscription(NamedTuple):
@@ -263,9 +212,17 @@ def subscription_at(call: Site[cst.Call]) -> Subscription | None:
         if not (is_spelled_as_rx and reaches_rx(call.module)) or value_of(subject).scope:
             return None
     first = argument(call, 0, "observer")
+    if first and any(methods := [_method(first, names) for names in _CALLBACKS]):
+        return Subscription(stream, *methods)
     made = value_of(first).site if first else None
     if made and called_name(made) in ("reactivex.Observer", "aioreactive.AsyncAnonymousObserver"):
         call = made
     return Subscription(
         stream, *(argument(call, at, *names) for at, names in enumerate(_CALLBACKS))
     )
+
+
+def _method(observer: Site[Any], names: tuple[str, ...]) -> Site[Any] | None:
+    """As if `observer.on_next` were written, where the test's own class defines it."""
+    methods = (observer.at(cst.Attribute(observer.node, cst.Name(name))) for name in names)
+    return next(filter(helper_behind, methods), None)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import libcst as cst
 
 from reactlint.inference import infer, libraries, members
-from reactlint.inference.values import UNKNOWN, Kind, Value
+from reactlint.inference.values import UNKNOWN, Kind, Value, already
 from reactlint.syntax.site import Site, arguments
 
 OBSERVABLE = "reactivex.Observable"
 ASYNC_OBSERVABLE = "aioreactive.AsyncObservable"
 PIPE_FUNCTIONS = ("reactivex.pipe", "aioreactive.pipe")
+_FACTORY_MAKERS = ("reactivex.from_callback", "reactivex.to_async")
 _RESULTS = {"reactivex.Operator": OBSERVABLE, "aioreactive.Operator": ASYNC_OBSERVABLE}
 
 
@@ -43,6 +44,8 @@ def is_fluent(callee: Value) -> bool:
 def result_of_call(callee: Value, call: Site[cst.Call]) -> Value | None:
     if callee.step == "pipe" or callee.name in PIPE_FUNCTIONS:
         return _piped(callee, [infer.value_of(it) for it in arguments(call)])
+    if callee.kind is Kind.EXTERNAL and callee.name in _FACTORY_MAKERS:
+        return Value(Kind.CALLABLE, callee.name, inner=already(Value(Kind.INSTANCE, OBSERVABLE)))
     if is_operator(callee):
         return _after(callee.base or UNKNOWN, _RESULTS[callee.name])
     if callee.kind is Kind.EXTERNAL and callee.base and is_fluent(callee):

@@ -30,7 +30,7 @@ _ADVICE = "collect what the callback gets, wait for it, and assert in the test's
     screen=words("subscribe", "subscribe_", "subscribe_async") | screens.SPAWNS.holding("call"),
 )
 def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
-    """An assertion in an Rx subscriber or operator, a loop callback or a done-callback.
+    """An assertion in an Rx subscriber, observer or operator, a loop callback or a done-callback.
 
     If the callback is never called, nothing is checked. If it is, the failure goes to `on_error`,
     to another thread or to the loop's log, and the test stays green.
@@ -68,9 +68,11 @@ def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
     is_heard = on_error is not None and _is_checked_later(on_error, call)
     is_driven = stream is not None and stream.is_from_a_subject and not stream.operators
     is_loud = is_inline and (on_error is None or is_heard or is_driven)
-    for callback in filter(None, (on_next, on_completed)):
-        yield from _lost(callback, call, is_loud)
-    if on_error:
+    faults = [
+        it for given in (on_next, on_completed) if given for it in _lost(given, call, is_loud)
+    ]
+    yield from faults
+    if on_error and not faults:  # Following their advice replaces `on_error` too.
         yield from _lost(on_error, call, is_loud=False)
     for operator in stream.operators if stream and not is_heard else ():
         for callback in arguments(operator.call) if operator.name else ():

@@ -9,11 +9,13 @@ from reactlint.api import (
     Site,
     Spawn,
     arguments,
+    calls_in,
     constant,
     escaping_checks,
     flow,
     in_cleanup,
     is_confirmed,
+    is_test,
     last_name,
     marks_of,
     rule,
@@ -59,10 +61,11 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Left alone
     Task groups, a checked exit code, a target that records its errors or leaves a trace that the
-    test checks, and threads where pytest's `filterwarnings` turns their failure into an error.
+    test checks, and threads where pytest's `filterwarnings` turns their failure into an error. A
+    server or reader that a fixture or helper leaves running.
     """
     spawn = spawn_at(call)
-    if spawn is None or spawn.runner is Runner.CALLBACK:
+    if spawn is None or spawn.runner is Runner.CALLBACK or _is_a_service(spawn):
         return
     checks = [it for it in escaping_checks(spawn.function, spawn.work) if not _keeps_in_step(it)]
     if not checks or _is_read(spawn):
@@ -77,6 +80,16 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
         _ADVICE[spawn.runner],
         related={checks[0].site: "a failure here is lost"},
     )
+
+
+def _is_a_service(spawn: Spawn) -> bool:
+    """A fixture or helper leaves it running for the test, which fails if it stops serving."""
+    function = [scope for scope in spawn.call.scope.outward() if scope.is_function][-1:]
+    if not function or is_test(function[0]):
+        return False
+    later = (line for line in flow.after(spawn.call.statement) if not in_cleanup(line))
+    calls = (it for line in later for it in calls_in(line))
+    return spawn.runner is not Runner.JOB and not any(last_name(it.node) == "join" for it in calls)
 
 
 def _keeps_in_step(check: Check) -> bool:

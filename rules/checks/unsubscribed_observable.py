@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 import libcst as cst
@@ -7,12 +8,17 @@ from reactlint.api import (
     Fault,
     Kind,
     Site,
+    Stream,
+    arguments,
     callee_of,
     calls_in,
+    checks_among,
+    checks_in,
     expects_an_error,
     flow,
     is_observable,
     last_name,
+    reads_the_clock,
     rule,
     screens,
     stream_of,
@@ -22,8 +28,12 @@ from reactlint.api import (
 
 from ._screens import DROPPED_CALLS
 
-_STARTS_AT_ONCE = ("start", "start_async", "hot", "from_future")
-_STARTS_WORK = (*_STARTS_AT_ONCE, "connect", "on_next", "to_async")
+_STARTS_AT_ONCE = ("start", "start_async", "hot", "from_future", "to_async")
+_WAS_CALLED = (
+    "assert_any_call", "assert_called", "assert_called_once", "assert_called_once_with",
+    "assert_called_with", "assert_has_calls",
+)  # fmt: skip
+_STARTS_WORK = (*_STARTS_AT_ONCE, "connect", "on_next")
 
 
 @rule(
@@ -53,7 +63,8 @@ def unsubscribed_observable(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    `reactivex.start` and its kin, subjects, and construction under `pytest.raises`.
+    `reactivex.start` and its kin, subjects, construction under `pytest.raises`, and a pipeline
+    whose next check is about what building it did.
     """
     call = flow.dropped_call(site.statement)
     stream = stream_of(call) if call else None
@@ -70,7 +81,7 @@ def unsubscribed_observable(site: Site[Any]) -> Iterator[Fault]:
         or _starts_its_own_work(call)
     ):
         return
-    if not expects_an_error(site.statement):
+    if not expects_an_error(site.statement) and not _is_about_building(call, stream):
         yield Fault(
             call,
             "nothing subscribes to this observable, so its work never starts",
@@ -85,3 +96,29 @@ def _starts_its_own_work(call: Site[cst.Call]) -> bool:
     lines = (line for word in (*_STARTS_WORK, "create") for line in function.mentioning(word))
     called = {last_name(it.node) for line in lines for it in calls_in(line)}
     return not called.isdisjoint(_STARTS_WORK) and "create" not in called
+
+
+def _is_about_building(call: Site[cst.Call], stream: Stream) -> bool:
+    """The next check is on the calls that building made, its duration, or its being lazy."""
+    later = flow.after(call.statement)
+    ahead = list(takewhile(lambda line: checks_in(line) or not flow.step_of(line), later))
+    check = next(checks_among(ahead), None)
+    if check is None:
+        return False
+    is_timed = any(reads_the_clock(it) for line in ahead for it in calls_in(line))
+    is_a_mocks = last_name(check.site.node) in _WAS_CALLED
+    return is_timed or is_a_mocks or check.statement.mentions(_left_by_subscribing(call, stream))
+
+
+def _left_by_subscribing(call: Site[cst.Call], stream: Stream) -> frozenset[str]:
+    """The variables of a `create` or `defer` that the test has made earlier."""
+    made = stream.source.site
+    if (
+        made is None
+        or made.statement is call.statement
+        or stream.creator not in ("create", "defer")
+    ):
+        return frozenset()
+    functions = filter(None, (value_of(it).function for it in arguments(made)))
+    lines = [made.statement, *(line for function in functions for line in function.statements)]
+    return frozenset[str]().union(*(line.reads | line.binds for line in lines))
