@@ -32,6 +32,12 @@ class Handler(NamedTuple):
         return list(self.guard.inside())
 
     @property
+    def otherwise(self) -> list[Statement]:
+        """The `else` block."""
+        clauses = self.guard.clauses()
+        return [line for it in clauses if it.keyword == "else" for line in it.inside()]
+
+    @property
     def is_broad(self) -> bool:
         return "Exception" in self.caught or "BaseException" in self.caught
 

@@ -1,11 +1,12 @@
 """Whether a handler throws an error away, and whether anything would show that it had."""
 
-from itertools import islice
+from collections.abc import Iterable
 from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
+    Check,
     Handler,
     Relation,
     Role,
@@ -13,18 +14,14 @@ from reactlint.api import (
     Site,
     Statement,
     Style,
-    arguments,
-    calls_in,
     can_fail,
     checks_among,
     checks_in,
     claims_among,
-    confirms_something,
     constant,
     flow,
-    in_test_flow,
-    is_deadline,
-    is_shared,
+    helper_behind,
+    is_test,
     last_name,
     only_logs,
     poll_at,
@@ -48,11 +45,17 @@ def _is_idle(line: Statement, produced: set[str]) -> bool:
     match line.node:
         case cst.Return(value=value):
             return value is None or Site(value, line).is_literal
-        case cst.Assign(value=value):
+        case cst.Assign(targets=targets, value=value):
             names = line.binds
-            is_default = Site(value, line).is_literal and names <= produced
+            # In an item or an attribute, or as a code, the failure is on record.
+            is_plain = all(type(it.target) is cst.Name for it in targets)
+            is_default = is_plain and _is_empty(Site(value, line)) and names <= produced
             return is_default or all(_is_never_read(name, line.scope) for name in names)
     return line.does_nothing
+
+
+def _is_empty(value: Site[Any]) -> bool:
+    return value.is_literal and (not constant(value) or getattr(value.node, "elements", 1) == ())
 
 
 def _is_never_read(name: str, function: Scope) -> bool:
@@ -63,14 +66,14 @@ def _is_never_read(name: str, function: Scope) -> bool:
 def is_made_up_for(handler: Handler) -> bool:
     """Whether the test would still fail: on `else`, at the end of its retries, or on the result."""
     guard = handler.guard
-    if any(it.keyword == "else" and _always_fails(list(it.inside())) for it in guard.clauses()):
+    if always_fails(handler.otherwise) or _is_a_matcher(handler):
         return True
     later = list(flow.after(guard))
     leaves = any(
         line.keyword in ("return", "break", "continue")
         for line in (*handler.actions, *handler.guarded)
     )
-    if leaves and _always_fails(later):
+    if leaves and always_fails(later):
         return True
     if (loop := flow.enclosing_loop(guard)) and (poll := poll_at(loop)):
         around = [line for line in loop.inside() if not guard.contains(line)]
@@ -94,128 +97,43 @@ def is_made_up_for(handler: Handler) -> bool:
     )
 
 
-def _always_fails(statements: list[Statement]) -> bool:
+def _is_a_matcher(handler: Handler) -> bool:
+    """A failed assertion means "no match": the matches are noted, then asserted or returned."""
+    loop = flow.enclosing_loop(handler.guard)
+    if loop is None or "AssertionError" not in handler.caught:
+        return False
+    success = [*handler.guarded, *handler.otherwise]
+    success += [line for line in flow.after(handler.guard) if loop.contains(line)]
+    if any(line.keyword == "return" and line.node.value for line in success):
+        return True
+    notes = frozenset[str]().union(*map(notes_of, success))
+    return any(it.keyword == "return" or checks_in(it) for it in flow.leads_to(loop, notes))
+
+
+def own_checks(handler: Handler) -> list[Check]:
+    """The guarded checks, without the guards inside a helper that is called for its result."""
+    return [it for it in checks_among(handler.guarded) if _is_own(it)]
+
+
+def _is_own(check: Check) -> bool:
+    if check.style is not Style.HELPER:
+        return not check.only_narrows_a_type
+    call = check.site
+    function = helper_behind(call.at(call.node.func))
+    if function and is_test(function):
+        return False  # A runner by hand: pytest still runs that test itself.
+    return call.is_dropped or last_name(call.node) in vocabulary.CHECKING
+
+
+def always_fails(statements: Iterable[Statement]) -> bool:
+    """Whether one of them raises, or is a tripwire."""
     return any(
         line.keyword == "raise" or any(it.style is Style.FAIL for it in checks_in(line))
         for line in statements
     )
 
 
-def is_only_judge(handler: Handler) -> bool:
-    """The handler asserts on the error, and nothing fails if there is none."""
-    guard = handler.guard
-    checks = [it for it in checks_among(handler.actions) if it.statement.keyword != "return"]
-    if (
-        not checks
-        or "ImportError" in handler.caught
-        or not in_test_flow(guard)
-        or flow.enclosing_loop(guard)
-    ):
-        return False
-    if _always_fails(list(handler.actions)) or handler.catches_timeouts:
-        return False
-    others = [
-        line for clause in guard.clauses() if clause.keyword == "else" for line in clause.inside()
-    ]
-    if (
-        can_fail(handler.guarded)
-        or can_fail(others)
-        or any(it.keyword == "return" for it in (*handler.guarded, *others))
-    ):
-        return False
-    if _ends_in_tidying(handler.guarded):
-        return False
-    later = list(flow.after(guard))
-    noted = frozenset[str]().union(*map(_notes, (*handler.actions, *handler.guarded, *others)))
-    return not _always_fails(later) and not any(
-        it.statement.mentions(noted) for it in checks_among(later)
-    )
-
-
-def _ends_in_tidying(guarded: list[Statement]) -> bool:
-    names = [last_name(calls[0].node) for line in guarded if (calls := calls_in(line))]
-    return bool(names) and names[-1] in vocabulary.TIDYING
-
-
-def step_under_test(handler: Handler) -> Statement | None:
-    """The guarded step, unless it is cleanup, a drain, a probe, or expected to fail."""
-    guard, body = handler.guard, handler.guarded
-    role = role_of(guard.scope)
-    if not in_test_flow(guard) or role is Role.SET_UP or _always_fails(body):
-        return None
-    steps = [line for line in body if _does_something(line)]
-    if not steps or all(map(_is_best_effort, steps)) or _joins_cancelled_work(guard):
-        return None
-    is_drain = flow.enclosing_loop(guard) or any(line.keyword in flow.LOOPS for line in body)
-    if is_drain or any(line.keyword in ("import", "from") for line in body):
-        return None
-    step = steps[-1]
-    if any(not check.only_narrows_a_type for check in checks_among(body)):
-        return step
-    skips = any(flow.skips(line) for line in handler.actions)
-    if role is not Role.TEST:
-        return step if not skips and _is_reading_helper(guard.scope, step) else None
-    if skips:
-        return (
-            None
-            if any(it.at(it.node.func).path in vocabulary.PROBING for it in calls_in(step)[:1])
-            else step
-        )
-    if step.binds:
-        # Leaving early may only mean that the test's own reference cannot do it either.
-        leaves = any(line.keyword == "return" for line in handler.actions)
-        return step if not leaves or _reads(step) else None
-    # The test may expect trouble here, and judge what it leaves behind.
-    later = list(flow.after(guard))
-    only_waits = not handler.is_broad or any(map(is_deadline, calls_in(step)))
-    return None if confirms_something(later) or (only_waits and can_fail(later)) else step
-
-
-def _does_something(line: Statement) -> bool:
-    acts = any(not only_logs(call) for call in calls_in(line)) or line.awaits
-    return acts and not line.defines and not sleeps_in(line)
-
-
-def _is_reading_helper(helper: Scope, step: Statement) -> bool:
-    is_fake = helper.parent and helper.parent.is_class and not is_shared(helper)
-    if is_fake or helper.name in vocabulary.TIDYING or helper.name in vocabulary.PROBING:
-        return False
-    return (step.keyword == "return" or bool(step.binds)) and _reads(step)
-
-
-def _reads(step: Statement) -> bool:
-    return step.awaits or any(last_name(it.node) in vocabulary.READING for it in calls_in(step))
-
-
-def _is_best_effort(step: Statement) -> bool:
-    return any(last_name(call.node) in vocabulary.TIDYING for call in calls_in(step))
-
-
-def _joins_cancelled_work(guard: Statement) -> bool:
-    names = frozenset[str]().union(*(line.reads for line in guard.inside()))
-    is_join = all(map(_only_joins, guard.body))
-    return any(
-        (_cancels(line) and (is_join or line.mentions(names)))
-        or (is_join and _is_best_effort(line))
-        for line in islice(flow.before(guard), 6)
-    )
-
-
-def _cancels(line: Statement) -> bool:
-    return any(last_name(call.node) == "cancel" for call in calls_in(line))
-
-
-def _only_joins(line: Statement) -> bool:
-    """`await task`, or the same through `wait_for`, `gather` or `wait`."""
-    if type(line.node) is not cst.Expr or type(line.node.value) is not cst.Await:
-        return False
-    awaited: Site[Any] = Site(line.node.value.expression, line)
-    if type(awaited.node) is cst.Call and last_name(awaited.node) in ("wait_for", "gather", "wait"):
-        return any(it.path for it in arguments(awaited)[:1])
-    return bool(awaited.path)
-
-
-def _notes(line: Statement) -> frozenset[str]:
+def notes_of(line: Statement) -> frozenset[str]:
     """The variables that it assigns or appends to."""
     step = flow.step_of(line)
     return line.reads if step and last_name(step.node) == "append" else line.binds

@@ -1,36 +1,41 @@
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
     Fault,
     Rewrite,
+    Role,
     Site,
     Statement,
-    Style,
     argument,
     called_name,
     calls_in,
     can_fail,
-    checks_among,
     checks_in,
-    confirms_something,
+    claims_among,
     constant,
     edits,
     expects_an_error,
     flow,
     in_poll,
     in_test_flow,
-    is_test,
     last_name,
+    only_logs,
+    receiver,
     replace,
+    role_of,
     rule,
     value_of,
     vocabulary,
     words,
 )
+
+from ._expiry import skipped_check
+from ._joins import join_at
+from ._sequel import sequel
+from ._words import FAILURES
 
 _WAITS_FOR_MANY = ("asyncio.gather", "asyncio.wait", "concurrent.futures.wait")
 _TIMED = (
@@ -39,7 +44,8 @@ _TIMED = (
     "threading.Condition.wait_for",
     "threading.Lock.acquire",
 )
-_EXPIRING_SCOPES = ("move_on_after", "move_on_at")
+_EXPIRING_SCOPES = {"move_on_after": "fail_after", "move_on_at": "fail_at"}
+_SETS_NOTHING = ("wait", "clear", "is_set")
 
 
 def _may_have_a_limit(statement: Statement) -> bool:
@@ -79,34 +85,75 @@ def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Cleanup, tasks that have just been cancelled, and an outcome that a later assertion checks.
+    Cleanup, and an outcome that later steps or assertions depend on. Joining a task that has been
+    cancelled or left to run beside the test, unless it asserts. An event that nothing can set,
+    which is a pause. A scope that is meant to expire.
 
     ## Fix
-    Safe: asserts the result of a timed wait.
+    Unsafe, as the timeout may be intended: asserts the result of a timed wait.
     """
     name = called_name(call)
-    if name.endswith(_EXPIRING_SCOPES):
-        yield from _skippable_assertions(call)
-    elif name in _TIMED:
+    if failing := _EXPIRING_SCOPES.get(name.rpartition(".")[2]):
+        is_entered = call.statement.keyword == "with" and in_test_flow(call.statement)
+        if is_entered and (skipped := skipped_check(call)):
+            yield Fault(
+                call,
+                "when this expires, the assertions in its block are skipped",
+                f"use `{failing}`; if it is meant to expire, assert after the block",
+                related={skipped.site: "skipped on a timeout"},
+            )
+    elif name in _TIMED and _is_ignored(call):
         yield from _timed_wait(call)
-    elif name in _WAITS_FOR_MANY and (call.is_awaited or not name.startswith("asyncio")):
+    elif name in _WAITS_FOR_MANY and _is_ignored(call):
         yield from _wait_for_many(call)
+
+
+def _is_ignored(call: Site[cst.Call]) -> bool:
+    """Dropped, or only counted: exceptions are true and have a length like any result."""
+    role = role_of(call.scope)
+    is_cleanup = role is not Role.TEST and call.scope.name in vocabulary.TIDYING
+    if not in_test_flow(call.statement) or is_cleanup or expects_an_error(call.statement):
+        return False
+    if not call.stored_as.isidentifier():
+        return call.is_dropped
+    uses = flow.uses_of(call.stored_as, call.scope)
+    return all(use.passed_to and last_name(use.passed_to.node) in ("len", "all") for use in uses)
 
 
 def _timed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     limit = argument(call, 0 if last_name(call.node) == "wait" else 1, "timeout")
-    if limit is None or constant(limit) is None or in_poll(call.statement):
+    if constant(limit) in (None, 0) or limit is None or in_poll(call.statement):
         return
-    if _goes_unchecked(call, call.at(call.node.func).variables):
-        # Before a check that nothing happened, the timeout may be the point.
-        can_fix = (
-            call.is_dropped and not call.node.lpar and not can_fail(flow.after(call.statement))
-        )
-        change = replace(call, cst.Assert(edits.bare(call.node)))
-        fix = Rewrite("Assert the result", (change,), safe=True) if can_fix else None
-        yield Fault(
-            call, "this returns False on a timeout, and nothing looks", "assert its result", fix=fix
-        )
+    is_a_gate = role_of(call.scope) is Role.SET_UP or any(map(_goes_on, sequel(call.statement)))
+    if is_a_gate or _is_a_pause(call):
+        return
+    change = replace(call, cst.Assert(edits.bare(call.node)))
+    fix = (
+        Rewrite("Assert the result", (change,)) if call.is_dropped and not call.node.lpar else None
+    )
+    message = "this returns False on a timeout, and nothing looks"
+    yield Fault(call, message, "assert its result", fix=fix)
+
+
+def _goes_on(line: Statement) -> bool:
+    """A step or a claim that judges the wait, or expects its timeout. "No errors" does neither."""
+    if checks_in(line):
+        claims = claims_among([line])
+        return not all(it.says_nothing_is_there and it.topic.path in FAILURES for it in claims)
+    steps = (it for it in calls_in(line)[:1] if not only_logs(it))
+    return any(last_name(it.node) not in vocabulary.TIDYING for it in steps)
+
+
+def _is_a_pause(call: Site[cst.Call]) -> bool:
+    """The wait of an event that is made here and that nothing else can reach."""
+    event = receiver(call)
+    made = value_of(event).site if event and last_name(call.node) == "wait" else None
+    if event is None or made is None or made == event:
+        return made is not None
+    if made.scope is not call.scope or not event.path.isidentifier():
+        return False
+    uses = flow.uses_of(event.path, call.scope)
+    return all(it.parent and last_name(it.parent.node) in _SETS_NOTHING for it in uses)
 
 
 def _wait_for_many(call: Site[cst.Call]) -> Iterator[Fault]:
@@ -114,52 +161,28 @@ def _wait_for_many(call: Site[cst.Call]) -> Iterator[Fault]:
     if is_gather and constant(argument(call, None, "return_exceptions")) is not True:
         return
     ends_on = argument(call, None, "return_when")
-    if (
-        ends_on
-        and last_name(ends_on.node) == "FIRST_COMPLETED"
-        and not argument(call, None, "timeout")
-    ):
+    is_a_race = ends_on and last_name(ends_on.node) == "FIRST_COMPLETED"
+    if is_a_race and not argument(call, None, "timeout"):
         return
-    waited = [call.at(arg.value) for arg in call.node.args if not arg.keyword]
-    names = frozenset(name for it in waited for name in it.variables)
-    if (
-        not all(map(_is_others_work, waited))
-        and not _follows_cancellation(call.statement)
-        and _goes_unchecked(call, names)
-    ):
+    if called_name(call).startswith("asyncio") and not call.is_awaited:
+        return
+    join = join_at(call)
+    later = [line for line in sequel(call.statement) if not line.mentions(call.statement.binds)]
+    is_read = any(line.mentions(join.handles) and _reads_outcome(line) for line in later)
+    if is_read or _follows_cancellation(call.statement):
+        return
+    lost = join.lost_check
+    is_meant_to_fail = any(can_fail(function.statements) for function, _ in join.functions)
+    if lost or (join.is_the_step_itself and not is_meant_to_fail and not can_fail(later)):
         what = "a failed task" if is_gather else "a failed task or a timeout"
         yield Fault(
             call,
             f"{what} shows only in this result, which is not checked",
-            "use a plain `gather`, or read each result",
+            "remove `return_exceptions`, or check each result"
+            if is_gather
+            else "call `.result()` on each of them afterwards",
+            related={lost.site: "a failure here is lost"} if lost else {},
         )
-
-
-def _is_others_work(tasks: Site[Any]) -> bool:
-    """Draining the background tasks that the code under test keeps."""
-    made = (value_of(tasks).site if type(tasks.node) is cst.Name else None) or tasks
-    if isinstance(made.node, cst.ListComp | cst.SetComp) and type(made.node.elt) is cst.Name:
-        made = made.at(made.node.for_in.iter)
-    return type(made.node) is cst.Attribute or last_name(made.node) == "all_tasks"
-
-
-def _goes_unchecked(call: Site[cst.Call], names: frozenset[str]) -> bool:
-    statement = call.statement
-    if not in_test_flow(statement) or not _is_ignored(call) or expects_an_error(statement):
-        return False
-    results = statement.binds
-    later = [line for line in flow.after(statement) if not line.mentions(results)]
-    is_read = any(line.mentions(names) and _reads_outcome(line) for line in later)
-    is_cleanup = not is_test(call.scope) and call.scope.name in vocabulary.TIDYING
-    return not (is_read or is_cleanup or confirms_something(later))
-
-
-def _is_ignored(call: Site[cst.Call]) -> bool:
-    """Dropped, or only counted: exceptions are true and have a length like any result."""
-    uses = flow.uses_of(call.stored_as, call.scope) if call.stored_as.isidentifier() else None
-    if uses is None:
-        return call.is_dropped
-    return all(use.passed_to and last_name(use.passed_to.node) in ("len", "all") for use in uses)
 
 
 def _reads_outcome(line: Statement) -> bool:
@@ -172,41 +195,5 @@ def _reads_outcome(line: Statement) -> bool:
 
 
 def _follows_cancellation(statement: Statement) -> bool:
-    steps = [
-        call for line in (statement, *islice(flow.before(statement), 6)) for call in calls_in(line)
-    ]
-    return any(last_name(call.node) in vocabulary.TIDYING for call in steps)
-
-
-def _skippable_assertions(scope: Site[cst.Call]) -> Iterator[Fault]:
-    block = scope.statement
-    if block.keyword != "with" or not in_test_flow(block):
-        return
-    handle = scope.stored_as
-    if handle and any(
-        last_name(it.parent.node) in ("cancel", "cancel_called", "cancelled_caught")
-        for it in flow.uses_of(handle, scope.scope)
-        if it.parent
-    ):
-        return
-    body = list(block.inside())
-    waits = next((line for line in body if line.awaits), None)
-    skipped = [
-        it
-        for it in checks_among(body)
-        if waits
-        and it.statement.index >= waits.index
-        and it.style is not Style.FAIL
-        and not it.only_narrows_a_type
-    ]
-    if (
-        skipped
-        and not confirms_something(flow.after(block))
-        and not any(it.keyword == "raise" for it in flow.after(block))
-    ):
-        yield Fault(
-            scope,
-            "when this expires, the assertions in its block are skipped",
-            "use `fail_after`, or assert that `cancelled_caught` is false",
-            related={skipped[0].site: "skipped on a timeout"},
-        )
+    lines = (statement, *islice(flow.before(statement), 6))
+    return any(last_name(it.node) in vocabulary.TIDYING for line in lines for it in calls_in(line))

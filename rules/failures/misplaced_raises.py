@@ -17,6 +17,7 @@ from reactlint.api import (
     calls_in,
     checks_among,
     checks_in,
+    confirms_something,
     expected_by,
     flow,
     is_deadline,
@@ -26,6 +27,8 @@ from reactlint.api import (
     vocabulary,
 )
 
+from ._placeholders import is_a_placeholder
+
 _RAISED_BY_LOOKUPS = (
     "AttributeError",
     "KeyError",
@@ -33,6 +36,9 @@ _RAISED_BY_LOOKUPS = (
     "LookupError",
     "TypeError",
     "NameError",
+)
+_EXCEPTION_INFO = frozenset(
+    "errisinstance exconly getrepr group_contains match tb traceback type typename value".split()
 )
 _CANNOT_RAISE = ("len", "isinstance", "done", "cancelled", "str")
 _CHECK_WORDS = ("assert", "should", "timeout", "wait_for", "fail_a", "move_on", "emit", "complete")
@@ -72,7 +78,9 @@ def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    `raises(AssertionError)`, `match=`, and an assertion that may itself be the raising line.
+    `raises(AssertionError)`, `match=`, and an assertion that may itself be the raising line. A
+    stream assertion with a step after it or in its block, which may be what raises. A leftover
+    assertion on the result that the raising line never gives.
     """
     block = site.statement
     for item in flow.with_items(block):
@@ -84,27 +92,38 @@ def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
             "Regex"
         )
         is_examined = item.stored_as and any(flow.uses_of(item.stored_as, site.scope))
-        checks = [it for it in checks_among(block.inside()) if it.style is not Style.RAISES]
-        streams = [it for it in checks if it.style is Style.STREAM]
-        if streams and not is_broad and not is_matched:
+        if is_broad and not is_matched:
+            if not is_examined and (inner := _accepted(block, types)):
+                yield Fault(
+                    item,
+                    "this also accepts a failed assertion or a timeout",
+                    "name the error that you expect",
+                    related={inner: "its failure passes the test"},
+                )
+        elif not is_matched and (stream := _closing_stream_check(block)):
             message = f"a stream assertion raises `AssertionError`, never `{types[0]}`"
             advice = f"use `should(stream).error({types[0]})`"
-            yield Fault(
-                item, message, advice, related={streams[0].site: "wraps the stream's error"}
-            )
-        elif is_broad and not (is_matched or is_examined) and (inner := _accepted(block, checks)):
-            message = "this also accepts a failed assertion or a timeout"
-            yield Fault(
-                item,
-                message,
-                "name the error that you expect",
-                related={inner: "its failure passes the test"},
-            )
-        elif not is_broad or is_matched:
-            yield from _never_reached(block, types)
+            yield Fault(item, message, advice, related={stream.site: "wraps the stream's error"})
+        else:
+            yield from _never_reached(item, types)
 
 
-def _accepted(block: Statement, checks: list[Check]) -> Site[Any] | None:
+def _closing_stream_check(block: Statement) -> Check | None:
+    """The block's last step, if that is a stream assertion: nothing after it can raise."""
+    steps = [line for line in block.inside() if calls_in(line) or line.awaits]
+    return next((it for it in checks_among(steps[-1:]) if it.style is Style.STREAM), None)
+
+
+def _accepted(block: Statement, types: list[str]) -> Site[Any] | None:
+    """An assertion or a deadline whose failure would pass for the expected error."""
+    for check in checks_among(block.inside()):
+        # A helper that must fail is how a test says "this no longer holds".
+        is_own = check.style is not Style.RAISES and not _is_helper(check)
+        if is_own and check.raises_assertion_error and not is_a_placeholder(check):
+            return check.site
+    expects_a_timeout = any(name in vocabulary.TIMEOUT_ERROR for name in types)
+    if expects_a_timeout or _is_judged_by_its_effect(block):
+        return None
     deadlines = (
         call
         for line in block.inside()
@@ -112,35 +131,54 @@ def _accepted(block: Statement, checks: list[Check]) -> Site[Any] | None:
         if is_deadline(call)
         and called_name(call).startswith(("asyncio", "anyio", "trio", "async_timeout"))
     )
-    # A helper that must fail is how a test says "this no longer holds".
-    own = [it.site for it in checks if it.raises_assertion_error and not _is_helper(it)]
-    return next(iter(own), None) or next(deadlines, None)
+    return next(deadlines, None)
 
 
 def _is_helper(check: Check) -> bool:
     return type(check.site.node) is cst.Call and callee_of(check.site).kind is Kind.FUNCTION
 
 
-def _never_reached(block: Statement, types: list[str]) -> Iterator[Fault]:
+def _is_judged_by_its_effect(block: Statement) -> bool:
+    """The test goes on to assert, or wait for, what the failure has left behind."""
+    later = list(takewhile(_expects_no_error, flow.after(block)))
+    steps = filter(None, map(flow.step_of, later))
+    return confirms_something(later) or any(last_name(it.node) == "wait" for it in steps)
+
+
+def _expects_no_error(line: Statement) -> bool:
+    return not any(map(expected_by, flow.with_items(line)))
+
+
+def _never_reached(raises: Site[Any], types: list[str]) -> Iterator[Fault]:
     """The last lines of the block, if they cannot raise what it expects."""
-    tail = list(takewhile(lambda line: _only_asserts(line, types), reversed(block.body)))
+    block = raises.statement
+
+    def is_an_afterthought(line: Statement) -> bool:
+        return _only_asserts(line, types) or raises.stored_as in line.reads
+
+    tail = list(takewhile(is_an_afterthought, reversed(block.body)))[::-1]
     steps = block.body[: len(block.body) - len(tail)]
     if not tail or not steps or steps[-1].keyword or not (calls_in(steps[-1]) or steps[-1].awaits):
         return
-    if steps[-1].binds and not _is_plain_comparison(tail[-1], steps[-1]):
-        return
-    if any(check.style is Style.ASSERT for check in checks_in(tail[-1])):
-        yield Fault(
-            tail[-1],
-            "this assertion comes after the line that raises, so it never runs",
-            "move it after the `with` block",
-            related={steps[-1]: "raises first"},
-        )
+    claims = (it for it in checks_among(tail) if it.style is Style.ASSERT)
+    kept = [it.statement for it in claims if not is_a_placeholder(it)]
+    if movable := [line for line in kept if not line.mentions(steps[-1].binds)]:
+        advice, related = "move it after the `with` block", {steps[-1]: "raises first"}
+        if movable != kept:
+            advice = "move it after the `with` block, or delete it if it needs the step's result"
+            related[movable[0]] = "this one can move"
+        if _takes_the_info_for_the_error(raises, kept):
+            advice += f"; the error itself is `{raises.stored_as}.value`"
+        message = "this assertion comes after the line that raises, so it never runs"
+        yield Fault(kept[0], message, advice, related=related)
 
 
-def _is_plain_comparison(assertion: Statement, step: Statement) -> bool:
-    """A property or an operator of what the step made could be what raises."""
-    return step.awaits or not any(lookup.path in step.binds for lookup in _looked_into(assertion))
+def _takes_the_info_for_the_error(raises: Site[Any], lines: list[Statement]) -> bool:
+    """`caught.args` would fail once it ran: pytest gives an `ExceptionInfo`."""
+    lookups = (it for line in lines for it in Site.of(line).find(cst.Attribute))
+    paths = (it.path.partition(".") for it in lookups if it.path.count(".") == 1)
+    names = {name for owner, _, name in paths if owner == raises.stored_as}
+    return called_name(raises) == "pytest.raises" and not names <= _EXCEPTION_INFO
 
 
 def _looked_into(line: Statement) -> list[Site[Any]]:

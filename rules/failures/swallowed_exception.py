@@ -8,8 +8,12 @@ from reactlint.api import (
     Check,
     Fault,
     Handler,
+    Module,
+    Role,
+    Scope,
     Site,
     Statement,
+    can_fail,
     checks_among,
     flow,
     handlers_around,
@@ -17,13 +21,16 @@ from reactlint.api import (
     in_cleanup,
     in_test_flow,
     keywords,
+    query,
+    role_of,
     rule,
     words,
 )
 
-from ._swallowing import discards_the_error, is_made_up_for, is_only_judge, step_under_test
-
-_ADVICE = "let it raise; if the error is expected, say so with `pytest.raises`"
+from ._guarded_step import step_under_test
+from ._mocked_exits import EXITS, swallowing_exit
+from ._only_judge import is_only_judge
+from ._swallowing import discards_the_error, is_made_up_for, own_checks
 
 
 def _has_a_handler(block: Statement) -> bool:
@@ -34,20 +41,26 @@ def _jumps(block: Statement) -> bool:
     return any(line.keyword in ("return", "break", "continue") for line in block.inside())
 
 
+def _may_mock_an_exit(module: Module) -> bool:
+    return not module.words.isdisjoint(EXITS)
+
+
 @rule(
     "RL501",
     "error",
     on=(cst.Try, cst.With, cst.Finally),
     screen=keywords("try").where(_has_a_handler)
     | keywords("finally").where(_jumps)
-    | words("suppress"),
+    | words("suppress")
+    | keywords("with").only_if(_may_mock_an_exit),
 )
 def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
     """An `except` or `suppress` that hides a failure.
 
     It passes, logs, returns a default or skips, and it either catches an assertion or is broad or a
     timeout around the step under test. The test is then green whether the step works or not. This
-    also covers assertions that live only in the handler, and `return` in `finally`.
+    also covers assertions that live only in the handler, `return` in `finally`, and assertions in
+    the block of a mock whose `__aexit__` or `__exit__` is a bare mock, which returns a true value.
 
     ## Flagged
     ```python
@@ -65,21 +78,32 @@ def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Handlers that re-raise, fail, or record for a later check; `else: fail`; `except Exception`
-    around a body that ends in `pytest.fail`, which gets through; cancel-and-join; cleanup and
-    best-effort resets; drain loops; retries that raise in the end; optional imports and probes of
-    the environment.
+    Handlers that re-raise, fail, or store the failure; `else: fail`; `except Exception` around a
+    body that ends in `pytest.fail`, which gets through. Cancel-and-join, cleanup, drain loops, and
+    retries that raise in the end. Optional imports and probes of the machine. A handler that only
+    rules out one error, a timeout that is the expected outcome, and an assertion used as a matcher.
     """
     statement = site.statement
+    if _is_a_scripts_own(statement.scope):
+        return
     if type(site.node) is cst.Finally:
         yield from _leaves_finally(statement)
-        return
-    earlier: list[Handler] = []
-    for handler in (
-        handlers_of(statement) if statement.scope.is_function and not in_cleanup(statement) else ()
-    ):
-        yield from _judge(handler, earlier)
-        earlier.append(handler)
+    elif not in_cleanup(statement):
+        yield from _mocked_exit(statement)
+        handlers = list(handlers_of(statement))
+        for index, handler in enumerate(handlers):
+            yield from _judge(handler, handlers[:index])
+
+
+@query(on_cycle=False)
+def _is_a_scripts_own(scope: Scope) -> bool:
+    """Top-level code, or a function that only such code calls, like `main`."""
+    if not scope.is_function or scope.parent is None:
+        return True
+    if role_of(scope) in (Role.TEST, Role.SET_UP) or scope.parent.is_class:
+        return False
+    uses = list(flow.uses_of(scope.name, scope.parent))
+    return bool(uses) and all(_is_a_scripts_own(use.scope) for use in uses)
 
 
 def _judge(handler: Handler, earlier: list[Handler]) -> Iterator[Fault]:
@@ -98,26 +122,25 @@ def _judge(handler: Handler, earlier: list[Handler]) -> Iterator[Fault]:
     )
     if not can_hide or not discards_the_error(handler) or is_made_up_for(handler):
         return
-    checks = checks_among(handler.guarded)
     caught = [
         it
-        for it in checks
-        if handler.catches(it) and not any(other.catches(it) for other in earlier)
-    ]
-    caught = [
-        it for it in caught if not it.only_narrows_a_type and not _is_handled_inside(it, handler)
+        for it in own_checks(handler)
+        if handler.catches(it)
+        and not any(other.catches(it) for other in earlier)
+        and not _is_handled_inside(it, handler)
     ]
     if caught:
         message = "this catches the failure of an assertion, so the test cannot fail there"
+        advice = "move the assertion out of the guarded block, or let the error through"
         yield Fault(
-            handler.at, message, _ADVICE, related={caught[0].site: "its failure is swallowed"}
+            handler.at, message, advice, related={caught[0].site: "its failure is swallowed"}
         )
     elif (handler.is_broad or handler.catches_timeouts) and (step := step_under_test(handler)):
         what = "any failure" if handler.is_broad else "a timeout"
         yield Fault(
             handler.at,
             f"this hides {what} of the step that it guards",
-            _ADVICE,
+            "let it raise; if the error is expected, say so with `pytest.raises`",
             related={step: "its failure is swallowed"},
         )
 
@@ -129,8 +152,26 @@ def _is_handled_inside(check: Check, handler: Handler) -> bool:
     return any(other.catches(check) for other in inner)
 
 
+def _mocked_exit(block: Statement) -> Iterator[Fault]:
+    for item in flow.with_items(block):
+        mock = swallowing_exit(item)
+        if mock and (check := next(checks_among(block.inside()), None)):
+            yield Fault(
+                item,
+                "this mock's exit returns a true value, so its block swallows any failure",
+                "give that mock `return_value=False`",
+                related={mock: "a mock's result is true", check.site: "its failure is swallowed"},
+            )
+
+
 def _leaves_finally(clause: Statement) -> Iterator[Fault]:
-    if not in_test_flow(clause.opener) and not any(checks_among(clause.opener.inside())):
+    guard = clause.opener
+    # pytest throws nothing into a fixture, and a broad handler has left nothing to discard.
+    is_teardown = role_of(guard.scope) is Role.SET_UP and any(
+        map(guard.contains, guard.scope.yields)
+    )
+    is_handled = any(it.is_broad and not can_fail(it.actions) for it in handlers_of(guard))
+    if is_teardown or is_handled or not (in_test_flow(guard) or can_fail(guard.inside())):
         return
     for line in clause.inside():
         loop = flow.enclosing_loop(line)

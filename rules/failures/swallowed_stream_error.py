@@ -8,8 +8,14 @@ from reactlint.api import (
     Fault,
     Scope,
     Site,
+    Statement,
+    Stream,
+    Style,
     argument,
     called_name,
+    checks_among,
+    confirms_something,
+    edits,
     flow,
     helper_behind,
     in_test_flow,
@@ -26,9 +32,14 @@ from reactlint.api import (
     words,
 )
 
+from ._sequel import sequel
+
 _MUTES = ("catch", "on_error_resume_next")
+_ON_COMPLETION = frozenset(
+    "average count last max min reduce sum take_last to_dict to_iterable to_list to_set".split()
+)
 _SIGNAL_ERRORS = ("on_error", "athrow", "throw")
-_ADVICE = "record the error and assert on it, or wait with `should(...)`, which fails on an error"
+_ADVICE = "record the error and assert that there is none, or wait with `reactlint.testing.should`"
 
 
 @rule(
@@ -59,7 +70,8 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    An error that the test injects itself, a test that checks for completion, tests of those
+    An error that the test injects or expects, and a test that checks for completion. Asserted items
+    of a subject that the test feeds, or of an operator such as `to_list`. Tests of the muting
     operators, and `subscribe(topic, callback)` of other libraries.
     """
     if last_name(call.node) in _MUTES:
@@ -70,33 +82,45 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
             )
         return
     subscription = subscription_at(call)
-    handler = subscription.on_error if subscription else None
-    if subscription is None or handler is None or not in_test_flow(call.statement):
+    if subscription is None or not in_test_flow(call.statement):
         return
-    if (
-        _ignores(handler)
-        and not _injects_an_error(call.scope)
-        and not _checks_completion(subscription.on_completed, call)
-    ):
-        yield Fault(
-            handler,
-            "this `on_error` drops the error, so a broken stream cannot fail the test",
-            _ADVICE,
-        )
+    stream, _, handler, done = subscription
+    if handler is None or not _ignores(handler) or _injects_an_error(call.scope):
+        return
+    later = sequel(call.statement)
+    if (done and _checks_completion(done, call)) or _expects_an_error(later):
+        return
+    if not confirms_something(later):
+        effect = "a broken stream cannot fail the test"
+    elif _has_no_unseen_end(stream):
+        return
+    else:
+        effect = "one that comes after the expected items goes unseen"
+    yield Fault(
+        handler,
+        f"this `on_error` drops the error, so {effect}",
+        edits.noting_the_dependency(_ADVICE, call.module),
+    )
+
+
+def _expects_an_error(later: list[Statement]) -> bool:
+    return any(check.style is Style.RAISES for check in checks_among(later))
+
+
+def _has_no_unseen_end(stream: Stream | None) -> bool:
+    """The test feeds it item by item, or its one item comes only when it completes."""
+    if stream is None:
+        return False
+    return stream.is_from_a_subject or any(it.name in _ON_COMPLETION for it in stream.operators)
 
 
 def _ignores(handler: Site[Any]) -> bool:
     if written := value_of(handler).lambda_:
         return _does_nothing(written.at(written.node.body), handler)
-    if value_of(handler).function:
-        function = helper_behind(handler)
-        steps = (
-            [flow.step_of(it) for it in function.statements if not it.does_nothing]
-            if function
-            else [None]
-        )
+    if function := helper_behind(handler):
+        steps = (flow.step_of(it) for it in function.statements if not it.does_nothing)
         return all(step and _does_nothing(step, handler) for step in steps)
-    return _does_nothing(handler, handler)
+    return not value_of(handler).function and _does_nothing(handler, handler)
 
 
 def _does_nothing(action: Site[Any], handler: Site[Any]) -> bool:
@@ -143,11 +167,8 @@ def _injects_an_error(test: Scope) -> bool:
     )
 
 
-def _checks_completion(done: Site[Any] | None, call: Site[cst.Call]) -> bool:
+def _checks_completion(done: Site[Any], call: Site[cst.Call]) -> bool:
     """A stream that fails does not complete."""
-    if done is None:
-        return False
-    function = value_of(done).function
-    if function:
+    if function := value_of(done).function:
         return is_confirmed(function.statements, call.statement)
     return is_asserted_later(done.variables, call.statement)

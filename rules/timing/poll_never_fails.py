@@ -1,22 +1,26 @@
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
     Fault,
+    Role,
     Site,
     Statement,
     calls_in,
     can_fail,
     checks_among,
     confirms_something,
+    edits,
     flow,
     in_test_flow,
     is_test,
     last_name,
     only_logs,
     poll_at,
+    role_of,
     rule,
     screens,
     sleeps_in,
@@ -48,15 +52,17 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    `else: fail`, a condition that is asserted or returned afterwards, and cleanup.
+    `else: fail`, a condition that is asserted or returned afterwards, a helper whose callers go on
+    to assert, set-up and cleanup.
     """
     loop = site.statement
     body = list(loop.inside())
     if not any(flow.enclosing_loop(line) is loop and sleeps_in(line) for line in body):
         return
     poll = poll_at(loop)
-    is_cleanup = loop.scope.name in vocabulary.TIDYING and not is_test(loop.scope)
-    if not (poll and poll.is_bounded and in_test_flow(loop)) or is_cleanup or can_fail(body):
+    if not (poll and poll.is_bounded and in_test_flow(loop)) or can_fail(body):
+        return
+    if not is_test(loop.scope) and _leaves_it_to_the_test(loop):
         return
     guards = [line.parent.opener for line in poll.exits if line.parent]
     conditions = [it for it in guards if it.keyword == "if" and not poll.counts_down(it)]
@@ -73,13 +79,28 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     watched = frozenset[str]().union(*(it.reads for it in conditions), *(it.binds for it in body))
     if any(it.statement.mentions(watched - {"len"}) for it in checks_among(later)):
         return
+    advice = "fail when it runs out, or assert the condition with `reactlint.testing.eventually`"
     yield Fault(
         loop,
         "when this poll runs out, nothing fails",
-        "add `else: pytest.fail(...)`, or assert the condition with `reactlint.testing.eventually`",
+        edits.noting_the_dependency(advice, site.module),
         related={}
         if conditions[0] is loop
         else {conditions[0]: "the test goes on even if this never holds"},
+    )
+
+
+def _leaves_it_to_the_test(loop: Statement) -> bool:
+    """It is in set-up, in a helper that tidies up, or in one whose callers go on to check."""
+    helper = loop.scope
+    steps = filter(None, map(flow.step_of, flow.before(loop)))
+    names = (helper.name, *(last_name(it.node) for it in islice(steps, 2)))
+    if role_of(helper) is Role.SET_UP or any(name in vocabulary.TIDYING for name in names):
+        return True
+    path = f"self.{helper.name}" if helper.parent and helper.parent.is_class else helper.name
+    return any(
+        role_of(use.scope) is Role.SET_UP or confirms_something(flow.after(use.statement))
+        for use in flow.uses_of(path, helper.module.scope)
     )
 
 

@@ -39,23 +39,17 @@ def test_safe_fixes(project, before, after):
     assert fixed_body(project, before, unsafe=False) == after
 
 
-def test_a_timed_wait_is_asserted(project):
-    body = "done = threading.Event()\ndone.wait(1)"
-    assert fixed_body(project, body, header="def test_a():").endswith("\nassert done.wait(1)")
-
-
 @pytest.mark.parametrize(
     ("before", "after"),
     [
         ("await kiln.vent()\nkiln.vent()", "await kiln.vent()\nawait kiln.vent()"),
-        ("time.sleep(1)", "await asyncio.sleep(1)"),
         ("await kiln.heat.pipe(ops.first())", "await should(kiln.heat).emit()"),
         (
             "await kiln.heat.pipe(ops.map(str), ops.first(bool), ops.to_future())",
             "await should(kiln.heat.pipe(ops.map(str))).match(bool)",
         ),
         (
-            'attempt = 1\ntime.sleep(9)  # why\nassert kiln.log == """a\nb"""\n\nkiln.bell.assert_called()',
+            'attempt = 1\nawait asyncio.sleep(9)  # why\nassert kiln.log == """a\nb"""\n\nkiln.bell.assert_called()',
             "attempt = 1\nasync for attempt_ in eventually(timeout=18, hold=9):  # why\n    with attempt_:\n"
             '        assert kiln.log == """a\nb"""\n\n        kiln.bell.assert_called()',
         ),
