@@ -12,6 +12,9 @@ from reactlint.syntax.tree import Module, Statement
 _DIRECTIVE = re.compile(r"#\s*reactlint\s*:\s*(?:(ignore(?:-file)?)\s*\[([^\]]*)\]|[^#]*)")
 _NOQA = re.compile(r"#\s*(?i:noqa)\s*:\s*((?:[A-Z]+[0-9]+[,\s]*)+)")
 
+# Whoever has told flake8-async or ruff that a blocking sleep is meant need not say so twice.
+_SAME_FINDING = {"ASYNC251": "RL304"}
+
 
 class Suppression(NamedTuple):
     offsets: tuple[int, int]
@@ -69,7 +72,7 @@ def _read(module: Module, catalogue: Catalogue) -> Iterator[Suppression]:
                 )
                 yield Suppression(found.span(), selector, codes, statements)
         if found := _NOQA.search(text, start, end):
-            codes = frozenset(re.findall(r"\w+", found[1]))
+            codes = frozenset(_SAME_FINDING.get(it, it) for it in re.findall(r"\w+", found[1]))
             yield Suppression(
                 found.span(), "noqa", codes, _covered(module, start, above=False), True
             )

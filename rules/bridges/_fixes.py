@@ -1,12 +1,23 @@
-"""Fixes that wait for a stream with a deadline, or sleep without blocking."""
+"""Fixes that wait for a stream with a deadline, or wait without blocking."""
 
 from typing import Any
 
 import libcst as cst
 
-from reactlint.api import Rewrite, Site, Sleep, edits, expects_an_error, marks_of, replace
+from reactlint.api import (
+    Rewrite,
+    Site,
+    Sleep,
+    edits,
+    expects_an_error,
+    flow,
+    last_name,
+    receiver,
+    replace,
+)
 
 from ._bridges import Bridge
+from ._libraries import library_of
 
 
 def to_should(bridge: Bridge) -> Rewrite | None:
@@ -54,15 +65,10 @@ def _without(pipeline: Site[Any], removed: list[Site[Any]]) -> cst.BaseExpressio
 
 
 def to_async_sleep(sleep: Sleep) -> Rewrite | None:
-    """With the async library that the module uses."""
     call = sleep.call
     if not sleep.blocks_the_thread or not call.is_dropped or not edits.can_await(call):
         return None
-    module = call.module
-    imports = (it for line in module.scope.mentioning("import") for it in line.imports)
-    used = {it.module.partition(".")[0] for it in imports}
-    used.update(name for mark in marks_of(call.scope) for name in mark.names)
-    package = next((it for it in ("anyio", "trio") if it in used), "asyncio")
+    package = library_of(call.scope)
     imported = edits.import_for(call.statement, package)
     if imported is None:
         return None
@@ -70,3 +76,15 @@ def to_async_sleep(sleep: Sleep) -> Rewrite | None:
         edits.bare(call.node).with_changes(func=cst.parse_expression(f"{imported[0]}.sleep"))
     )
     return Rewrite(f"Await `{package}.sleep`", (*imported[1], replace(call, awaited)))
+
+
+def to_async_form(call: Site[cst.Call]) -> Rewrite | None:
+    """`async for`, `async with` or `await` for the sync form of a wait helper."""
+    statement, pending = call.statement, receiver(call)
+    if last_name(call.node) != "wait":
+        change = (statement.start, statement.start, "async ")
+        return None if flow.with_items(statement)[1:] else Rewrite("Make it async", (change,))
+    is_whole = call.is_dropped or (call.stored_as and not statement.keyword)
+    if pending is None or not is_whole or edits.has_comment(statement):
+        return None
+    return Rewrite("Await it", (replace(call, cst.Await(pending.node)),))

@@ -1,74 +1,62 @@
 from collections.abc import Iterator
-from itertools import takewhile
-from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
     Fault,
     Module,
-    Role,
+    Scope,
     Site,
     Statement,
-    argument,
-    calls_in,
-    constant,
+    edits,
     flow,
-    helper_behind,
     in_cleanup,
-    is_instance,
     last_name,
     receiver,
     role_of,
     rule,
     screens,
     sleep_at,
-    sleeps_in,
     spawns_in,
-    value_of,
     vocabulary,
 )
 
-from ._bridges import bridge_at
-from ._fixes import to_async_sleep
+from ._blockers import HANDLES, RETRIES, Blocker, Way, blocker_at, blocker_behind, runs_at_once
+from ._fixes import to_async_form, to_async_sleep
+from ._libraries import library_of, to_thread
+from ._starved import may_need_the_loop
 
-_BLOCKING = {
-    "result": ("concurrent.futures.Future", "await `asyncio.wrap_future(future)`"),
-    "join": ("threading.Thread", "await `asyncio.to_thread(thread.join)`"),
-    "wait": ("threading.Event", "await `asyncio.to_thread(event.wait, timeout)`"),
-}
-_FINISHES = frozenset(
-    """as_completed done is_alive is_set set set_exception set_result shutdown
-    wait wrap_future""".split()
-)
-_BLOCKING_WORDS = ("sleep", "run", *_BLOCKING)
+_WAITS = ("run", "should", *HANDLES, *RETRIES)
 
 
 def _may_block(statement: Statement) -> bool:
     code = statement.code
     is_one_awaited_call = code.startswith("await ") and code.count("(") == 1
-    return statement.scope.is_async and "(" in code and not is_one_awaited_call
+    is_in_async_code = any(scope.is_async for scope in statement.scope.outward())
+    return is_in_async_code and "(" in code and not is_one_awaited_call
 
 
 def _blocking_words(module: Module) -> frozenset[str]:
-    return screens.helpers_mentioning(module, _BLOCKING_WORDS) | {"run", *_BLOCKING}
+    return screens.helpers_mentioning(module, ("sleep", *_WAITS)) | module.with_aliases(_WAITS)
 
 
 @rule(
     "RL304",
     "warning",
     on=cst.Call,
-    screen=(screens.SLEEPS | screens.words_from(_blocking_words))
+    screen=(screens.SLEEPS | screens.STREAM_CHECKS | screens.words_from(_blocking_words))
     .only_if(lambda module: "async" in module.words)
     .where(_may_block),
 )
 def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A wait that blocks the event loop, in async test code.
+    """A wait that blocks the event loop while something may need it.
 
     While it lasts nothing on the loop runs. Work that needs the loop hangs, a check that nothing
-    happened proves nothing, and no async timeout can interrupt it. This covers `time.sleep`,
-    `Observable.run()`, a concurrent future's `result()`, `Thread.join()`, `threading.Event.wait()`,
-    and sync helpers that do one of these.
+    happened proves nothing, and no async timeout can interrupt it. This covers `time.sleep` in a
+    poll or between a step and its check, `Observable.run()`, the sync forms of `eventually`,
+    `consistently`, `until` and `should`, and sync helpers that do one of these. It also covers
+    `Thread.join()`, a concurrent future's `result()` and `threading.Event.wait()` where the other
+    side visibly uses the loop.
 
     ## Flagged
     ```python
@@ -88,92 +76,68 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Finished work, `asyncio.Task.result()`, nested sync functions, cleanup, and a nested stand-in
-    for blocking work.
+    A wait on another process, or on a thread that does not use the loop. A sleep on a retry path,
+    or one that spaces timestamps. Fakes, cleanup, and a line with `# noqa: ASYNC251`. RL201 judges
+    the sleeps that this rule leaves alone.
 
     ## Fix
-    Unsafe: turns `time.sleep` into the async sleep.
+    Unsafe: turns `time.sleep` or a wait helper into its async form.
     """
-    statement = call.statement
-    if not call.scope.is_async or call.in_lambda or statement.defines or call.is_awaited:
+    if call.is_awaited or not _runs_on_the_loop(call):
         return
-    if any(
-        type(it.node) is cst.GeneratorExp and it.passed_to and receiver(it.passed_to)
-        for it in call.ancestors()
-    ):
-        return  # It runs wherever the generator is consumed.
-    found = _blocker(call, depth=2)
-    if found is None or in_cleanup(statement) or _blocks_on_purpose(call):
+    own = blocker_at(call) if call.scope.is_async else None
+    blocker = own or blocker_behind(call)
+    if blocker is None or in_cleanup(call.statement) or not may_need_the_loop(blocker, call):
         return
-    inner, advice = found
     sleep = sleep_at(call)
-    is_direct = inner == call
+    fix = to_async_form(call) if own and own.way is Way.SYNC_FORM else None
     yield Fault(
         call,
         f"`{call.at(call.node.func).text}` blocks the event loop",
-        advice if is_direct else "use an async helper, or await it through `asyncio.to_thread`",
-        related={} if is_direct else {inner: "it blocks here"},
-        fix=to_async_sleep(sleep) if sleep else None,
+        _advice(own) if own else f"make it async, or await it through `{to_thread(call.scope)}`",
+        related={} if own else {blocker.call: "it blocks here"},
+        fix=to_async_sleep(sleep) if sleep else fix,
         seconds=(sleep.seconds or 0) if sleep else 0,
     )
 
 
-def _blocks_on_purpose(call: Site[cst.Call]) -> bool:
-    """A stand-in for blocking work."""
-    function = call.scope
-    parent = function.parent
-    if parent is None or not parent.is_function or role_of(function) is not Role.BACKGROUND:
-        return False
-    is_task = any(spawn.function is function for spawn in spawns_in(parent))
-    return not is_task or function.name in vocabulary.HOGGING
-
-
-def _blocker(call: Site[cst.Call], depth: int) -> tuple[Site[cst.Call], str] | None:
-    name, owner = last_name(call.node), receiver(call)
-    if sleep := sleep_at(call):
-        advice = "wait on the condition without blocking, as with `reactlint.testing.eventually`"
-        return (call, advice) if sleep.blocks_the_thread and sleep.seconds != 0 else None
-    if name == "run" and bridge_at(call):
-        return call, "await `should(stream).emit()` or another stream assertion"
-    if name in _BLOCKING and owner and is_instance(value_of(owner), _BLOCKING[name][0]):
-        return None if _is_finished(call, owner) else (call, _BLOCKING[name][1])
-    helper = helper_behind(call.at(call.node.func)) if depth else None
-    for line in (
-        helper.statements
-        if helper and not helper.is_async and name not in vocabulary.TIDYING
-        else ()
-    ):
-        for inner in calls_in(line) if not in_cleanup(line) else ():
-            if found := _blocker(inner, depth - 1):
-                return found
-    return None
-
-
-def _is_finished(call: Site[cst.Call], owner: Site[Any]) -> bool:
-    if constant(argument(call, 0, "timeout")) == 0:
-        return True
-    names, made = owner.variables, value_of(owner).site
-    pools = flow.enclosing_contexts(made.statement) if made and made.scope is call.scope else ()
-    if any(_is_a_pool(it) and not it.statement.contains(call.statement) for it in pools):
-        return True
-    earlier = list(flow.before(call.statement))
-    if any(line.mentions(names) and _finishes(line) for line in earlier):
-        return True
-    # The test has awaited its exchange with the thread, and now only tidies it away.
-    since_start = takewhile(lambda line: not line.mentions(names), earlier)
-    has_awaited = any(line.awaits and not sleeps_in(line) for line in since_start)
-    needs_loop = bool(call.scope.mentioning("run_coroutine_threadsafe"))
-    return has_awaited and not needs_loop and last_name(call.node) != "wait"
-
-
-def _is_a_pool(context: Site[Any]) -> bool:
-    return is_instance(value_of(context), "concurrent.futures.Executor")
-
-
-def _finishes(line: Statement) -> bool:
-    """It sees the work end, or has another thread wait for it."""
-    handed_over = (it for it in Site.of(line).find(cst.Attribute) if not it.called_as)
-    calls = (it for it in calls_in(line) if last_name(it.node) != "wait" or it.node.args)
-    return any(last_name(it.node) in _BLOCKING for it in handed_over) or any(
-        last_name(it.node) in _FINISHES for it in calls
+def _runs_on_the_loop(call: Site[cst.Call]) -> bool:
+    is_deferred = call.in_lambda or any(
+        type(it.node) is cst.GeneratorExp and it.passed_to and receiver(it.passed_to)
+        for it in call.ancestors()
     )
+    return not is_deferred and not call.statement.defines and _is_the_tests_own(call.scope)
+
+
+def _is_the_tests_own(function: Scope) -> bool:
+    """Async test flow or its task, or a function nested in one and called there. No fake."""
+    parent = function.parent
+    if parent is None or not parent.is_function:
+        return function.is_async and role_of(function).is_flow
+    if function.is_async:
+        is_task = any(spawn.function is function for spawn in spawns_in(parent))
+        return role_of(function).is_flow or (is_task and function.name not in vocabulary.HOGGING)
+    uses = flow.uses_of(function.name, parent)
+    is_called = any(it.called_as and it.scope is parent and not it.in_lambda for it in uses)
+    return is_called and runs_at_once(function) and _is_the_tests_own(parent)
+
+
+def _advice(blocker: Blocker) -> str:
+    call = blocker.call
+    name, library = last_name(call.node), library_of(call.scope)
+    match blocker.way:
+        case Way.POLL:
+            return f"await `{library}.sleep` between the rounds"
+        case Way.HANDLE if name == "result" and library == "asyncio":
+            return "await `asyncio.wrap_future(future)`"
+        case Way.HANDLE:
+            return f"await `{to_thread(call.scope)}({call.at(call.node.func).text})`"
+        case Way.SYNC_FORM if name == "wait":
+            return "await it, without `.wait()`"
+        case Way.SYNC_FORM:
+            return f"use `async {call.statement.keyword}`"
+        case Way.STREAM:
+            advice = "await `reactlint.testing.should(stream).emit()` or another stream assertion"
+        case Way.SLEEP:
+            advice = "wait without blocking, as with `async for` and `reactlint.testing.eventually`"
+    return edits.noting_the_dependency(advice, call.module)
