@@ -13,6 +13,7 @@ from reactlint.api import (
     calls_in,
     constant,
     edits,
+    expected_by,
     flow,
     helper_behind,
     in_cleanup,
@@ -85,7 +86,8 @@ def _way(call: Site[cst.Call]) -> Way | None:
             return None
         return Way.POLL if in_poll(statement) else Way.SLEEP
     if _is_a_sync_form(call):
-        return Way.SYNC_FORM
+        contexts = (*flow.with_items(statement), *flow.enclosing_contexts(statement))
+        return None if any(map(expected_by, contexts)) else Way.SYNC_FORM
     if name == "run" and (bridge := bridge_at(call)):
         return None if bridge.stream.is_literal or bridge.stream.feeding_thread else Way.STREAM
     is_a_handle = owner and name in HANDLES and is_instance(value_of(owner), HANDLES[name])

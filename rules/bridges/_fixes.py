@@ -8,6 +8,7 @@ from reactlint.api import (
     Rewrite,
     Site,
     Sleep,
+    called_name,
     edits,
     expects_an_error,
     flow,
@@ -66,7 +67,7 @@ def _without(pipeline: Site[Any], removed: list[Site[Any]]) -> cst.BaseExpressio
 
 def to_async_sleep(sleep: Sleep) -> Rewrite | None:
     call = sleep.call
-    if not sleep.blocks_the_thread or not call.is_dropped or not edits.can_await(call):
+    if called_name(call) != "time.sleep" or not call.is_dropped or not edits.can_await(call):
         return None
     package = library_of(call.scope)
     imported = edits.import_for(call.statement, package)

@@ -1,3 +1,5 @@
+import pytest
+
 from reactlint import testing
 from reactlint.testing import consistently, should, until
 from reactlint.testing import eventually as soon
@@ -31,6 +33,11 @@ async def test_async_forms(kettle):
     await until(lambda: kettle.hot)
     async with should(kettle.sounds).be("click"):
         kettle.lift()
+
+
+async def test_the_refusal_is_expected(kettle):
+    with pytest.raises(RuntimeError):
+        until(lambda: kettle.hot, hold=1).wait()
 
 
 def test_in_a_sync_test(kettle):
