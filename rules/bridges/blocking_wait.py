@@ -9,10 +9,10 @@ from reactlint.api import (
     Site,
     Statement,
     edits,
-    flow,
     in_cleanup,
     last_name,
     receiver,
+    references,
     role_of,
     rule,
     screens,
@@ -117,7 +117,7 @@ def _is_the_tests_own(function: Scope) -> bool:
     if function.is_async:
         is_task = any(spawn.function is function for spawn in spawns_in(parent))
         return role_of(function).is_flow or (is_task and function.name not in vocabulary.HOGGING)
-    uses = flow.uses_of(function.name, parent)
+    uses = references(function)
     is_called = any(it.called_as and it.scope is parent and not it.in_lambda for it in uses)
     return is_called and runs_at_once(function) and _is_the_tests_own(parent)
 

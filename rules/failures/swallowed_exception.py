@@ -22,6 +22,7 @@ from reactlint.api import (
     in_test_flow,
     keywords,
     query,
+    references,
     role_of,
     rule,
     words,
@@ -102,7 +103,7 @@ def _is_a_scripts_own(scope: Scope) -> bool:
         return True
     if role_of(scope) in (Role.TEST, Role.SET_UP) or scope.parent.is_class:
         return False
-    uses = list(flow.uses_of(scope.name, scope.parent))
+    uses = references(scope)
     return bool(uses) and all(_is_a_scripts_own(use.scope) for use in uses)
 
 

@@ -20,6 +20,7 @@ from reactlint.api import (
     last_name,
     only_logs,
     poll_at,
+    references,
     role_of,
     rule,
     screens,
@@ -97,10 +98,9 @@ def _leaves_it_to_the_test(loop: Statement) -> bool:
     names = (helper.name, *(last_name(it.node) for it in islice(steps, 2)))
     if role_of(helper) is Role.SET_UP or any(name in vocabulary.TIDYING for name in names):
         return True
-    path = f"self.{helper.name}" if helper.parent and helper.parent.is_class else helper.name
     return any(
         role_of(use.scope) is Role.SET_UP or confirms_something(flow.after(use.statement))
-        for use in flow.uses_of(path, helper.module.scope)
+        for use in references(helper)
     )
 
 

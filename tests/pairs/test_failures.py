@@ -34,12 +34,12 @@ class TestRL503:
     def test_passes_wrongly(self):
         printed = threading.Event()
         BrokenTill().print_receipt(printed.set)
-        printed.wait(0.05)
+        printed.wait(0.3)
 
     def test_advised_fails(self):
         printed = threading.Event()
         BrokenTill().print_receipt(printed.set)
-        assert printed.wait(0.05)
+        assert printed.wait(0.3)
 
 
 class TestRL504:
