@@ -11,7 +11,7 @@ from reactlint.api import (
     Statement,
     calls_in,
     can_fail,
-    checks_among,
+    checks_in,
     confirms_something,
     edits,
     flow,
@@ -78,7 +78,9 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     if _tells_how_it_ended(body, later) or confirms_something(later):
         return
     watched = frozenset[str]().union(*(it.reads for it in conditions), *(it.binds for it in body))
-    if any(it.statement.mentions(watched - {"len"}) for it in checks_among(later)):
+    # An `assert` that only narrows a type is no check, yet it fails if the poll found nothing.
+    judges = (line for line in later if line.keyword == "assert" or checks_in(line))
+    if any(line.mentions(watched - {"len"}) for line in judges):
         return
     advice = "fail when it runs out, or assert the condition with `reactlint.testing.eventually`"
     yield Fault(

@@ -21,3 +21,13 @@ def test_poll_then_assert(mill):
             break
         time.sleep(0.01)
     assert not mill.sacks
+
+
+def test_poll_then_narrow(mill):
+    for _ in range(50):
+        sack = mill.next_sack
+        if sack is not None:
+            break
+        time.sleep(0.01)
+    assert sack is not None
+    sack.weigh()
