@@ -71,6 +71,7 @@ SCHEDULER = Words("scheduler")
 TASK = Words("task")
 MOCK = Words("mock mocked")
 MODE = Words("async asynchronous await background block blocking defer lazy nowait sync wait")
+FAILURES = Words("error errors exception exceptions failure failures")
 OPTIONS = Words("options")
 
 # Time.

@@ -35,7 +35,6 @@ from reactlint.api import (
 from ._expiry import skipped_check
 from ._joins import join_at
 from ._sequel import sequel
-from ._words import FAILURES
 
 _WAITS_FOR_MANY = ("asyncio.gather", "asyncio.wait", "concurrent.futures.wait")
 _TIMED = (
@@ -139,7 +138,9 @@ def _goes_on(line: Statement) -> bool:
     """A step or a claim that judges the wait, or expects its timeout. "No errors" does neither."""
     if checks_in(line):
         claims = claims_among([line])
-        return not all(it.says_nothing_is_there and it.topic.path in FAILURES for it in claims)
+        return not all(
+            it.says_nothing_is_there and it.topic.path in vocabulary.FAILURES for it in claims
+        )
     steps = (it for it in calls_in(line)[:1] if not only_logs(it))
     return any(last_name(it.node) not in vocabulary.TIDYING for it in steps)
 

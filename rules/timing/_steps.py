@@ -69,8 +69,18 @@ def waits_by_itself(line: Statement) -> bool:
     return any(map(_waits, calls_in(line)))
 
 
+def _starts_its_own_work(call: Site[cst.Call]) -> bool:
+    """It waits only for what it starts, and not for what was under way before."""
+    if last_name(call.node) == "gather":
+        given = call.node.args
+        return all(type(it.value) is cst.Call and not it.star for it in given if not it.keyword)
+    return called_name(call).startswith(("subprocess.run", "subprocess.check_"))
+
+
 def _waits(call: Site[cst.Call]) -> bool:
     name, owner = last_name(call.node), receiver(call)
+    if _starts_its_own_work(call):
+        return False
     limit = argument(call, 3 if called_name(call) == "select.select" else None, *_LIMITS)
     if limit or name.endswith("_nowait"):
         return limit is not None and constant(limit) != 0

@@ -29,7 +29,7 @@ class TestRL202:
 
     async def test_advised_fails(self):
         till = BrokenTill()
-        async with asyncio.timeout(0.05):
+        async with asyncio.timeout(0.3):
             while not till.open:
                 await asyncio.sleep(0.01)
 

@@ -1,0 +1,26 @@
+"""A step that waits for the work that it starts does not wait for what came before."""
+
+import asyncio
+import subprocess
+import time
+
+
+async def test_jobs_are_listed(yard):
+    yard.submit("saw")
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
+    lists = await asyncio.gather(yard.running(), yard.queued())
+    assert lists == [["saw"], []]
+
+
+async def test_job_ends(yard):
+    job = yard.submit("saw")
+    await asyncio.sleep(0.1)
+    results = await asyncio.gather(job)
+    assert results == ["planks"]
+
+
+def test_clerk_answers():
+    subprocess.Popen(["clerk"])
+    time.sleep(0.1)  # expect: sleep-as-wait
+    answer = subprocess.run(["ask"], timeout=5)
+    assert answer.returncode == 0
