@@ -9,6 +9,7 @@ from reactlint.analysis.assertions import (
     checks_in,
     is_asserted_later,
     stream_check,
+    wait_helper_at,
 )
 from reactlint.analysis.awaitables import awaitable_at
 from reactlint.analysis.callbacks import escaping_checks, is_confirmed
@@ -153,5 +154,6 @@ __all__ = [
     "subscription_at",
     "value_of",
     "vocabulary",
+    "wait_helper_at",
     "words",
 ]

@@ -15,6 +15,7 @@ from reactlint.syntax.site import Site, argument, calls_in, receiver
 from reactlint.syntax.tree import Scope, Statement
 
 STREAM_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
+WAIT_HELPERS = ("until", "eventually", "consistently")
 RAISES = ("raises", "assertRaises", "assertRaisesRegex", "RaisesGroup")
 _EXITS = ("sys.exit", "os._exit", "builtins.exit", "pytest.exit")
 _MAX_LINKS = 8
@@ -29,7 +30,7 @@ class Style(Enum):
     STREAM = auto()
     """`should(stream).emit()` and its kin."""
     AWAITED = auto()
-    """Playwright's async `expect`, or a function listed in `async-assertions`."""
+    """`until`, Playwright's async `expect`, or a function listed in `async-assertions`."""
     HELPER = auto()
 
 
@@ -82,7 +83,16 @@ def stream_check(site: Site[Any]) -> StreamCheck | None:
     return None
 
 
+def wait_helper_at(call: Site[Any]) -> str:
+    """`until`, `eventually` or `consistently`, for a call of that one of `reactlint.testing`."""
+    may_be_one = last_name(call.node) in call.module.with_aliases(WAIT_HELPERS)
+    package, _, name = called_name(call).rpartition(".") if may_be_one else ("", "", "")
+    return name if package == "reactlint.testing" and name in WAIT_HELPERS else ""
+
+
 def _is_async_assertion(call: Site[cst.Call]) -> bool:
+    if wait_helper_at(call) == "until":
+        return True
     subject = receiver(call)
     if subject and last_name(call.node).startswith(("to_", "not_to_")):
         made = value_of(subject).site

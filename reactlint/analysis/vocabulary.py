@@ -48,7 +48,10 @@ STARTING = Words(
 )
 TASK_START = Words("ensure_future spawn start_soon task")
 CHECKING = Words("assert asserts check checks ensure expect should validate verify warns raises")
-POLLING = Words("attempt attempts eventually poll polling polls retries retry retrying wait_until")
+POLLING = Words(
+    """attempt attempts consistently eventually poll polling polls retries retry retrying
+    wait_until"""
+)
 JOINING = Words("gather join result settle wait")
 PROBING = Words(
     """available can connect detect has import installed is ping probe reachable running supported

@@ -2,6 +2,7 @@
 
 from reactlint.analysis.assertions import RAISES as _RAISES
 from reactlint.analysis.assertions import STREAM_TERMINALS as _TERMINALS
+from reactlint.analysis.assertions import WAIT_HELPERS as _WAIT_HELPERS
 from reactlint.analysis.awaitables import may_give_an_awaitable
 from reactlint.analysis.clocks import CLOCK_WORDS
 from reactlint.analysis.helpers import helpers_mentioning
@@ -13,8 +14,9 @@ from reactlint.authoring.screens import words, words_from
 from reactlint.syntax.tree import Statement
 
 __all__ = [
-    "CLOCK_READS", "RAISES", "SLEEPS", "SPAWNS", "STREAM_CHECKS", "helpers_mentioning",
-    "may_give_an_awaitable", "reaches", "reaches_rx", "reaches_text", "words_from",
+    "CLOCK_READS", "RAISES", "SLEEPS", "SPAWNS", "STREAM_CHECKS", "WAIT_HELPERS",
+    "helpers_mentioning", "may_give_an_awaitable", "reaches", "reaches_rx", "reaches_text",
+    "words_from",
 ]  # fmt: skip
 
 
@@ -28,3 +30,4 @@ CLOCK_READS = words(*CLOCK_WORDS).holding("(")
 SPAWNS = words(*SPAWN_WORDS)
 RAISES = words(*_RAISES)
 STREAM_CHECKS = words("should", "within", *_TERMINALS).only_if(lambda it: "should" in it.words)
+WAIT_HELPERS = words(*_WAIT_HELPERS).holding("(")

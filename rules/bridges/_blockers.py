@@ -1,7 +1,7 @@
 """The calls that hold up their thread until something else has happened."""
 
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import libcst as cst
 
@@ -9,10 +9,8 @@ from reactlint.api import (
     Scope,
     Site,
     argument,
-    called_name,
     calls_in,
     constant,
-    edits,
     expected_by,
     flow,
     helper_behind,
@@ -25,6 +23,7 @@ from reactlint.api import (
     stream_check,
     value_of,
     vocabulary,
+    wait_helper_at,
 )
 
 from ._bridges import bridge_at
@@ -99,12 +98,8 @@ def _is_a_sync_form(call: Site[cst.Call]) -> bool:
     if last_name(call.node) == "wait" and (pending := receiver(call)):
         made = value_of(pending).site or pending
         is_made_here = type(made.node) is cst.Call
-        return is_made_here and (_is_a_helper(made, "until") or stream_check(made) is not None)
+        return is_made_here and (wait_helper_at(made) == "until" or stream_check(made) is not None)
     if statement.keyword == "for" and statement.node.iter is call.node:
-        return not statement.is_async and _is_a_helper(call, *RETRIES)
+        return not statement.is_async and wait_helper_at(call) in RETRIES
     is_entered = call in flow.with_items(statement) and not statement.is_async
     return is_entered and stream_check(call) is not None
-
-
-def _is_a_helper(call: Site[Any], *names: str) -> bool:
-    return any(called_name(call) == f"{edits.TESTING}.{name}" for name in names)

@@ -12,17 +12,22 @@ from reactlint.api import (
     Value,
     awaitable_at,
     binders_of,
+    called_name,
     checks_in,
     claims_among,
     claims_in,
+    edits,
     flow,
     is_instance,
     is_observable,
     is_test,
     last_name,
     rule,
+    screens,
+    stream_check,
     value_of,
     vocabulary,
+    wait_helper_at,
 )
 
 from ._fixes import add_await
@@ -33,7 +38,7 @@ from ._screens import COMPARISONS, CONDITIONS, FLAGS, PREDICATES
     "RL103",
     "error",
     on=(cst.Assert, cst.If, cst.While, cst.IfExp, cst.Expr),
-    screen=CONDITIONS | COMPARISONS,
+    screen=CONDITIONS | COMPARISONS | screens.WAIT_HELPERS,
     yields_to=("RL108",),
 )
 def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
@@ -123,6 +128,10 @@ def _judge(subject: Site[Any], is_truth: bool, is_branch: bool) -> Iterator[Faul
     if value.optional:
         return
     is_call, name = type(subject.node) is cst.Call, last_name(subject.node)
+    if is_call and is_truth and _is_a_pending_wait(subject):
+        advice = "await the whole check, or call `.wait()` on it in a sync test"
+        yield Fault(subject, f"`{text}` has not checked anything yet", advice)
+        return
     found = (
         awaitable_at(subject) if is_call and (is_truth or value.kind is Kind.COROUTINE) else None
     )
@@ -146,6 +155,12 @@ def _judge(subject: Site[Any], is_truth: bool, is_branch: bool) -> Iterator[Faul
     elif _is_made_here(subject, value) and not is_branch:
         advice = "await it" if value.kind is Kind.TASK else f"assert `{text}.is_set()`"
         yield Fault(subject, f"`{text}` is always true, whatever has happened", advice)
+
+
+def _is_a_pending_wait(call: Site[cst.Call]) -> bool:
+    """Not a project's own `should()`, which may be sync."""
+    names = (called_name(it) for it in call.find(cst.Call))
+    return bool(wait_helper_at(call) or (stream_check(call) and f"{edits.TESTING}.should" in names))
 
 
 def _is_forgotten(subject: Site[Any], value: Value) -> bool:

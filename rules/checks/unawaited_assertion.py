@@ -19,6 +19,7 @@ from reactlint.api import (
     screens,
     stream_check,
     value_of,
+    wait_helper_at,
 )
 
 from ._fixes import add_await
@@ -32,13 +33,13 @@ _TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
     "RL101",
     "error",
     on=(cst.Expr, cst.Assign, cst.AnnAssign),
-    screen=DROPPED_CALLS | screens.STREAM_CHECKS,
+    screen=DROPPED_CALLS | screens.STREAM_CHECKS | screens.WAIT_HELPERS,
 )
 def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     """A dropped awaitable that carries a check.
 
     The check never runs, or nobody hears its verdict, so the test passes whatever the code does.
-    This covers stream assertions, a chain with no terminal call, async helpers that assert,
+    This covers the wait helpers, a chain with no terminal call, async helpers that assert,
     Playwright's async `expect` and the functions in `async-assertions`, also when the awaitable is
     stored and never used.
 
@@ -65,7 +66,11 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     call = flow.dropped_call(site.statement)
     if call is None:
         return
-    chain = stream_check(call)
+    chain, helper = stream_check(call), wait_helper_at(call)
+    if helper and helper != "until":
+        message = f"nothing goes through the attempts of `{helper}`, so it checks nothing"
+        yield Fault(call, message, "loop over it, with the assertions under `with attempt:`")
+        return
     related = {}
     if chain and _needs_awaiting(call):
         if not chain.terminal:
@@ -82,7 +87,9 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
         return
     advice = "await it"
     if not site.scope.is_async:
-        advice = "end it with `.wait()`" if chain else "make the function async, and await it"
+        advice = (
+            "end it with `.wait()`" if chain or helper else "make the function async, and await it"
+        )
     message = f"`{last_name(call.node)}` is never awaited, so its check cannot fail the test"
     yield Fault(
         call, message, advice, related=related, fix=add_await(call, safe=_can_wait_here(call))

@@ -5,13 +5,16 @@ from typing import Any
 import libcst as cst
 
 from reactlint.api import (
+    Claim,
     Fault,
     Role,
     Site,
     Statement,
+    argument,
     calls_in,
     can_fail,
     checks_in,
+    claims_among,
     confirms_something,
     edits,
     flow,
@@ -26,14 +29,25 @@ from reactlint.api import (
     screens,
     sleeps_in,
     vocabulary,
+    wait_helper_at,
 )
 
+_CALL_RECORDS = (
+    "assert_not_awaited", "assert_not_called", "await_count", "call_count", "called", "mock_calls",
+)  # fmt: skip
 
-@rule("RL203", "error", on=(cst.For, cst.While), screen=screens.SLEEPS.blocks("for", "while"))
+
+@rule(
+    "RL203",
+    "error",
+    on=(cst.For, cst.While),
+    screen=screens.SLEEPS.blocks("for", "while") | screens.WAIT_HELPERS,
+)
 def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     """A bounded poll that runs out without failing.
 
-    When the condition never comes true, the loop just ends and the test goes on as if it had.
+    When the condition never comes true, the loop just ends and the test goes on as if it had. This
+    also covers an `eventually` that only says that nothing was called: its first attempt passes.
 
     ## Flagged
     ```python
@@ -58,7 +72,12 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     """
     loop = site.statement
     body = list(loop.inside())
-    if not any(flow.enclosing_loop(line) is loop and sleeps_in(line) for line in body):
+    if type(site.node) is cst.For and _passes_at_once(site.at(site.node.iter), body):
+        message = "this holds at the first attempt, so a call that comes later goes unseen"
+        yield Fault(loop, message, "watch for a while with `consistently(seconds)`")
+        return
+    pauses = (it for line in body if flow.enclosing_loop(line) is loop for it in sleeps_in(line))
+    if all(pause.seconds == 0 for pause in pauses):
         return
     poll = poll_at(loop)
     if not (poll and poll.is_bounded and in_test_flow(loop)) or can_fail(body):
@@ -91,6 +110,21 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
         if conditions[0] is loop
         else {conditions[0]: "the test goes on even if this never holds"},
     )
+
+
+def _passes_at_once(attempts: Site[Any], body: list[Statement]) -> bool:
+    """A count of calls only grows, so there is no waiting for it to be nought."""
+    if type(attempts.node) is not cst.Call or wait_helper_at(attempts) != "eventually":
+        return False
+    claims = list(claims_among(body))
+    return (
+        bool(claims) and not argument(attempts, None, "hold") and all(map(_denies_a_call, claims))
+    )
+
+
+def _denies_a_call(claim: Claim) -> bool:
+    asked = claim.subject.method_call or claim.topic
+    return claim.says_nothing_is_there and last_name(asked.node) in _CALL_RECORDS
 
 
 def _leaves_it_to_the_test(loop: Statement) -> bool:

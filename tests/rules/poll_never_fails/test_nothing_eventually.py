@@ -1,0 +1,43 @@
+"""`eventually` ends at the first attempt that passes, so it cannot show that nothing happens."""
+
+from reactlint.testing import consistently, eventually, until
+
+
+async def test_alarm_stays_quiet(pump, alarm):
+    pump.run()
+    async for attempt in eventually():  # expect: poll-never-fails
+        with attempt:
+            alarm.assert_not_called()
+
+
+def test_alarm_is_not_counted(pump, alarm):
+    pump.run()
+    for attempt in eventually():  # expect: poll-never-fails
+        with attempt:
+            assert alarm.call_count == 0
+
+
+async def test_alarm_is_watched(pump, alarm):
+    async for attempt in consistently(0.1):
+        with attempt:
+            alarm.assert_not_called()
+
+
+async def test_alarm_is_held(pump, alarm):
+    async for attempt in eventually(hold=0.1):
+        with attempt:
+            alarm.assert_not_called()
+
+
+async def test_tank_drains(pump):
+    pump.run()
+    async for attempt in eventually():
+        with attempt:
+            assert pump.tank == []
+
+
+async def test_cycle_ends_quietly(pump, alarm):
+    async for attempt in eventually():
+        with attempt:
+            assert pump.cycles
+            alarm.assert_not_called()
