@@ -14,11 +14,24 @@ PINS = Path(__file__).parent / "corpus.txt"
 KEPT = (".py", ".pyi", ".toml", ".cfg", ".ini")
 
 
-def fetch(lists=None, names=()):
+def add_environment_option(parser):
+    parser.add_argument(
+        "--environment",
+        type=lambda given: Path(given).absolute(),
+        metavar="FOLDER",
+        help="read each project's packages from FOLDER/PROJECT, and skip those that have none",
+    )
+
+
+def fetch(lists=None, names=(), environments=None):
     """The folder of each pinned project, or of those whose names start with one of `names`."""
     pins = [pin for file in lists or [PINS] for pin in file.read_text().split()]
     folders = {pin: HOME / folder_name(pin) for pin in pins}
     wanted = {pin: it for pin, it in folders.items() if it.name.startswith(tuple(names) or "")}
+    if environments:
+        wanted = {pin: it for pin, it in wanted.items() if (environments / it.name).is_dir()}
+        if not wanted:
+            raise SystemExit(f"{environments} has no environment that is named as a project is")
     for pin, folder in wanted.items():
         if not folder.is_dir():
             _download(pin, folder)

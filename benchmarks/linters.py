@@ -44,16 +44,29 @@ TYPE_CHECKERS = {
     "pyrefly": "pyrefly check --config /dev/null --search-path ."
     " --preset default --output-format min-text --min-severity info",
 }
+PYTHON_OPTIONS = {
+    "reactlint": "--environment",
+    "mypy": "--python-executable",
+    "ty": "--python",
+    "pyrefly": "--python-interpreter-path",
+}
 TOOLS = ["reactlint", "ruff", "falsegreen", *TYPE_CHECKERS]
 
 
-def lint(tool: str, root: Path, files: list[str]) -> set[Finding]:
+def activated(environment: Path | None) -> dict[str, str]:
+    """The variables under which a tool sees this environment, and never the caller's own."""
+    variables = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "CONDA_PREFIX")}
+    return variables | ({"VIRTUAL_ENV": str(environment)} if environment else {})
+
+
+def lint(tool: str, root: Path, files: list[str], environment: Path | None = None) -> set[Finding]:
     """Paths in the result are relative to `root`."""
 
     def run(command: str) -> subprocess.CompletedProcess[str]:
-        env = {**os.environ, "MYPYPATH": "src"}
+        env = {**activated(None), "MYPYPATH": "src"}
+        python = [PYTHON_OPTIONS[tool], f"{environment}/bin/python"] if environment else []
         return subprocess.run(
-            command.split() + files, cwd=root, env=env, capture_output=True, text=True
+            command.split() + python + files, cwd=root, env=env, capture_output=True, text=True
         )
 
     def found(path: str, line: int | str, rule: str) -> Finding:

@@ -20,8 +20,13 @@ from revisions import Build
 def lint_all(build, projects, arguments, **options):
     if arguments.select:
         options["select"] = arguments.select.split(",")
+
+    def lint(project):
+        environment = arguments.environment and arguments.environment / project.name
+        return build.lint(project, environment, **options)
+
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        return list(pool.map(lambda project: build.lint(project, **options), projects))
+        return list(pool.map(lint, projects))
 
 
 def findings_in(outcomes):
@@ -141,6 +146,7 @@ def parse_arguments():
     shared.add_argument("--select", help="rules, such as ALL or RL1,RL201")
     shared.add_argument("--labels", type=Path, default=labels.TABLE)
     shared.add_argument("--jobs", type=int, default=2, help="projects at a time")
+    corpus.add_environment_option(shared)
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
     parsers = {}
@@ -159,4 +165,5 @@ def parse_arguments():
 
 if __name__ == "__main__":
     arguments = parse_arguments()
-    sys.exit(arguments.command(corpus.fetch(arguments.pins, arguments.projects), arguments))
+    projects = corpus.fetch(arguments.pins, arguments.projects, arguments.environment)
+    sys.exit(arguments.command(projects, arguments))

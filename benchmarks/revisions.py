@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import corpus
+from linters import activated
 
 REPOSITORY = Path(__file__).parent.parent
 BUILDS = corpus.HOME / ".builds"
@@ -85,13 +86,16 @@ class Build:
     def forget(self):
         shutil.rmtree(self.folder / "outcomes", ignore_errors=True)
 
-    def lint(self, project, **options):
+    def lint(self, project, environment=None, **options):
         choices = json.dumps(options, sort_keys=True)
-        tag = hashlib.sha256(f"{project}{choices}".encode()).hexdigest()[:12]
+        tag = hashlib.sha256(f"{project}{choices}{environment or ''}".encode()).hexdigest()[:12]
         saved = self.folder / "outcomes" / f"{project.name}-{tag}.json"
         if not saved.exists():
             command = [sys.executable, "-P", "-c", DRIVER, self.folder, choices]
-            done = subprocess.run(command, cwd=project, capture_output=True, text=True)
+            variables = activated(environment)  # Revisions that read none do not mind it.
+            done = subprocess.run(
+                command, cwd=project, env=variables, capture_output=True, text=True
+            )
             if done.returncode:
                 return Outcome([], done.stderr.splitlines()[-1:] or ["the process died"], 0, [])
             saved.parent.mkdir(exist_ok=True)

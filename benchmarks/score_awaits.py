@@ -11,7 +11,7 @@ import warnings
 from pathlib import Path
 
 import corpus
-from linters import AWAIT_RULES, TOOLS, lint
+from linters import AWAIT_RULES, PYTHON_OPTIONS, TOOLS, activated, lint
 
 
 def awaited_statements(test: ast.AST) -> list[ast.Await]:
@@ -51,24 +51,29 @@ parser.add_argument("--tool", choices=TOOLS, default="reactlint")
 parser.add_argument("--seed", type=int, default=7)
 parser.add_argument("--misses", action="store_true", help="list each deletion that was missed")
 parser.add_argument("--fix", action="store_true", help="also count the lines that --fix restores")
+corpus.add_environment_option(parser)
 args = parser.parse_args()
+if args.environment and args.tool not in PYTHON_OPTIONS:
+    parser.error(f"{args.tool} reads no environment")
 warnings.simplefilter("ignore")
 
 caught = total = elsewhere = restored = 0
-for project in corpus.fetch(args.pins, args.projects):
+for project in corpus.fetch(args.pins, args.projects, args.environment):
+    environment = args.environment and args.environment / project.name
     with tempfile.TemporaryDirectory() as scratch:
         root = shutil.copytree(project, Path(scratch).resolve() / project.name)
         deleted = delete_awaits(root, random.Random(args.seed))
         if not deleted:
             continue
         files = sorted({path for path, _ in deleted})
-        reported = {(f.path, f.line) for f in lint(args.tool, root, files) if f.rule in AWAIT_RULES}
+        found = lint(args.tool, root, files, environment)
+        reported = {(f.path, f.line) for f in found if f.rule in AWAIT_RULES}
         if args.misses:
             for path, line in sorted(deleted - reported):
                 print(f"missed {project.name}/{path}:{line}")
         if args.fix:
             fix = ["reactlint", "check", "--no-cache", "--fix", "--select", "RL101,RL102", *files]
-            subprocess.run(fix, cwd=root, capture_output=True)
+            subprocess.run(fix, cwd=root, env=activated(environment), capture_output=True)
             for path, line in deleted:
                 before, after = (
                     (r / path).read_bytes().splitlines()[line - 1] for r in (project, root)

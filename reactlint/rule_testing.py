@@ -14,6 +14,7 @@ from reactlint.engine.own_rules import UNREADABLE_SOURCE
 
 _MARKER = re.compile(r"#\s*expect\b")
 _EXAMPLE = r"## {}\s*```python\n(.*?)```"
+_OPTIONS = Options(load_plugins=False, environment=False)
 
 
 class _OneRuleEngine(Engine):
@@ -36,7 +37,7 @@ def findings_of(rule: Rule, source: str, files: Mapping[str, str] | None = None)
             with open(os.path.join(root, name), "w", encoding="utf-8") as file:
                 file.write(textwrap.dedent(text))
         screened, unscreened = (
-            _OneRuleEngine(rule, Options(screen=screen, load_plugins=False)).lint_text(
+            _OneRuleEngine(rule, _OPTIONS._replace(screen=screen)).lint_text(
                 os.path.join(root, "test_example.py"), textwrap.dedent(source)
             )
             for screen in (True, False)

@@ -25,6 +25,9 @@ import asyncio
 async def test_kiln():
     asyncio.sleep(1)
 """
+SITE_PACKAGES = "lib/python3.12/site-packages"
+OVEN = "async def heat(): ...\n"
+DROPS_HEAT = "import oven\n\n\nasync def test_oven():\n    oven.heat()\n"
 DEPENDS_ON_REACTLINT = '[project]\ndependencies = ["reactlint"]\n'
 
 
@@ -39,6 +42,11 @@ class Project:
             is_text = isinstance(content, str)
             path.write_bytes(textwrap.dedent(content).encode() if is_text else content)
         return self
+
+    def install(self, files, environment=".venv"):
+        """Put files in the `site-packages` of an environment, which this makes if need be."""
+        (self.root / environment / SITE_PACKAGES).mkdir(parents=True, exist_ok=True)
+        return self.write({f"{environment}/{SITE_PACKAGES}/{k}": v for k, v in files.items()})
 
     def read(self, name):
         return (self.root / name).read_bytes().decode()

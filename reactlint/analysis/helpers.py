@@ -31,6 +31,8 @@ def _is_loose(module: Module) -> bool:
 def is_test_support(function: Scope, user: Module) -> bool:
     """Whether a function is written for tests, rather than part of the product."""
     module = function.module
+    if module.project.is_installed(module.path):
+        return False
     # The classes of a loose module are more likely what is being tested.
     is_loose_function = function.parent is module.scope and _is_loose(module)
     return module.path == user.path or _is_named_as_support(module) or is_loose_function

@@ -1,6 +1,7 @@
 """What a module can reach through its imports.
 
 Without it, every call's value would have to be worked out to learn that it is of no interest.
+Installed packages are named, and not entered.
 """
 
 from collections.abc import Iterator
@@ -25,6 +26,12 @@ def reaches(module: Module, *packages: str) -> bool:
     return not _packages_in_reach(module).isdisjoint(packages)
 
 
+def may_reach(module: Module, *packages: str) -> bool:
+    """Also where one is installed, as another installed package may hand out its objects."""
+    is_installed = (modules.is_in_environment(module.project, it) for it in packages)
+    return reaches(module, *packages) or any(is_installed)
+
+
 def reaches_text(module: Module, text: str) -> bool:
     """Whether the text stands anywhere in it or in those modules."""
     return text in module.text or any(_holds_text(start, text) for start in starts_of(module))
@@ -46,8 +53,9 @@ def _packages_in_reach(module: Module) -> frozenset[str]:
 def starts_of(module: Module) -> list[Module]:
     """Modules whose closures cover all that it reaches. Many tests share them."""
     starts: list[Module] = []
+    shared = (it for it in shared_modules(module) if not module.project.is_installed(it.path))
     # A package's `__init__` comes first, as it usually brings the others with it.
-    for start in (*shared_modules(module), *sorted(_imported_by(module).modules, key=_depth_first)):
+    for start in (*shared, *sorted(_imported_by(module).modules, key=_depth_first)):
         if not any(start in closure_of(other).modules for other in starts):
             starts.append(start)
     return starts
@@ -82,6 +90,7 @@ def _files_of(found: Import, importer: Module) -> Iterator[str | None]:
     if not found.level and libraries.is_always_external(found.module.partition(".")[0]):
         return
     project, stems = importer.project, modules.locate(importer, found.module, found.level)
+    stems = tuple(stem for stem in stems if not project.is_installed(stem))
     file = modules.file_of(project, stems[0]) if stems else None
     yield file
     if stems and found.member and (file is None or file.endswith(("__init__.py", "__init__.pyi"))):

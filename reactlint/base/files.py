@@ -47,6 +47,16 @@ def is_within(path: str, folder: str) -> bool:
     return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
+def stem_of(path: str) -> str:
+    """A module's path without `.py` or `/__init__.py`."""
+    return path.removesuffix(".py").removesuffix(".pyi").removesuffix(os.sep + "__init__")
+
+
+def placed(mirror: str, path: str) -> str:
+    """Where an absolute path stands in a folder that mirrors the whole file system."""
+    return mirror + os.path.splitdrive(path)[1]
+
+
 def write_atomically(path: str, data: bytes, *, follow_symlinks: bool = True) -> None:
     """Readers see the old content or the new. The file's mode and owner are kept."""
     target = os.path.realpath(path) if follow_symlinks else path

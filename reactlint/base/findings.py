@@ -97,6 +97,8 @@ class FileResult(NamedTuple):
     """The rules that saw all of the file, apart from what is `unread`."""
     notes: tuple[str, ...] = ()
     """What may have cost a finding, such as an import that could not be read."""
+    limits: tuple[str, ...] = ()
+    """The limits that its analysis ran into."""
     unread: tuple[str, ...] = ()
     """For each statement that did not parse, the name of its function."""
     rests_on: tuple[str, ...] | None = None
@@ -119,6 +121,8 @@ class Report(NamedTuple):
     """Fixes that were asked for, and not made because the baseline accepts their findings."""
     notes: tuple[str, ...] = ()
     """What may have cost a finding, each said once. They do not fail a run."""
+    environments: tuple[str, ...] = ()
+    """Those in which imports were looked for."""
 
 
 def unreadable(span: Span, reason: str, way_out: str) -> Finding:

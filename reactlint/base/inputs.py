@@ -21,6 +21,8 @@ class Inputs:
         self._digests: dict[str, str] = {}
         self._listings: dict[str, frozenset[str]] = {}
         self._stamps: dict[str, object] = {}
+        self.problems: dict[str, str] = {}
+        """Why a file or folder could not be read."""
         self.bytes_read = 0
         self.changed_while_reading = False
 
@@ -29,10 +31,10 @@ class Inputs:
         self._stamps.setdefault(path, _settled_stamp(path))
         try:
             data = read_bytes(path)
-        except UnreadableSource:
-            data = b""
+        except UnreadableSource as error:
+            data, self.problems[path] = b"", str(error)
         self.bytes_read += len(data)
-        found = digest(data)
+        found = self.problems.get(path) or digest(data)
         self.changed_while_reading |= self._digests.setdefault(path, found) != found
         return data
 
@@ -43,8 +45,10 @@ class Inputs:
             try:
                 with os.scandir(folder_key) as entries:
                     names = frozenset(filter(None, map(_relevant_name, entries)))
-            except OSError:
+            except OSError as error:
                 names = frozenset()
+                if not isinstance(error, FileNotFoundError | NotADirectoryError):
+                    self.problems[folder_key] = f"cannot list the folder: {error.strerror}"
             self._listings[folder_key] = names
         return self._listings[folder_key]
 

@@ -7,9 +7,10 @@ import click
 
 from reactlint import __version__
 from reactlint.base.errors import ReactlintError
-from reactlint.cli.check import check
+from reactlint.cli.check import check, environment_option
 from reactlint.cli.reference import explain, rules
 from reactlint.cli.vendor import vendor
+from reactlint.config.settings import Options
 from reactlint.reports.text import printable
 
 
@@ -26,8 +27,9 @@ def commands() -> None:
 @click.option(
     "--load-plugins", is_flag=True, help="Run the code that a project lists in `plugins`."
 )
+@environment_option
 @click.option("--stdio", is_flag=True, expose_value=False, help="The default; editors pass it.")
-def server(load_plugins: bool) -> int:
+def server(load_plugins: bool, environment: str | bool | None) -> int:
     """Run the language server on standard input and output."""
     try:
         from reactlint.server import serve
@@ -35,7 +37,7 @@ def server(load_plugins: bool) -> int:
         raise ReactlintError(
             f"the server needs {error.name}: install reactlint with its `server` extra"
         ) from error
-    return serve(load_plugins)
+    return serve(Options(load_plugins=load_plugins, environment=environment))
 
 
 for _command in (check, explain, rules, vendor):

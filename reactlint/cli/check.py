@@ -33,6 +33,20 @@ def _flag(name: str, text: str) -> _Decorator:
     return click.option(*name.split(), is_flag=True, help=text)
 
 
+def _environment(_context: object, _option: object, given: str | None) -> str | bool | None:
+    if given == "":  # As from `--environment "$UNSET"`.
+        raise click.BadParameter("it is empty; give a path, or `false`")
+    return {"false": False, "true": True}.get(given or "", given)
+
+
+environment_option = click.option(
+    "--environment",
+    metavar="PATH",
+    callback=_environment,
+    help="Read installed packages from this virtual environment or Python; `false` for none.",
+)
+
+
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @_rules_option("--select", "Run only these: codes, prefixes, names or ALL, with commas between.")
@@ -66,6 +80,7 @@ def _flag(name: str, text: str) -> _Decorator:
 )
 @click.option("--config", metavar="FILE", help="Use this settings file for every file.")
 @_flag("--isolated", "Use no settings file.")
+@environment_option
 @_flag("--force-exclude", "Skip named files that are excluded or are not test code.")
 @click.option("--stdin-filename", metavar="PATH", help="Lint standard input as this file.")
 @_flag("--load-plugins", "For standard input, run the code that the project lists in `plugins`.")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def _catalogue() -> Catalogue:
     from reactlint.engine.catalogue import Catalogue
 
-    return Catalogue(Layouts(Options()).of_folder(os.getcwd()).settings)
+    return Catalogue(Layouts(Options(environment=False)).of_folder(os.getcwd()).settings)
 
 
 @click.command()

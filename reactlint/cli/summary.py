@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-from reactlint.base.findings import Report
+from reactlint.base.findings import Report, shown_path
 from reactlint.config.settings import Options
 from reactlint.reports.statistics import by_file, by_rule, by_severity
-from reactlint.reports.text import counted
+from reactlint.reports.text import counted, printable
 
 _LONG_REPORT = 20
 
 
 def summary(report: Report, options: Options) -> str:
     lines = [_found(report), " ".join(_fixes(report, options)), " ".join(_hidden(report, options))]
+    if report.environments:
+        lines.append(f"Environment: {_named(report.environments)}")
     if len(report.findings) >= _LONG_REPORT and not options.diff:
         steps = list(_first_steps(report, options))
         width = max(len(step) for step, _ in steps)
@@ -25,6 +27,11 @@ def _found(report: Report) -> str:
         files = f"{flagged} of {files}"
     nothing = "No errors" if report.hidden_warnings else "No findings"
     return f"{by_severity(report.findings) or nothing} in {files}."
+
+
+def _named(folders: tuple[str, ...]) -> str:
+    named = (min(shown_path(it), it, key=len) for it in folders)
+    return printable(", ".join(named))
 
 
 def _fixes(report: Report, options: Options) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Where a file stands: its project, its settings and its pytest configuration."""
+"""Where a file stands: its project, settings, pytest configuration and environment."""
 
 import os
 import re
@@ -8,6 +8,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from reactlint.base.errors import ReactlintError
+from reactlint.base.files import is_within
+from reactlint.config.environment import Environment, Environments
 from reactlint.config.pytest_config import PytestConfig, find_pytest_config
 from reactlint.config.settings import Names, Options, Settings, load_settings, read_toml
 
@@ -23,6 +25,7 @@ class Layout(NamedTuple):
     """The repository around it, which may hold other projects."""
     settings: Settings
     pytest: PytestConfig
+    environment: Environment
 
     def is_test_file(self, path: str) -> bool:
         name = os.path.basename(path)
@@ -44,6 +47,13 @@ class Layout(NamedTuple):
         """Whether it is the place of the module that `wait-helpers` names."""
         name = self.settings.wait_helpers
         return bool(name) and stem.endswith(os.sep + name.replace(".", os.sep))
+
+    def installed_name(self, path: str) -> str | None:
+        """The dotted name of a file or folder that belongs to the environment."""
+        environment = self.environment
+        # An editable install that leads into the repository is the project's own code.
+        is_own = is_within(path, self.workspace) and not environment.holds(path)
+        return None if is_own else environment.name_of(path)
 
     def skips_folder(self, path: str) -> bool:
         return _matches_as_pytest(path, self.pytest.norecursedirs)
@@ -96,6 +106,7 @@ class Layouts:
         self._toml = cache(read_toml)
         self._settings_in = cache(self._read_settings)
         self._pytest_in = cache(lambda at: find_pytest_config(at, self.names_in(at), self._toml))
+        self._environments = Environments(options)
         self.of_folder = cache(self._find)
 
     def of(self, path: str) -> Layout:
@@ -107,7 +118,11 @@ class Layouts:
         within = list(upward(folder, repository or ""))
         roots = [at for at in within if self._is_root(at)] or [self._guess_root(folders)]
         pytest = next(filter(None, map(self._pytest_in, within)), PytestConfig())
-        return Layout(roots[0], roots[-1], self._settings(folders), pytest)
+        settings = self._settings(folders)
+        environment = self._environments.of(roots, settings)
+        if environment.holds(folder):  # An installed package's own tests are being linted.
+            environment = Environment()
+        return Layout(roots[0], roots[-1], settings, pytest, environment)
 
     def _is_root(self, folder: str) -> bool:
         markers = self.names_in(folder) & _ROOT_MARKERS

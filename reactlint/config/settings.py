@@ -38,6 +38,7 @@ class Settings(NamedTuple):
     include: Names = ()
     exclude: Names = ()
     baseline: str = ""
+    environment: str | bool = True
     source_roots: Names = ()
     library_paths: Names = ()
     plugins: Names = ()
@@ -64,6 +65,8 @@ class Options(NamedTuple):
     ignore: Names = ()
     config: str | None = None
     isolated: bool = False
+    environment: str | bool | None = None
+    """A path, False for none, or True for the usual places. None leaves it to the settings."""
     force_exclude: bool = False
     cache: bool = True
     jobs: int | None = None
@@ -79,6 +82,8 @@ class Options(NamedTuple):
     load_plugins: bool = True
     screen: bool = True
     """Off, every statement is parsed and shown to every rule. The findings are the same."""
+    mirror: str = ""
+    """For `changed_since`'s own use: the folder in which the merge base is laid out."""
 
 
 def read_toml(path: str) -> dict[str, Any]:
@@ -143,6 +148,10 @@ def _read_value(path: str, key: str, value: object, default: object) -> object:
         if not isinstance(value, dict):
             raise _wrong_type(path, key, "a table from file patterns to rules", value)
         return tuple((k, _read_value(path, f"{key}.{k}", v, ())) for k, v in value.items())
+    if key == "environment":
+        if value == "" or not isinstance(value, bool | str):
+            raise _wrong_type(path, key, "a path, or false", value)
+        return value
     if isinstance(default, bool | str):
         if type(value) is not type(default):
             raise _wrong_type(path, key, "a string" if default == "" else "true or false", value)

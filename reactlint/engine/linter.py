@@ -10,6 +10,7 @@ from reactlint.authoring.rule import Rule
 from reactlint.base.files import UnreadableSource, decode
 from reactlint.base.findings import FileResult, unreadable_file
 from reactlint.base.inputs import Inputs
+from reactlint.base.query import Gap, Limit
 from reactlint.config.layout import Layout, Layouts
 from reactlint.config.project import Project
 from reactlint.config.settings import Options
@@ -31,7 +32,7 @@ class Engine:
         self.layouts = layouts or Layouts(options)
         self.catalogue = cache(lambda settings: Catalogue(settings, options.load_plugins))
         self._projects: dict[Layout, Project] = {}
-        self._dropped_size = 0
+        self._dropped_size = self._most_for_one_file = 0
 
     def rules_for(self, path: str) -> list[Rule]:
         layout = self.layouts.of(path)
@@ -41,7 +42,7 @@ class Engine:
         """The files and folders that the last result rests on, and what they held."""
         layout = self.layouts.of(path)
         project, plugins = self._projects[layout], self.catalogue(layout.settings).plugin_inputs
-        return [*project.ledger.consulted(), *sorted(plugins)], project.inputs
+        return [*project.ledger.consulted(str), *sorted(plugins)], project.inputs
 
     def lint_bytes(self, path: str, data: bytes) -> FileResult:
         try:
@@ -55,14 +56,21 @@ class Engine:
         rules = self.rules_for(path)
         project = self._project(self.layouts.of(path))
         project.ledger.start_afresh()
+        size_before = project.size
         try:
             with room_to_recurse():
                 module = read_module(path, text.removeprefix("\ufeff"), project)
-                return Walker(module, rules, self.catalogue(project.settings)).run(
-                    self.options.screen
-                )
+                walker = Walker(module, rules, self.catalogue(project.settings))
+                result = walker.run(self.options.screen)
         except Exception as error:
             return FileResult(path, errors=(f"internal error: {type(error).__name__}: {error}",))
+        self._most_for_one_file = max(self._most_for_one_file, project.size - size_before)
+        # The file's own gaps are findings; a quoted annotation has no path.
+        gaps = (it for it in project.ledger.consulted(Gap) if it.path not in (path, ""))
+        return result._replace(
+            notes=tuple(map(str, sorted(gaps))),
+            limits=tuple(map(str, sorted(project.ledger.consulted(Limit)))),
+        )
 
     def forget_changed_projects(self) -> None:
         for layout in [k for k, it in self._projects.items() if not it.inputs.are_current()]:
@@ -70,7 +78,8 @@ class Engine:
 
     def _project(self, layout: Layout) -> Project:
         project = self._projects.pop(layout, None)
-        if project and project.size > _MAX_PROJECT_SIZE:
+        # What one file needs is beyond the budget, or every file would read it all again.
+        if project and project.size > _MAX_PROJECT_SIZE + self._most_for_one_file:
             self._dropped_size, project = self._dropped_size + project.size, None
         self._projects[layout] = project = project or Project(layout)
         if len(self._projects) > _MAX_PROJECTS:

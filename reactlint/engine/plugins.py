@@ -4,12 +4,13 @@ import importlib
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache, partial
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from types import ModuleType
 
+from reactlint.base.entry_points import declarations_of
 from reactlint.base.inputs import digest
 from reactlint.config.settings import Settings
 
@@ -21,21 +22,9 @@ _imported_for_plugins: set[str] = set()
 
 @cache
 def advertised_entry_points() -> tuple[str, ...]:
-    """The metadata that mentions our group. Importing `importlib.metadata` costs far more."""
-    found = []
-    for folder in sys.path:
-        with suppress(OSError):
-            for name in sorted(os.listdir(folder or ".")):
-                if name.endswith((".dist-info", ".egg-info")):
-                    with (
-                        suppress(OSError),
-                        open(os.path.join(folder, name, "entry_points.txt"), "rb") as file,
-                    ):
-                        if f"[{ENTRY_POINT_GROUP}]" in (
-                            text := file.read().decode(errors="replace")
-                        ):
-                            found.append(name + text)
-    return tuple(found)
+    """The metadata that mentions our group."""
+    found = (it for folder in sys.path for it in declarations_of(ENTRY_POINT_GROUP, folder or "."))
+    return tuple(name + text for name, text in found)
 
 
 def entry_point_modules() -> Iterator[Source]:

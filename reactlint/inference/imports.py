@@ -1,4 +1,4 @@
-"""Follow imports to other modules of the project, or to a library's dotted name."""
+"""Follow imports to the project's or the environment's modules, or to a library's dotted name."""
 
 from __future__ import annotations
 
@@ -45,10 +45,15 @@ def module_member(value: Value, name: str, importer: Module | None = None) -> Va
     module = module_of(value)
     # `from . import sibling` in a package's own `__init__.py` asks for the submodule.
     is_own = module is not None and importer is not None and module.path == importer.path
-    if module and not is_own and (found := names.global_value(module, name)):
+    project = value.scope.module.project
+    installed = project.installed_name(value.paths[0])
+    found = names.global_value(module, name) if module and not is_own else None
+    if found and (found.is_known or found.site or not installed):
         return found
-    if stems := modules.submodule(value.scope.module.project, value.paths, name):
+    if stems := modules.submodule(project, value.paths, name):
         return _package(value.scope.module, f"{value.name}.{name}", stems)
+    if installed:  # What its source does not show, such as a lazy import, keeps its dotted name.
+        return external(f"{installed}.{name}")
     # A folder that only shares its name with a library is no namespace package.
     return Value(name=f"{value.name}.{name}") if module else external(f"{value.name}.{name}")
 

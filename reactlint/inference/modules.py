@@ -1,13 +1,15 @@
-"""Find and read the other modules of a project, on demand.
+"""Find and read the other modules of a project and of its environment, on demand.
 
 A module's *stem* is its path without `.py` or `/__init__.py`.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from reactlint.base.files import UnreadableSource, decode
-from reactlint.base.query import query
+from reactlint.base.files import UnreadableSource, decode, stem_of
+from reactlint.base.query import Gap, query
+from reactlint.config.environment import STUBS
 from reactlint.config.layout import PROJECT_FILES, upward
 from reactlint.config.project import Project
 from reactlint.inference import libraries
@@ -21,10 +23,17 @@ _SOURCE_FOLDERS = ("src", "lib")
 
 @query()
 def module_at(project: Project, path: str) -> Module | None:
+    data = project.read(path)
     try:
-        return read_module(path, decode(project.read(path))[0], project, folded=True)
-    except UnreadableSource:
+        if path in project.inputs.problems:
+            raise UnreadableSource(project.inputs.problems[path])
+        module = read_module(path, decode(data)[0], project, folded=True)
+    except UnreadableSource as error:
+        project.ledger.consult(Gap(path, 0, str(error)))
         return None
+    for statement, problem in list(module.damage.items())[:1]:
+        project.ledger.consult(Gap(path, statement.line, problem))
+    return module
 
 
 @query()
@@ -41,19 +50,30 @@ def file_of(project: Project, stem: str) -> str | None:
 
 def submodule(project: Project, stems: Stems, name: str) -> Stems:
     """One stem for a module or package; one for each part of a namespace package."""
-    parts = []
-    for parent in stems:
-        names = project.listing(parent)
-        if f"{name}/" in names or f"{name}.py" in names or f"{name}.pyi" in names:
-            stem = os.path.join(parent, name)
-            if file_of(project, stem):
-                return (stem,)
+    return _chosen(project, _candidates(project, stems, name))
+
+
+def _candidates(project: Project, folders: Iterable[str], name: str) -> Iterator[str]:
+    for folder in folders:
+        if not project.listing(folder).isdisjoint((f"{name}/", f"{name}.py", f"{name}.pyi")):
+            yield os.path.join(folder, name)
+
+
+def _chosen(project: Project, candidates: Iterable[str]) -> Stems:
+    """A package of stubs may leave modules out, so the one that it describes comes behind it."""
+    stubs, parts = [], []
+    for stem in candidates:
+        if not file_of(project, stem):
             parts.append(stem)
-    return tuple(parts)
+        elif f"{STUBS}{os.sep}" in stem + os.sep and project.is_installed(stem):
+            stubs.append(stem)
+        else:
+            return (*stubs, stem)
+    return (*stubs, *parts)
 
 
 def locate(importer: Module, dotted_name: str, level: int = 0) -> Stems:
-    """The stems of an imported module; none for a library's or a missing one."""
+    """The stems of an imported module; none for a missing one, or one that is known by name."""
     stems = _locate(importer.project, importer.folder, dotted_name, level)
     # `import yarl` in a helper named yarl.py means the library.
     return () if stems and not level and stems[0] + ".py" == importer.path else stems
@@ -65,9 +85,12 @@ def _locate(project: Project, folder: str, dotted_name: str, level: int) -> Stem
     if level:
         stems: Stems = (os.path.normpath(os.path.join(folder, *[".."] * (level - 1))),)
     else:
-        stems = _top_level(project, _import_base(project, folder), names.pop(0)) if names else ()
-    for name in names:
-        stems = submodule(project, stems, name)
+        # An installed plugin imports the project as it is, not a copy that was installed with it.
+        base = project.layout.root if project.is_installed(folder) else folder
+        stems = _top_level(project, _import_base(project, base), names[0]) if names else ()
+    for depth in range(0 if level else 1, len(names)):
+        mapped = () if level else _mapped(project, ".".join(names[: depth + 1]))
+        stems = submodule(project, stems, names[depth]) or mapped
     return stems
 
 
@@ -81,9 +104,27 @@ def _top_level(project: Project, base: str, name: str) -> Stems:
     if libraries.is_described(name):
         return ()
     members = submodule(project, _member_roots(project), name)
-    installed = submodule(project, _located(project, project.settings.library_paths), name)
-    found = (*stems, *members, *installed)
-    return next(((stem,) for stem in found if file_of(project, stem)), found)
+    listed = submodule(project, _located(project, project.settings.library_paths), name)
+    return _chosen(project, chain(stems, members, listed, _installed(project, name)))
+
+
+def _installed(project: Project, name: str) -> Iterator[str]:
+    if libraries.is_known_by_name(name):
+        return
+    environment = project.layout.environment
+    yield from _candidates(project, environment.site_folders, name + STUBS)
+    yield from _mapped(project, name)
+    yield from _candidates(project, environment.folders, name)
+
+
+def _mapped(project: Project, dotted_name: str) -> Stems:
+    return tuple(at for it, at in project.layout.environment.editable_modules if it == dotted_name)
+
+
+def is_in_environment(project: Project, package: str) -> bool:
+    """Whether a top-level package is installed, whether or not it is read."""
+    folders = project.layout.environment.folders
+    return bool(_mapped(project, package)) or any(_candidates(project, folders, package))
 
 
 @query()
@@ -140,6 +181,8 @@ def _subfolders(project: Project, folder: str) -> Iterator[str]:
 
 @query()
 def module_name(project: Project, path: str) -> str:
+    if name := project.installed_name(path):
+        return name
     base = _import_base(project, os.path.dirname(path))
     if not project.is_test_code(path):
         # Folders between a source root and the first package are a namespace package.
@@ -148,8 +191,7 @@ def module_name(project: Project, path: str) -> str:
         above = [root for root in roots if base.startswith(os.path.join(root, ""))]
         if base not in roots and above and project.listing(base).isdisjoint(PROJECT_FILES):
             base = max(above, key=len)
-    stem = os.path.splitext(path)[0].removesuffix(os.sep + "__init__")
-    return stem.removeprefix(os.path.join(base, "")).replace(os.sep, ".")
+    return stem_of(path).removeprefix(os.path.join(base, "")).replace(os.sep, ".")
 
 
 @query()

@@ -11,7 +11,8 @@ from reactlint.base.query import query
 from reactlint.config.project import Project
 from reactlint.config.settings import read_toml, table_at
 from reactlint.inference import imports, modules, naming
-from reactlint.syntax.bindings import binders_of
+from reactlint.syntax.bindings import binders_of, bindings
+from reactlint.syntax.imports import STAR
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module
 
@@ -22,6 +23,26 @@ def shared_modules(module: Module) -> list[Module]:
     found = list(modules.conftests_of(module))
     wanted = [(owner, name) for owner in (module, *found) for name in _declared_in(owner)]
     wanted += [(module, name) for name in _configured(module.project)]
+    return _with_plugins(found, wanted)
+
+
+def installed_offering(module: Module, fixture: str) -> Iterator[Module]:
+    """The environment's plugins that may have a fixture of this name.
+
+    Only a request counts: their automatic fixtures mostly wait for a mark or an option.
+    """
+    for plugin in _installed(module):
+        if fixture in plugin.text or STAR in bindings(plugin.scope):
+            yield plugin
+
+
+@query(on_cycle=[])
+def _installed(module: Module) -> list[Module]:
+    plugins, given = module.project.layout.environment.pytest_plugins, _options(module.project)
+    return _with_plugins([], [(module, it) for name, it in plugins if f"no:{name}" not in given])
+
+
+def _with_plugins(found: list[Module], wanted: list[tuple[Module, str]]) -> list[Module]:
     for owner, name in wanted:
         plugin = imports.module_of(imports.import_module(owner, name))
         if plugin and plugin not in found:
@@ -39,13 +60,17 @@ def _declared_in(module: Module) -> Iterator[str]:
 @query()
 def _configured(project: Project) -> list[str]:
     """By `-p` in `addopts`, and by the project's own entry points."""
+    return _options(project) + _entry_points(project)
+
+
+def _options(project: Project) -> list[str]:
     options = pairwise(["", *project.layout.pytest.addopts])
     named = [
         word.removeprefix("-p").strip()
         for before, word in options
         if before == "-p" or word.startswith("-p")
     ]
-    return [name for name in named if name] + _entry_points(project)
+    return [name for name in named if name]
 
 
 def _entry_points(project: Project) -> list[str]:

@@ -9,6 +9,7 @@ import os
 from collections.abc import Iterator
 from functools import cache, cached_property
 
+from reactlint.base.files import placed
 from reactlint.config.layout import names_in, upward
 from reactlint.run.changes import Changes, Entry
 from reactlint.run.git import GitError, full_path, git_bytes, git_fields
@@ -86,10 +87,6 @@ class BaseTree:
                 path = os.path.join(folder, name)
                 if path not in entries and path not in folders:
                     os.symlink(path, placed(root, path), os.path.isdir(path))
-
-
-def placed(root: str, path: str) -> str:
-    return root + os.path.splitdrive(path)[1]
 
 
 def _with_submodules(changes: Changes) -> Iterator[Changes]:

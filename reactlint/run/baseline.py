@@ -20,6 +20,10 @@ def _entry(finding: Finding) -> Entry:
     return Entry(finding.function, finding.code, finding.digest)
 
 
+def _entries(result: FileResult) -> Counter[Entry]:
+    return Counter(_entry(it) for it in result.findings if it.code != UNREADABLE)
+
+
 class Baselines:
     """A run may span several projects, each with a baseline of its own."""
 
@@ -70,11 +74,16 @@ class Baselines:
         return new
 
     def reconcile(
-        self, results: list[FileResult], given: list[str], searched: Iterable[str]
+        self,
+        results: list[FileResult],
+        given: list[str],
+        searched: Iterable[str],
+        without_environment: dict[str, FileResult],
     ) -> int:
         """Count the stale entries, and write or prune if asked.
 
-        Only what this run saw can be stale: a rule that ran, on a file that was linted or is gone.
+        Only what this run saw can be stale: a rule that ran, on a file that was linted or is gone,
+        with the packages that showed the finding.
         """
         options, stale = self._options, 0
         if not options.use_baseline:
@@ -96,6 +105,8 @@ class Baselines:
                     stale += (baseline.entries.get(key, Counter()) - kept).total()
                     if saves:
                         baseline.entries[key] = kept
+                for result in own if options.write_baseline else ():
+                    self._note_needs(baseline, result, without_environment.get(result.path))
         return stale
 
     def _kept(
@@ -113,12 +124,30 @@ class Baselines:
         for result in results:
             key = baseline.key_of(result.path)
             old = baseline.entries.get(key, Counter())
-            now = Counter(_entry(it) for it in result.findings if it.code != UNREADABLE)
-            unseen = Counter({it: n for it, n in old.items() if not _was_checked(it, result)})
+            now = _entries(result)
+            unseen = Counter(
+                {it: n for it, n in old.items() if not self._saw(baseline, it, result)}
+            )
             found = now if self._options.write_baseline else now & old
             kept[key] = kept.get(key, Counter()) | unseen | found
         return kept
 
+    def _saw(self, baseline: Baseline, entry: Entry, result: FileResult) -> bool:
+        needs = baseline.needs.get((baseline.key_of(result.path), entry), ())
+        return (
+            entry.code in result.checked
+            and entry.function not in result.unread
+            and all(map(self._layouts.of(result.path).environment.offers, needs))
+        )
 
-def _was_checked(entry: Entry, result: FileResult) -> bool:
-    return entry.code in result.checked and entry.function not in result.unread
+    def _note_needs(self, baseline: Baseline, result: FileResult, bare: FileResult | None) -> None:
+        """`bare` is the result without the environment, if there is one."""
+        if bare is None:
+            return
+        layout = self._layouts.of(result.path)
+        read = (layout.installed_name(it) for it in result.rests_on or () if os.path.isfile(it))
+        packages = sorted({name.partition(".")[0] for name in read if name})
+        shown_anyway = _entries(bare)
+        for entry, count in _entries(result).items():
+            needs = packages if count > shown_anyway[entry] else []
+            baseline.needs[baseline.key_of(result.path), entry] = needs

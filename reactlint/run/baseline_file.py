@@ -30,6 +30,8 @@ class Baseline:
         self.path = path
         self._folder = os.path.dirname(path)
         self.entries: dict[str, Counter[Entry]] = {}
+        self.needs: dict[tuple[str, Entry], list[str]] = {}
+        """For a finding that only installed packages show, those that its file was linted with."""
         self.key_of = cache(self._key_of)
         self._read()
 
@@ -42,7 +44,7 @@ class Baseline:
         return os.path.normpath(os.path.join(self._folder, key))
 
     def _read(self) -> None:
-        self.entries = {}
+        self.entries, self.needs = {}, {}
         if not os.path.lexists(self.path):
             return
         try:
@@ -58,16 +60,20 @@ class Baseline:
                 raise ValueError("`version` or `findings` has a wrong value")
             for row in document["findings"]:
                 texts = [row[key] for key in ("path", *Entry._fields)]
-                count = row["count"]
+                count, needs = row["count"], row.get("needs", [])
                 if (
-                    not all(type(text) is str for text in texts)
+                    type(needs) is not list
+                    or not all(type(text) is str for text in (*texts, *needs))
                     or type(count) is not int
                     or count < 1
                 ):
                     raise ValueError(f"a wrong value in {row}")
+                key, entry = self.key_of(self.source_of(texts[0])), Entry(*texts[1:])
                 # A merge may keep both sides' line for one entry.
-                known = self.entries.setdefault(self.key_of(self.source_of(texts[0])), Counter())
-                known |= Counter({Entry(*texts[1:]): count})
+                self.entries.setdefault(key, Counter())
+                self.entries[key] |= Counter({entry: count})
+                if needs:
+                    self.needs[key, entry] = needs
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             cause = f"the key {error} is missing" if isinstance(error, KeyError) else error
             raise ReactlintError(
@@ -93,7 +99,10 @@ class Baseline:
 
     def _text(self) -> str:
         rows = [
-            json.dumps({"path": path, **entry._asdict(), "count": count})
+            json.dumps(
+                {"path": path, **entry._asdict(), "count": count}
+                | ({"needs": needs} if (needs := self.needs.get((path, entry))) else {})
+            )
             for path, entries in sorted(self.entries.items())
             for entry, count in sorted(entries.items())
         ]

@@ -55,7 +55,7 @@ class Cache:
         try:
             with open(_entry_path(layout, path), "rb") as file:
                 seal, _, body = file.read().partition(b"\n")
-            keys, checked, rows, notes, unread = json.loads(body)
+            keys, checked, rows, notes, limits, unread = json.loads(body)
             content = self._inputs.digest_of(path)
             if seal == self._seal(
                 layout, path, content, keys, self._inputs, body
@@ -65,6 +65,7 @@ class Cache:
                     tuple(map(Finding.from_json, rows)),
                     checked=frozenset(checked),
                     notes=tuple(notes),
+                    limits=tuple(limits),
                     unread=tuple(unread),
                     rests_on=tuple(keys),
                 )
@@ -92,8 +93,8 @@ class Cache:
         """`keys` are the files and folders that the result rests on, as `inputs` saw them."""
         if inputs.changed_while_reading:
             return
-        parts = [keys, sorted(result.checked), result.findings, result.notes, result.unread]
-        body = json.dumps(parts).encode()
+        remarks = (result.notes, result.limits, result.unread)
+        body = json.dumps([keys, sorted(result.checked), result.findings, *remarks]).encode()
         seal = self._seal(layout, result.path, digest(data), keys, inputs, body)
         path = _entry_path(layout, result.path)
         with suppress(OSError):

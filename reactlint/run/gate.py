@@ -6,10 +6,11 @@ from functools import cache
 from tempfile import TemporaryDirectory
 
 from reactlint.base.errors import ReactlintError
+from reactlint.base.files import placed
 from reactlint.base.findings import UNREADABLE, FileResult, Finding, Report
 from reactlint.config.layout import Layouts
 from reactlint.config.settings import Options
-from reactlint.run.base_tree import BaseTree, placed
+from reactlint.run.base_tree import BaseTree
 from reactlint.run.changes import Changes, changes_since, repository_top
 from reactlint.run.discovery import Discovery
 
@@ -84,6 +85,7 @@ class Gate:
             config = self._options.config and placed(root, _located(self._options.config))
             options = self._options._replace(
                 config=config if config and os.path.exists(config) else None,
+                mirror=root,
                 cache=False,
                 use_baseline=False,
                 changed_since=None,

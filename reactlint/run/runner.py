@@ -15,6 +15,7 @@ from reactlint.config.settings import Options
 from reactlint.run.baseline import Baselines
 from reactlint.run.cache import Cache
 from reactlint.run.discovery import Discovery
+from reactlint.run.notes import notes_of
 
 if TYPE_CHECKING:
     from reactlint.engine.linter import Engine
@@ -80,7 +81,10 @@ class Run:
                 inherited = self._inherited(results)
         held_back = self._held_back(results)
         stale = self._baselines.reconcile(
-            results, [os.path.abspath(path) for path in given], self.discovery.searched_folders
+            results,
+            [os.path.abspath(path) for path in given],
+            self.discovery.searched_folders,
+            self._without_environment(results),
         )
         has_pruned = stale and (options.write_baseline or options.prune_baseline)
         if not (paths or options.force_exclude or has_pruned):
@@ -135,6 +139,13 @@ class Run:
         else:
             yield from (cache.lint(self.engine, path) for path in queue)
 
+    def _without_environment(self, results: list[FileResult]) -> dict[str, FileResult]:
+        """A baseline notes which of its findings only installed packages show."""
+        paths = [it.path for it in results if self.options.write_baseline and it.findings]
+        bare = Run(self.options._replace(environment=False, cache=False))
+        found = bare._lint([it for it in paths if self.layouts.of(it).environment.prefix])
+        return {result.path: result for result in found}
+
     def _inherited(self, results: list[FileResult]) -> Collection[Finding]:
         """What `--changed-since` hides."""
         if self.options.changed_since is None or not results:
@@ -166,7 +177,9 @@ class Run:
             return [it for it in self._wanted(current) if it.function in functions]
 
         after, count, diff = fix_file(self.engine, result.path, reported)
-        return result._replace(errors=after.errors) if self.options.diff else after, count, diff
+        if self.options.diff:
+            return result._replace(errors=after.errors), count, diff
+        return after._replace(rests_on=result.rests_on), count, diff
 
     def _held_back(self, results: list[FileResult]) -> int:
         options = self.options
@@ -182,7 +195,7 @@ class Run:
         unknown = [finding for result in results for finding in self._baselines.unknown(result)]
         severe = list(filter(self._is_severe_enough, unknown))
         shown = [finding for finding in severe if finding not in inherited]
-        notes = [*self._notes, *(note for result in results for note in result.notes)]
+        environments = {self.layouts.of(it.path).environment.prefix for it in results}
         return Report(
             files=[result.path for result in results],
             findings=shown,
@@ -190,7 +203,8 @@ class Run:
             baselined=sum(len(result.findings) for result in results) - len(unknown),
             skipped=len(severe) - len(shown),
             hidden_warnings=len(unknown) - len(severe),
-            notes=tuple(dict.fromkeys(notes)),
+            notes=tuple(dict.fromkeys([*self._notes, *notes_of(results)])),
+            environments=tuple(sorted(filter(None, environments))),
         )
 
 

@@ -20,6 +20,7 @@ from reactlint.engine.linter import Engine
 from reactlint.run.baseline import FILE_NAME, Baselines
 from reactlint.run.discovery import Discovery
 from reactlint.run.fixing import fix_text
+from reactlint.run.notes import notes_of
 from reactlint.server.document import LintedDocument
 
 _WATCHED = ("**/*.{py,pyi,toml,ini,cfg}", f"**/{FILE_NAME}", "**/*baseline*.json")
@@ -28,12 +29,12 @@ _SECONDS_BETWEEN_BURSTS = 0.05
 
 
 class Server(LanguageServer):
-    def __init__(self, load_plugins: bool) -> None:
+    def __init__(self, options: Options) -> None:
         # Whole texts: pygls would apply a partial change by lines that also end at form feeds.
         super().__init__(
             "reactlint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full
         )
-        self.engine = Engine(Options(cache=False, load_plugins=load_plugins))
+        self.engine = Engine(options._replace(cache=False))
         self.linted: dict[str, LintedDocument] = {}
         self._problems: dict[str, tuple[str, ...]] = {}
         self._logged: set[str] = set()
@@ -84,18 +85,23 @@ class Server(LanguageServer):
         engine.forget_changed_projects()
         result = engine.lint_text(path, text)
         findings = Baselines(engine.options, engine.layouts).unknown(result)
-        rules = engine.catalogue(engine.layouts.of(path).settings).rules
+        layout = engine.layouts.of(path)
+        rules = engine.catalogue(layout.settings).rules
         self.linted[uri] = LintedDocument(
             uri, path, text, findings, rules, self.workspace.position_codec
         )
-        self._log(result.notes)
+        self._log(notes_of([result]))
+        if prefix := layout.environment.prefix:
+            self._log([f"Environment: {prefix}"], types.MessageType.Info)
         return result.errors
 
-    def _log(self, notes: Iterable[str]) -> None:
+    def _log(
+        self, notes: Iterable[str], kind: types.MessageType = types.MessageType.Warning
+    ) -> None:
         for note in notes:
             if note not in self._logged:
                 self._logged.add(note)
-                self.window_log_message(types.LogMessageParams(types.MessageType.Warning, note))
+                self.window_log_message(types.LogMessageParams(kind, note))
 
     def fix_all(self, document: LintedDocument) -> list[types.CodeAction]:
         """What `--fix` would do."""
@@ -184,9 +190,9 @@ _HANDLERS: dict[str, Callable[[Server, Any], object]] = {
 }
 
 
-def serve(load_plugins: bool) -> int:
+def serve(options: Options) -> int:
     """The exit code, which the protocol wants to be 1 unless the editor asked for a shutdown."""
-    server = Server(load_plugins)
+    server = Server(options)
     for method, handler in _HANDLERS.items():
         server.feature(method)(partial(handler, server))
     kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, _FIX_ALL])

@@ -31,10 +31,11 @@ def test_where_a_cycle_is_entered_changes_no_later_answer():
 
 
 def test_a_chain_is_cut_at_the_limit_and_not_remembered_as_cut():
-    chain = [Node("x") for _ in range(MAX_DEPTH + 5)]
+    depth = MAX_DEPTH.size
+    chain = [Node("x") for _ in range(depth + 5)]
     for node, following in pairwise(chain):
         node.links = [following]
-    assert (len(names_below(chain[0])), len(names_below(chain[10]))) == (MAX_DEPTH, MAX_DEPTH - 5)
+    assert (len(names_below(chain[0])), len(names_below(chain[10]))) == (depth, depth - 5)
 
 
 def test_a_remembered_answer_brings_its_inputs():
@@ -44,7 +45,7 @@ def test_a_remembered_answer_brings_its_inputs():
     names_below(top), names_below(apart)
     ledger.start_afresh()
     names_below(top)
-    assert ledger.consulted() == ["a", "b"]
+    assert ledger.consulted(str) == ["a", "b"]
 
 
 def test_a_failure_is_not_remembered():

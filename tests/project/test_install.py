@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support import DROPPED, REPOSITORY, Project
+from support import DROPPED, DROPS_HEAT, OVEN, REPOSITORY, Project
 
 pytestmark = pytest.mark.install
 
@@ -64,3 +64,6 @@ def test_both_hooks(project, clone, tmp_path, monkeypatch):
     )
     assert "files were modified" in hook("reactlint-fix").stdout
     assert (hook("reactlint").returncode, project.read("app.py")) == (0, DROPPED)
+    assert "Environment" not in failed.stdout  # The hook's own is not the project's.
+    project.write({"test_a.py": DROPS_HEAT}).install({"oven.py": OVEN})
+    assert "test_a.py:5:5" in hook("reactlint").stdout

@@ -39,3 +39,15 @@ def test_it_samples_scores_and_compares(primer):
     assert "lost kiln-1/test_a.py:9 RL204" in scored
     assert "2 findings before, 2 after\n0 crashes" in primer("respell")
     assert "CPU kiln-1" in primer("compare")
+
+
+def test_it_reads_the_environment_that_it_is_given_and_no_other(primer, tmp_path, monkeypatch):
+    Project(tmp_path).write(
+        {
+            "envs/kiln-1/lib/python3.12/site-packages/oven.py": "async def heat(): ...",
+            "kiln-1/test_c.py": "import oven\nasync def test_c():\n    oven.heat()\n",
+        }
+    )
+    monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "envs" / "kiln-1"))
+    assert "test_c.py" not in primer("sample")
+    assert "test_c.py" in primer("sample", "--environment", tmp_path / "envs")

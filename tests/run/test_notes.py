@@ -1,8 +1,11 @@
 import json
+import os
 
 import pytest
-from support import SLEEPY
+from support import DROPS_HEAT, OVEN, SLEEPY
 
+from reactlint.base.files import MAX_FILE_BYTES
+from reactlint.base.inputs import Inputs
 from reactlint.engine.linter import Engine
 
 
@@ -33,3 +36,55 @@ def test_a_note_is_shown_and_fails_nothing(project):
         0,
         f"reactlint: note: {note}\n".replace("\x1b", r"\x1b"),
     )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"#" * (MAX_FILE_BYTES + 1), "oven.py: the file is larger than the limit of 10 MiB"),
+        (b"\xff", "oven.py: cannot decode the file"),
+        ("x = 1\nfuel = (\n", "oven.py:2: a bracket is never closed"),
+        ("def heat():\n    return 1 +* 2\n", "oven.py:2: invalid syntax"),
+        (None, "oven.py: cannot read the file"),
+    ],
+    ids=["large", "undecodable", "unclosed", "refused", "dangling"],
+)
+def test_an_import_that_cannot_be_read_is_named_for_every_test_that_uses_it(
+    project, content, cause
+):
+    if content is None:
+        (project.root / "oven.py").symlink_to("gone.py")
+    else:
+        project.write({"oven.py": content})
+    project.write({"test_a.py": DROPS_HEAT, "test_b.py": DROPS_HEAT, "test_c.py": SLEEPY})
+    [note] = project.lint(cache=True).notes
+    assert note.startswith(cause)
+    # From the cache: one of the first two got it with a remembered answer.
+    alone = [project.lint(f"test_{it}.py", cache=True).notes for it in "abc"]
+    assert alone == [(note,), (note,), ()]
+
+
+def test_a_folder_that_cannot_be_listed_is_named(project, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if path == f"{project.root}/oven/":
+            raise PermissionError(13, "Permission denied")
+        return real(path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    project.write({"oven/__init__.py": OVEN, "test_a.py": DROPS_HEAT})
+    assert project.lint("test_a.py").notes[0].startswith("oven: cannot list the folder: Permission")
+
+
+def test_a_files_own_damage_is_a_finding_and_no_note(project):
+    report = project.write({"test_a.py": "async def test_a():\n    heat(1 +* 2)\n"}).lint(
+        screen=False
+    )
+    assert ([it.code for it in report.findings], report.notes) == (["RL900"], ())
+
+
+def test_imports_larger_than_the_memory_budget_are_read_once(project, monkeypatch):
+    monkeypatch.setattr("reactlint.engine.linter._MAX_PROJECT_SIZE", 1000)
+    project.write({"oven.py": OVEN + "#" * 2000, **{f"test_{n}.py": DROPS_HEAT for n in range(5)}})
+    paths, read = [], Inputs.read
+    monkeypatch.setattr(Inputs, "read", lambda self, path: paths.append(path) or read(self, path))
+    assert (len(project.found()), paths.count(str(project.root / "oven.py"))) == (5, 1)

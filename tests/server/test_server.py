@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from lsp_client import Editor
-from support import COMMAND, DROPPED, REPOSITORY, SLEEPY
+from support import COMMAND, DROPPED, DROPS_HEAT, OVEN, REPOSITORY, SLEEPY
 
 
 @pytest.fixture
@@ -78,6 +78,15 @@ def test_changed_modules_settings_and_baselines_are_noticed(project, editor):
     assert codes(editor.change("test_a.py", text)) == ["RL102"]
     project.lint(write_baseline=True)
     assert editor.change("test_a.py", text) == []
+
+
+def test_a_new_environment_and_a_new_package_are_noticed(project, editor):
+    assert editor.open("test_a.py", DROPS_HEAT) == []
+    project.install({})
+    assert editor.change("test_a.py", DROPS_HEAT) == []
+    assert editor.messages[-1]["params"]["message"] == f"Environment: {project.root / '.venv'}"
+    project.install({"oven.py": OVEN})
+    assert codes(editor.change("test_a.py", DROPS_HEAT)) == ["RL102"]
 
 
 def change(editor, version, text):

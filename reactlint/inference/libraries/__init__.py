@@ -17,6 +17,13 @@ _TABLES = os.path.join(os.path.dirname(__file__), "tables")
 _MODELLED = frozenset(
     "aioreactive mock pytest pytest_asyncio reactivex reactlint rx typing_extensions".split()
 )
+# The model knows their clocks, sleeps, mocks, decorators, fixtures or stores by their public names,
+# and their source shows nothing to await.
+_KNOWN_BY_NAME = frozenset(
+    """_pytest async_lru async_timeout asynctest backoff beartype boto3 botocore eventlet flaky
+    freezegun gevent looptime meilisearch opentelemetry pydantic pynamodb pysolr pytest_aiohttp
+    pytest_mock pytest_trio stamina tenacity time_machine typeguard""".split()
+)
 
 
 @cache
@@ -52,6 +59,11 @@ def is_always_external(package: str) -> bool:
 
 def is_described(package: str) -> bool:
     return package in _table_names() or package in _aliases()
+
+
+def is_known_by_name(package: str) -> bool:
+    """Its source is read only where the project itself holds it or lists it."""
+    return package in _KNOWN_BY_NAME
 
 
 def is_class_name(name: str) -> bool:
