@@ -7,7 +7,7 @@ import libcst as cst
 from reactlint.analysis import flow
 from reactlint.analysis.helpers import helper_behind
 from reactlint.analysis.operators import Operator, last_application
-from reactlint.analysis.reach import RX_PACKAGES, reaches
+from reactlint.analysis.reach import RX_PACKAGES, may_reach
 from reactlint.analysis.roles import is_shared
 from reactlint.analysis.spawns import spawns_in
 from reactlint.base.query import query
@@ -120,7 +120,7 @@ class Stream(NamedTuple):
 
 
 def reaches_rx(module: Module) -> bool:
-    return reaches(module, *RX_PACKAGES)
+    return may_reach(module, *RX_PACKAGES)
 
 
 def _class_of(site: Site[Any] | None) -> str:

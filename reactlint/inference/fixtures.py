@@ -94,7 +94,8 @@ def _find(place: Scope, requester: Scope, name: str) -> Scope | None:
 
 @query(on_cycle=[])
 def _offers(place: Scope, name: str) -> list[Scope]:
-    return list(dict.fromkeys(filter(None, (_offered(scope, name) for scope in _places(place)))))
+    scopes = [*_places(place), *(it.scope for it in plugins.installed_offering(place.module, name))]
+    return list(dict.fromkeys(filter(None, (_offered(scope, name) for scope in scopes))))
 
 
 @query(on_cycle=[])

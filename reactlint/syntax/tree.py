@@ -13,7 +13,7 @@ from typing import Any
 
 import libcst as cst
 
-from reactlint.base.query import Memo, query
+from reactlint.base.query import Gap, Memo, query
 from reactlint.config.project import Project
 from reactlint.syntax.imports import Import, split_import
 from reactlint.syntax.mask import mask
@@ -90,6 +90,9 @@ class Statement:
                 tree = parse("pass", "pass")
                 assert tree
             self.parsed = tree
+        if self in self.module.damage:
+            module = self.module
+            module.project.ledger.consult(Gap(module.path, self.line, module.damage[self]))
         return self.parsed
 
     @property
