@@ -1,150 +1,155 @@
-"""Write the tables of the client libraries from those libraries' own sources.
+"""Write the tables of the client libraries, or of those that are named, from their own sources.
 
-Run it where they are installed: it reads their source with reactlint's own model.
-`pytest -m live` then checks the tables against the imported libraries.
+Run it where they are installed: it reads their source with reactlint's own model, and takes what
+source does not show from `library_additions.toml`. `pytest -m live` then checks the tables against
+the imported libraries.
 """
 
+import sys
 import sysconfig
 import textwrap
-from importlib import import_module
+import warnings
 from importlib.metadata import version
 from pathlib import Path
 
-from reactlint.analysis.awaitables import must_be_awaited
+import django
+from django.conf import settings as django_settings
+from library_surface import Surface, scopes_of
+
+from reactlint.config.environment import Environment
 from reactlint.config.layout import Layout
 from reactlint.config.project import Project
 from reactlint.config.pytest_config import PytestConfig
-from reactlint.config.settings import Settings
+from reactlint.config.settings import Settings, read_toml
 from reactlint.engine.linter import room_to_recurse
-from reactlint.inference import calls, imports, infer, members
-from reactlint.inference.values import Kind, Value
+from reactlint.inference import libraries
 from reactlint.syntax.bindings import bindings
 from reactlint.syntax.outline import read_module
 
-TABLES = Path(__file__).parent.parent / "reactlint" / "inference" / "libraries" / "tables"
-PUBLIC_MODULES = {
-    "aiohttp": "aiohttp aiohttp.web aiohttp.test_utils",
-    "anyio": """anyio anyio.abc anyio.lowlevel anyio.to_thread anyio.to_process anyio.from_thread
-        anyio.streams.memory anyio.streams.buffered anyio.streams.text""",
-    "httpx": "httpx",
-    "playwright": "playwright.async_api",
-    "redis": "redis.asyncio redis.asyncio.client redis.asyncio.lock redis.asyncio.cluster",
-    "trio": "trio trio.abc trio.lowlevel trio.testing trio.to_thread trio.from_thread",
-}
-PROTOCOL = ("__aenter__", "__await__", "__call__", "__truediv__")
-WORDS = {Kind.FUTURE: "future", Kind.TASK: "task", Kind.DUAL: "dual", Kind.CONTEXT: "context"}
+HERE = Path(__file__).parent
+TABLES = HERE.parent / "reactlint" / "inference" / "libraries" / "tables"
+ADDITIONS = read_toml(str(HERE / "library_additions.toml"))
+MODULES = ADDITIONS.pop("modules")
+AWAITED = {"coroutine", "future", "dual"}
+BASE = ":base"
 
 
-def public_names(scope):
-    return sorted(name for name in bindings(scope) if name.isidentifier() and name[0] != "_")
+def add(surface):
+    """Apply the additions, also to the subclasses that say nothing else. Gives their owners."""
+    table, added = surface.table, {}
+    for owner, section in ADDITIONS.items():
+        for result, names in section.items() if owner.split(".")[0] == surface.package else ():
+            more = {BASE: names} if result == "base" else dict.fromkeys(names.split(), result)
+            added.setdefault(owner, {}).update(more)
+    for owner, results in added.items():
+        table.setdefault(owner, {}).update(results)
+        for name in results:
+            table.pop(f"{owner}.{name}", None)  # A class that is now described as a function.
+    useful = set(added)
+    for owner in table:
+        for ancestor in filter(added.get, surface.ancestors(owner)):
+            useful.add(owner)
+            for name, result in added[ancestor].items():
+                if name != BASE and says_nothing(table[owner].get(name, "unknown")):
+                    table[owner][name] = result
+    return useful
 
 
-def exports(package, user):
-    for name in PUBLIC_MODULES[package].split():
-        module = imports.import_module(user, name)
-        source, loaded = imports.module_of(module), import_module(name)
-        names = set(public_names(source.scope))
-        for star in bindings(source.scope).get("*", ()):
-            starred = imports.import_module(source, star.imports[0].module, 1)
-            names.update(public_names(imports.module_of(starred).scope))
-        for member in sorted(name for name in names if hasattr(loaded, name)):
-            value = members.member(module, member)
-            is_sync_twin = package == "redis" and ".asyncio" not in value.name
-            if (
-                value.name.startswith(f"{package}.")
-                and value.kind is not Kind.MODULE
-                and not is_sync_twin
-            ):
-                yield name, member, value
+def says_nothing(result):
+    return result in ("unknown", "property unknown", "property plain")
 
 
-def describe(value, classes, depth=3):
-    """In the words that `reactlint.inference.libraries` reads."""
-    if not depth:
-        return "unknown"
-    if value.kind is Kind.INSTANCE and value.name in classes:
-        return classes[value.name]
-    if must_be_awaited(value) and value.kind is not Kind.FUTURE:
-        result = infer.entered(value) if value.kind is Kind.INSTANCE else value.within()
-        return f"coroutine {describe(result, classes, depth - 1)}"
-    if value.kind in WORDS:
-        return f"{WORDS[value.kind]} {describe(value.within(), classes, depth - 1)}"
-    if value.kind is Kind.INSTANCE and members.defines(value, "__aenter__"):
-        inside = infer.entered(value)
-        if inside.name != value.name:
-            return f"context {describe(inside, classes, depth - 1)}"
-    return "plain" if value.kind in (Kind.PLAIN, Kind.NONE) else "unknown"
-
-
-def class_members(cls, classes):
-    instance = Value(Kind.INSTANCE, cls.name, cls.scope)
-    scopes = [ancestor.scope for ancestor in members.lineage(cls.scope) if ancestor.scope]
-    names = {name for scope in scopes for name in public_names(scope)}
-    for name in sorted(names.union(it for it in PROTOCOL if members.defines(cls, it))):
-        member = members.member(instance, name)
-        if name == "__await__":
-            yield name, "self"
-        elif member.kind in (Kind.FUNCTION, Kind.CALLABLE, Kind.UNION):
-            yield name, describe(calls.result_of_call(member, None), classes)
-        elif (result := describe(member, classes)) not in ("plain", "unknown"):
-            yield name, f"property {result}"
-
-
-def sections(package, user):
-    found = list(exports(package, user))
-    classes = {}
-    for module, name, value in found:
-        if value.kind is Kind.CLASS and not members.is_instance(value, "builtins.Exception"):
-            classes.setdefault(value.name, f"{module}.{name}")
-    table = {}
-    for module, name, value in found:
-        public = f"{module}.{name}"
-        result = calls.result_of_call(value, None)
-        if result.kind is Kind.COLLECTION and len(result.items) == 2:
-            # A pair of channel ends, as a class whose members are its positions.
-            pair = f"{module}.{name.title().replace('_', '')}Pair"
-            table[pair] = {
-                str(at): describe(item(), classes) for at, item in enumerate(result.items)
-            }
-            table.setdefault(module, {})[name] = pair
-        elif classes.get(value.name) == public:
-            table[public] = dict(class_members(value, classes))
-        elif value.kind is not Kind.CLASS or value.name in classes:
-            table.setdefault(module, {})[name] = describe(result, classes)
-    # Keep only what is awaitable, or leads to something that is.
-    useful = set()
+def pruned(table, useful):
+    """Only what is awaitable, or leads to something that is."""
     for _ in table:
         for owner, results in table.items():
             words = {word for result in results.values() for word in result.split()}
-            if words & {"coroutine", "future", "dual", *useful}:
+            if "__await__" in results or words & (AWAITED | useful):
                 useful.add(owner)
-    for owner, results in sorted(table.items()):
-        kept = {}
-        for name, result in results.items():
-            *wrappers, last = result.split()
-            words = [*wrappers, last if "." not in last or last in useful else "unknown"]
-            if words not in (["unknown"], ["property", "unknown"]):
-                kept.setdefault(" ".join(words), []).append(name)
-        if owner in useful:
-            yield owner, kept
+    kept = {}
+    for owner in useful:
+        results = {name: within(result, useful) for name, result in table[owner].items()}
+        if results.get("__call__") == "plain":
+            del results["__call__"]
+        # Where any other name gives a handle, the real members have to be told apart.
+        lists_all = results.get("__getattr__", "unknown") != "unknown"
+        kept[owner] = {k: v for k, v in results.items() if v != "unknown" or lists_all}
+    return kept
 
 
-def main(site_packages):
-    settings = Settings(source_roots=(site_packages,))
-    project = Project(Layout(site_packages, site_packages, settings, PytestConfig()))
-    user = read_module(f"{site_packages}/user.py", "", project)
-    for package in PUBLIC_MODULES:
-        lines = [f"# Written by scripts/library_tables.py from {package} {version(package)}."]
-        for owner, results in sections(package, user):
-            lines.append(f'\n["{owner}"]')
-            for result, names in sorted(results.items()):
-                text = "\n".join(textwrap.wrap(f'"{result}" = """{" ".join(names)}"""', 100))
-                lines.append(text if "\n" in text else text.replace('"""', '"'))
-        (TABLES / f"{package}.toml").write_text(
-            "\n".join(lines).replace('=\n"""', '= """\n') + "\n"
-        )
+def within(result, useful):
+    *wrappers, last = result.split()
+    words = [*wrappers, last if "." not in last or last in useful else "unknown"]
+    while words[-2:] in (["collection", "unknown"], ["collection", "plain"]):
+        words[-2:] = ["unknown"]
+    return "unknown" if says_nothing(" ".join(words)) else " ".join(words)
+
+
+def without_inherited(surface, table, owner):
+    results, classes = table[owner], surface.classes
+    known = (it for it in surface.ancestors(owner) if it in table or is_a_test_case(it))
+    base = None if BASE in results else next(known, None)
+    if base in table:
+        own = set(scopes_of(classes[owner])).difference(scopes_of(classes[base]))
+        results = {
+            name: result
+            for name, result in (
+                dict.fromkeys(table[base].keys() - {BASE}, "unknown") | results
+            ).items()
+            if table[base].get(name) != result or any(name in bindings(it) for it in own)
+        }
+    return results | ({BASE: base} if base else {})
+
+
+def is_a_test_case(name):
+    return name.startswith("unittest.") and libraries.result_of(name)
+
+
+def sections(surface):
+    table = pruned(surface.table, add(surface))
+    found = {owner: without_inherited(surface, table, owner) for owner in table}
+    names = {*found, *(f"{owner}.{name}" for owner in table for name in table[owner])}
+    for alias, name in surface.aliases.items():
+        module, _, last = name.rpartition(".")
+        is_shortened = alias.startswith(f"{module}.") and alias.endswith(f".{last}")
+        if name in table and alias not in names and not is_shortened:
+            found[alias] = {BASE: name}
+    # `libraries.canonical` must not take `websockets.sync.client.connect` for `websockets.connect`.
+    names.update(found)
+    for name in sorted(names):
+        last = name.rpartition(".")[2]
+        for module in surface.namesakes(name):
+            if f"{module}.{last}" not in names:
+                found.setdefault(module, {})[last] = "unknown"
+    return found
+
+
+def text_of(surface):
+    source = f"{surface.package} {version(surface.package)}"
+    lines = [f"# Written by scripts/library_tables.py from {source}."]
+    for owner, results in sorted(sections(surface).items()):
+        lines.append(f'\n["{owner}"]')
+        if base := results.pop(BASE, None):
+            lines.append(f'base = "{base}"')
+        for result in sorted(set(results.values())):
+            names = " ".join(sorted(name for name in results if results[name] == result))
+            text = "\n".join(textwrap.wrap(f'"{result}" = """{names}"""', 100))
+            lines.append(text if "\n" in text else text.replace('"""', '"'))
+    return "\n".join(lines).replace('=\n"""', '= """\n') + "\n"
+
+
+def main(packages):
+    apps = [f"django.contrib.{it}" for it in ("auth", "contenttypes", "sessions")]
+    django_settings.configure(INSTALLED_APPS=apps)
+    django.setup()
+    folder = sysconfig.get_path("purelib")
+    layout = Layout(folder, folder, Settings(source_roots=(folder,)), PytestConfig(), Environment())
+    user = read_module(f"{folder}/user.py", "", Project(layout))
+    for package in packages or MODULES:
+        surface = Surface(package, MODULES[package].split(), user)
+        (TABLES / f"{package}.toml").write_text(text_of(surface))
 
 
 if __name__ == "__main__":
-    with room_to_recurse():
-        main(sysconfig.get_path("purelib"))
+    with room_to_recurse(), warnings.catch_warnings(action="ignore"):
+        main(sys.argv[1:])

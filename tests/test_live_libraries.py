@@ -7,17 +7,21 @@ import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from reactlint.rules.consistency._call_patterns import split
 from reactlint.rules.consistency._stores import built_in_stores
+from support import REPOSITORY
 
 from reactlint.inference import libraries
 from reactlint.testing import eventually
 
 pytestmark = pytest.mark.live
 
-DESCRIBED = "aiohttp aioreactive anyio asyncio httpx playwright reactivex redis stdlib trio".split()
+TABLES = REPOSITORY / "reactlint/inference/libraries/tables"
+CASES = sorted((REPOSITORY / "tests/rules").glob("[!_]*/[!_.]*"))
+DESCRIBED = sorted({it.stem for it in TABLES.glob("*.toml")} - {"pytest"})
 # Where each store's methods are defined, in the order of stores.toml.
 SURFACES = [
     "elasticsearch.Elasticsearch elasticsearch.client.IndicesClient",
@@ -61,8 +65,37 @@ def imported(name):
     return pkgutil.resolve_name(name)
 
 
+def source_of(cls):
+    """A class may claim a public module as its own, which its methods do not."""
+    methods = filter(inspect.isfunction, vars(cls).values())
+    return Path(inspect.getfile(next(methods, cls))).read_text()
+
+
+def agrees(owner, member, kind):
+    found = getattr(owner, member, None)
+    if found is None:
+        # Made at run time, or there on another platform or Python.
+        is_a_path = owner.__name__.endswith("Path")
+        return is_a_path or (inspect.isclass(owner) and member in source_of(owner))
+    if inspect.iscoroutinefunction(found):
+        return kind == "coroutine"
+    is_motors = getattr(found, "is_async_method", None) is True
+    return kind == "future" or not is_motors
+
+
+@pytest.fixture(scope="module")
+def django_apps():
+    """Its models cannot be imported before it is set up."""
+    apps = [f"django.contrib.{it}" for it in ("auth", "contenttypes", "sessions")]
+    imported("django.conf.settings").configure(INSTALLED_APPS=apps)
+    imported("django.setup")()
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize("package", DESCRIBED)
-def test_a_table_agrees_with_its_library(package):
+def test_a_table_agrees_with_its_library(package, request):
+    if package == "django":
+        request.getfixturevalue("django_apps")
     checked, wrong = 0, []
     for name, result in libraries.table(package).items():
         owner, _, member = name.rpartition(".")
@@ -70,17 +103,19 @@ def test_a_table_agrees_with_its_library(package):
             it in name
             for it in ("Pair", "Operator", ":base", "BaseContext", "RLock", "threading.Lock")
         )
-        if is_invented or result == name or result.startswith("property"):
+        if is_invented or result in (name, "unknown") or result.startswith("property"):
             continue
-        found = getattr(imported(owner), member, None)
-        is_async = inspect.iscoroutinefunction(found)
         checked += 1
-        is_of_another_python = "Path." in name
-        if (found is None and not is_of_another_python) or (
-            is_async and not result.startswith("coroutine")
-        ):
+        if not agrees(imported(owner), member, result.split()[0]):
             wrong.append((name, result))
     assert (checked > 0, wrong) == (True, [])
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
+def test_a_case_keeps_its_findings_with_the_libraries_in_sight(project, case):
+    (shutil.copytree if case.is_dir() else shutil.copy)(case, project.root / case.name)
+    project.write({f"{case.name}/setup.cfg": ""} if case.is_dir() else {})
+    assert project.found(environment=sys.prefix) == project.found(environment=False)
 
 
 def methods_of(surface):

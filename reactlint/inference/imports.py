@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reactlint.inference import libraries, modules, names
+from reactlint.inference import calls, libraries, modules, names
 from reactlint.inference.values import UNKNOWN, Kind, Value
 from reactlint.syntax.imports import Import
 from reactlint.syntax.tree import Module, Statement
@@ -11,7 +11,10 @@ TESTING = "reactlint.testing"
 
 
 def external(name: str) -> Value:
-    return Value(Kind.EXTERNAL, libraries.canonical(name))
+    value = Value(Kind.EXTERNAL, libraries.canonical(name))
+    word, *rest = (libraries.result_of(value.name) or "unknown").split()
+    # An object that a module or a class holds, such as a model's `objects`.
+    return calls.described(rest, value, None) if word == "property" else value
 
 
 def import_module(importer: Module, name: str, level: int = 0) -> Value:

@@ -4,7 +4,8 @@ A table has a section for each module or class. A key describes a result and its
 members that give it. A description is any of `property`, `coroutine`, `future`, `task`, `dual`,
 `context` and `collection`, each wrapping what follows, and then one of: a class's dotted name,
 `plain`, `unknown`, `self`, or the first argument as `given`, `awaited`, `entered` or its
-`element`. The key `base` names a class's base. `aliases.toml` lists other names of the same things.
+`element`. The key `base` names a class's base, and `__getattr__` stands for any member that is not
+listed. `aliases.toml` lists other names of the same things.
 """
 
 import os
@@ -82,7 +83,10 @@ def canonical(name: str) -> str:
     name = _aliases().get(name) or _aliases().get(package, package) + dot + rest
     *modules, last = name.split(".")
     if any(map(is_class_name, modules)):
-        return name
+        inherited = member(".".join(modules), last)
+        return (
+            inherited if result_of(".".join(modules)) and "__getattr__" not in inherited else name
+        )
     # RxPY's private modules spell `to_future` as `to_future_` or `_to_future`.
     spellings = (last, last.strip("_")) if modules[:2] == ["reactivex", "operators"] else (last,)
     for length in range(len(modules), 0, -1):
@@ -102,5 +106,16 @@ def lineage(class_name: str) -> list[str]:
 @cache
 def member(class_name: str, attribute: str) -> str:
     """The dotted name of a member, on the class that defines it."""
-    names = (f"{owner}.{attribute}" for owner in lineage(class_name))
+    spellings = [attribute] if attribute.startswith("_") else [attribute, "__getattr__"]
+    names = (f"{owner}.{it}" for it in spellings for owner in lineage(class_name))
     return next(filter(result_of, names), f"{class_name}.{attribute}")
+
+
+def fixture(name: str, is_for_async: bool) -> str | None:
+    """The description of a fixture of pytest or of a common plugin."""
+    return result_of(member("pytest.AsyncFixtures" if is_for_async else "pytest.Fixtures", name))
+
+
+def item_getter(class_name: str, index: int | None) -> str:
+    """A pair's members are its positions."""
+    return str(index) if result_of(f"{class_name}.{index}") else "__getitem__"
