@@ -6,7 +6,7 @@ from typing import Any
 
 import libcst as cst
 
-from reactlint.inference import functions, infer, marks, results
+from reactlint.inference import calls, functions, infer, marks, results
 from reactlint.inference.values import UNKNOWN, Kind, Lazy, Value, already
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Frame, Site
@@ -51,6 +51,11 @@ def _decorate(function: Value, site: Site[Any]) -> Value:
     """The function itself if the decorator hands it back or only forwards to it."""
     is_factory = type(site.node) is cst.Call
     decorator = infer.value_of(site.at(site.node.func) if is_factory else site)
+    if decorator.kind in (Kind.EXTERNAL, Kind.CLASS):
+        # As `sync_to_async` does, it may put an object with an async `__call__` in its place.
+        result = calls.call_method(calls.result_of_call(decorator, None), "__call__")
+        if result.kind is Kind.COROUTINE:
+            return Value(Kind.CALLABLE, function.name, function.scope, already(result))
     if is_factory and decorator.kind is Kind.FUNCTION:
         decorator = results.from_body(decorator.scope, functions.enter(decorator, site))
     wrapper = UNKNOWN

@@ -45,7 +45,7 @@ def _requested(test: Scope, place: Scope, requester: Scope, name: str) -> Value:
     if fixture := _find(place, requester, name):
         is_usual = not _sees_other_fixtures(test, place, fixture)
         return _provided(fixture) if is_usual else _provided_to(test, place, fixture)
-    description = libraries.result_of(f"pytest.Fixtures.{name}")
+    description = libraries.fixture(name, test.is_async)
     return calls.described(description.split(), UNKNOWN, None) if description else UNKNOWN
 
 

@@ -8,7 +8,7 @@ import libcst as cst
 
 from reactlint.base.query import query
 from reactlint.inference import annotations as types
-from reactlint.inference import branches, calls, members, names
+from reactlint.inference import branches, calls, libraries, members, names
 from reactlint.inference.values import AWAITABLE, NONE, PLAIN, UNKNOWN, Kind, Lazy, Value, merge
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site
@@ -130,7 +130,7 @@ def _item(whole: Value, index: int | None, site: Site[Any] | None) -> Value:
         is_listed = whole.name != "dict" and index is not None and index < len(whole.items)
         found = whole.items[index or 0]() if is_listed else whole.within()
     elif whole.kind is Kind.INSTANCE:
-        found = calls.call_method(whole, "__getitem__" if whole.scope else str(index))
+        found = calls.call_method(whole, libraries.item_getter(whole.name, index))
     if found.site and (found.is_known or found.base):
         return found
     return found.reached(site, whole, "[]" if site else f"[{index}]")

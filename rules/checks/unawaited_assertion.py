@@ -108,7 +108,13 @@ def _needs_awaiting(chain: Site[cst.Call]) -> bool:
     """Unlike a project's own synchronous `should()`."""
     value = value_of(chain)
     finishers = (member(value, name).function for name in _TERMINALS)
-    return not value.is_known or value.is_awaitable or any(it and it.is_async for it in finishers)
+    is_ours = value.name == "reactlint.testing.Should"
+    return (
+        is_ours
+        or not value.is_known
+        or value.is_awaitable
+        or any(it and it.is_async for it in finishers)
+    )
 
 
 def _awaitable_check(call: Site[cst.Call]) -> Check | None:
