@@ -1,18 +1,15 @@
 """What happens before and after a statement, and where a name is used."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.syntax.bindings import in_other_branch as in_other_branch
 from reactlint.syntax.nodes import dotted, is_variable, last_name
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement
-
-# Looking further would make a huge function cost more than its size.
-HORIZON = 150
 
 LOOPS = ("for", "while")
 
@@ -22,7 +19,7 @@ def after(statement: Statement) -> Iterator[Statement]:
 
     Handlers of an enclosing `try` are left out, as they run only on a failure.
     """
-    return filter(None, islice(_after(statement), HORIZON))
+    return filter(None, limits.HORIZON.first(_after(statement)))
 
 
 def _after(statement: Statement) -> Iterator[Statement | None]:
@@ -47,7 +44,7 @@ def before(statement: Statement) -> Iterator[Statement]:
     """The statements of the same function that can have run already, latest first."""
     scope, statements = statement.scope, statement.listing
     first = scope.header.index + 1 if scope.header and not scope.folded_end else 0
-    for index in range(statement.index - 1, max(first, statement.index - HORIZON) - 1, -1):
+    for index in limits.HORIZON.first(reversed(range(first, statement.index))):
         other = statements[index]
         if other.scope is scope and (
             other.parent is statement.parent or not in_other_branch(other, statement)
@@ -81,7 +78,7 @@ def uses_of(path: str, scope: Scope) -> Iterator[Site[Any]]:
 
 def is_used_everywhere(name: str, scope: Scope) -> bool:
     """Too often to follow each use; a caller should assume whatever keeps it quiet."""
-    return len(scope.mentioning(name.rpartition(".")[2])) > HORIZON
+    return limits.HORIZON.is_passed_by(len(scope.mentioning(name.rpartition(".")[2])))
 
 
 def _is_read(site: Site[Any]) -> bool:

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.config.layout import upward
 from reactlint.config.project import Project
@@ -16,16 +16,13 @@ from reactlint.syntax.nodes import is_variable, last_name
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope
 
-_MAX_REFERENCES = 25
-_MAX_USERS = 4
-
 
 @query(on_cycle=[])
 def references(function: Scope) -> list[Site[Any]]:
     """The first places where its own module mentions it, outside the function itself."""
     parent = function.parent
     within = function.module.scope if parent is None or parent.is_class else parent
-    return list(islice(_references_in(within, function), _MAX_REFERENCES))
+    return list(limits.REFERENCES.first(_references_in(within, function)))
 
 
 def references_from_tests(function: Scope) -> list[Site[Any]]:
@@ -42,10 +39,10 @@ def references_from_tests(function: Scope) -> list[Site[Any]]:
     users = (module_at(project, it) for it in paths if name in _content(project, it))
     found = (
         site
-        for user in islice(filter(None, users), _MAX_USERS)
+        for user in limits.USERS.first(filter(None, users))
         for site in _references_in(user.scope, function)
     )
-    return list(islice(found, _MAX_REFERENCES))
+    return list(limits.REFERENCES.first(found))
 
 
 @query()
@@ -55,9 +52,14 @@ def _files_below(project: Project, folder: str) -> list[str]:
         path = os.path.join(folder, name.removesuffix("/"))
         if name.endswith(".py"):
             found.append(path)
-        elif name.endswith("/") and not (project.layout.skips_folder(path) or os.path.islink(path)):
+        elif name.endswith("/") and not _is_passed_over(project, path):
             found += _files_below(project, path)
     return found
+
+
+def _is_passed_over(project: Project, folder: str) -> bool:
+    is_foreign = project.is_installed(folder) or os.path.islink(folder)
+    return is_foreign or project.layout.skips_folder(folder)
 
 
 @query()
@@ -67,7 +69,7 @@ def _content(project: Project, path: str) -> bytes:
 
 def _references_in(scope: Scope, function: Scope) -> Iterator[Site[Any]]:
     header, is_method = function.header, function.parent and function.parent.is_class
-    for line in scope.mentioning(function.name)[: _MAX_REFERENCES * 4]:
+    for line in limits.MENTIONS.first(scope.mentioning(function.name)):
         if line.defines or line.imports or (header and header.contains(line)):
             continue
         named: list[Site[Any]] = [

@@ -7,6 +7,7 @@ import libcst as cst
 
 from reactlint.analysis import flow
 from reactlint.analysis.clocks import is_event_loop
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import Kind, called_name, value_of
 from reactlint.syntax.nodes import dotted, last_name
@@ -51,7 +52,6 @@ _DO_NOT_READ_OUTCOME = frozenset(
     """add append cancel cancelled clear close daemon done extend get_name is_alive join kill name
     pid running start terminate""".split()
 )
-_MAX_HOPS = 6
 
 
 class Spawn(NamedTuple):
@@ -84,7 +84,7 @@ class Spawn(NamedTuple):
     @property
     def outcome_may_be_read(self) -> bool:
         """Whether a failure can reach the test through the handle; cancelling reads nothing."""
-        return _may_be_read(self.call, _MAX_HOPS)
+        return _may_be_read(self.call, 1)
 
     @property
     def arguments(self) -> dict[str, Site[Any]]:
@@ -128,13 +128,13 @@ def spawns_in(function: Scope) -> list[Spawn]:
     """The work that a function hands over, in order."""
     names = function.module.with_aliases(SPAWN_WORDS) & function.module.words
     lines = {it for name in names for it in function.mentioning(name) if it.scope is function}
-    first = sorted(lines, key=lambda line: line.index)[: flow.HORIZON]
+    first = limits.HORIZON.first(sorted(lines, key=lambda line: line.index))
     return [spawn for line in first for call in calls_in(line) if (spawn := spawn_at(call))]
 
 
 def _may_be_read(handle: Site[Any], hops: int) -> bool:
     parent = handle.parent
-    if parent is None or not hops:
+    if parent is None or limits.HANDOVERS.is_passed_by(hops):
         return True
     match parent.node:
         case cst.Expr() | cst.Assert() | cst.UnaryOperation() | cst.Comparison() | cst.If():
@@ -161,4 +161,4 @@ def _is_read_through(name: str, handle: Site[Any], hops: int) -> bool:
     functions = [scope for scope in handle.scope.outward() if scope.is_function]
     within = handle.module.scope if "." in name or not functions else functions[-1]
     uses = (use for use in flow.uses_of(name, within) if use != handle)
-    return flow.is_used_everywhere(name, within) or any(_may_be_read(use, hops - 1) for use in uses)
+    return flow.is_used_everywhere(name, within) or any(_may_be_read(use, hops + 1) for use in uses)

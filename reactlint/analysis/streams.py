@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import libcst as cst
 
-from reactlint.analysis import flow
 from reactlint.analysis.helpers import helper_behind
 from reactlint.analysis.operators import Operator, last_application
 from reactlint.analysis.reach import RX_PACKAGES, may_reach
 from reactlint.analysis.roles import is_shared
 from reactlint.analysis.spawns import spawns_in
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import Kind, Value, called_name, is_instance, value_of
 from reactlint.inference.pipelines import OBSERVABLE, is_observable
@@ -176,7 +176,9 @@ def stream_of(site: Site[Any]) -> Stream | None:
         return None
     operators: list[Operator] = []
     source = value
-    while len(operators) < flow.HORIZON and (applied := last_application(source)):
+    while applied := last_application(source):
+        if limits.HORIZON.is_passed_by(len(operators)):
+            break
         source, operators[:0] = applied
     is_rxpy = value.kind is Kind.TASK or is_instance(value, OBSERVABLE)
     return Stream(source, tuple(operators), value.site, is_rxpy)

@@ -6,13 +6,11 @@ from typing import NamedTuple
 import libcst as cst
 
 from reactlint.analysis.set_up import set_up_of
+from reactlint.base import limits
 from reactlint.inference import Kind, Value, callee_of, functions
 from reactlint.inference.collection import is_test
 from reactlint.syntax.site import Frame, Site, calls_in
 from reactlint.syntax.tree import Scope, Statement
-
-_MAX_DEPTH = 3
-_MAX_HELPER_STATEMENTS = 40
 
 
 class Step(NamedTuple):
@@ -58,8 +56,8 @@ def _steps(
             callee = callee_of(call)
             yield Step(call, callee, through)
             helper = callee.scope if callee.kind is Kind.FUNCTION else None
-            if helper and len(through) < _MAX_DEPTH:
+            if helper and not limits.HELPERS.is_passed_by(len(through) + 1):
                 body = _until_yield(helper)
                 inner = functions.enter(callee, call)
-                if inner and len(body) <= _MAX_HELPER_STATEMENTS:
+                if inner and not limits.HELPER_STATEMENTS.is_passed_by(len(body)):
                     yield from _steps(body, inner, (*through, call))

@@ -6,6 +6,7 @@ import libcst as cst
 
 from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.handlers import expected_errors
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import Kind, callee_of, constant, value_of
 from reactlint.inference.branches import conditions_around
@@ -21,7 +22,6 @@ _TAKE_AWAITABLES = frozenset(
 )
 _AWAITING_WORDS = ("await", "yield", *_TAKE_AWAITABLES)
 _RAISED_AT_ONCE = frozenset(["AttributeError", "NotImplementedError", "TypeError"])
-_MAX_USES = 24
 
 
 class Uses(NamedTuple):
@@ -128,7 +128,8 @@ def _tally(module: Module, name: str, awaiting: bool) -> dict[str, Uses]:
         for it in module.scope.mentioning(name)
         if f"{name}(" in it.code and _may_await(it, name) == awaiting
     ]
-    for line in lines[:: 1 + len(lines) // _MAX_USES]:
+    step = 1 + len(lines) // limits.USES.size if limits.USES.is_passed_by(len(lines)) else 1
+    for line in lines[::step]:
         for call in (it for it in calls_in(line) if last_name(it.node) == name):
             uses = by_origin.setdefault(callee_of(call).origin, Uses([], [], []))
             taker = call.passed_to

@@ -6,6 +6,7 @@ from typing import Any
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import (
     decorators,
@@ -20,8 +21,6 @@ from reactlint.inference import (
 from reactlint.inference.values import UNKNOWN, Kind, Value
 from reactlint.syntax.site import Frame, Site
 from reactlint.syntax.tree import Scope
-
-_MAX_CALL_DEPTH = 5
 
 
 def full_name(scope: Scope) -> str:
@@ -60,7 +59,7 @@ def enter(function: Value, call: Site[Any] | None, site: Site[Any] | None = None
     """The frame of one call, or None where calls are already followed deep enough."""
     outer_frames = (*(it.frame for it in (call, site) if it), function.frame)
     depth = 1 + max(frame.depth if frame else 0 for frame in outer_frames)
-    if depth > _MAX_CALL_DEPTH or function.scope is None:
+    if function.scope is None or limits.CALLS.is_passed_by(depth):
         return None
     frame = Frame(function.scope, call, function.frame, depth)
     parameters.pass_arguments(frame, function.bound)

@@ -6,6 +6,7 @@ from typing import Any
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import annotations as types
 from reactlint.inference import branches, calls, libraries, members, names
@@ -13,8 +14,6 @@ from reactlint.inference.values import AWAITABLE, NONE, PLAIN, UNKNOWN, Kind, La
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site
 
-_MAX_ELEMENTS = 8
-_MAX_USES = 30
 _LITERALS = (
     cst.SimpleString, cst.Integer, cst.Float, cst.ConcatenatedString, cst.FormattedString,
     cst.Comparison, cst.UnaryOperation,
@@ -84,19 +83,21 @@ def _evaluate(site: Site[Any]) -> Value:
 
 def _collection(site: Site[Any], elements: list[cst.BaseExpression]) -> Value:
     items = tuple(later(site.at(element)) for element in elements)
-    inner = (
-        Lazy(lambda: merge(item() for item in items)) if 0 < len(items) <= _MAX_ELEMENTS else None
-    )
+    inner = Lazy(_any_of, items) if items else None
     return Value(Kind.COLLECTION, inner=inner, items=items, site=site)
+
+
+def _any_of(items: tuple[Lazy, ...]) -> Value:
+    return UNKNOWN if limits.ELEMENTS.is_passed_by(len(items)) else merge(it() for it in items)
 
 
 def _appended(empty: Site[Any]) -> Value:
     """What a function puts into a list of its own, if it does so only with `append`."""
     name = empty.stored_as
     lines = empty.scope.mentioning(name) if name.isidentifier() and empty.scope.is_function else []
-    uses = (
-        it for line in lines[:_MAX_USES] for it in Site.of(line).find(cst.Name) if it.path == name
-    )
+    if limits.LIST_USES.is_passed_by(len(lines)):
+        return UNKNOWN
+    uses = (it for line in lines for it in Site.of(line).find(cst.Name) if it.path == name)
     items = []
     for use in uses:
         call = use.method_call
@@ -107,7 +108,7 @@ def _appended(empty: Site[Any]) -> Value:
             use.statement is not empty.statement and name in use.statement.binds
         ):
             return UNKNOWN
-    return merge(map(value_of, items)) if len(lines) <= _MAX_USES else UNKNOWN
+    return merge(map(value_of, items))
 
 
 def _subscript(site: Site[cst.Subscript]) -> Value:

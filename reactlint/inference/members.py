@@ -6,6 +6,7 @@ from typing import Any
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import annotations as types
 from reactlint.inference import (
@@ -35,7 +36,6 @@ from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement
 
-_MAX_ASSIGNMENTS = 4
 _INITIALISERS = frozenset(["__init__", "__post_init__", *hooks.SET_UP])
 
 
@@ -146,7 +146,7 @@ def _own_member(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> 
 def _assigned(owner: Value, cls: Scope, name: str) -> Value | None:
     """What the class's methods assign to `self.name`."""
     values = []
-    for statement, path in _assignments(cls, name)[:_MAX_ASSIGNMENTS]:
+    for statement, path in limits.ASSIGNMENTS.first(_assignments(cls, name)):
         method = statement.scope
         frame = None
         if method.parent is cls and type(statement.node) is not cst.AnnAssign:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterable
-from itertools import islice
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import annotations as types
 from reactlint.inference import decorators, imports, infer, parameters
@@ -26,8 +26,6 @@ from reactlint.syntax.imports import STAR
 from reactlint.syntax.nodes import COMPREHENSIONS, dotted
 from reactlint.syntax.site import Frame, Site
 from reactlint.syntax.tree import Module, Scope, Statement
-
-_MAX_BINDINGS = 12
 
 
 def value_of_name(site: Site[cst.Name]) -> Value:
@@ -101,7 +99,7 @@ def value_in(scope: Scope, name: str, use: Statement | None, frame: Frame | None
         latest_first(binders, use) if use else reversed(binders), name, use, frame, hides
     )
     values = list(found.values())
-    if len(values) >= _MAX_BINDINGS:
+    if len(values) >= limits.BINDINGS.size:
         return UNKNOWN
     if scope.is_function and not certain:
         if given := parameters.value_of_parameter(scope, name, frame):
@@ -133,7 +131,7 @@ def _reaching(
 ) -> tuple[dict[Statement, Value], bool]:
     """The values that may reach a use, and whether one of them must."""
     found = {}
-    for binder in islice(binders, _MAX_BINDINGS):
+    for binder in limits.BINDINGS.first(binders):
         if value := bound_value(binder, name, frame):
             found[binder] = value
             if hides and always_precedes(binder, use):

@@ -9,6 +9,7 @@ from typing import Any
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.inference import imports, infer, members
 from reactlint.inference.values import Kind, Value
 from reactlint.syntax.nodes import NOT_CONSTANT, literal_value
@@ -21,7 +22,6 @@ _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     cst.Multiply: operator.mul,
     cst.Divide: operator.truediv,
 }
-_MAX_TERMS = 6
 
 
 def callee_of(call: Site[cst.Call]) -> Value:
@@ -77,15 +77,15 @@ def resolve(dotted_name: str, module: Module) -> Value:
 
 def constant(site: Site[Any] | None) -> object:
     """A literal's value, through names and arithmetic; otherwise `NOT_CONSTANT`."""
-    return _constant(site, _MAX_TERMS)
+    return _constant(site, 0)
 
 
-def _constant(site: Site[Any] | None, budget: int) -> object:
+def _constant(site: Site[Any] | None, depth: int) -> object:
     value = infer.value_of(site) if site else None
     made = value.site if value and not value.optional else None
-    match made.node if made and budget else None:
+    match made.node if made and not limits.TERMS.is_passed_by(depth) else None:
         case cst.BinaryOperation(left=left, operator=op, right=right) if made:
-            one, other = (_constant(made.at(term), budget - 1) for term in (left, right))
+            one, other = (_constant(made.at(term), depth + 1) for term in (left, right))
             is_numeric = isinstance(one, int | float) and isinstance(other, int | float)
             if is_numeric and type(op) in _ARITHMETIC:
                 try:

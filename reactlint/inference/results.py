@@ -7,6 +7,7 @@ from typing import Any
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import calls, decorators, functions, infer, marks, overloads
 from reactlint.inference.values import NONE, UNKNOWN, Kind, Lazy, Value, first_known, merge
@@ -23,7 +24,6 @@ _SET_WORK_GOING = (
     "gather",
     "wrap_future",
 )
-_MAX_RETURNS = 8
 # Types that exist only in stub packages say less than the calls that made the value.
 _STUB_ONLY = ("mypy_boto3", "types_boto3", "types_aiobotocore")
 _PROMISES_TO_WAIT = (Kind.COROUTINE, Kind.FUTURE, Kind.DUAL)
@@ -176,7 +176,7 @@ def _may_give_nothing(function: Scope) -> bool:
 
 def _merged(sites: Iterator[Site[Any]]) -> Value:
     found = list(sites)
-    if len(found) > _MAX_RETURNS:
+    if limits.RETURNS.is_passed_by(len(found)):
         return UNKNOWN
     return merge(map(infer.value_of, found)) if found else NONE
 

@@ -8,12 +8,10 @@ from typing import Any
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.base.query import Memo, query
 from reactlint.syntax.site import Frame, Site
 from reactlint.syntax.tree import Scope
-
-_MAX_ALTERNATIVES = 4
-_MAX_TRAIL = 30
 
 
 class Kind(Enum):
@@ -104,11 +102,10 @@ class Value:
     def trail(self) -> Iterator[Value]:
         """This value, then each that it was taken from."""
         value: Value | None = self
-        for _ in range(_MAX_TRAIL):
-            if value is None:
-                return
+        length = 1
+        while value and not limits.TRAIL.is_passed_by(length):
             yield value
-            value = value.base
+            value, length = value.base, length + 1
 
     @property
     def is_known(self) -> bool:
@@ -213,7 +210,7 @@ def _common(values: list[Value]) -> Value:
             kind = max(kinds, key=AWAITABLE.index)
         return Value(kind, inner=Lazy(_merged_within, awaitables))
     distinct = list({(value.kind, value.name): value for value in values}.values())
-    if len(distinct) > _MAX_ALTERNATIVES:
+    if limits.ALTERNATIVES.is_passed_by(len(distinct)):
         return UNKNOWN
     if len(distinct) > 1:
         return Value(Kind.UNION, items=tuple(map(already, distinct)))

@@ -7,10 +7,15 @@ from reactlint.base.findings import FileResult, shown_path
 
 
 def notes_of(results: list[FileResult]) -> Iterator[str]:
-    """A limit is named once, however many files ran into it."""
+    """The limits share one note, however many files ran into them."""
     here = os.path.join(os.getcwd(), "")
     yield from (note.removeprefix(here) for result in results for note in result.notes)
-    for limit in sorted({limit for result in results for limit in result.limits}):
-        first, *others = (shown_path(it.path) for it in results if limit in it.limits)
-        files = f"{first} and {len(others)} more" if others else first
-        yield f"{files}: the analysis stopped at its limit of {limit}"
+    limits = sorted({limit for result in results for limit in result.limits})
+    if limits:
+        listed = "; ".join(f"{limit} ({_files_at(limit, results)})" for limit in limits)
+        yield f"some code was followed only up to a limit: {listed}"
+
+
+def _files_at(limit: str, results: list[FileResult]) -> str:
+    first, *others = (it.path for it in results if limit in it.limits)
+    return shown_path(first) + (f" and {len(others)} more" if others else "")

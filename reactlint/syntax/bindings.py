@@ -4,11 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.syntax.nodes import dotted
 from reactlint.syntax.tree import Scope, Statement
-
-_MAX_LOOKBACK = 50
 
 _PATH = re.compile(r"[^\W\d][\w.]*")
 _TARGETS = re.compile(r"[\w.]+(?=\s*:)|(?:(?:\([^=]*|[^=(]+(?:,\s*\([^=]*)?)=(?!=))+")
@@ -64,7 +63,7 @@ def _skim(statement: Statement, code: str) -> list[str]:
 def latest_first(binders: list[Statement], use: Statement) -> Iterator[Statement]:
     """The binders that come before a use, except those in a branch that it does not share."""
     before = bisect_left(binders, use.index, key=lambda binder: binder.index)
-    for index in range(before - 1, max(before - _MAX_LOOKBACK, 0) - 1, -1):
+    for index in limits.LOOKBACK.first(reversed(range(before))):
         if binders[index].parent is use.parent or not in_other_branch(binders[index], use):
             yield binders[index]
 

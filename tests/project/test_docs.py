@@ -6,6 +6,8 @@ import pytest
 from support import REPOSITORY
 
 from reactlint import api
+from reactlint.base import limits
+from reactlint.base.query import MAX_DEPTH, Limit
 from reactlint.config.settings import Settings, Store
 from reactlint.engine.catalogue import built_in_rules
 from reactlint.rule_testing import documented_example
@@ -53,6 +55,12 @@ def test_the_rule_reference_is_current():
 def test_every_key_is_documented(page, fields):
     text = (REPOSITORY / "docs" / f"{page}.md").read_text(encoding="utf-8")
     assert [field for field in fields if f"`{field.replace('_', '-')}`" not in text] == []
+
+
+def test_every_limit_is_documented():
+    text = (REPOSITORY / "docs" / "command-line.md").read_text(encoding="utf-8")
+    listed = [it for it in (MAX_DEPTH, *vars(limits).values()) if isinstance(it, Limit)]
+    assert [it for it in listed if str(it) not in text] == []
 
 
 def test_links_between_pages_lead_somewhere():

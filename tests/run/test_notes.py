@@ -4,6 +4,7 @@ import os
 import pytest
 from support import DROPS_HEAT, OVEN, SLEEPY
 
+from reactlint.base import limits
 from reactlint.base.files import MAX_FILE_BYTES
 from reactlint.base.inputs import Inputs
 from reactlint.engine.linter import Engine
@@ -88,3 +89,28 @@ def test_imports_larger_than_the_memory_budget_are_read_once(project, monkeypatc
     paths, read = [], Inputs.read
     monkeypatch.setattr(Inputs, "read", lambda self, path: paths.append(path) or read(self, path))
     assert (len(project.found()), paths.count(str(project.root / "oven.py"))) == (5, 1)
+
+
+def forwarding(depth):
+    steps = [f"def f{n}(it):\n    return f{n + 1}(it)\n" for n in range(depth)]
+    return "".join(steps) + f"def f{depth}(it):\n    return it\n"
+
+
+@pytest.mark.parametrize(
+    ("limit", "module", "call"),
+    [
+        (limits.CALLS, lambda size: forwarding(size - 1), "f0(heat)()"),
+        (limits.RETURNS, lambda size: "def f(a):\n" + "    if a: return heat\n" * size, "f(1)()"),
+        (limits.ELEMENTS, lambda size: f"ALL = [{'heat, ' * size}]", "ALL[at]()"),
+    ],
+    ids=["calls", "returns", "elements"],
+)
+def test_a_limit_that_costs_a_finding_is_named_once(project, limit, module, call):
+    source = f"from oven import *\nasync def test_a(at):\n    {call}\n"
+    project.write({"test_a.py": source, "test_b.py": source, "test_c.py": ""})
+    within = project.write({"oven.py": OVEN + module(limit.size)}).lint(cache=True)
+    assert (len(within.findings), within.notes) == (2, ())
+    beyond = project.write({"oven.py": OVEN + module(limit.size + 1)}).lint(cache=True)
+    note = f"some code was followed only up to a limit: {limit} (test_a.py and 1 more)"
+    assert (beyond.findings, beyond.notes) == ([], (note,))
+    assert project.lint(cache=True) == beyond
