@@ -20,7 +20,8 @@ from ._fixes import add_await, move_await
 from ._on_purpose import is_dropped_on_purpose
 from ._screens import AWAITED_MEMBERS, DROPPED_CALLS, UNPACKED_CALLS
 
-_OWN_MEMBERS = frozenset(dir(CoroutineType))
+# Libraries wrap a coroutine so that `async with` takes it too.
+_OWN_MEMBERS = frozenset([*dir(CoroutineType), "__aenter__"])
 
 
 @rule(

@@ -25,6 +25,7 @@ async def test_websockets(handler, address):
     connect(address)  # expect: unawaited-call
     async with websockets.connect(address) as socket:
         socket.send("up")  # expect: unawaited-call
+    await connect(address).__aenter__()
     server.close()
     server.wait_closed()  # expect: unawaited-call
 
