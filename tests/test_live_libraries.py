@@ -19,9 +19,8 @@ from reactlint.testing import eventually
 
 pytestmark = pytest.mark.live
 
-TABLES = REPOSITORY / "reactlint/inference/libraries/tables"
 CASES = sorted((REPOSITORY / "tests/rules").glob("[!_]*/[!_.]*"))
-DESCRIBED = sorted({it.stem for it in TABLES.glob("*.toml")} - {"pytest"})
+DESCRIBED = sorted(libraries.table_files().keys() - {"pytest"})
 # Where each store's methods are defined, in the order of stores.toml.
 SURFACES = [
     "elasticsearch.Elasticsearch elasticsearch.client.IndicesClient",

@@ -2,7 +2,6 @@
 
 import libcst as cst
 import pytest
-from support import REPOSITORY
 
 from reactlint import Options
 from reactlint.config.layout import Layouts
@@ -11,7 +10,6 @@ from reactlint.inference import Kind, called_name, libraries, value_of
 from reactlint.syntax.outline import read_module
 from reactlint.syntax.site import Site
 
-TABLES = sorted((REPOSITORY / "reactlint/inference/libraries/tables").glob("*.toml"))
 WRAPPERS = {"property", "coroutine", "future", "task", "dual", "context", "collection"}
 ENDS = {"plain", "unknown", "self", "given", "awaited", "entered", "element"}
 
@@ -22,9 +20,9 @@ def last_call(project, source):
     return Site.of(line).find(cst.Call)[0]
 
 
-@pytest.mark.parametrize("table", TABLES, ids=lambda path: path.stem)
-def test_every_description_can_be_read(table):
-    described = {k: v.split() for k, v in libraries.table(table.stem).items() if v}
+@pytest.mark.parametrize("package", sorted(libraries.table_files()))
+def test_every_description_can_be_read(package):
+    described = {k: v.split() for k, v in libraries.table(package).items() if v}
     assert described
     assert [
         name

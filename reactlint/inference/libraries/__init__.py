@@ -28,8 +28,9 @@ _KNOWN_BY_NAME = frozenset(
 
 
 @cache
-def _table_names() -> frozenset[str]:
-    return frozenset(file.removesuffix(".toml") for file in os.listdir(_TABLES))
+def table_files() -> dict[str, str]:
+    """By top-level package."""
+    return {file.partition(".")[0]: os.path.join(_TABLES, file) for file in os.listdir(_TABLES)}
 
 
 @cache
@@ -40,11 +41,11 @@ def _aliases() -> dict[str, str]:
 @cache
 def table(package: str) -> dict[str, str]:
     """From each dotted name to the description of its result."""
-    if package in sys.stdlib_module_names and package not in _table_names():
+    if package in sys.stdlib_module_names and package not in table_files():
         return table("stdlib") if package != "stdlib" else {}
     results: dict[str, str] = {}
-    if package in _table_names():
-        for owner, section in read_toml(os.path.join(_TABLES, f"{package}.toml")).items():
+    if package in table_files():
+        for owner, section in read_toml(table_files()[package]).items():
             if is_class_name(owner):
                 results.setdefault(owner, owner)
                 results[f"{owner}:base"] = section.pop("base", "")
@@ -59,7 +60,7 @@ def is_always_external(package: str) -> bool:
 
 
 def is_described(package: str) -> bool:
-    return package in _table_names() or package in _aliases()
+    return package in table_files() or package in _aliases()
 
 
 def is_known_by_name(package: str) -> bool:
@@ -83,10 +84,7 @@ def canonical(name: str) -> str:
     name = _aliases().get(name) or _aliases().get(package, package) + dot + rest
     *modules, last = name.split(".")
     if any(map(is_class_name, modules)):
-        inherited = member(".".join(modules), last)
-        return (
-            inherited if result_of(".".join(modules)) and "__getattr__" not in inherited else name
-        )
+        return member(".".join(modules), last)
     # RxPY's private modules spell `to_future` as `to_future_` or `_to_future`.
     spellings = (last, last.strip("_")) if modules[:2] == ["reactivex", "operators"] else (last,)
     for length in range(len(modules), 0, -1):
