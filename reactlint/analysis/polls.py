@@ -1,15 +1,24 @@
-"""Loops that wait for a condition."""
+"""Loops that wait for a condition, and the callables that they try again and again."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import libcst as cst
 
 from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.clocks import reads_the_clock
-from reactlint.inference import constant
+from reactlint.analysis.references import references
+from reactlint.analysis.sleeps import sleeps_in
+from reactlint.base.query import query
+from reactlint.inference import Value, called_name, callee_of, constant
+from reactlint.inference.collection import is_test
+from reactlint.inference.marks import decorators_of
 from reactlint.syntax.nodes import last_name
-from reactlint.syntax.site import Site, calls_in
-from reactlint.syntax.tree import Statement
+from reactlint.syntax.signature import signature
+from reactlint.syntax.site import Site, argument, calls_in
+from reactlint.syntax.tree import Scope, Statement
+
+_POLLER = vocabulary.Words("backoff until wait")
 
 
 class Poll(NamedTuple):
@@ -62,11 +71,90 @@ def poll_at(loop: Statement) -> Poll | None:
     is_poll = (
         loop.keyword == "while"
         or any(line.keyword in ("break", "return", "raise") for line in loop.inside())
-        or any(it.node.value in vocabulary.POLLING for it in Site.of(loop).find(cst.Name))
+        or _is_named_as_tries(loop)
     )
     return Poll(loop) if is_poll else None
 
 
-def in_poll(statement: Statement) -> bool:
-    """Whether it is repeated until something holds. The condition of a `while` is, too."""
-    return statement.keyword == "while" or any(map(poll_at, statement.ancestors()))
+def _is_named_as_tries(loop: Statement) -> bool:
+    return any(it.node.value in vocabulary.POLLING for it in Site.of(loop).find(cst.Name))
+
+
+def in_poll(at: Statement | Site[Any]) -> bool:
+    """Whether it is repeated until something holds: in a loop, or in a callable that a poll calls.
+
+    The condition of a `while` is, too. Only a site can tell that it stands in a lambda.
+    """
+    statement = at if isinstance(at, Statement) else at.statement
+    return any(_polls_around(statement)) or _is_in_a_polled_callable(at)
+
+
+def _polls_around(statement: Statement) -> Iterator[Poll]:
+    own = [statement] if statement.keyword == "while" else []
+    return filter(None, map(poll_at, (*own, *statement.ancestors())))
+
+
+def _is_in_a_polled_callable(at: Statement | Site[Any]) -> bool:
+    around = at.ancestors() if isinstance(at, Site) else ()
+    lambdas = (it for it in around if type(it.node) is cst.Lambda)
+    return any(map(is_polled, lambdas)) or _is_only_polled(at.scope)
+
+
+@query(on_cycle=False)
+def _is_only_polled(function: Scope) -> bool:
+    """A test that is run again repeats its actions too, so it waits for nothing."""
+    if not function.is_function or is_test(function):
+        return False
+    if any(_decorator_polls(mark.value, mark.spelling) for mark in decorators_of(function)):
+        return True
+    return {is_polled(use) for use in references(function)} == {True}
+
+
+def _decorator_polls(decorator: Value, spelling: str) -> bool:
+    return f"{decorator.name}.{spelling}" in vocabulary.POLLING or (
+        decorator.name.partition(".")[0] in _POLLER
+    )
+
+
+@query(on_cycle=False)
+def is_polled(function: Site[Any]) -> bool:
+    """Whether a poll calls the callable that an expression gives."""
+    if function.called_as:
+        return _is_tried_again(function)
+    if taker := function.passed_to:
+        is_partial = called_name(taker) == "functools.partial"
+        return is_polled(taker) if is_partial else _polls_its_argument(taker, function)
+    name = function.stored_as
+    return bool(name) and any(map(is_polled, flow.uses_of(name, function.scope)))
+
+
+def _is_tried_again(use: Site[Any]) -> bool:
+    """A loop that only works through its items tries nothing again."""
+    decides = use.statement.keyword in ("while", "if")
+    return _is_in_a_polled_callable(use) or any(
+        (decides and poll.loop.keyword == "while")
+        or poll.is_bounded
+        or _is_named_as_tries(poll.loop)
+        or any(map(sleeps_in, poll.loop.inside()))
+        for poll in _polls_around(use.statement)
+    )
+
+
+def _polls_its_argument(call: Site[cst.Call], given: Site[Any]) -> bool:
+    """Its name counts only where its body does not show what becomes of the argument."""
+    callee = callee_of(call)
+    uses = list(_uses_of_argument(callee, call, given))
+    if any(_is_tried_again(use) or is_polled(use) for use in uses):
+        return True
+    if uses and all(use.called_as and use.scope is callee.function for use in uses):
+        return False
+    names = [callee.name, *(it.node.value for it in call.at(call.node.func).find(cst.Name))]
+    return any(name in vocabulary.POLLING or name in _POLLER for name in names)
+
+
+def _uses_of_argument(callee: Value, call: Site[cst.Call], given: Site[Any]) -> Iterator[Site[Any]]:
+    if function := callee.function:
+        parameters = signature(function).parameters.values()
+        for position, parameter in enumerate(parameters, -1 if callee.bound else 0):
+            if argument(call, position, parameter.name) == given:
+                yield from flow.uses_of(parameter.name, function)
