@@ -62,10 +62,11 @@ def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    A synchronous `dispose()`, a teardown that is joined, and a collection inside a poll.
+    A synchronous `dispose()`, a teardown that is joined or that the event loop has had a turn for,
+    a collection inside a poll, and a check that the object lives before the test lets go of it.
     """
     statement = call.statement
-    if called_name(call) != "gc.collect" or in_poll(statement):
+    if called_name(call) != "gc.collect" or in_poll(call):
         return
     ahead = takewhile(
         lambda line: not _collects(line) and line.keyword != "del", flow.after(statement)
@@ -95,13 +96,16 @@ def _collects(line: Statement) -> bool:
 
 
 def _unjoined_teardown(collection: Statement) -> Site[cst.Call] | None:
+    """A sleep joins no thread, but an awaited one lets the loop's own tasks end."""
+    has_loop_run = False
     for line in flow.before(collection):
         step = flow.step_of(line)
         if step and not line.awaits and _only_starts_a_teardown(step):
-            return step
+            return None if has_loop_run and last_name(step.node) != "shutdown" else step
         joins = line.awaits or any(last_name(call.node) in _JOINS for call in calls_in(line))
         if joins and not sleeps_in(line):
             return None
+        has_loop_run = has_loop_run or line.awaits
     return None
 
 
@@ -123,9 +127,10 @@ def _still_held(reference: Site[cst.Call], assertion: Statement) -> str:
         if target and type(target.node) is cst.Name and reference.scope is assertion.scope
         else ""
     )
-    for line in flow.before(assertion):
-        if line is reference.statement:
-            return name
-        if name in line.binds or (line.keyword == "del" and name in line.reads):
-            break
-    return ""
+    since = takewhile(lambda line: line is not reference.statement, flow.before(assertion))
+    # Where it is let go later, this is only the check that comes before.
+    lets_go = (
+        name in line.binds or (line.keyword == "del" and name in line.reads)
+        for line in (*since, *flow.after(assertion))
+    )
+    return "" if any(lets_go) else name

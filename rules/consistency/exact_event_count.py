@@ -11,6 +11,7 @@ from reactlint.api import (
     Site,
     Statement,
     arguments,
+    called_name,
     calls_in,
     claims_among,
     flow,
@@ -63,12 +64,13 @@ def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Lower bounds, a count of zero, a feed that the test deduplicates or cuts, and virtual time.
+    Lower bounds, a count of zero, a set of events, a feed that the test deduplicates or cuts, and
+    virtual time.
     """
     statement = site.statement
     for claim in claims_among([statement]) if _feeds(site.module) else ():
         counted = _counted(claim)
-        feed = _feed_behind(counted, statement) if counted else None
+        feed = _feed_behind(counted, statement) if counted and not _is_a_set(claim) else None
         if feed and not has_fake_clock(site.scope):
             yield Fault(
                 site,
@@ -91,6 +93,18 @@ def _counted(claim: Claim) -> str:
         if type(side.node) is cst.Call and last_name(side.node) == "len" and side.node.args:
             return arguments(side)[0].path
     return ""
+
+
+def _is_a_set(claim: Claim) -> bool:
+    """A set, or a dictionary by key, holds a repeated event once."""
+    counts = (side for side in claim.sides if called_name(side) == "builtins.len")
+    made = (value_of(it).site for count in counts for it in arguments(count))
+    return any(
+        isinstance(it.node, cst.Set | cst.SetComp | cst.Dict | cst.DictComp)
+        or called_name(it) in ("builtins.set", "builtins.dict")
+        for it in made
+        if it
+    )
 
 
 def _feed_behind(name: str, assertion: Statement) -> Site[Any] | None:

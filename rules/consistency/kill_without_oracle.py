@@ -10,6 +10,7 @@ from reactlint.api import (
     called_name,
     calls_in,
     can_fail,
+    constant,
     expects_an_error,
     flow,
     in_cleanup,
@@ -26,6 +27,7 @@ from reactlint.api import (
 
 _KILLS = ("kill", "terminate", "send_signal", "killpg")
 _PROCESSES = ("subprocess.Popen", "multiprocessing.Process", "asyncio.subprocess.Process")
+_RAISE = ("check_call", "check_output", "check_returncode", "raise_for_status")
 _ONLY_REAPS = (
     "wait",
     "communicate",
@@ -66,7 +68,7 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Cleanup, and a kill that ends the test.
+    Cleanup, a kill that ends the test, and a later step that fails by itself, as with `check=True`.
     """
     statement, owner = call.statement, receiver(call)
     if last_name(call.node) not in _KILLS or call.in_lambda or not is_test(call.scope):
@@ -79,17 +81,17 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     if in_cleanup(statement) or any(block.keyword == "except" for block in statement.ancestors()):
         return
-    later = list(flow.after(statement))
+    later, loop = list(flow.after(statement)), flow.enclosing_loop(statement)
     steps = [
         it for line in later if not in_cleanup(line) for it in calls_in(line) if _is_a_step(it)
     ]
     is_judged = (
-        can_fail(later)
+        can_fail([*later, *(loop.inside() if loop else ())])
         or expects_an_error(statement)
         or any(line.keyword == "while" for line in later)
     )
-    # A step with a timeout fails by itself, and one about the dead process is no recovery.
-    is_judged = is_judged or any(argument(step, None, "timeout") for step in steps)
+    is_judged = is_judged or any(map(_fails_by_itself, steps))
+    # A step about the dead process is no recovery.
     victim = owner.variables - {"os"} if owner else frozenset()
     steps = [step for step in steps if not step.statement.mentions(victim)]
     if steps and not is_judged:
@@ -99,6 +101,11 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
             "wait for the process, then assert the state that must survive",
             related={steps[0]: "the scenario goes on"},
         )
+
+
+def _fails_by_itself(step: Site[cst.Call]) -> bool:
+    is_checked = constant(argument(step, None, "check")) is True
+    return is_checked or last_name(step.node) in _RAISE or bool(argument(step, None, "timeout"))
 
 
 def _is_a_step(call: Site[cst.Call]) -> bool:

@@ -26,7 +26,11 @@ _READS = ("read_text", "read_bytes", "open")
 _LOOKS_INSIDE = ("st_size", "getsize", "read_text", "read_bytes")
 
 
-@rule("RL405", "warning", on=cst.Call, screen=words(*_EXISTS).where(in_poll))
+def _may_be_polled(statement: Statement) -> bool:
+    return "lambda" in statement.code or in_poll(statement)
+
+
+@rule("RL405", "warning", on=cst.Call, screen=words(*_EXISTS).where(_may_be_polled))
 def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
     """A file that background code writes in place, while the test polls for it and then reads it.
 
@@ -63,22 +67,21 @@ def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Writing under another name and renaming, content that is never read, and a writer that has been
-    waited for.
+    Writing under another name and renaming, content that is never read or is itself polled for,
+    and a writer that has been waited for.
     """
     statement = call.statement
-    marker = _path_of(call) if last_name(call.node) in _EXISTS and in_poll(statement) else None
+    marker = _path_of(call) if last_name(call.node) in _EXISTS and in_poll(call) else None
     if marker is None:
         return
-    loop = (
-        statement if statement.keyword == "while" else flow.enclosing_loop(statement) or statement
-    )
-    if any(_names(line, _LOOKS_INSIDE) for line in (loop, statement)):
+    is_whole_poll = statement.keyword == "while" or call.in_lambda
+    loop = statement if is_whole_poll else flow.enclosing_loop(statement) or statement
+    if any(_names(line, _LOOKS_INSIDE) for line in (loop, *loop.inside())):
         return
     ahead = takewhile(lambda line: not _names(line, ("join", "result", "wait")), flow.after(loop))
     reads = (it for line in ahead for it in calls_in(line) if last_name(it.node) in _READS)
     read = next((it for it in reads if _is_same(_path_of(it), marker)), None)
-    for spawn in spawns_in(call.scope) if read else ():
+    for spawn in spawns_in(call.scope) if read and not in_poll(read) else ():
         writer = spawn.function
         if writer is None or not spawn.is_parallel or spawn.call.statement.index > loop.index:
             continue

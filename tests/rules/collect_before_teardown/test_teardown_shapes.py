@@ -27,3 +27,34 @@ def test_dispose_is_synchronous(make):
     del job
     gc.collect()
     assert ref() is None
+
+
+async def test_loop_has_had_its_turn(job):
+    task = asyncio.create_task(job.run())
+    ref = weakref.ref(job)
+    task.cancel()
+    del job, task
+    await asyncio.sleep(0)
+    gc.collect()
+    assert ref() is None
+
+
+def test_lives_until_it_is_let_go(make):
+    job = make()
+    ref = weakref.ref(job)
+    gc.collect()
+    assert ref() is not None
+    del job
+    gc.collect()
+    assert ref() is None
+
+
+def test_collected_in_a_polled_function(job, pool, wait_until):
+    ref = weakref.ref(job)
+
+    def is_gone():
+        pool.shutdown(wait=False)
+        gc.collect()
+        assert ref() is None
+
+    wait_until(is_gone)

@@ -15,3 +15,23 @@ def test_kill_then_restart(ledger):
     relay.wait()
     relay = subprocess.Popen(["relay"])
     ledger.post("entry")
+
+
+def test_recovery_is_checked_by_its_exit_code():
+    relay = subprocess.Popen(["relay"])
+    relay.kill()
+    subprocess.run(["relay", "--once"], check=True)
+
+
+def test_recovery_raises_on_failure():
+    relay = subprocess.Popen(["relay"])
+    relay.kill()
+    subprocess.check_call(["relay", "--once"])
+
+
+def test_next_round_asserts(ledger):
+    for _ in range(3):
+        assert ledger.is_whole()
+        relay = subprocess.Popen(["relay"])
+        relay.kill()
+        ledger.recover()

@@ -20,3 +20,43 @@ def test_marker_is_never_read(tmp_path):
     threading.Thread(target=lambda: marker.write_text("1")).start()
     while not marker.exists():
         time.sleep(0.01)
+
+
+def test_polled_by_a_lambda(tmp_path, wait_until):
+    marker = tmp_path / "pid"
+
+    def announce():
+        marker.write_text("1")  # expect: partial-marker-file
+
+    threading.Thread(target=announce).start()
+    wait_until(lambda: marker.exists())
+    assert marker.read_text() == "1"
+
+
+def test_content_is_polled_for_too(tmp_path, wait_until):
+    marker = tmp_path / "pid"
+
+    def announce():
+        marker.write_text("1")
+
+    threading.Thread(target=announce).start()
+    for _ in range(100):
+        if marker.exists():
+            if marker.read_text():
+                break
+    else:
+        raise TimeoutError
+    assert marker.read_text() == "1"
+
+
+def test_content_is_polled_for_next(tmp_path):
+    marker = tmp_path / "pid"
+
+    def announce():
+        marker.write_text("1")
+
+    threading.Thread(target=announce).start()
+    while not marker.exists():
+        time.sleep(0.01)
+    while not marker.read_text():
+        time.sleep(0.01)

@@ -15,3 +15,10 @@ async def test_counts_at_least(atlas):
     atlas.changes().subscribe(events.append)
     await should(atlas.place("andes")).emit()
     assert len(events) >= 1
+
+
+async def test_counts_distinct_events(atlas):
+    events = set()
+    atlas.changes().subscribe(events.add)
+    await should(atlas.place("andes")).emit()
+    assert len(events) == 1
