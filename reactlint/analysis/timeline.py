@@ -1,16 +1,30 @@
 """The calls that a test makes, in order: its fixtures, its set-up hooks, its body, its helpers."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 import libcst as cst
 
+from reactlint.analysis.polls import in_poll, is_polled
+from reactlint.analysis.reach import closure_of, starts_of
 from reactlint.analysis.set_up import set_up_of
 from reactlint.base import limits
-from reactlint.inference import Kind, Value, callee_of, functions
+from reactlint.base.query import query
+from reactlint.inference import Kind, Value, callee_of, constant, functions, member, value_of
 from reactlint.inference.collection import is_test
-from reactlint.syntax.site import Frame, Site, calls_in
-from reactlint.syntax.tree import Scope, Statement
+from reactlint.syntax.nodes import NOT_CONSTANT
+from reactlint.syntax.signature import signature
+from reactlint.syntax.site import Frame, Site, arguments, calls_in
+from reactlint.syntax.tree import Module, Scope, Statement
+
+
+class _Body(NamedTuple):
+    """What runs for one call: a function's statements, or the lambda in one."""
+
+    statements: list[Statement]
+    frame: Frame | None
+    lambda_: Site[cst.Lambda] | None = None
 
 
 class Step(NamedTuple):
@@ -25,39 +39,135 @@ class Step(NamedTuple):
     def path(self) -> tuple[Site[cst.Call], ...]:
         return (*self.through, self.call)
 
+    @property
+    def is_polled(self) -> bool:
+        """Whether a poll makes it, or it is given a callable to poll."""
+        return any(in_poll(call) or _polled_by(call) for call in self.path)
 
-def steps_of(function: Scope) -> Iterator[Step]:
-    """The calls that a function makes, itself or through helpers; a test's set-up comes first."""
-    cls = function.parent if function.parent and function.parent.is_class else None
-    receiver = Value(Kind.INSTANCE, functions.full_name(cls), cls) if cls else None
-    for hook in set_up_of(function).before if is_test(function) else ():
-        is_method = receiver and hook.parent and hook.parent.is_class
-        frame = functions.enter_method(hook, receiver) if receiver and is_method else None
-        yield from _steps(_until_yield(hook), frame, ())
-    yield from _steps(function.statements, None, ())
+    @property
+    def can_be_followed(self) -> bool:
+        """Whether the calls that it makes in turn are in sight."""
+        has_bodies = bool(_bodies_behind(self.call))
+        return has_bodies and not limits.HELPERS.is_passed_by(len(self.through) + 1)
 
 
+class Timeline:
+    """The steps of one function. A test's set-up comes first."""
+
+    def __init__(self, function: Scope) -> None:
+        self._function = function
+
+    def __iter__(self) -> Iterator[Step]:
+        return self.following(goes_into=lambda step: True)
+
+    def following(
+        self,
+        goes_into: Callable[[Step], bool],
+        reads: Callable[[Statement], bool] = lambda statement: True,
+    ) -> Iterator[Step]:
+        """Only some callees and statements. Each is asked about when its turn has come."""
+
+        def steps(body: _Body, through: tuple[Site[cst.Call], ...]) -> Iterator[Step]:
+            for line in filter(reads, body.statements):
+                for call in _calls_at(body.lambda_ or Site.of(line, body.frame)):
+                    step = Step(call, callee_of(call), through)
+                    yield step
+                    if goes_into(step) and step.can_be_followed:
+                        for inner in _bodies_behind(call):
+                            yield from steps(inner, step.path)
+
+        function = self._function
+        cls = function.parent if function.parent and function.parent.is_class else None
+        for hook in set_up_of(function).before if is_test(function) else ():
+            is_method = cls and hook.parent and hook.parent.is_class
+            frame = _frame_of(cls, hook) if cls and is_method else None
+            yield from steps(_Body(_until_yield(hook), frame), ())
+        yield from steps(_Body(_until_yield(function), None), ())
+
+    def modules_holding(self, texts: Iterable[str]) -> set[Module]:
+        """To choose what is parsed: the modules that it may pass through, with one of the texts."""
+        module = self._function.module
+        found = (_holding(start, text) for text in texts for start in starts_of(module))
+        own = [module] if any(text in module.text for text in texts) else []
+        return set(own).union(*found)
+
+
+def steps_of(function: Scope) -> Timeline:
+    """The calls that a function makes, itself or through helpers."""
+    return Timeline(function)
+
+
+@query()
+def _holding(start: Module, text: str) -> list[Module]:
+    return [module for module in closure_of(start).modules if _holds(module, text)]
+
+
+@query()
+def _holds(module: Module, text: str) -> bool:
+    return text in module.text
+
+
+@query(on_cycle=None)
+def _frame_of(cls: Scope, hook: Scope) -> Frame | None:
+    return functions.enter_method(hook, Value(Kind.INSTANCE, functions.full_name(cls), cls))
+
+
+@query(on_cycle=[])
+def _bodies_behind(call: Site[cst.Call]) -> list[_Body]:
+    """That of its callee; for a poll, those of the callables that it tries."""
+    callee = callee_of(call)
+    if callee.kind is Kind.CLASS:
+        callee = member(value_of(call), "__init__")
+    bodies = [_body_of(value_of(it), None) for it in _polled_by(call)] or [_body_of(callee, call)]
+    return [it for it in bodies if it] if all(bodies) else []
+
+
+@query(on_cycle=[])
+def _polled_by(call: Site[cst.Call]) -> list[Site[Any]]:
+    return [it for it in arguments(call) if _may_be_callable(it) and is_polled(it)]
+
+
+def _may_be_callable(given: Site[Any]) -> bool:
+    if not isinstance(given.node, cst.Lambda | cst.Name | cst.Attribute | cst.Call):
+        return False
+    value = value_of(given)
+    is_a_method = value.kind is Kind.EXTERNAL and value.base and value.base.kind is Kind.INSTANCE
+    return value.kind in (Kind.FUNCTION, Kind.CALLABLE) or bool(is_a_method)
+
+
+def _body_of(callee: Value, call: Site[cst.Call] | None) -> _Body | None:
+    if made := callee.lambda_:
+        return _Body([made.statement], made.frame, made)
+    function = callee.scope if callee.kind is Kind.FUNCTION else None
+    if function is None or limits.HELPER_STATEMENTS.is_passed_by(len(function.statements)):
+        return None
+    frame = functions.enter(callee, call)
+    return _Body(_until_yield(function), frame) if frame else None
+
+
+@query()
 def _until_yield(function: Scope) -> list[Statement]:
-    yields = function.yields
-    return [line for line in function.statements if not yields or line.index <= yields[0].index]
+    """Those that hold a call."""
+    last = function.yields[0].index if function.yields else math.inf
+    lines = (it for it in function.statements if it.index <= last and not it.defines)
+    return [it for it in lines if "(" in it.code]
 
 
-def _steps(
-    statements: list[Statement], frame: Frame | None, through: tuple[Site[cst.Call], ...]
-) -> Iterator[Step]:
-    for statement in statements:
-        if any(block.keyword == "except" for block in statement.ancestors()):
-            continue
-        # Parents are listed first, so backwards an argument comes before its call.
-        calls = sorted(
-            calls_in(statement, frame), key=lambda call: -sum(1 for _ in call.ancestors())
-        )
-        for call in calls:
-            callee = callee_of(call)
-            yield Step(call, callee, through)
-            helper = callee.scope if callee.kind is Kind.FUNCTION else None
-            if helper and not limits.HELPERS.is_passed_by(len(through) + 1):
-                body = _until_yield(helper)
-                inner = functions.enter(callee, call)
-                if inner and not limits.HELPER_STATEMENTS.is_passed_by(len(body)):
-                    yield from _steps(body, inner, (*through, call))
+@query(on_cycle=[])
+def _calls_at(site: Site[Any]) -> list[Site[cst.Call]]:
+    """Of a statement or a lambda, each after those that give it its receiver and arguments."""
+    if any(_is_passed_over(block, site.frame) for block in site.statement.ancestors()):
+        return []
+    is_lambda = type(site.node) is cst.Lambda
+    calls = site.find(cst.Call) if is_lambda else calls_in(site.statement, site.frame)
+    return sorted(calls, key=lambda call: -sum(1 for _ in call.ancestors()))
+
+
+def _is_passed_over(block: Statement, frame: Frame | None) -> bool:
+    """A handler, or an arm of `if flag:` that the caller's argument rules out."""
+    opener = block.opener
+    if frame is None or opener.keyword != "if" or type(opener.node) is not cst.If:
+        return block.keyword == "except"
+    flag = Site(opener.node.test, opener, frame)
+    given = constant(flag) if flag.path in signature(block.scope).parameters else NOT_CONSTANT
+    return given is not NOT_CONSTANT and bool(given) != (block is opener)

@@ -117,6 +117,16 @@ BARRIER = Words(
     indexed poll propagate quiesce ready refresh reindex retry settle settled sync until wait"""
 )
 CONSISTENT_STORE = Words("conn connection cursor db fake memory mock session sql sqlite")
+TRANSACTION = Words("atomic transaction tx txn")
+NOT_FOUND = Words("does_not_exist index_error key_error not_found stop_iteration")
+RELOADING = Words("refresh")
+METADATA = Words("dimension response_info response_metadata status_code took usage")
+STAND_IN = Words("dummy fake mock mocked mocker patch setattr stub")
+TRANSPORT = Words("aiohttp botocore grpc http httpx requests transport urllib")
+FAKE_SERVER = Words(
+    """aioresponses cassette httpretty httpserver httpx_mock pook requests_mock responses respx
+    vcr"""
+)
 
 # Flaky tests that are switched off.
 CI = Words("buildkite ci circleci github_actions jenkins_url tf_build travis")

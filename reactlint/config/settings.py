@@ -23,6 +23,7 @@ class Store(NamedTuple):
     item_keys: Names = ()
     handles: Names = ()
     partition_keys: Names = ()
+    option_keys: Names = ("*",)
     consistent_when: Names = ()
     lagged_only_after: Names = ()
     mocked_by: Names = ()

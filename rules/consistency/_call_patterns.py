@@ -1,19 +1,28 @@
 """How a store describes its calls: `search`, `*(refresh)`, `get(realtime=False)`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import libcst as cst
 
-from reactlint.api import NOT_CONSTANT, Kind, Site, constant, last_name, value_of, vocabulary
+from reactlint.api import (
+    NOT_CONSTANT,
+    Kind,
+    Site,
+    Value,
+    constant,
+    flow,
+    last_name,
+    value_of,
+    vocabulary,
+)
 
 _WILDCARD = re.compile(r"[*?]|\[.*?\]")
 _MAX_NESTING = 5
-_SPREAD = "**"
 
 
 class Match(IntEnum):
@@ -23,41 +32,62 @@ class Match(IntEnum):
     YES = 2
 
 
+class Pattern(NamedTuple):
+    method: str
+    keyword: str
+    values: tuple[str, ...]
+    may_be_left_out: bool
+
+    @property
+    def telltales(self) -> list[str]:
+        """Pieces of text, of which one has to stand somewhere for a call to match."""
+        keyword = "" if self.may_be_left_out else self.keyword
+        globs = self.values if keyword == "*" else [keyword or self.method.rpartition(".")[2]]
+        return [longest_literal(glob) for glob in globs] or [""]
+
+
 @cache
-def split(pattern: str) -> tuple[str, str, tuple[str, ...]]:
-    """The method, the argument and the argument's values."""
+def split(pattern: str) -> Pattern:
     method, _, rest = pattern.partition("(")
     keyword, _, values = rest.removesuffix(")").partition("=")
-    return method, keyword, tuple(values.split("|")) if values else ()
+    choices = tuple(values.split("|")) if values else ()
+    return Pattern(method, keyword.removesuffix("?"), choices, keyword.endswith("?"))
 
 
-def telltales(pattern: str) -> list[str]:
-    """Pieces of text, of which one has to stand somewhere for a call to match."""
-    method, keyword, values = split(pattern)
-    globs = values if keyword == "*" else [keyword or method.rpartition(".")[2]]
-    return [max(_WILDCARD.split(glob), key=len) for glob in globs] or [""]
+def longest_literal(glob: str) -> str:
+    return max(_WILDCARD.split(glob), key=len)
 
 
-def match(patterns: tuple[str, ...], method: str, calls: list[Site[cst.Call]]) -> Match:
-    """`calls` are the method's own and those that made its receiver."""
-    best = Match.NO
-    for pattern in patterns:
-        wanted, keyword, values = split(pattern)
-        if fnmatchcase(method, wanted):
-            best = max(best, _has_argument(calls, keyword, values) if keyword else Match.YES)
-    return best
+def match(
+    patterns: Sequence[str],
+    method: str,
+    calls: Sequence[Site[cst.Call]],
+    option_keys: Sequence[str] = (),
+) -> Match:
+    """`calls` are the method's own and those that made its receiver, nearest first."""
+    named = (it for it in map(split, patterns) if fnmatchcase(method, it.method))
+    found = (_has_argument(it, calls, option_keys) if it.keyword else Match.YES for it in named)
+    return max(found, default=Match.NO)
 
 
-def _has_argument(calls: list[Site[cst.Call]], keyword: str, values: tuple[str, ...]) -> Match:
-    best = Match.NO
-    for index, call in enumerate(calls):
-        for name, given in _arguments(call, _MAX_NESTING):
-            if name == _SPREAD:
-                best = max(best, Match.MAYBE if index == 0 and keyword != "*" else Match.NO)
-            elif fnmatchcase(name, keyword):
-                found = _has_value(given, values)
-                best = max(best, Match.NO if found is Match.MAYBE and keyword == "*" else found)
-    return best
+def _has_argument(
+    pattern: Pattern, calls: Sequence[Site[cst.Call]], option_keys: Sequence[str]
+) -> Match:
+    """The nearest call that gives a keyword decides."""
+    is_any, is_unsure = pattern.keyword == "*", False
+    for call in calls:
+        given = list(_options(call, option_keys, "", _MAX_NESTING))
+        found = [
+            _has_value(site, pattern.values)
+            for name, site in given
+            if site and fnmatchcase(name, pattern.keyword)
+        ]
+        if Match.YES in found or (found and not is_any):
+            return max(found)
+        is_unsure = is_unsure or (call is calls[0] and any(site is None for _, site in given))
+    if pattern.may_be_left_out:
+        return Match.YES
+    return Match.MAYBE if is_unsure and not is_any else Match.NO
 
 
 def _has_value(given: Site[Any], values: tuple[str, ...]) -> Match:
@@ -67,42 +97,65 @@ def _has_value(given: Site[Any], values: tuple[str, ...]) -> Match:
         if literal is NOT_CONSTANT:
             return Match.YES if value.is_known else Match.MAYBE
         return Match.YES if literal and literal != "false" else Match.NO
+    if _is_one_of(last_name(given.node), values) and type(given.node) is cst.Attribute:
+        return Match.YES  # An enum's member, whatever its source makes of it.
     if literal is not NOT_CONSTANT:
         text = str(literal)
-    elif value.kind in (Kind.EXTERNAL, Kind.INSTANCE):
+    elif value.kind in (Kind.EXTERNAL, Kind.INSTANCE) and not given.find(cst.SimpleString):
         text = value.name.rpartition(".")[2]
     elif value.site and type(value.site.node) is cst.FormattedString:
         text = "".join(getattr(part, "value", "{}") for part in value.site.node.parts)
-    elif strings := given.find(cst.SimpleString):
-        text = str(constant(strings[-1]))  # Such as `str(tmp_path / "lite.db")`.
-        return Match.YES if any(fnmatchcase(text, wanted) for wanted in values) else Match.MAYBE
     else:
-        return Match.MAYBE
-    return Match.YES if any(fnmatchcase(text, wanted) for wanted in values) else Match.NO
+        # Such as `str(tmp_path / "lite.db")`, or the default of `os.getenv`.
+        strings = (value.site or given).find(cst.SimpleString)
+        return Match.YES if strings and _is_one_of(constant(strings[-1]), values) else Match.MAYBE
+    return Match.YES if _is_one_of(text, values) else Match.NO
 
 
-def _arguments(site: Site[Any], depth: int) -> Iterator[tuple[str, Site[Any]]]:
-    """By keyword or key, also from inside dictionaries, lists and options objects."""
-    parts: list[tuple[str, cst.BaseExpression]] = []
+def _is_one_of(text: object, globs: Sequence[str]) -> bool:
+    return any(fnmatchcase(str(text), glob) for glob in globs)
+
+
+def _options(
+    site: Site[Any], option_keys: Sequence[str], within: str, depth: int
+) -> Iterator[tuple[str, Site[Any] | None]]:
+    """A call's arguments and the options inside them. None stands for options out of sight."""
+    for name, given in _parts(site):
+        value, path = value_of(given), f"{within}.{name}".strip(".")
+        is_spread = name == "**"
+        if not is_spread:
+            yield name, given
+        is_object = value.name.rpartition(".")[2] in vocabulary.OPTIONS
+        if not (is_spread or is_object or _is_one_of(path, option_keys)):
+            continue
+        has_parts = is_object or value.kind is Kind.COLLECTION or _is_made_by_dict(value)
+        made = value.site if has_parts and depth else None
+        if made:
+            yield from _options(made, option_keys, within if is_spread else path, depth - 1)
+        is_whole = not _is_changed(given) if made else constant(given) is not NOT_CONSTANT
+        if not is_whole and (is_spread or path in option_keys):
+            yield "", None
+
+
+def _is_made_by_dict(value: Value) -> bool:
+    return value.base is not None and value.base.name == "builtins.dict"
+
+
+def _is_changed(container: Site[Any]) -> bool:
+    """Whether its function may put more into a variable's dictionary."""
+    uses = flow.uses_of(container.path, container.scope) if container.path else ()
+    return any(use.method_call or container.path in use.statement.binds for use in uses)
+
+
+def _parts(site: Site[Any]) -> Iterator[tuple[str, Site[Any]]]:
+    """By keyword, position or key. The elements of a list have no name."""
     match site.node:
         case cst.Call(args=args):
-            parts = [
-                (arg.star if arg.star == _SPREAD else last_name(arg.keyword), arg.value)
-                for arg in args
-            ]
+            for position, arg in enumerate(args):
+                yield arg.star or last_name(arg.keyword) or str(position), site.at(arg.value)
         case cst.List(elements=elements) | cst.Tuple(elements=elements):
-            parts = [("", element.value) for element in elements]
+            yield from (("", site.at(element.value)) for element in elements)
         case cst.Dict(elements=entries):
             for entry in entries:
-                key = constant(site.at(entry.key)) if isinstance(entry, cst.DictElement) else ""
-                parts.append((key if isinstance(key, str) else "", entry.value))
-    for name, node in parts:
-        given = site.at(node)
-        value = value_of(given)
-        is_open = (
-            value.kind is Kind.COLLECTION or value.name.rpartition(".")[2] in vocabulary.OPTIONS
-        )
-        if is_open and value.site and depth:
-            yield from _arguments(value.site, depth - 1)
-        if name != _SPREAD or not (is_open and value.site):
-            yield name, given
+                key = constant(site.at(entry.key)) if isinstance(entry, cst.DictElement) else "**"
+                yield key if isinstance(key, str) else "?", site.at(entry.value)

@@ -1,59 +1,38 @@
-"""Reads that may not see an earlier write yet."""
+"""Reads of a known store that may not see an earlier write yet."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+import sys
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import libcst as cst
 
 from reactlint.api import (
-    Kind,
-    Module,
     Scope,
     Site,
     Statement,
     Step,
     Store,
-    Value,
-    argument,
     arguments,
-    callee_of,
-    calls_in,
-    checks_in,
-    class_names,
-    constant,
     flow,
-    in_poll,
-    is_asserted_later,
-    is_named,
+    helper_behind,
+    in_cleanup,
     last_name,
-    lineage,
-    query,
-    receiver,
-    set_up_of,
-    sleep_at,
+    marks_of,
     steps_of,
-    stream_check,
     value_of,
     vocabulary,
 )
 
-from ._call_patterns import Match
-from ._stores import Access, accesses_at, is_same_place, stores_in_reach
+from ._accesses import Access, accesses_at
+from ._answers import check_of, errors_expected_of
+from ._call_patterns import Match, match
+from ._places import name_different_places, name_the_same_place
+from ._reach import names_in, reading_names, settling_names, stores_in_reach, writing_names
+from ._stand_ins import is_consistent, is_mocked
+from ._stores import is_client_source
+from ._waits import is_named_as_a_wait
 
-_CONSISTENT_CLIENTS = frozenset(
-    """aiomysql aiosqlite asyncmy asyncpg beanie chromadb databases django duckdb fakeredis
-    lancedb motor mysql ormar peewee piccolo psycopg psycopg2 pymongo pymysql redis sqlalchemy
-    sqlite3 sqlmodel tortoise valkey weaviate""".split()
-)
-_DEFER_WORK = ("call_later", "call_soon", "create_task", "ensure_future", "Timer", "Thread")
-_COLLECTIONS = ("dict", "list", "set", "defaultdict", "deque", "OrderedDict")
-_RECORDERS = ("vcr", "use_cassette", "respx", "responses")
 _REMEMBERED = 30
-_GUESSED = Store(
-    name="",
-    advice="read the item directly, or wait until the query shows it; "
-    "if this store is consistent, list it under `consistent-stores`",
-)
 
 
 class StaleRead(NamedTuple):
@@ -61,199 +40,173 @@ class StaleRead(NamedTuple):
     write: Step
     read: Step
 
-
-def stale_reads(test: Scope) -> Iterator[StaleRead]:
-    module = test.module
-    queries = (line for line in test.statements if "query" in line.code or "search" in line.code)
-    reads = (call for line in queries for call in calls_in(line) if _may_lag(call, callee_of(call)))
-    if not stores_in_reach(module) and not any(reads):
-        return
-    known, guessed = _KnownStores(test), _GuessedStores()
-    entered: Step | None = None
-    for step in steps_of(test):
-        if entered and step.path[: len(entered.path)] == entered.path:
-            continue  # What a declared store does inside its own methods is its business.
-        accesses = list(accesses_at(step.call, step.callee, module))
-        entered = step if accesses and step.callee.scope else None
-        is_polled = any(in_poll(call.statement) for call in step.path)
-        polls_the_store = is_polled and any(access.lags for access in accesses)
-        if polls_the_store or (not accesses and _may_wait(step, known.pending)):
-            known.pending.clear()
-            guessed.writes.clear()
-        elif accesses:
-            yield from known.follow(step, accesses)
-        elif is_polled and not step.through:
-            guessed.writes.clear()
-        elif module.project.settings.guess_stores:
-            yield from guessed.follow(step)
+    @property
+    def parting(self) -> tuple[Site[cst.Call], Site[cst.Call]]:
+        """The two calls in the innermost function of the linted file that leads to both."""
+        pairs = list(zip(self.write.path, self.read.path, strict=False))
+        depth = next((at for at, (a, b) in enumerate(pairs) if a != b), len(pairs) - 1)
+        module = self.read.path[0].module
+        return next(it for it in reversed(pairs[: depth + 1]) if it[1].module is module)
 
 
-class _KnownStores:
-    def __init__(self, test: Scope) -> None:
-        self._test = test
-        self._seen: list[Access] = []
-        self.pending: list[tuple[Step, Access]] = []
-
-    def follow(self, step: Step, accesses: list[Access]) -> Iterator[StaleRead]:
-        for access in accesses:
-            self._seen = [*self._seen[:_REMEMBERED], access]
-            pending = reversed(self.pending) if access.lags else ()
-            write = next((it for it, made in pending if _is_missed(made, access, it, step)), None)
-            if write and _lags_here(access, self._seen, self._test):
-                yield StaleRead(access.store, write, step)
-            if access.matches(access.store.barriers):
-                self.pending = [it for it in self.pending if not _is_settled_by(access, it[1])]
-            elif access.writes:
-                self.pending = [*self.pending[-_REMEMBERED:], (step, access)]
+class _Write(NamedTuple):
+    step: Step
+    access: Access
 
 
-class _GuessedStores:
-    def __init__(self) -> None:
-        self.writes: list[Step] = []
+class Replay:
+    """Goes through one function's steps, and keeps the writes that nothing has waited for."""
 
-    def follow(self, step: Step) -> Iterator[StaleRead]:
-        if write := _guessed_write_before(step, self.writes):
-            yield StaleRead(_GUESSED, write, step)
-        if vocabulary.WRITE.start(last_name(step.call.node)) and _is_waited_for(step.call):
-            self.writes = [] if _asks_to_wait(step.call) else [*self.writes[-_REMEMBERED:], step]
+    def __init__(self, function: Scope) -> None:
+        self._function, self._module = function, function.module
+        self._stores = stores_in_reach(function.module)
+        self._writing_names = writing_names(function.module)
+        self._pending: list[_Write] = []
+        self._seen: dict[tuple[Store, str], Access] = {}
+        self._found: list[StaleRead] = []
+        self._latest: StaleRead | None = None
+        """The last of those, until the next write."""
+        self._has_waited = False
+        self.helpers: set[Scope] = set()
 
+    def stale_reads(self) -> list[StaleRead]:
+        for step in steps_of(self._function).following(self._goes_into, self._reads):
+            if accesses := accesses_at(step.call, self._stores):
+                self._follow(step, accesses)
+            elif (self._pending or self._latest) and self._may_wait_unseen(step):
+                self._pending, self._has_waited = [], True
+            elif helper := helper_behind(step.call.at(step.call.node.func)):
+                self.helpers.add(helper)
+        return self._found
 
-def _is_settled_by(barrier: Access, write: Access) -> bool:
-    """Clients of one store usually speak to one server, whatever their class."""
-    if barrier.store is write.store:
-        return True
-    return barrier.store.name == write.store.name and barrier.store.clients != write.store.clients
+    def _is_wanted(self, names: Iterable[str]) -> bool:
+        """Until there is a write, only what may lead to one is worth parsing."""
+        return bool(self._pending or self._latest) or not self._writing_names.isdisjoint(names)
 
+    def _reads(self, statement: Statement) -> bool:
+        return self._is_wanted(names_in(statement))
 
-def _is_missed(written: Access, read: Access, write: Step, step: Step) -> bool:
-    if written.store is not read.store and (
-        written.store.name != read.store.name or written.store.clients == read.store.clients
-    ):
-        return False
-    one, other = write.path[0].statement, step.path[0].statement
-    is_exclusive = one.scope is other.scope and flow.in_other_branch(one, other)
-    return is_same_place(written, read) and not is_exclusive
-
-
-def _may_wait(step: Step, pending: list[tuple[Step, Access]]) -> bool:
-    """A call that the model cannot see into, and that is named or used like a barrier."""
-    if sleep_at(step.call):
-        return False
-    name = last_name(step.call.node)
-    if name in ("wait_for", "wait") and any(
-        type(it.node) is cst.Call for it in arguments(step.call)
-    ):
-        return False  # A deadline around another call.
-    is_opaque = step.callee.kind is not Kind.FUNCTION
-    if name in vocabulary.BARRIER:
-        chained = step.call.at(step.call.node.func)
-        ends_stream_check = any(stream_check(it) for it in chained.find(cst.Call))
-        return not ends_stream_check and (is_opaque or not pending)
-    if (
-        not is_opaque
-        or name.startswith("assert")
-        or step.callee.name.startswith(("builtins.", "reactlint."))
-    ):
-        return False
-    clients = [access.client.identity for _, access in pending]
-    given = (value_of(it) for it in arguments(step.call)) if clients else ()
-    return any(value.identity in clients for value in given)
-
-
-def _lags_here(read: Access, seen: list[Access], test: Scope) -> bool:
-    store = read.store
-    if is_named(read.client, test.module.project.settings.consistent_stores, test.module):
-        return False
-    own = [access for access in seen if access.store is store]
-    if any(access.matches(store.consistent_when) for access in own):
-        return False
-    needs = store.lagged_only_after
-    if needs and not any(access.matches(needs) is Match.YES for access in own):
-        return False
-    return not set_up_of(test).uses((*store.mocked_by, *_RECORDERS))
-
-
-def _is_waited_for(call: Site[cst.Call]) -> bool:
-    """Awaited, or the subject of a stream assertion."""
-    if call.is_awaited:
-        return True
-    chains = (stream_check(outer) for outer in call.ancestors() if type(outer.node) is cst.Call)
-    return any(chain and chain.terminal and chain.stream == call for chain in chains)
-
-
-def _asks_to_wait(call: Site[cst.Call]) -> bool:
-    keywords = [arg.keyword.value for arg in call.node.args if arg.keyword]
-    is_spread = any(arg.star == "**" for arg in call.node.args)
-    return is_spread or any(keyword in vocabulary.BARRIER for keyword in keywords)
-
-
-def _guessed_write_before(step: Step, writes: list[Step]) -> Step | None:
-    owner = step.callee.base
-    same = [
-        it
-        for it in writes
-        if owner and it.callee.base and it.callee.base.identity == owner.identity
-    ]
-    return same[-1] if same and not step.through and _may_lag(step.call, step.callee) else None
-
-
-def _may_lag(call: Site[cst.Call], callee: Value) -> bool:
-    """A query by its name, whose result is asserted, of a store that is not visibly consistent."""
-    if (
-        callee.base is None
-        or not receiver(call)
-        or not vocabulary.QUERY.start(last_name(call.node))
-    ):
-        return False
-    if _is_visibly_consistent(callee.base, call, call.module) or _asks_to_wait(call):
-        return False
-    chains = filter(None, map(stream_check, call.ancestors()))
-    return _is_asserted(call) and not any(chain.terminal in ("match", "be") for chain in chains)
-
-
-def _is_asserted(call: Site[cst.Call]) -> bool:
-    names = call.statement.binds
-    return is_asserted_later(names, call.statement) if names else bool(checks_in(call.statement))
-
-
-def _is_visibly_consistent(owner: Value, read: Site[Any], module: Module) -> bool:
-    if owner.kind in (Kind.MOCK, Kind.ASYNC_MOCK, Kind.MODULE, Kind.EXTERNAL):
-        return True
-    if is_named(owner, module.project.settings.consistent_stores, module):
-        return True
-    sources = [name for value in owner.trail() for name in (value.name, *class_names(value))]
-    if any(name.partition(".")[0] in _CONSISTENT_CLIENTS for name in sources):
-        return True
-    spelled = [last_name(read.node.func.value), owner.name.rpartition(".")[2]]
-    if any(name in vocabulary.CONSISTENT_STORE for name in spelled):
-        return True
-    if any(str(constant(it)).lower().split()[:1] == ["select"] for it in arguments(read)):
-        return True
-    return bool(
-        owner.scope and any(_keeps_its_data(it.scope) for it in lineage(owner.scope) if it.scope)
-    )
-
-
-@query(on_cycle=False)
-def _keeps_its_data(cls: Scope) -> bool:
-    """In its own attributes, or through a client that is consistent."""
-    lines = (line for word in _DEFER_WORK for line in cls.mentioning(word))
-    if any(last_name(call.node) in _DEFER_WORK for line in lines for call in calls_in(line)):
-        return False
-    imports = (it for line in cls.module.scope.mentioning("import") for it in line.imports)
-    if any(it.module.partition(".")[0] in _CONSISTENT_CLIENTS for it in imports):
-        return True
-    return any(
-        map(_stores_a_collection, (*cls.mentioning("self"), *cls.mentioning("default_factory")))
-    )
-
-
-def _stores_a_collection(line: Statement) -> bool:
-    is_field = line.scope.is_class or any(name.startswith("self.") for name in line.binds)
-    value = getattr(line.node, "value", None) if is_field and line.binds else None
-    if type(value) is cst.Call:
+    def _goes_into(self, step: Step) -> bool:
+        body = step.callee.scope
         return (
-            last_name(value) in _COLLECTIONS
-            or argument(Site(value, line), None, "default_factory") is not None
+            self._is_wanted([last_name(step.call.node)])
+            and not (body and is_client_source(body.module))
+            and not accesses_at(step.call, self._stores)
         )
-    return value is not None and value_of(Site(value, line)).kind is Kind.COLLECTION
+
+    def _follow(self, step: Step, accesses: list[Access]) -> None:
+        """One call, as each profile of its client sees it."""
+        self._seen.update({(it.store, it.method): it for it in accesses})
+        writes = [it for it in accesses if it.writes and not errors_expected_of(step)]
+        barrier = next((it for it in accesses if it.may_settle), None)
+        # A read that is also a write makes its selection before it waits.
+        if not writes and (barrier or step.is_polled):
+            self._settle(barrier or accesses[0])
+        for read in (it for it in accesses if it.lags):
+            self._read(step, read)
+        if writes and barrier:
+            self._settle(barrier)
+        elif writes:
+            lagging = (it for it in writes if not is_consistent(it, self._function))
+            self._pending = [*self._pending[-_REMEMBERED:], *(_Write(step, it) for it in lagging)]
+        self._latest = None if writes else self._latest
+
+    def _read(self, step: Step, read: Access) -> None:
+        if self._latest and self._has_waited and _expects_a_change(self._latest.read, step):
+            self._found.pop()  # The test is about the lag itself.
+            self._latest = None
+        if found := self._missed_by(step, read):
+            self._settle(read)  # One write gives one finding.
+            self._found.append(found)
+            self._latest, self._has_waited = found, False
+
+    def _settle(self, barrier: Access) -> None:
+        """A wait for one write's task covers the writes up to it; any other, its own index."""
+        self._has_waited = True
+        if not self._pending:
+            return
+        given = frozenset[str]().union(*(it.variables for it in arguments(barrier.call)))
+        binder = next((it for it in flow.before(barrier.call.statement) if it.binds & given), None)
+        tasks = (
+            count
+            for count, write in enumerate(self._pending, 1)
+            if write.step.call.statement is binder and write.step.call.stored_as in given
+        )
+        up_to = max(tasks, default=0) if "wait" in vocabulary.words_of(barrier.method) else 0
+        self._pending = [
+            write
+            for count, write in enumerate(self._pending, 1)
+            if not barrier.shares_a_server_with(write.access)
+            or (count > up_to if up_to else name_different_places(barrier, write.access))
+        ]
+
+    def _missed_by(self, step: Step, read: Access) -> StaleRead | None:
+        for write in reversed(self._pending):
+            found = StaleRead(read.store, write.step, step)
+            if (
+                write.access.shares_a_client_with(read)
+                and name_the_same_place(write.access, read)
+                and self._is_a_race(found)
+                and check_of(step, read.writes)
+                and self._lags_here(found, read)
+            ):
+                return found
+        return None
+
+    def _is_a_race(self, found: StaleRead) -> bool:
+        if found.read.path[0].module is not self._module:
+            return False
+        written, read = (call.statement for call in found.parting)
+        if len(set(found.parting)) == 1 or in_cleanup(read):
+            return False
+        if written.scope is read.scope and flow.in_other_branch(written, read):
+            return False
+        return settling_names(self._module).isdisjoint(_wrappers_that_end_between(found))
+
+    def _lags_here(self, found: StaleRead, read: Access) -> bool:
+        store = read.store
+        own = [it for it in self._seen.values() if it.shares_a_client_with(read)]
+        if any(it.matches(store.consistent_when) for it in own):
+            return False
+        needs = store.lagged_only_after
+        if needs and not any(it.matches(needs) is Match.YES for it in own):
+            return False
+        return not is_mocked(read, (found.write, found.read), self._function, self.helpers)
+
+    def _may_wait_unseen(self, step: Step) -> bool:
+        """A call that cannot be followed, and that is named or used like a barrier."""
+        name, callee = last_name(step.call.node), step.callee
+        taken_from = [it.site for it in callee.trail()]
+        asked = (it.access.store for it in self._pending if it.step.call in taken_from)
+        if any(match(store.barriers, name, [step.call]) for store in asked):
+            return True  # A barrier on the write's own result.
+        if self._goes_into(step) and step.can_be_followed:
+            return False
+        if is_named_as_a_wait(step.call):
+            return True
+        if callee.origin.partition(".")[0] in sys.stdlib_module_names or name.startswith("assert"):
+            return False
+        is_ours = callee.scope is not None or (callee.name and not callee.is_known)
+        if is_ours and name in settling_names(self._module) | reading_names(self._module):
+            return True
+        clients = [write.access.client.identity for write in self._pending]
+        given = (value_of(it).identity for it in arguments(step.call))
+        return step.is_polled or any(it in clients for it in given)
+
+
+def _expects_a_change(first: Step, second: Step) -> bool:
+    """The same read again, with another check."""
+    if first.path[0].shape != second.path[0].shape:
+        return False
+    before, after = check_of(first), check_of(second)
+    return bool(before and after and Site.of(before).shape != Site.of(after).shape)
+
+
+def _wrappers_that_end_between(found: StaleRead) -> Iterator[str]:
+    """The names of the context managers and decorators around the write but not the read."""
+    for call in found.write.path:
+        if all(call.scope is not it.scope for it in found.read.path):
+            yield from (name for mark in marks_of(call.scope) for name in mark.names)
+        for context in flow.enclosing_contexts(call.statement):
+            if not any(context.statement.contains(it.statement) for it in found.read.path):
+                yield last_name(context.node)

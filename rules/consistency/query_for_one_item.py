@@ -6,21 +6,21 @@ from reactlint.api import (
     Fault,
     Kind,
     Module,
+    Screen,
     Site,
     Statement,
     argument,
-    callee_of,
+    calls_in,
     checks_in,
     constant,
     flow,
     in_poll,
     is_asserted_later,
-    keywords,
     rule,
     value_of,
 )
 
-from ._stores import accesses_at
+from ._accesses import Access, accesses_at
 
 
 def _item_keys(module: Module) -> list[str]:
@@ -31,7 +31,7 @@ def _item_keys(module: Module) -> list[str]:
     "RL402",
     "warning",
     on=cst.Call,
-    screen=keywords("", "assert").holding("(").only_if(_item_keys),
+    screen=Screen(lambda module: module.statements).holding("(").only_if(_item_keys),
     yields_to=("RL401",),
 )
 def query_for_one_item(call: Site[cst.Call]) -> Iterator[Fault]:
@@ -63,19 +63,27 @@ def query_for_one_item(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Sets, counts, existence, and queries inside a poll.
+    Sets, counts, existence, and queries inside a poll or after a barrier.
     """
-    if not _item_keys(call.module) or call.in_lambda or in_poll(call.statement):
+    if not _item_keys(call.module) or call.in_lambda or in_poll(call):
         return
-    for access in accesses_at(call, callee_of(call), call.module):
+    for access in accesses_at(call, call.module.project.settings.stores):
         store = access.store
         key = next((key for key in store.item_keys if _selects_by(call, key)), None)
-        if key and store.direct_reads and access.lags and _content_is_asserted(call.statement):
+        is_suspect = key and store.direct_reads and access.lags and not _follows_a_barrier(access)
+        if is_suspect and _content_is_asserted(call.statement):
             yield Fault(
                 call.at(call.node.func),
                 f"this query for one item by `{key}` may return an old version of it",
                 f"read it with `{store.direct_reads[0]}`",
             )
+
+
+def _follows_a_barrier(read: Access) -> bool:
+    """With no write since."""
+    calls = (it for line in flow.before(read.call.statement) for it in calls_in(line))
+    accesses = (it for call in calls for it in accesses_at(call, (read.store,)))
+    return next((it.may_settle for it in accesses if it.may_settle or it.writes), False)
 
 
 def _selects_by(call: Site[cst.Call], key: str) -> bool:

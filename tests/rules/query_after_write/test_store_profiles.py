@@ -84,6 +84,10 @@ def test_other_index_and_index_management(es):
 def test_bulk_and_scan(es):
     helpers.bulk(es.options(request_timeout=5), [])
     assert list(helpers.scan(es))  # expect: query-after-write
+
+
+def test_get_that_is_not_real_time(es):
+    helpers.bulk(es, [])
     assert es.get(index="bees", id=1, realtime=False)  # expect: query-after-write
 
 

@@ -11,3 +11,9 @@ async def test_query_for_one_entry(atlas):
 async def test_query_for_existence(atlas):
     rows = await should(atlas.find(path="atlantis")).emit()
     assert not rows
+
+
+async def test_query_after_a_barrier(atlas):
+    await atlas.settle()
+    rows = await should(atlas.find(path="alps")).emit()
+    assert rows[0]["name"] == "Alps"

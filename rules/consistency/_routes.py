@@ -1,0 +1,59 @@
+"""How an expression was reached from a client, the same whether or not its source can be read."""
+
+from typing import Any, NamedTuple
+
+import libcst as cst
+
+from reactlint.api import Site, Value, query, value_of
+
+from ._stores import is_client_source
+
+_MAX_LINKS = 30
+_GIVE_THEIR_RECEIVER = ("__enter__", "__aenter__", "__await__")
+
+
+class Link(NamedTuple):
+    """One attribute, call (`()`) or item (`[]`), and the value that it gives."""
+
+    step: str
+    value: Value
+    site: Site[Any] | None
+
+
+@query(on_cycle=[])
+def route_to(expression: Site[Any]) -> list[Link]:
+    """The value's trail, last step first. Where that leads into a client, the call that went in."""
+    links: list[Link] = []
+    value: Value | None = value_of(expression)
+    spelt: Site[Any] | None = expression
+    while value and len(links) < _MAX_LINKS:
+        site, step, base = value.site, value.step, value.base
+        if site and is_client_source(site.module):
+            site = _way_in(site) or (spelt and spelt.without_await)
+            step, operand = _last_step(site)
+            base = value_of(operand) if operand else None
+        links.append(Link(step, value, site))
+        value, spelt = base, _last_step(site)[1]
+    return links
+
+
+def _way_in(site: Site[Any] | None) -> Site[Any] | None:
+    """What a constructor makes is a part of its result, so it has no such call."""
+    while site and is_client_source(site.module):
+        frame = site.frame
+        if frame and frame.scope.name in _GIVE_THEIR_RECEIVER and "self" in frame.arguments:
+            site = frame.arguments["self"]().site
+        else:
+            site = frame.call if frame and frame.scope.name != "__init__" else None
+    return site
+
+
+def _last_step(site: Site[Any] | None) -> tuple[str, Site[Any] | None]:
+    match site.node if site else None:
+        case cst.Attribute(value=operand, attr=name) if site:
+            return name.value, site.at(operand)
+        case cst.Call(func=operand) if site:
+            return "()", site.at(operand)
+        case cst.Subscript(value=operand) if site:
+            return "[]", site.at(operand)
+    return "", None

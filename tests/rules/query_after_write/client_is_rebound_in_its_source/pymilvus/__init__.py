@@ -1,0 +1,7 @@
+from tools import deprecate
+
+
+class MilvusClient: ...
+
+
+MilvusClient = deprecate("MilvusClient")(MilvusClient)
