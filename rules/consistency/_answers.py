@@ -17,8 +17,8 @@ from reactlint.api import (
     only_logs,
     receiver,
     role_of,
+    vocabulary,
 )
-
 
 _ASK_FOR_A_TYPE = ("isinstance", "assertIsInstance", "hasattr", "type", "callable")
 

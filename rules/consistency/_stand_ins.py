@@ -18,6 +18,7 @@ from reactlint.api import (
     query,
     screens,
     set_up_of,
+    vocabulary,
 )
 
 from ._accesses import Access, is_client
@@ -60,7 +61,9 @@ def is_mocked(read: Access, steps: Sequence[Step], function: Scope, helpers: set
     store, scopes = read.store, [function, *helpers]
     if not is_test(function) and screens.reaches(function.module, *store.mocked_by):
         return True  # What prepares the tests that call it is out of sight.
-    if any(set_up_of(it).uses(by) for it in scopes for by in (store.mocked_by, vocabulary.FAKE_SERVER)):
+    if any(
+        set_up_of(it).uses(by) for it in scopes for by in (store.mocked_by, vocabulary.FAKE_SERVER)
+    ):
         return True
     made = _constructions(read, function)
     is_made_by_tests = any(it.module.project.is_test_code(it.module.path) for it in made)
