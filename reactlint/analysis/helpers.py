@@ -44,11 +44,15 @@ def helper_behind(callee: Site[Any]) -> Scope | None:
     return function if function and is_test_support(function, callee.module) else None
 
 
-def helpers_mentioning(module: Module, words: Iterable[str]) -> frozenset[str]:
+def helpers_mentioning(
+    module: Module, words: Iterable[str], only_sync: bool = False
+) -> frozenset[str]:
     """For a screen: the names of the helpers that hold one of the words, and of their callers."""
     homes = {module}.union(*map(_support_below, starts_of(module)))
-    direct = frozenset[str]().union(*(_holders(home, frozenset(words)) for home in homes))
-    callers = (_holders(home, direct & home.words) for home in homes)
+    direct = frozenset[str]().union(
+        *(_holders(home, frozenset(words), only_sync) for home in homes)
+    )
+    callers = (_holders(home, direct & home.words, only_sync) for home in homes)
     return module.with_aliases(direct.union(*callers))
 
 
@@ -58,7 +62,8 @@ def _support_below(start: Module) -> list[Module]:
 
 
 @query()
-def _holders(module: Module, words: frozenset[str]) -> frozenset[str]:
+def _holders(module: Module, words: frozenset[str], only_sync: bool) -> frozenset[str]:
     present = module.with_aliases(words) & module.words
     scopes = {line.scope for word in present for line in module.scope.mentioning(word)}
-    return frozenset(it.name for it in scopes if it.is_function and not it.name.startswith("test"))
+    functions = (it for it in scopes if it.is_function and not (only_sync and it.is_async))
+    return frozenset(it.name for it in functions if not it.name.startswith("test"))

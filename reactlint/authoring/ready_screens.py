@@ -10,12 +10,22 @@ from reactlint.analysis.reach import reaches, reaches_text
 from reactlint.analysis.sleeps import sleep_words
 from reactlint.analysis.spawns import SPAWN_WORDS
 from reactlint.analysis.streams import reaches_rx
-from reactlint.authoring.screens import words, words_from
+from reactlint.authoring.screens import calls_from, words, words_from
 from reactlint.syntax.tree import Statement
 
 __all__ = [
-    "CLOCK_READS", "RAISES", "SLEEPS", "SPAWNS", "STREAM_CHECKS", "WAIT_HELPERS",
-    "helpers_mentioning", "may_give_an_awaitable", "reaches", "reaches_rx", "reaches_text",
+    "CLOCK_READS",
+    "RAISES",
+    "SLEEPS",
+    "SPAWNS",
+    "STREAM_CHECKS",
+    "WAIT_HELPERS",
+    "calls_from",
+    "helpers_mentioning",
+    "may_give_an_awaitable",
+    "reaches",
+    "reaches_rx",
+    "reaches_text",
     "words_from",
 ]  # fmt: skip
 

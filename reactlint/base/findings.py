@@ -51,6 +51,8 @@ class Finding(NamedTuple):
     statement_line: int = 1
     seconds: float = 0
     """How long the flagged sleep lasts, where that is known."""
+    seal: str = ""
+    """On its way to the cache: a digest of it and of its inputs."""
     is_test: bool = False
     """Whether `function` is a test."""
     needs_wait_helpers: bool = False
@@ -103,6 +105,8 @@ class FileResult(NamedTuple):
     """For each statement that did not parse, the name of its function."""
     rests_on: tuple[str, ...] | None = None
     """The other files and folders that were consulted, where that is known."""
+    seal: str = ""
+    """On its way to the cache: a digest of it and of its inputs."""
 
 
 class Report(NamedTuple):

@@ -24,7 +24,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class _Inquiry(threading.local):
+class _Inquiry:
+    __slots__ = ("consulted", "depth", "ledger", "provisional")
+
     def __init__(self) -> None:
         self.consulted = 0
         """A bit for each input that the current question has used."""
@@ -33,7 +35,14 @@ class _Inquiry(threading.local):
         self.provisional: list[tuple[Memo, object]] = []
 
 
-_inquiry = _Inquiry()
+class _Thread(threading.local):
+    """Its attributes are slow to reach, so it has only one."""
+
+    def __init__(self) -> None:
+        self.inquiry = _Inquiry()
+
+
+_thread = _Thread()
 
 
 def query(
@@ -50,16 +59,20 @@ def query(
     def decorate(work: Callable[..., T]) -> Callable[..., T]:
         @wraps(work)
         def ask(subject: S, *others: object) -> Any:
-            memo, key, inquiry = subject.memo, (work, subject, others), _inquiry
-            entry = memo.get(key)
+            memo, key, inquiry = subject.memo, (work, subject, others), _thread.inquiry
+            entry, outer = memo.get(key), inquiry.consulted
+            # The bits of a large project make long numbers, which `|` copies even beside a zero.
             if entry is not None and entry is not _PENDING:
-                inquiry.consulted |= entry[1]
+                if used := entry[1]:
+                    inquiry.consulted = outer | used if outer else used
                 return entry[0]
-            if can_recur and (entry is _PENDING or MAX_DEPTH.is_passed_by(inquiry.depth + 1)):
+            is_deep = inquiry.depth >= MAX_DEPTH.size
+            if can_recur and (
+                entry is _PENDING or (is_deep and MAX_DEPTH.is_passed_by(inquiry.depth + 1))
+            ):
                 inquiry.consulted |= _PROVISIONAL
                 return on_cycle
-            outer, inquiry.consulted = inquiry.consulted, 0
-            memo[key] = _PENDING
+            memo[key], inquiry.consulted = _PENDING, 0
             inquiry.depth += 1
             try:
                 answer = work(subject, *others) if others else work(subject)
@@ -72,19 +85,21 @@ def query(
                 raise
             finally:
                 inquiry.depth -= 1
-                inquiry.consulted |= outer
+                if outer:
+                    used = inquiry.consulted
+                    inquiry.consulted = outer | used if used else outer
                 if not inquiry.depth and inquiry.consulted & _PROVISIONAL:
-                    _forget_provisional_answers()
+                    _forget_provisional_answers(inquiry)
 
         return ask
 
     return decorate
 
 
-def _forget_provisional_answers() -> None:
-    _inquiry.consulted ^= _PROVISIONAL
-    while _inquiry.provisional:
-        memo, key = _inquiry.provisional.pop()
+def _forget_provisional_answers(inquiry: _Inquiry) -> None:
+    inquiry.consulted ^= _PROVISIONAL
+    while inquiry.provisional:
+        memo, key = inquiry.provisional.pop()
         memo.pop(key, None)
 
 
@@ -100,14 +115,14 @@ class Ledger:
         if bit is None:
             bit = self._bits[key] = 2 << len(self._bits)
             self._by_kind.setdefault(type(key), {})[key] = bit
-        _inquiry.consulted |= bit
+        _thread.inquiry.consulted |= bit
 
     def start_afresh(self) -> None:
-        _inquiry.consulted, _inquiry.ledger = 0, self
+        _thread.inquiry.consulted, _thread.inquiry.ledger = 0, self
 
     def consulted(self, kind: type[T]) -> list[T]:
         """Since this thread last started afresh."""
-        used = _inquiry.consulted
+        used = _thread.inquiry.consulted
         return [key for key, bit in self._by_kind.get(kind, {}).items() if bit & used]
 
 
@@ -135,8 +150,8 @@ class Limit(NamedTuple):
 
     def is_passed_by(self, count: int) -> bool:
         """If so, every answer that rests on this one remembers it."""
-        if count > self.size and _inquiry.ledger:
-            _inquiry.ledger.consult(self)
+        if count > self.size and _thread.inquiry.ledger:
+            _thread.inquiry.ledger.consult(self)
         return count > self.size
 
     def first(self, items: Iterable[T]) -> Iterator[T]:

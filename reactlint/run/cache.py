@@ -1,21 +1,21 @@
-"""Findings of earlier runs, one JSON file for each source. Any doubt about an entry is a miss."""
+"""Findings of earlier runs. Any doubt about an entry is a miss."""
 
 from __future__ import annotations
 
 import json
 import os
 import sys
-from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from reactlint.base.files import UnreadableSource, read_bytes, write_atomically
+from reactlint.base.files import UnreadableSource, read_bytes
 from reactlint.base.findings import FileResult, Finding, unreadable_file
 from reactlint.base.inputs import Inputs, digest
 from reactlint.config.layout import Layout
 from reactlint.config.settings import Options
 from reactlint.engine.plugins import advertised_entry_points
+from reactlint.run.cache_file import DAMAGE, CacheFile, Entry
 
 if TYPE_CHECKING:
     from reactlint.engine.linter import Engine
@@ -49,32 +49,32 @@ class Cache:
             options.screen,
         )
         self._inputs = Inputs()
+        self._files: dict[str, CacheFile] = {}
         self._context = cache(lambda layout: ascii((_code_digest(), layout, self._choices)))
 
     def load(self, layout: Layout, path: str) -> FileResult | None:
+        entry = self._file(_file_path(layout, path)).get(path)
+        if entry is None or not os.path.isfile(path):
+            return None
         try:
-            with open(_entry_path(layout, path), "rb") as file:
-                seal, _, body = file.read().partition(b"\n")
-            keys, checked, rows, notes, limits, unread = json.loads(body)
             content = self._inputs.digest_of(path)
-            if seal == self._seal(
-                layout, path, content, keys, self._inputs, body
-            ) and os.path.isfile(path):
-                return FileResult(
-                    path,
-                    tuple(map(Finding.from_json, rows)),
-                    checked=frozenset(checked),
-                    notes=tuple(notes),
-                    limits=tuple(limits),
-                    unread=tuple(unread),
-                    rests_on=tuple(keys),
-                )
-        except (OSError, ValueError, TypeError, AttributeError, RecursionError):
-            pass
-        return None
+            if entry.seal != self._seal(layout, path, content, entry, self._inputs):
+                return None
+            rows, notes, limits, unread = json.loads(entry.body)
+        except DAMAGE:
+            return None
+        return FileResult(
+            path,
+            tuple(map(Finding.from_json, rows)),
+            checked=frozenset(entry.checked),
+            notes=tuple(notes),
+            limits=tuple(limits),
+            unread=tuple(unread),
+            rests_on=tuple(entry.inputs),
+        )
 
     def lint(self, engine: Engine, path: str) -> FileResult:
-        """Lint a file afresh, and keep the result if it is whole."""
+        """Lint a file afresh. A whole result is sealed with its inputs as this process saw them."""
         try:
             data = read_bytes(path)
         except UnreadableSource as error:
@@ -83,34 +83,38 @@ class Cache:
         if not result.checked or result.errors:
             return result
         keys, inputs = engine.inputs_of(path)
-        if engine.options.cache:
-            self._store(engine.layouts.of(path), data, result, keys, inputs)
-        return result._replace(rests_on=tuple(keys))
+        result = result._replace(rests_on=tuple(sorted(set(keys))))
+        if not engine.options.cache or inputs.changed_while_reading:
+            return result
+        seal = self._seal(engine.layouts.of(path), path, digest(data), _entry_of(result), inputs)
+        return result._replace(seal=seal)
 
-    def _store(
-        self, layout: Layout, data: bytes, result: FileResult, keys: list[str], inputs: Inputs
-    ) -> None:
-        """`keys` are the files and folders that the result rests on, as `inputs` saw them."""
-        if inputs.changed_while_reading:
-            return
-        remarks = (result.notes, result.limits, result.unread)
-        body = json.dumps([keys, sorted(result.checked), result.findings, *remarks]).encode()
-        seal = self._seal(layout, result.path, digest(data), keys, inputs, body)
-        path = _entry_path(layout, result.path)
-        with suppress(OSError):
-            ignore_file = os.path.join(os.path.dirname(path), ".gitignore")
-            if not os.path.exists(ignore_file):
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-                write_atomically(ignore_file, b"*\n", follow_symlinks=False)
-            write_atomically(path, seal + b"\n" + body, follow_symlinks=False)
+    def keep(self, layout: Layout, result: FileResult) -> None:
+        if result.seal:
+            self._file(_file_path(layout, result.path)).put(result.path, _entry_of(result))
 
-    def _seal(
-        self, layout: Layout, path: str, content: str, keys: list[str], inputs: Inputs, body: bytes
-    ) -> bytes:
-        parts = [self._context(layout), ascii(path), content, *map(inputs.digest_of, keys)]
-        return digest("\0".join(parts).encode() + body).encode()
+    def save(self) -> None:
+        for file in self._files.values():
+            file.save()
+
+    def _file(self, path: str) -> CacheFile:
+        if path not in self._files:
+            self._files[path] = CacheFile(path)
+        return self._files[path]
+
+    def _seal(self, layout: Layout, path: str, content: str, entry: Entry, inputs: Inputs) -> str:
+        seen = map(inputs.digest_of, entry.inputs)
+        parts = [self._context(layout), path, content, *entry.inputs, *seen, *entry.checked]
+        return digest(os.fsencode("\0".join([*parts, entry.body])))
 
 
-def _entry_path(layout: Layout, path: str) -> str:
+def _entry_of(result: FileResult) -> Entry:
+    body = json.dumps([result.findings, result.notes, result.limits, result.unread])
+    return Entry(result.seal, list(result.rests_on or ()), sorted(result.checked), body)
+
+
+def _file_path(layout: Layout, path: str) -> str:
+    """One of sixteen for each project, so that a hook reads and writes only a part."""
     folder = os.environ.get("REACTLINT_CACHE_DIR") or os.path.join(layout.root, FOLDER)
-    return os.path.join(folder, digest(os.fsencode(path)))
+    project, part = digest(os.fsencode(layout.root))[:8], digest(os.fsencode(path))[0]
+    return os.path.join(folder, f"{project}-{part}.json")

@@ -135,9 +135,15 @@ class Run:
         if jobs > 1:
             from reactlint.run.workers import lint_in_workers
 
-            yield from lint_in_workers(queue, self.options, jobs)
+            fresh = lint_in_workers(queue, self.options, jobs)
         else:
-            yield from (cache.lint(self.engine, path) for path in queue)
+            fresh = (cache.lint(self.engine, path) for path in queue)
+        try:
+            for result in fresh:
+                cache.keep(self.layouts.of(result.path), result)
+                yield result._replace(seal="")
+        finally:
+            cache.save()
 
     def _without_environment(self, results: list[FileResult]) -> dict[str, FileResult]:
         """A baseline notes which of its findings only installed packages show."""

@@ -103,7 +103,7 @@ def _interrupts_held() -> Iterator[None]:
 
 def _serve(pipe: Connection, options: Options, inherited: list[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _leave)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     for other in inherited:
         other.close()  # So that the parent's death ends every worker's input.
     relax_garbage_collector()
@@ -111,9 +111,5 @@ def _serve(pipe: Connection, options: Options, inherited: list[Connection]) -> N
         engine, cache = Engine(options), Cache(options)
         while True:
             pipe.send(cache.lint(engine, pipe.recv()))
-    except (EOFError, OSError, KeyboardInterrupt):
+    except (EOFError, OSError):
         os._exit(0)
-
-
-def _leave(*_: object) -> None:
-    raise KeyboardInterrupt  # Unwinds, which removes a half-written cache entry.

@@ -33,18 +33,19 @@ def _may_block(statement: Statement) -> bool:
     code = statement.code
     is_one_awaited_call = code.startswith("await ") and code.count("(") == 1
     is_in_async_code = any(scope.is_async for scope in statement.scope.outward())
-    return is_in_async_code and "(" in code and not is_one_awaited_call
+    return is_in_async_code and "(" in code and not (is_one_awaited_call or statement.defines)
 
 
 def _blocking_words(module: Module) -> frozenset[str]:
-    return screens.helpers_mentioning(module, ("sleep", *_WAITS)) | module.with_aliases(_WAITS)
+    helpers = screens.helpers_mentioning(module, ("sleep", *_WAITS), only_sync=True)
+    return helpers | module.with_aliases(_WAITS)
 
 
 @rule(
     "RL304",
     "warning",
     on=cst.Call,
-    screen=(screens.SLEEPS | screens.STREAM_CHECKS | screens.words_from(_blocking_words))
+    screen=(screens.SLEEPS | screens.STREAM_CHECKS | screens.calls_from(_blocking_words))
     .only_if(lambda module: "async" in module.words)
     .where(_may_block),
 )

@@ -56,10 +56,9 @@ class Runs(Enum):
 
 def may_be_called_by_name(function: Scope) -> bool:
     if function.parent and function.parent.is_class:
-        return function.name.startswith("test") or function.name in (
-            *_UNITTEST_HOOKS,
-            *_CLASS_HOOKS,
-        )
+        if function.name.startswith("test"):
+            return runner_of(function.parent) is Runs.UNITTEST
+        return function.name in (*_UNITTEST_HOOKS, *_CLASS_HOOKS)
     return function.name in _MODULE_HOOKS
 
 

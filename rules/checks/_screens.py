@@ -87,7 +87,7 @@ def _awaits_of_a_member(module: Module) -> Iterator[Statement]:
 def _may_test_an_object(line: Statement) -> bool:
     code = line.code
     is_compared = "==" in code or " in " in code or " is None" in code
-    if is_compared and not (" and" in code or " or" in code or "if " in code or "for " in code):
+    if is_compared and not any(it in code for it in (" and", " or", "if ", "any(", "all(")):
         return False
     has_own_variables = "for " in code or "lambda" in code
     return any(
@@ -106,7 +106,7 @@ def _may_be_an_object(operand: str, line: Statement) -> bool:
 
 
 def _may_unpack_a_coroutine(line: Statement) -> bool:
-    shape = _UNPACKING.match(line.code) if line.scope.is_async else None
+    shape = _UNPACKING.match(line.code) if line.scope.is_async and line.code.endswith(")") else None
     return shape is not None and _may_be_awaitable(shape["callee"], line)
 
 
@@ -114,7 +114,7 @@ def _may_compare_a_coroutine(line: Statement) -> bool:
     if not line.scope.is_async or "assert" not in line.code:
         return False
     for operand, is_called in _COMPARED.findall(line.code):
-        if is_called and (operand.startswith(".") or _may_be_awaitable(operand, line)):
+        if is_called and _may_be_a_coroutine_function(operand, line):
             return True
         if (
             not is_called
@@ -123,6 +123,16 @@ def _may_compare_a_coroutine(line: Statement) -> bool:
         ):
             return True
     return False
+
+
+def _may_be_a_coroutine_function(callee: str, line: Statement) -> bool:
+    path = Site.of_path(callee, line)
+    if path is None:
+        return True
+    value = value_of(path)
+    if value.kind is Kind.EXTERNAL:
+        return screens.may_give_an_awaitable(path)
+    return value.function is not None and value.function.is_async
 
 
 @query()

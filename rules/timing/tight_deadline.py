@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 import libcst as cst
@@ -23,8 +24,8 @@ from reactlint.api import (
     receiver,
     references,
     rule,
+    screens,
     value_of,
-    words,
 )
 
 _TIGHT = 0.25
@@ -49,20 +50,27 @@ _GIVE_FALSE = {
     "threading.Lock.acquire": (1, "timeout"),
 }
 _SETTLES = ("set", "set_result", "put", "put_nowait", "done", "join", "cancel", "is_set")
-_WORDS = sorted({name.rpartition(".")[2] for name in (*_GUARDS, *_GIVE_FALSE)})
+_WORDS = frozenset(name.rpartition(".")[2] for name in (*_GUARDS, *_GIVE_FALSE))
+_MAY_TAKE_A_LIMIT = re.compile(
+    r"\b(?:wait_for|timeout|fail_after|wait|result|acquire|communicate)\s*\((?!\))|\bget\s*\(True"
+)
+_ENDS_IN_SECONDS = re.compile(r"(?:^[^(]*\(|,\s*(?:timeout=)?)[1-9][\d.]*,?\s*\):?$")
 
 
 def _may_be_short(line: Statement) -> bool:
     code = line.code
-    has_a_limit = "timeout" in code or "fail_after" in code or "wait" in code or "result(" in code
-    return has_a_limit and code.count("(") > code.count("()")
+    limits = _MAY_TAKE_A_LIMIT.findall(code)
+    is_plainly_long = len(limits) == 1 and _ENDS_IN_SECONDS.search(code)
+    return not is_plainly_long and bool(
+        limits or "timeout" in code or line.module.with_aliases(_WORDS) - _WORDS
+    )
 
 
 @rule(
     "RL206",
     "warning",
     on=cst.Call,
-    screen=words(*_WORDS).where(_may_be_short),
+    screen=screens.calls_from(lambda module: module.with_aliases(_WORDS)).where(_may_be_short),
     yields_to=("RL102", "RL304", "RL501"),
 )
 def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:

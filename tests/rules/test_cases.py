@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from reactlint.analysis import vocabulary
 from reactlint.engine.catalogue import built_in_rules
 
 HERE = Path(__file__).parent
@@ -89,3 +90,27 @@ def test_a_rule_has_flagged_and_clean_cases(name):
     ]
     assert any(f"# expect: {name}" in source for source in sources)
     assert any("# expect" not in test for test in tests)
+
+
+def test_each_guess_from_a_name_has_a_case_that_fails_without_it(project, tmp_path, monkeypatch):
+    guesses = {k: it for k, it in vars(vocabulary).items() if isinstance(it, vocabulary.Words)}
+    needless, matched, holds = set(guesses), set(), vocabulary.Words.holds_at
+    muted = None
+
+    def spy(words, *arguments):
+        if words is not muted and holds(words, *arguments):
+            matched.add(words)
+            return True
+        return False
+
+    monkeypatch.setattr(vocabulary.Words, "holds_at", spy)
+    for number, case in enumerate(CASES):
+        folder = copy(case, type(project)(tmp_path / str(number)).write({"pyproject.toml": ""}))
+        muted = None
+        matched.clear()
+        usual = folder.lint(folder.root).findings
+        for name in [it for it in needless if guesses[it] in matched]:
+            muted = guesses[name]
+            if folder.lint(folder.root).findings != usual:
+                needless.remove(name)
+    assert sorted(needless) == []
