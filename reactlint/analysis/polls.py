@@ -18,8 +18,6 @@ from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, argument, calls_in
 from reactlint.syntax.tree import Scope, Statement
 
-_POLLER = vocabulary.Words("backoff until wait")
-
 
 class Poll(NamedTuple):
     loop: Statement
@@ -112,7 +110,7 @@ def _is_only_polled(function: Scope) -> bool:
 
 def _decorator_polls(decorator: Value, spelling: str) -> bool:
     return f"{decorator.name}.{spelling}" in vocabulary.POLLING or (
-        decorator.name.partition(".")[0] in _POLLER
+        decorator.name.partition(".")[0] in vocabulary.POLLER
     )
 
 
@@ -149,7 +147,7 @@ def _polls_its_argument(call: Site[cst.Call], given: Site[Any]) -> bool:
     if uses and all(use.called_as and use.scope is callee.function for use in uses):
         return False
     names = [callee.name, *(it.node.value for it in call.at(call.node.func).find(cst.Name))]
-    return any(name in vocabulary.POLLING or name in _POLLER for name in names)
+    return any(name in vocabulary.POLLING or name in vocabulary.POLLER for name in names)
 
 
 def _uses_of_argument(callee: Value, call: Site[cst.Call], given: Site[Any]) -> Iterator[Site[Any]]:

@@ -70,7 +70,7 @@ def unsubscribed_observable(site: Site[Any]) -> Iterator[Fault]:
     stream = stream_of(call) if call else None
     if call is None or stream is None or not is_observable(value_of(call)):
         return
-    is_hot = stream.is_from_a_subject or stream.source.origin in vocabulary.SCHEDULER
+    is_hot = stream.is_from_a_subject or callee_of(call).origin in vocabulary.SCHEDULER
     if stream.operators:
         if not stream.operators[-1].name:
             return  # An operator of the project's own may subscribe.

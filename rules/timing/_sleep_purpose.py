@@ -77,9 +77,9 @@ def dependant_of(sleep: Sleep) -> Dependant | None:
         return _ends_start_up(sleep)
     if sleeps_in(following[0]) or waits_by_itself(following[0]):
         return None
-    return (
-        _a_check(line, following) or _a_cut_off(line, following[0]) or _a_peer(sleep, following[0])
-    )
+    is_expected = any(map(expected_by, flow.with_items(following[0])))
+    stopper = following[1] if is_expected and following[1:] else following[0]
+    return _a_check(line, following) or _a_cut_off(line, stopper) or _a_peer(sleep, following[0])
 
 
 def spaces_things_out(sleep: Sleep) -> bool:

@@ -8,14 +8,17 @@ from reactlint.api import (
     Relation,
     Site,
     Statement,
+    Style,
     argument,
     called_name,
     calls_in,
+    checks_among,
     claims_among,
     constant,
     expected_by,
     expects_an_error,
     flow,
+    handlers_around,
     has_fake_clock,
     in_poll,
     in_test_flow,
@@ -123,7 +126,7 @@ def _must_be_true(call: Site[cst.Call]) -> bool:
 def _may_expire(call: Site[cst.Call]) -> bool:
     """Here, or where its helper is called; or it is not waited for here at all."""
     line = call.statement
-    if expects_an_error(line) or any(expected_by(it) for it in calls_in(line)):
+    if _is_under_a_tolerant_block(line) or any(expected_by(it) for it in calls_in(line)):
         return True
     if line.keyword == "with" and line.binds:
         return True  # The test moves the deadline, or asks what became of it.
@@ -135,6 +138,15 @@ def _may_expire(call: Site[cst.Call]) -> bool:
     return any(
         expects_an_error(it.statement) or any(map(expected_by, it.ancestors())) for it in callers
     )
+
+
+def _is_under_a_tolerant_block(line: Statement) -> bool:
+    """A handler that only fails the test in its own words tolerates nothing."""
+    handlers = list(handlers_around(line))
+    verdicts = [next(checks_among(it.actions), None) for it in handlers]
+    all_fail = bool(verdicts) and all(it and it.style is Style.FAIL for it in verdicts)
+    is_expected = any(map(expected_by, flow.enclosing_contexts(line)))
+    return is_expected or (bool(handlers) and not all_fail)
 
 
 def _is_done_already(call: Site[cst.Call]) -> bool:

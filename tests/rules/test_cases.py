@@ -113,4 +113,4 @@ def test_each_guess_from_a_name_has_a_case_that_fails_without_it(project, tmp_pa
             muted = guesses[name]
             if folder.lint(folder.root).findings != usual:
                 needless.remove(name)
-    assert sorted(needless) == []
+    assert not needless, " ".join(sorted(needless))

@@ -4,6 +4,8 @@ import asyncio
 import subprocess
 import time
 
+import pytest
+
 
 async def test_jobs_are_listed(yard):
     yard.submit("saw")
@@ -24,3 +26,11 @@ def test_clerk_answers():
     time.sleep(0.1)  # expect: sleep-as-wait
     answer = subprocess.run(["ask"], timeout=5)
     assert answer.returncode == 0
+
+
+async def test_saw_is_stopped_in_mid_cut(yard):
+    task = asyncio.create_task(yard.saw())
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
+    with pytest.raises(asyncio.CancelledError):
+        task.cancel()
+        await task

@@ -1,0 +1,2 @@
+async def all_sent(depot):
+    assert await depot.waiting() == []

@@ -1,0 +1,22 @@
+class Handle:
+    def __await__(self):
+        return self.wait().__await__()
+
+    async def wait(self):
+        pass
+
+
+class Query:
+    def __await__(self):
+        return self.execute().__await__()
+
+    async def execute(self):
+        pass
+
+
+class Yard:
+    def saw(self):
+        return Handle()
+
+    def clear(self):
+        return Query()
