@@ -4,7 +4,7 @@ from itertools import count, filterfalse
 
 import libcst as cst
 
-from reactlint.api import Site, Statement, edits, flow, last_name
+from reactlint.api import Relation, Site, Statement, claims_among, edits, flow, last_name
 
 _NO_COMMA = {"comma": cst.MaybeSentinel.DEFAULT, "whitespace_after_arg": cst.SimpleWhitespace("")}
 
@@ -66,10 +66,11 @@ def as_eventually(
 def condition_of(retried: list[Statement]) -> str:
     """For a lone, one-line `assert` whose failure would show no more than that it is false."""
     line = retried[0]
-    node, root = line.node, Site.of(line)
+    node = line.node
     if len(retried) > 1 or type(node) is not cst.Assert or node.msg or "\n" in line.text:
         return ""
-    if line.awaits or flow.enclosing_loop(line) or root.find(cst.Equal) or node.test.lpar:
+    has_a_diff = any(claim.relation is Relation.EQUAL for claim in claims_among(retried))
+    if has_a_diff or line.awaits or flow.enclosing_loop(line) or node.test.lpar:
         return ""
     text = line.text.removeprefix("assert").strip()
     # `until` would await an awaitable, and refuses a method.
