@@ -27,11 +27,14 @@ _FUNCTIONS = frozenset(
         pytest.approx unittest.mock.call""".split(),
     ]
 )
-_METHODS = frozenset(
-    """cancelled copy count decode done empty encode endswith exists full getMessage
-    getvalue issubset issuperset items keys locked lower qsize read_bytes read_text split
-    splitlines startswith strip upper values""".split()
-)
+_METHODS = """cancelled count done empty endswith exists full getMessage getvalue issubset
+    issuperset items keys locked lower qsize read_bytes read_text splitlines startswith strip upper
+    values""".split()
+# Given more than text, these belong to a codec, which has state.
+_TEXT_METHODS = ("decode", "encode", "split")
+# The word after `assert` in the methods of mocks and unittest that run nothing.
+_COMPARISONS = """almost any awaited called count dict equal equals false greater has in is less
+    list multi not regex sequence set true tuple""".split()
 _ITERATORS = ("iter", "map", "filter", "zip", "reversed", "enumerate")
 _READING_KEYWORDS = ("", "assert", "return", "if", "elif", "else", "for", "pass")
 
@@ -56,14 +59,21 @@ def _only_reads(call: Site[cst.Call]) -> bool:
     name, owner, callee = last_name(call.node), receiver(call), callee_of(call)
     if called_name(call) in _FUNCTIONS:
         return True
-    first = "".join(vocabulary.words_of(name)[:1])
     if callee.function:
         return _has_no_effect(callee.function)
-    if owner and first in ("assert", "has", "is"):
-        return True
-    if name == "get":
-        return owner is not None and _is_a_dictionary(owner)
-    return owner is not None and name in _METHODS
+    if owner is None:
+        return False
+    match vocabulary.words_of(name):
+        case ["assert", kind, *_]:
+            return kind in _COMPARISONS
+        case ["has" | "is", *_]:
+            return True
+        case ["get"]:
+            return _is_a_dictionary(owner)
+        case ["copy"]:
+            return not call.node.args
+    is_given_text = all(type(it.value) is cst.SimpleString for it in call.node.args)
+    return name in _METHODS or (name in _TEXT_METHODS and is_given_text)
 
 
 @query(on_cycle=False)

@@ -22,6 +22,7 @@ from reactlint.api import (
     last_name,
     reads_the_clock,
     receiver,
+    set_up_of,
     sleeps_in,
     vocabulary,
 )
@@ -101,18 +102,20 @@ def _is_timed(sleep: Sleep) -> bool:
     start, function = sleep.call.statement, sleep.call.scope
     if any(reads_the_clock(it) for line in function.statements for it in calls_in(line)):
         return True
-    steps = [
-        line
-        for line in flow.before(start)
-        if not (line.defines or waits_by_itself(line) or sleeps_in(line) or checks_in(line))
-    ]
+    steps = list(filter(_may_set_a_timer, flow.before(start)))
     given = (constant(it) for line in steps for call in calls_in(line) for it in arguments(call))
     if any(isinstance(it, float) and 0 < it < (sleep.seconds or 0) for it in given):
         return True
+    set_up = (line for it in set_up_of(function).before for line in it.statements)
+    steps += filter(_may_set_a_timer, set_up)
     return any(
         function.name in words or any(speaks_of(Site.of(it), words) for it in (start, *steps))
         for words in (vocabulary.PACING, vocabulary.EXPIRY)
     )
+
+
+def _may_set_a_timer(line: Statement) -> bool:
+    return not (line.defines or waits_by_itself(line) or sleeps_in(line) or checks_in(line))
 
 
 def _others_lean_on(sleep: Statement, retried: list[Statement]) -> bool:
@@ -130,15 +133,26 @@ def _others_lean_on(sleep: Statement, retried: list[Statement]) -> bool:
     for line in flow.after(retried[-1]):
         if sleeps_in(line) or waits_by_itself(line) or in_cleanup(line):
             break
-        if line.defines or any(it.style in (Style.RAISES, Style.FAIL) for it in checks_in(line)):
+        if line.defines:
             continue
-        if any(awaits_a_change(it, sleep) and not is_explained(it) for it in claims_among([line])):
-            return True
-        if is_stimulus(line):
+        if _acts(line):
             explained |= line.reads | line.binds
+        elif any(
+            awaits_a_change(it, sleep) and not is_explained(it) for it in claims_among([line])
+        ):
+            return True
         elif line.mentions(explained) or any(map(Site.of(line).contains, topics)):
             explained |= line.binds
     return False
+
+
+def _acts(line: Statement) -> bool:
+    """Also a step that is expected to raise, and a helper that checks its own work."""
+    return is_stimulus(line) or any(
+        it.style in (Style.RAISES, Style.FAIL)
+        or (it.style is Style.HELPER and line.awaits and name_of(line) not in vocabulary.CHECKING)
+        for it in checks_in(line)
+    )
 
 
 def _asks_if_done(site: Site[Any]) -> bool:

@@ -1,7 +1,7 @@
 """Which sleeps become a retry, and what that is given."""
 
 import pytest
-from support import DEPENDS_ON_REACTLINT
+from support import DEPENDS_ON_REACTLINT, SLEEPY
 
 from reactlint import Options
 from reactlint.engine.linter import Engine
@@ -83,6 +83,8 @@ def test_a_result_that_starts_as_none(rewritten):
         ("kiln.fire()", "assert isinstance(kiln.batch, list)"),
         ("kiln.fire()", "pot = kiln.take()\nassert pot == 'a'"),
         ("kiln.fire()", "assert kiln.client.get('/pots') == 'a'"),
+        ("kiln.fire()", "assert kiln.codec.decode(kiln.frame) == 'a'"),
+        ("kiln.fire()", "self.assertWarns(UserWarning, kiln.vent)"),
         ("kiln.fire()", "kiln.seen = kiln.pots\nassert kiln.seen == ['a']"),
         ("kiln.fire()", "pots = pots + kiln.pots\nassert pots == ['a']"),
         ("pots = iter(kiln.pots)\nkiln.fire()", "assert list(pots) == ['a']"),
@@ -97,6 +99,13 @@ def test_a_result_that_starts_as_none(rewritten):
 def test_what_is_reported_and_left(project, rewritten, before, after):
     assert rewritten(after, before) is None
     assert "RL201" in [code for *_, code in project.found()]
+
+
+@pytest.mark.parametrize(("option", "is_rewritten"), [("size", True), ("flush_interval", False)])
+def test_a_timer_of_the_set_up_could_do_the_work_instead(project, fixed, option, is_rewritten):
+    fixture = f"import pytest\n@pytest.fixture\ndef kiln():\n    return Kiln({option}=5)\n"
+    project.write({"conftest.py": fixture})
+    assert (fixed(SLEEPY) != SLEEPY) == is_rewritten
 
 
 @pytest.mark.parametrize(("body", "is_moved"), [("len(pots)", True), ("pots.pop()", False)])
