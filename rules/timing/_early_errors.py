@@ -7,6 +7,7 @@ import libcst as cst
 
 from reactlint.api import (
     Kind,
+    Relation,
     Site,
     Statement,
     binders_of,
@@ -86,7 +87,7 @@ def _operands(root: Site[Any]) -> Iterator[Site[Any]]:
             parts += [it.value for it in call.node.args]
     yield from map(root.at, parts)
     for claim in claims_among([root.statement]):
-        if claim.relation.direction or claim.relation.name in ("IN", "NOT_IN", "ABOUT"):
+        if claim.relation.direction or claim.relation in (Relation.IN, Relation.NOT_IN):
             yield from claim.sides
 
 

@@ -25,9 +25,8 @@ def to_retry(sleep: Sleep) -> Rewrite | None:
     if errors := early_errors(retried):
         listed = ", ".join(errors)
         options.append(f"ignoring=({listed})" if len(errors) > 1 else f"ignoring={listed}")
-    for helper in (
-        ("until", "eventually") if (condition := condition_of(retried)) else ("eventually",)
-    ):
+    condition = condition_of(retried)
+    for helper in ("until", "eventually") if condition else ("eventually",):
         if imported := edits.import_for(line, edits.TESTING, helper):
             name, new_import = imported
             changes = (

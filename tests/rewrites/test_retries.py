@@ -3,8 +3,7 @@
 import pytest
 from support import DEPENDS_ON_REACTLINT, SLEEPY
 
-from reactlint import Options
-from reactlint.engine.linter import Engine
+from reactlint.api import Sleep
 
 COLLECTING = "seen = []\nkiln.watch(seen.append)\nkiln.fire()"
 
@@ -134,12 +133,11 @@ def test_the_timeout_is_never_shorter_than_the_sleep(rewritten, sleep, expected)
     ("after", "has_fix"),
     [("assert not kiln.cold", True), ("assert kiln.take() is None", False), ("kiln.load()", False)],
 )
-def test_a_sleep_that_is_proven_needed(project, after, has_fix):
-    source = f"import time\ndef test_a(kiln):\n    kiln.fire()\n    time.sleep(1)\n    {after}\n"
-    project.write({"pyproject.toml": DEPENDS_ON_REACTLINT})
-    path, engine = str(project.root / "test_a.py"), Engine(Options(select=("RL201",)))
-    assert engine.lint_text(path, source).findings == ()
-    engine._project(engine.layouts.of(path)).needed_sleeps = frozenset([(path, 4)])
-    [finding] = engine.lint_text(path, source).findings
+def test_a_sleep_that_is_proven_needed(project, monkeypatch, after, has_fix):
+    source = SLEEPY.replace("assert kiln.hot", after)
+    project.write({"pyproject.toml": DEPENDS_ON_REACTLINT, "test_a.py": source})
+    assert project.found() == []
+    monkeypatch.setattr(Sleep, "is_proven_needed", True)
+    [finding] = project.lint().findings
     assert (finding.fix is not None) == has_fix
-    assert not has_fix or "hold=1" in finding.fix.edits[-1].text
+    assert not has_fix or "hold=0.5" in finding.fix.edits[-1].text
