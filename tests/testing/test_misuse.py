@@ -174,10 +174,10 @@ def test_a_wait_is_no_condition(make):
 
 def test_a_wait_that_is_dropped_fails():
     def drop_until():
-        until(bool)
+        until(bool)  # reactlint: ignore[unawaited-assertion]
 
     def drop_window():
-        consistently(1)
+        consistently(1)  # reactlint: ignore[unawaited-assertion]
 
     def drop_terminal():
         return callable(should(never()).within(1).emit)
