@@ -52,6 +52,7 @@ POLLING = Words(
     """attempt attempts consistently eventually poll polling polls retries retry retrying
     wait_until"""
 )
+DENIAL = Words("never no not nothing")
 POLLER = Words("backoff until wait")
 JOINING = Words("gather join result settle wait")
 PROBING = Words(

@@ -12,6 +12,7 @@ from reactlint.api import (
     awaitable_at,
     calls_in,
     checks_in,
+    expected_by,
     flow,
     last_name,
     member,
@@ -67,6 +68,8 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     if call is None:
         return
     chain, helper = stream_check(call), wait_helper_at(call)
+    if helper and any(map(expected_by, flow.enclosing_contexts(site.statement))):
+        return  # It checks its arguments at once.
     if helper and helper != "until":
         message = f"nothing goes through the attempts of `{helper}`, so it checks nothing"
         yield Fault(call, message, "loop over it, with the assertions under `with attempt:`")

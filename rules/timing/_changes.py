@@ -32,7 +32,7 @@ _THREADS = ("threading.Thread", "multiprocessing.Process")
 
 def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
     """Whether it would have failed had the sleep been left out and the work been slow."""
-    if _held_already(claim, sleep) or is_about_time(claim):
+    if _held_already(claim, sleep) or is_about_time(claim) or _is_a_denial_by_name(claim):
         return False
     if claim.says_nothing_is_there:
         return _was_there(claim, sleep)
@@ -48,6 +48,12 @@ def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
         return not is_thread and sleep.previous is not None and starts_something(sleep.previous)
     is_flipped = claim.subject.is_literal
     return claim.relation.direction * (-1 if is_flipped else 1) <= 0
+
+
+def _is_a_denial_by_name(claim: Claim) -> bool:
+    """`page.should_not_show("x")`, as far as a helper's name tells what it claims."""
+    is_opaque = claim.relation is Relation.HOLDS and type(claim.subject.node) is cst.Call
+    return is_opaque and last_name(claim.subject.node) in vocabulary.DENIAL
 
 
 def is_about_time(claim: Claim) -> bool:
@@ -78,7 +84,7 @@ def _held_already(claim: Claim, sleep: Statement) -> bool:
 
 def _last_claim_about(claim: Claim, sleep: Statement) -> Claim | None:
     topic = _source_of(claim.topic).shape
-    earlier = (line for line in flow.before(sleep) if "assert" in line.code)
+    earlier = (line for line in flow.before(sleep) if "assert" in line.code or checks_in(line))
     return next((it for it in claims_among(earlier) if _source_of(it.topic).shape == topic), None)
 
 

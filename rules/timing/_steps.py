@@ -81,6 +81,8 @@ def _waits(call: Site[cst.Call]) -> bool:
     name, owner = last_name(call.node), receiver(call)
     if _starts_its_own_work(call):
         return False
+    if owner and called_name(owner).startswith("playwright.") and last_name(owner.node) == "expect":
+        return True
     limit = argument(call, 3 if called_name(call) == "select.select" else None, *_LIMITS)
     if limit or name.endswith("_nowait"):
         return limit is not None and constant(limit) != 0

@@ -74,6 +74,7 @@ def _may_be_short(line: Statement) -> bool:
     "warning",
     on=cst.Call,
     screen=screens.calls_from(lambda module: module.with_aliases(_WORDS)).where(_may_be_short),
+    default=False,
     yields_to=("RL102", "RL304", "RL501"),
 )
 def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:
@@ -82,7 +83,8 @@ def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:
     A deadline is there to end a test that is broken, and costs nothing while the test is right. A
     busy machine stalls for longer than this one, and then fails a right test. It covers `wait_for`,
     `timeout`, `fail_after`, an asserted `wait`, and the `timeout` of a queue, a future or a
-    process.
+    process. Source cannot tell real I/O from work that ends in the loop's next turn, where the
+    limit is harmless, so this rule is off by default.
 
     ## Flagged
     ```python

@@ -30,6 +30,8 @@ from reactlint.api import (
     vocabulary,
 )
 
+from ._changes import speaks_of
+
 _TRANSPARENT = ("total_seconds", "round", "int", "float", "abs")
 _COMPARISONS = ("<", ">", "approx", "Less", "Greater", "Almost")
 _CLOCKS = ("time", "monotonic", "perf_counter", "current_time", "now", "default_timer")
@@ -98,7 +100,9 @@ class _Bound(NamedTuple):
 def _is_tight(upper: _Bound, statement: Statement) -> bool:
     """A bound that leaves seconds to spare is a hang guard. Work across a loop needs more room."""
     if upper.seconds is None:
-        return True
+        # A configured timeout of unknown length is a deadline like any other.
+        sides = (side for claim in claims_among([statement]) for side in claim.sides)
+        return not any(speaks_of(side, vocabulary.DEADLINE) for side in sides)
     nearby = filter(None, (statement.previous, statement, statement.next))
     bounds = filter(None, map(_bound_of, claims_among(nearby)))
     floor = max(

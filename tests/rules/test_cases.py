@@ -17,6 +17,7 @@ from reactlint.engine.catalogue import built_in_rules
 HERE = Path(__file__).parent
 CASES = sorted(it for it in HERE.glob("[!_]*/[!_.]*"))
 RULES = [rule.name for rule in built_in_rules() if rule.check]
+OFF_BY_DEFAULT = [rule.name for rule in built_in_rules() if not rule.default]
 MARKER = re.compile(r"  # (expect|may): ([\w|-]+)$")
 
 
@@ -25,6 +26,8 @@ def copy(case, project):
         shutil.copytree(case, project.root, dirs_exist_ok=True)
     else:
         shutil.copy(case, project.root)
+        if (rule := case.parent.name.replace("_", "-")) in OFF_BY_DEFAULT:
+            project.write({"pyproject.toml": f"[tool.reactlint]\nextend-select = ['{rule}']\n"})
     return project
 
 

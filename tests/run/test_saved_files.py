@@ -18,10 +18,10 @@ async def test_café(théière):
 '''
 FIXED = (
     SOURCE.replace("; asyncio", "; await asyncio")
-    .replace("import asyncio\n", "import asyncio\nfrom reactlint.testing import eventually\n")
+    .replace("import asyncio\n", "import asyncio\n\nfrom reactlint.testing import until\n")
     .replace(
-        "await asyncio.sleep(1)\n    assert",
-        "async for attempt in eventually():\n        with attempt:\n            assert",
+        "await asyncio.sleep(1)\n    assert théière.chaude",
+        "await until(lambda: bool(théière.chaude), hold=1)",
     )
 )
 SAVED = {

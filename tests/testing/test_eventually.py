@@ -37,4 +37,4 @@ def test_misuse_is_loud():
     with pytest.raises(RuntimeError, match="with attempt"):
         list(eventually())
     with pytest.raises(ValueError, match="finite"):
-        eventually(timeout=float("inf"))  # reactlint: ignore[unawaited-assertion]
+        eventually(timeout=float("inf"))

@@ -1,0 +1,15 @@
+"""A sleep in what a poller calls is one of its rounds."""
+
+import time
+
+import backoff
+
+
+@backoff.on_exception(backoff.expo, AssertionError)
+def see_it_hot(kiln):
+    time.sleep(0.1)
+    assert kiln.hot
+
+
+def test_kiln_heats(kiln):
+    see_it_hot(kiln)
