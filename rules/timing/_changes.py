@@ -16,6 +16,7 @@ from reactlint.api import (
     calls_in,
     checks_in,
     claims_among,
+    claims_in,
     constant,
     flow,
     is_instance,
@@ -32,7 +33,7 @@ _THREADS = ("threading.Thread", "multiprocessing.Process")
 
 def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
     """Whether it would have failed had the sleep been left out and the work been slow."""
-    if _held_already(claim, sleep) or is_about_time(claim) or _is_a_denial_by_name(claim):
+    if _held_already(claim, sleep) or is_about_time(claim) or _is_a_denial(claim):
         return False
     if claim.says_nothing_is_there:
         return _was_there(claim, sleep)
@@ -50,8 +51,12 @@ def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
     return claim.relation.direction * (-1 if is_flipped else 1) <= 0
 
 
-def _is_a_denial_by_name(claim: Claim) -> bool:
-    """`page.should_not_show("x")`, as far as a helper's name tells what it claims."""
+def _is_a_denial(claim: Claim) -> bool:
+    """`all(not it.done() for it in tasks)`, or a helper such as `should_not_show("x")`."""
+    match claim.subject.node:
+        case cst.Call(cst.Name("all"), [cst.Arg(cst.GeneratorExp(each) | cst.ListComp(each))]):
+            parts = claims_in(claim.subject.at(each))
+            return claim.relation is Relation.TRUE and all(it.says_nothing_is_there for it in parts)
     is_opaque = claim.relation is Relation.HOLDS and type(claim.subject.node) is cst.Call
     return is_opaque and last_name(claim.subject.node) in vocabulary.DENIAL
 

@@ -28,6 +28,8 @@ def is_step(line: Statement) -> bool:
     """Whether it does anything that a sleep could matter to."""
     if line.defines or line.keyword in ("try", "else", "finally", "@"):
         return False
+    if line.keyword == "with" and not calls_in(line):
+        return False  # It takes a lock, to look at what the lock guards.
     return line.awaits or any(not _is_inert(call) for call in calls_in(line))
 
 

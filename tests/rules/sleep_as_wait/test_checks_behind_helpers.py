@@ -36,3 +36,16 @@ def test_browser_waits_by_itself(page, till):
     page.start()
     time.sleep(0.5)
     expect(page.locator("#total")).to_have_text("3")
+
+
+def test_no_job_ends_early(till, jobs):
+    till.start()
+    time.sleep(0.5)
+    assert all(not job.done() for job in jobs)
+
+
+def test_total_is_read_under_its_lock(till):
+    till.add(3)
+    time.sleep(0.5)  # expect: sleep-as-wait
+    with till.lock:
+        assert till.total == 3
