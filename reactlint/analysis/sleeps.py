@@ -1,14 +1,15 @@
 """Calls that only let time pass."""
 
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import libcst as cst
 
 from reactlint.analysis.clocks import has_virtual_loop
 from reactlint.analysis.helpers import is_test_support
+from reactlint.analysis.polls import in_poll
 from reactlint.analysis.reach import closure_of, starts_of
-from reactlint.analysis.roles import is_shared
+from reactlint.analysis.roles import in_test_flow, is_shared
 from reactlint.analysis.set_up import set_up_of
 from reactlint.base.query import query
 from reactlint.inference import Kind, Value, callee_of, constant, is_instance, is_named, value_of
@@ -42,6 +43,12 @@ class Sleep(NamedTuple):
     def is_direct(self) -> bool:
         """Whether the call is the library's own sleep, and no helper around it."""
         return public_name(callee_of(self.call)) == self.name
+
+    @property
+    def length(self) -> Site[Any] | None:
+        """The argument that a library's own sleep takes as seconds."""
+        is_known = self.name in (*_BLOCKING, *_GREEN, *_ASYNC) and self.is_direct
+        return _length_of(self.call) if is_known else None
 
     @property
     def is_proven_needed(self) -> bool:
@@ -111,11 +118,13 @@ def sleep_at(call: Site[cst.Call]) -> Sleep | None:
 
 
 def _lasting(call: Site[cst.Call], name: str, unit: float = 1) -> Sleep:
-    position = int(last_name(call.node) == "deferLater")
-    length = constant(
-        argument(call, position, "delay", "seconds", "duration", "duetime", "timeout")
-    )
+    length = constant(_length_of(call))
     return Sleep(call, name, length * unit if isinstance(length, int | float) else None)
+
+
+def _length_of(call: Site[cst.Call]) -> Site[Any] | None:
+    position = int(last_name(call.node) == "deferLater")
+    return argument(call, position, "delay", "seconds", "duration", "duetime", "timeout")
 
 
 def _only_pauses(call: Site[cst.Call], name: str) -> bool:
@@ -149,6 +158,12 @@ def _is_waited_out(call: Site[cst.Call]) -> bool:
     if piped:
         return piped.is_dropped and (piped.is_awaited or last_name(piped.node) == "run")
     return call.is_awaited or call.statement.keyword == "return"
+
+
+def is_fixed_wait(sleep: Sleep) -> bool:
+    """Real time that the test flow spends outside any poll."""
+    line = sleep.call.statement
+    return sleep.seconds != 0 and not in_poll(line) and in_test_flow(line) and not sleep.is_virtual
 
 
 def sleeps_in(statement: Statement) -> list[Sleep]:

@@ -8,6 +8,7 @@ import click
 from reactlint import __version__
 from reactlint.base.errors import ReactlintError
 from reactlint.cli.check import check, environment_option
+from reactlint.cli.prove import prove
 from reactlint.cli.reference import explain, rules
 from reactlint.cli.vendor import vendor
 from reactlint.config.settings import Options
@@ -40,7 +41,7 @@ def server(load_plugins: bool, environment: str | bool | None) -> int:
     return serve(Options(load_plugins=load_plugins, environment=environment))
 
 
-for _command in (check, explain, rules, vendor):
+for _command in (check, explain, prove, rules, vendor):
     commands.add_command(_command)
 
 

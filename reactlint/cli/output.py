@@ -1,4 +1,4 @@
-"""Where `check` writes its report, diff or fixed source."""
+"""Where a command writes its report, diff or fixed source."""
 
 import os
 import sys
@@ -36,8 +36,7 @@ def write_report(
     elif stdout_is_taken:
         sys.stderr.write(text)
     else:
-        with _standard_output():
-            sys.stdout.write(text)
+        write_text(text)
 
 
 def write_diff(report: Report, path: str | None) -> None:
@@ -45,12 +44,16 @@ def write_diff(report: Report, path: str | None) -> None:
         _save(report.diff, path)
     elif sys.stdout.isatty():
         text = report.diff.decode(errors="backslashreplace").replace("\r\n", "\n")
-        with _standard_output():
-            sys.stdout.write(printable(text, keep="\n\t"))
+        write_text(printable(text, keep="\n\t"))
     else:
         write_source(report.diff)  # Exact, so that `git apply` takes it.
     unread = [finding for finding in report.findings if finding.code == UNREADABLE]
     sys.stderr.write(concise.render(report._replace(findings=unread)))
+
+
+def write_text(text: str) -> None:
+    with _standard_output():
+        sys.stdout.write(text)
 
 
 def write_source(source: bytes) -> None:

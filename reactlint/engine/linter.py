@@ -33,6 +33,8 @@ class Engine:
         self.catalogue = cache(lambda settings: Catalogue(settings, options.load_plugins))
         self._projects: dict[Layout, Project] = {}
         self._dropped_size = self._most_for_one_file = 0
+        self.needed_sleeps: frozenset[tuple[str, int]] = frozenset()
+        """For `Project.needed_sleeps`. Findings that rest on it must not be cached."""
 
     def rules_for(self, path: str) -> list[Rule]:
         layout = self.layouts.of(path)
@@ -57,6 +59,7 @@ class Engine:
         project = self._project(self.layouts.of(path))
         project.ledger.start_afresh()
         size_before = project.size
+        project.needed_sleeps = self.needed_sleeps
         try:
             with room_to_recurse():
                 module = read_module(path, text.removeprefix("\ufeff"), project)

@@ -34,18 +34,24 @@ def fix_file(engine: Engine, path: str, reported: Reported) -> tuple[FileResult,
         result, after, count = fix_source(engine, path, before, reported)
         if engine.options.diff or after == before:
             return result, count, unified_diff(path, before, after)
-        try:
-            if read_bytes(path) != before:
-                raise _Refused("it changed while it was being fixed")
-            if not os.access(path, os.W_OK):
-                raise _Refused("it is read-only")
-            write_atomically(path, after)
-        except (_Refused, OSError) as error:
-            cause = f"writing failed: {error.strerror}" if isinstance(error, OSError) else error
+        if cause := try_to_write(path, before, after):
             return _refused(engine.lint_bytes(path, read_bytes(path)), cause), 0, b""
     except UnreadableSource as error:
         return unreadable_file(path, str(error)), 0, b""
     return result, count, b""
+
+
+def try_to_write(path: str, before: bytes, after: bytes) -> str:
+    """Why the file was left as it is; empty if it was written."""
+    try:
+        if read_bytes(path) != before:
+            return "it changed while it was being fixed"
+        if not os.access(path, os.W_OK):
+            return "it is read-only"
+        write_atomically(path, after)
+    except OSError as error:
+        return f"writing failed: {error.strerror}"
+    return ""
 
 
 def fix_source(

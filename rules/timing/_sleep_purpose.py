@@ -27,8 +27,6 @@ from reactlint.api import (
     flow,
     handlers_around,
     in_cleanup,
-    in_poll,
-    in_test_flow,
     is_asserted_later,
     is_deadline,
     is_shared,
@@ -60,12 +58,6 @@ class Dependant(NamedTuple):
 
     statement: Statement
     label: str
-
-
-def is_fixed_wait(sleep: Sleep) -> bool:
-    """Real time that the test flow spends outside any poll."""
-    line = sleep.call.statement
-    return sleep.seconds != 0 and not in_poll(line) and in_test_flow(line) and not sleep.is_virtual
 
 
 def dependant_of(sleep: Sleep) -> Dependant | None:

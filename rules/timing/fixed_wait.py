@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from reactlint.api import Fault, Site, rule, screens, sleep_at
+from reactlint.api import Fault, Site, is_fixed_wait, rule, screens, sleep_at
 
-from ._sleep_purpose import dependant_of, is_fixed_wait, spaces_things_out
+from ._sleep_purpose import dependant_of, spaces_things_out
 
 
 @rule(

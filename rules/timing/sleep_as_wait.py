@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from reactlint.api import Fault, Site, Sleep, edits, rule, screens, sleep_at
+from reactlint.api import Fault, Site, Sleep, edits, is_fixed_wait, rule, screens, sleep_at
 
 from ._fixes import to_retry
-from ._sleep_purpose import dependant_of, is_fixed_wait
+from ._sleep_purpose import dependant_of
 
 # By the package that sleeps.
 _OWN_WAITS = {

@@ -1,0 +1,1 @@
+"""Experiments on sleeps, under the project's own pytest."""
