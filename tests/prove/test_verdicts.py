@@ -1,0 +1,259 @@
+import random
+
+from proving import contents, prove, verdicts, write
+
+from reactlint.prove.experiments import share_runs
+from reactlint.prove.trials import Outcome, Trial
+
+NEEDED, RACES, SPARE, UNJUDGED = "needs-the-wait", "fails-when-late", "passes-without", "not-judged"
+
+EACH_KIND = """
+def test_heats():
+    kiln = Kiln()
+    time.sleep(0.01)  # needed
+    assert [kiln.hot, 1] == [True, 1]
+
+def test_heats_but_does_not_crack():
+    kiln = Kiln()
+    time.sleep(0.01)  # races
+    assert kiln.hot and not kiln.cracked
+
+def test_two_sleeps():
+    time.sleep(0.01)  # spare
+    kiln = Kiln()
+    time.sleep(
+        seconds=0.01)
+    assert kiln.hot
+
+def test_either_will_do():
+    kiln = Kiln()
+    time.sleep(0.01)  # either
+    time.sleep(0.01)  # or
+    assert kiln.hot
+
+def test_broken():
+    time.sleep(0.01)  # broken
+    assert 1 == 2
+
+@pytest.mark.skip(reason="no clay")
+def test_skipped():
+    time.sleep(0.01)  # skipped
+
+def test_elsewhere():
+    if os.sep == "?":
+        time.sleep(0.01)  # unreached
+
+def test_cut_short():
+    time.sleep(500)  # unreal
+
+def test_polls():
+    while not Kiln():
+        time.sleep(0.01)
+
+def test_unrelated():
+    open("ran", "w").close()
+"""
+
+
+def test_each_verdict_with_its_evidence_and_no_file_touched(project):
+    write(project, {"my tests/test_a b.py": EACH_KIND})
+    before = contents(project)
+    done, sleeps = prove(project)
+    assert verdicts(sleeps) == {
+        "races": RACES, "needed": NEEDED, "    time.sleep(": NEEDED,
+        "spare": SPARE, "either": SPARE, "or": SPARE,
+        "broken": UNJUDGED, "skipped": UNJUDGED, "unreached": UNJUDGED, "unreal": UNJUDGED,
+    }  # fmt: skip
+    assert next(iter(sleeps)) == "races"
+    assert sleeps["needed"]["tests"] == ["my tests/test_a b.py::test_heats"]
+    assert "assert [False, 1] == [True, 1]" in sleeps["needed"]["detail"]
+    assert "fails if its other sleeps are cut too" in sleeps["either"]["note"]
+    assert "assert 1 == 2" in sleeps["broken"]["detail"]
+    assert "no clay" in sleeps["skipped"]["detail"]
+    assert done.stderr.startswith("8 tests may reach 10 sleeps")
+    assert done.returncode == 1
+    assert contents(project) == before
+
+
+def test_tests_are_found_through_fixtures_helpers_bases_and_parameters(project):
+    files = {
+        "tests/conftest.py": """
+            @pytest.fixture(name="warm")
+            def make_warm():
+                kiln = Kiln()
+                time.sleep(0.01)  # fixture
+                return kiln
+
+            @pytest.fixture(scope="session")
+            def shared():
+                kiln = Kiln()
+                time.sleep(0.01)  # session
+                return kiln.hot
+        """,
+        "tests/auto/conftest.py": """
+            @pytest.fixture(autouse=True)
+            def settle():
+                time.sleep(0.01)  # autouse
+        """,
+        "tests/auto/test_plain.py": "def test_plain(): pass",
+        "tests/shop.py": """
+            def fired():
+                kiln = Kiln()
+                time.sleep(0.01)  # helper
+                return kiln
+
+            def glazed():
+                kiln = Kiln()
+                time.sleep(0.01)  # parameter
+                return kiln
+
+            class Base(unittest.TestCase):
+                def setUp(self):
+                    self.kiln = Kiln()
+                    time.sleep(0.01)  # set-up
+
+            class Mixin:
+                def test_inherited(self):
+                    time.sleep(0.01)  # inherited
+        """,
+        "tests/test_uses.py": """
+            from shop import Base, fired as made, glazed
+            MAKERS = [glazed]
+
+            @pytest.mark.parametrize("n", [1, 2])
+            def test_fixture(warm, n): assert warm.hot
+            def test_by_string(request): request.getfixturevalue("warm")
+            def test_sets_up_shared(shared): time.sleep(0.01)  # beside shared
+            def test_needs_shared(shared): assert shared
+            def test_helper(): assert made().hot
+            @pytest.mark.parametrize("make", MAKERS)
+            def test_parameter(make): assert make().hot
+
+            class Kilns(Base):
+                def test_hot(self):
+                    with self.subTest():
+                        self.assertTrue(self.kiln.hot)
+        """,
+        "tests/test_heir.py": "from shop import Mixin\nclass TestHeir(Mixin): pass",
+        "tests/test_other.py": "raise SystemExit('must not be imported')",
+    }
+    write(project, files)
+    _, sleeps = prove(project)
+    assert verdicts(sleeps) == {
+        **dict.fromkeys(["fixture", "session", "helper", "parameter", "set-up"], NEEDED),
+        **dict.fromkeys(["autouse", "inherited", "beside shared"], SPARE),
+    }
+    assert (len(sleeps["fixture"]["tests"]), sleeps["fixture"]["seconds"]) == (3, 0.03)
+    assert (len(sleeps["session"]["tests"]), sleeps["session"]["seconds"]) == (2, 0.01)
+
+
+def test_any_spelling_is_varied(project):
+    files = {
+        "pyproject.toml": """
+            [tool.reactlint]
+            sleep-functions = ["rest"]
+            [tool.pytest.ini_options]
+            addopts = "-p anyio.pytest_plugin -p pytest_asyncio.plugin --import-mode=importlib"
+        """,
+        "test_spellings.py": """
+            import asyncio, anyio, trio.testing
+            from time import sleep as doze
+
+            def settle():
+                time.sleep(0.01)
+
+            def rest(reason):
+                assert reason
+                getattr(time, "sleep")(0.01)
+
+            async def pause():
+                await anyio.sleep(0.01)
+
+            def test_blocking():
+                kiln = Kiln(); é = doze(0.01)  # alias
+                assert kiln.hot
+                kiln = Kiln()
+                settle()  # helper
+                assert kiln.hot
+                kiln = Kiln()
+                rest("why")  # setting
+                assert kiln.hot and not kiln.cracked
+
+            @pytest.mark.asyncio
+            async def test_asyncio():
+                start = time.monotonic()
+                await asyncio.sleep(delay=0.2)  # asyncio
+                assert time.monotonic() - start > 0.19
+
+            @pytest.mark.anyio
+            async def test_both_loops():
+                await pause()  # awaited helper
+                await anyio.sleep(0.01)  # anyio
+        """,
+    }
+    write(project, files)
+    assert verdicts(prove(project)[1]) == {
+        "alias": NEEDED, "helper": NEEDED, "setting": RACES, "asyncio": NEEDED,
+        "awaited helper": SPARE, "anyio": SPARE,
+    }  # fmt: skip
+
+
+def test_flaky_and_order_dependent_tests_get_no_verdict(project):
+    source = """
+        def turn(name):
+            with open(name, "a") as file:
+                file.write(".")
+                return file.tell()
+
+        def test_fails_every_other_time():
+            time.sleep(0.01)  # alternating
+            assert turn("a") % 2
+
+        def test_passes_only_once():
+            time.sleep(0.01)  # worn out
+            assert turn("b") == 1
+
+        mess = []
+
+        def test_leaves_a_mess_when_it_fails():
+            kiln = Kiln()
+            mess.append(1)
+            time.sleep(0.01)  # culprit
+            assert kiln.hot
+            mess.clear()
+
+        def test_suffers_from_it():
+            time.sleep(0.01)  # victim
+            assert not mess
+    """
+    write(project, {"test_flaky.py": source})
+    assert verdicts(prove(project)[1]) == {
+        "alternating": UNJUDGED, "worn out": UNJUDGED, "victim": UNJUDGED, "culprit": NEEDED,
+    }  # fmt: skip
+
+
+def test_shared_runs_hold_every_trial_once_and_never_mix_a_fixtures_modes():
+    for seed in range(200):
+        pick = random.Random(seed)
+        baseline = {
+            it: Outcome(shared=set(pick.sample(range(3), pick.randint(0, 2)))) for it in "abcdef"
+        }
+        trials = {
+            Trial(
+                pick.choice("abcdef"), frozenset([pick.randrange(6)]), pick.choice(["zero", "late"])
+            )
+            for _ in range(12)
+        }
+        runs = share_runs(trials, baseline)
+        assert sorted(map(repr, trials)) == sorted(repr(it) for run in runs for it in run)
+        for run in runs:
+            assert len({it.test for it in run}) == len(run)
+            for sleep in range(3):
+                users = [it for it in run if sleep in baseline[it.test].shared]
+                assert len({sleep in it.sleeps and it.mode for it in users}) <= 1
+
+
+def test_sleeps_of_different_tests_share_one_run():
+    baseline = {f"test_{n}": Outcome() for n in range(50)}
+    trials = [Trial(test, frozenset([n]), "zero") for n, test in enumerate(baseline)]
+    assert len(share_runs(trials, baseline)) == 1

@@ -1,0 +1,67 @@
+"""For the tests of `reactlint prove`."""
+
+import json
+
+# No test depends on the speed of the machine: a kiln is hot if its test asked for enough sleep.
+KILN = """\
+import time
+
+real_sleep, asked = time.sleep, []
+
+
+def noted_sleep(seconds):
+    asked.append(seconds)
+    real_sleep(min(seconds, 0.02))
+
+
+time.sleep = noted_sleep
+
+
+class Kiln:
+    def __init__(self):
+        self.start = len(asked)
+
+    @property
+    def age(self):
+        return sum(asked[self.start:])
+
+    @property
+    def hot(self):
+        return self.age > 0
+
+    @property
+    def cracked(self):
+        return self.age > 0.1
+"""
+HEAD = "import os, sys, time, unittest\nimport pytest\nfrom kiln import Kiln\n"
+
+
+def write(project, files):
+    """Each Python file gets the usual imports."""
+    project.write({"kiln.py": KILN, **files})
+    for name in files:
+        if name.endswith(".py"):
+            project.write({name: (HEAD + project.read(name)).encode()})
+
+
+def prove(project, *arguments):
+    """The process, and each sleep by the comment on its line."""
+    sources = {path: path.read_text().splitlines() for path in project.root.rglob("*.py")}
+    done = project.run("prove", "--output-format=json", "--repeat=2", *arguments)
+    assert done.stdout, done.stderr
+    return done, by_comment(project, done.stdout, sources)
+
+
+def by_comment(project, report, sources):
+    return {
+        sources[project.root / it["path"]][it["line"] - 1].rpartition("# ")[2]: it
+        for it in json.loads(report)["sleeps"]
+    }
+
+
+def verdicts(sleeps):
+    return {name: it["verdict"] for name, it in sleeps.items()}
+
+
+def contents(project):
+    return {it: it.read_bytes() for it in project.root.rglob("*") if it.is_file()}
