@@ -35,6 +35,7 @@ def has_wait_helpers(module: Module) -> bool:
     """Only the project's own word counts: a hook's environment always holds reactlint."""
     return (
         bool(module.project.settings.wait_helpers)
+        or bool(module.project.needed_sleeps)  # `prove` tries the import before it writes.
         or _depends_on_reactlint(module.project, module.folder)
         or reaches(module, "reactlint")
     )

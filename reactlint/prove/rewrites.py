@@ -49,13 +49,11 @@ class Rewrites:
         return kept
 
     def _obstacle(self, judgement: Judgement, helpers: str) -> str:
-        if not self._pytest.has_wait_helpers:
-            return _NO_HELPERS.format(helpers)
         if broken := [it for it in judgement.tests if not self._pytest.baseline[it].passed]:
             return f"{broken[0]} does not pass as it is"
         if not self.sources([judgement])[1]:
             return f"{RULE} has no fix for the code that follows it, or is switched off here"
-        return ""
+        return "" if self._pytest.has_wait_helpers else _NO_HELPERS.format(helpers)
 
     def _culprits(
         self, kept: list[Judgement], failures: dict[str, str]

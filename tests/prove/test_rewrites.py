@@ -1,5 +1,4 @@
 from proving import contents, prove, write
-from support import DEPENDS_ON_REACTLINT
 
 OVEN = """
 class Oven(Kiln):
@@ -34,7 +33,7 @@ def test_idle():
 
 
 def test_only_needed_sleeps_whose_tests_then_pass_are_rewritten(project):
-    write(project, {"pyproject.toml": DEPENDS_ON_REACTLINT, "test_oven.py": OVEN + MORE})
+    write(project, {"test_oven.py": OVEN + MORE})
     done, sleeps = prove(project, "--fix")
     assert sorted(name for name, it in sleeps.items() if it["fixed"]) == ["first", "good"]
     assert "fails with the rewrite" in sleeps["second"]["note"]
@@ -44,7 +43,7 @@ def test_only_needed_sleeps_whose_tests_then_pass_are_rewritten(project):
 
 
 def test_a_diff_writes_nothing(project):
-    write(project, {"pyproject.toml": DEPENDS_ON_REACTLINT, "test_oven.py": OVEN})
+    write(project, {"test_oven.py": OVEN})
     before = contents(project)
     done = project.run("prove", "--diff", "--repeat=1")
     assert done.stdout.startswith("--- a/test_oven.py\n")

@@ -103,9 +103,7 @@ def test_tests_are_found_through_fixtures_helpers_bases_and_parameters(project):
                 return kiln
 
             def glazed():
-                kiln = Kiln()
-                time.sleep(0.01)  # parameter
-                return kiln
+                return fired()
 
             class Base(unittest.TestCase):
                 def setUp(self):
@@ -140,9 +138,10 @@ def test_tests_are_found_through_fixtures_helpers_bases_and_parameters(project):
     write(project, files)
     _, sleeps = prove(project)
     assert verdicts(sleeps) == {
-        **dict.fromkeys(["fixture", "session", "helper", "parameter", "set-up"], NEEDED),
+        **dict.fromkeys(["fixture", "session", "helper", "set-up"], NEEDED),
         **dict.fromkeys(["autouse", "inherited", "beside shared"], SPARE),
     }
+    assert len(sleeps["helper"]["tests"]) == 2
     assert (len(sleeps["fixture"]["tests"]), sleeps["fixture"]["seconds"]) == (3, 0.03)
     assert (len(sleeps["session"]["tests"]), sleeps["session"]["seconds"]) == (2, 0.01)
 
@@ -151,9 +150,9 @@ def test_any_spelling_is_varied(project):
     files = {
         "pyproject.toml": """
             [tool.reactlint]
-            sleep-functions = ["rest"]
+            sleep-functions = ["*.rest"]
             [tool.pytest.ini_options]
-            addopts = "-p anyio.pytest_plugin -p pytest_asyncio.plugin --import-mode=importlib"
+            addopts = "-p anyio.pytest_plugin -p pytest_asyncio.plugin --import-mode=importlib --assert=plain"
         """,
         "test_spellings.py": """
             import asyncio, anyio, trio.testing
