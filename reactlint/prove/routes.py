@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from reactlint.base.files import is_within
@@ -31,10 +32,14 @@ def names_that_reach(sleeps: Iterable[Statement], modules: list[Module]) -> dict
     names: dict[str, set[str]] = defaultdict(set)
     queue = list({lead for line in sleeps for lead in _leads_of(line)})
     seen = set(queue)
+
+    @cache
+    def viewers(home: Module, is_member: bool) -> list[Module]:
+        return [it for it in modules if _can_see(it, home, is_member)]
+
     for lead in queue:
-        for module in modules:
-            if not _is_visible(lead, module):
-                continue
+        is_local = lead.name == EVERY_TEST and _stem(lead.home) != "conftest"
+        for module in [lead.home] if is_local else viewers(lead.home, lead.is_member):
             lines = _mentioning(module, lead.name)
             if lines or lead.is_automatic or module is lead.home:
                 names[module.path].update(() if lead.is_holder else [lead.name])
@@ -47,18 +52,13 @@ def names_that_reach(sleeps: Iterable[Statement], modules: list[Module]) -> dict
     return {path: own | members for path, own in names.items()}
 
 
-def _is_visible(lead: _Lead, module: Module) -> bool:
-    home = lead.home
-    if module is home:
-        return True
-    if lead.name == EVERY_TEST and _stem(home) != "conftest":
-        return False
-    if _stem(home) == "conftest" and is_within(module.path, home.folder):
+def _can_see(module: Module, home: Module, is_member: bool) -> bool:
+    if module is home or (_stem(home) == "conftest" and is_within(module.path, home.folder)):
         return True
     if _stem(home) != "conftest" and not home.project.layout.is_test_file(home.path):
         return True  # It may be a plugin, or be exported again by another module.
     # A base class's test may call what a subclass defines.
-    return _stem(home) in module.words or (lead.is_member and _stem(module) in home.words)
+    return _stem(home) in module.words or (is_member and _stem(module) in home.words)
 
 
 def _stem(module: Module) -> str:

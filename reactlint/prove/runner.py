@@ -53,7 +53,7 @@ class Pytest:
         self._command, self._scratch = command, scratch
         shutil.copytree(probe.__path__[0], scratch / _PACKAGE)
         self.files: dict[str, str] = {}
-        """The file of each chosen test, in the order in which they run."""
+        """The file of each chosen test from the suite's folder, in the order in which they run."""
         self.baseline: dict[str, Outcome] = {}
         self.uncollected: list[Event] = []
         self.has_wait_helpers = False
@@ -64,13 +64,14 @@ class Pytest:
     ) -> Generator[str]:
         """Run the tests that go by these names as they are. It yields once they are collected,
         and after each test."""
+        files = {path: os.path.relpath(path, self._command.folder) for path in names}
         plan = {
-            "names": {path: list(words) for path, words in names.items()},
-            "found": list(names.keys() - named),
+            "names": {files[path]: list(words) for path, words in names.items()},
+            "found": [_as_argument(files[path]) for path in names.keys() - named],
             "wait_helpers": self._command.wait_helpers,
         }
         began = time.monotonic()
-        with closing(self._session(sources, list(names), None, plan)) as session:
+        with closing(self._session(sources, list(files.values()), {}, plan)) as session:
             for step in session:
                 if isinstance(step, tuple):
                     self.baseline[step[0]] = step[1]
@@ -113,18 +114,19 @@ class Pytest:
         self,
         sources: Mapping[str, str],
         files: list[str],
-        trials: dict[str, Trial] | None,
+        trials: dict[str, Trial],
         extra: dict[str, Any],
     ) -> Generator[Event | tuple[str, Outcome]]:
         """What one process collected, and each test with its outcome."""
         command, events = self._command, self._scratch / "events"
         events.write_bytes(b"")
         plan = {
-            "argv": [f"--rootdir={command.folder}", *files, *command.arguments],
+            "argv": ["--rootdir=.", *map(_as_argument, files), *command.arguments],
             "sources": {os.path.realpath(path): text for path, text in sources.items()},
-            "trials": trials and {it.test: (list(it.sleeps), it.mode) for it in trials.values()},
+            "trials": {it.test: (list(it.sleeps), it.mode) for it in trials.values()},
             "events": str(events),
             "cache": str(self._scratch / "cache"),
+            "names": None,
             "found": [],
             "wait_helpers": "",
             **extra,
@@ -151,7 +153,7 @@ class Pytest:
                         self._overhead = max(self._overhead, recorder.overhead)
                         yield finished
                     elif kind == "started":
-                        trial = (trials or {}).get(recorder.test, Trial(recorder.test))
+                        trial = trials.get(recorder.test, Trial(recorder.test))
                         since, limit = time.monotonic(), self._limit(trial)
                     elif kind == "over":
                         since, limit = time.monotonic(), _LIMIT_TO_EXIT
@@ -174,6 +176,11 @@ class Pytest:
             f"pytest {problem} under {self._command.python}; --python names another environment",
             "\n".join(lines[-_LINES_OF_OUTPUT:]),
         )
+
+
+def _as_argument(file: str) -> str:
+    """Relative, as pytest refuses a `[` anywhere in a path; and never like an option."""
+    return os.path.join(os.curdir, file)
 
 
 def _ending(status: int | None, limit: float) -> str:

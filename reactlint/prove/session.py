@@ -129,7 +129,7 @@ def _why_unreached(candidate: Candidate, pytest: Pytest, suite: Suite) -> str:
             return f"its file is not collected: {it['message']}"
     names = {scope.name for scope in candidate.sleep.call.scope.outward() if scope.is_function}
     for test, usual in pytest.baseline.items():
-        name = test.partition("[")[0].rpartition("::")[2]
-        if pytest.files[test] == candidate.path and name in names and not usual.passed:
+        name = test.rpartition("::")[2].partition("[")[0]
+        if test.startswith(f"{file}::") and name in names and not usual.passed:
             return f"{test} {usual.status} as it is: {usual.message}"
     return "no test that ran reached the line"

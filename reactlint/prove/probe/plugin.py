@@ -17,7 +17,7 @@ from .events import Events
 from .sleeps import AS_IS, NAME, Sleeps
 from .sources import substitute
 
-_PLAIN_RUN = {
+_PLAIN_RUN: dict[str, object] = {
     "continue_on_collection_errors": True, "maxfail": 0, "stepwise": False, "lf": False,
     "usepdb": False, "trace": False, "xmlpath": None, "htmlpath": None, "color": "no",
     "numprocesses": 0, "dist": "no", "distload": False, "tx": [], "looponfail": False,
@@ -76,21 +76,21 @@ class Probe:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> Generator[None, Any, None]:
         yield
-        if self._plan["trials"] is None:
+        if self._plan["names"]:
             names = {path: set(words) for path, words in self._plan["names"].items()}
-            items[:] = [it for it in items if _goes_by(it, names.get(str(it.fspath), set()))]
+            items[:] = [it for it in items if _goes_by(it, names.get(_file_of(it), set()))]
         else:
             by_id = {item.nodeid: item for item in items}
             items[:] = [by_id[test] for test in self._plan["trials"] if test in by_id]
 
     def pytest_collection_finish(self, session: Any) -> None:
-        tests = {item.nodeid: str(item.fspath) for item in session.items}
+        tests = {item.nodeid: _file_of(item) for item in session.items}
         has_helpers = _can_import(self._plan["wait_helpers"])
         self._events.send("collected", tests=tests, has_helpers=has_helpers)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
-        self._sleeps.vary(*(self._plan["trials"] or {}).get(item.nodeid, ([], AS_IS)))
+        self._sleeps.vary(*self._plan["trials"].get(item.nodeid, ([], AS_IS)))
         self._events.send("started", test=item.nodeid)
         result = yield
         if result.excinfo is None:
@@ -131,6 +131,10 @@ class Probe:
             self._events.send("outcome", outcome="skipped", message=_message(report))
 
 
+def _file_of(item: Any) -> str:
+    return os.path.relpath(getattr(item, "path", None) or item.fspath, str(item.config.rootpath))
+
+
 def _goes_by(item: Any, names: set[str]) -> bool:
     """Whether it, what it stands in or inherits from, or one of its fixtures has such a name."""
     nodes = [node.name.partition("[")[0] for node in item.listchain()]
@@ -141,10 +145,10 @@ def _goes_by(item: Any, names: set[str]) -> bool:
 def _ignores(session: Any, file: str) -> bool:
     if pytest.__version__.startswith("6."):
         return False
-    paths = (Path(file), *Path(file).parents)
+    path = session.config.rootpath / file
     return any(
         session.gethookproxy(it).pytest_ignore_collect(collection_path=it, config=session.config)
-        for it in paths
+        for it in (path, *path.parents)
         if session.config.rootpath in it.parents
     )
 
