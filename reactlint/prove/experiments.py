@@ -22,7 +22,7 @@ class Experiments:
         self._repeats = max(repeat - 1, 1)
         self.baseline = pytest.baseline
         self.outcomes: dict[Trial, Outcome] = {}
-        """The first of each trial."""
+        """The first of each trial, or its latest failure."""
         self.flaky: dict[str, str] = {}
         """The tests that gave two answers to one question, and how."""
         self.finished: set[int] = set()
@@ -97,22 +97,26 @@ class Experiments:
 
         Every other run is backwards, which shows up a test that fails because of an earlier one.
         """
-        for is_control in (False, True):
-            for turn in range(self._repeats):
-                left = [it for it in trials if it.test not in self.flaky]
-                wanted = list({Trial(it.test) for it in left}) if is_control else left
-                label = (
-                    "Checking that they pass as they are" if is_control else "Repeating failures"
-                )
-                for trial, outcome in self._run(wanted, label, backwards=turn % 2 == 0):
-                    if is_control and not outcome.passed:
-                        self.flaky[trial.test] = f"it also fails as it is: {outcome.message}"
-                    elif not is_control and (outcome.passed or outcome.status == "absent"):
-                        how = "cut" if trial.mode == ZERO else "late"
-                        first = self.outcomes[trial].message
-                        self.flaky[trial.test] = (
-                            f"with a sleep {how}, it fails only at times: {first}"
-                        )
+
+        def is_steady(trial: Trial) -> bool:
+            return trial.test not in self.flaky
+
+        for turn in range(self._repeats):
+            again = list(filter(is_steady, trials))
+            for trial, outcome in self._run(again, "Repeating failures", turn % 2 == 0, is_steady):
+                if outcome.passed or outcome.status == "absent":
+                    how, cause = (
+                        "cut" if trial.mode == ZERO else "late",
+                        self.outcomes[trial].message,
+                    )
+                    self.flaky[trial.test] = f"with a sleep {how}, it fails only at times: {cause}"
+                else:
+                    self.outcomes[trial] = outcome
+        for turn in range(self._repeats):
+            controls = list({Trial(it.test) for it in trials if is_steady(it)})
+            for trial, outcome in self._run(controls, "As they are, again", turn % 2 == 0):
+                if not outcome.passed:
+                    self.flaky[trial.test] = f"it also fails as it is: {outcome.message}"
         self._confirmed |= trials
 
     def _run(

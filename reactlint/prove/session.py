@@ -18,7 +18,7 @@ from reactlint.prove.rewrites import RULE, Rewrites
 from reactlint.prove.runner import Command, Pytest, PytestFailed
 from reactlint.prove.sites import Candidate
 from reactlint.prove.suites import Suite, interpreter_of, suites_in
-from reactlint.prove.verdicts import Judgement, judgement_of
+from reactlint.prove.verdicts import STOPPED, Judgement, judgement_of
 from reactlint.reports.text import counted
 from reactlint.run.fixing import try_to_write, unified_diff
 
@@ -121,12 +121,12 @@ def _batches(candidates: list[Candidate], pytest: Pytest) -> Iterator[set[int]]:
 
 def _why_unreached(candidate: Candidate, pytest: Pytest, suite: Suite) -> str:
     """What became of the test, or else the file, that the sleep stands in."""
-    if len(pytest.baseline) < len(pytest.files) or (suite.names and not pytest.start_up):
-        return "the experiments were stopped"
     file = shown_path(candidate.path, suite.folder)
     for it in pytest.uncollected:
         if it["node"] == file:
             return f"its file is not collected: {it['message']}"
+    if len(pytest.baseline) < len(pytest.files) or (suite.names and not pytest.start_up):
+        return STOPPED
     names = {scope.name for scope in candidate.sleep.call.scope.outward() if scope.is_function}
     for test, usual in pytest.baseline.items():
         name = test.rpartition("::")[2].partition("[")[0]

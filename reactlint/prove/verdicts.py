@@ -8,6 +8,8 @@ from reactlint.prove.experiments import Experiments
 from reactlint.prove.probe.sleeps import LATE, ZERO
 from reactlint.prove.sites import Candidate
 
+STOPPED = "the experiments were stopped"
+
 
 class Verdict(StrEnum):
     """In the order in which to deal with them."""
@@ -63,7 +65,7 @@ def judgement_of(candidate: Candidate, found: Experiments, if_unreached: str) ->
     if flaky := next((test for test in usable if test in found.flaky), None):
         return result(Verdict.NOT_JUDGED, flaky, found.flaky[flaky])
     if sleep not in found.finished:
-        return result(Verdict.NOT_JUDGED, "", "the experiments were stopped")
+        return result(Verdict.NOT_JUDGED, "", STOPPED)
     failures = [it for mode in (LATE, ZERO) for it in found.failures(sleep, mode)]
     if lone := next((it for it in failures if len(it.sleeps) == 1), None):
         return result(Verdict.NOT_JUDGED, lone.test, "its failure could not be confirmed")

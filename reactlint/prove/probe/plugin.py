@@ -165,5 +165,8 @@ def _message(report: Any) -> str:
     if isinstance(cause, tuple):
         return str(cause[2])
     crash = getattr(cause, "reprcrash", None)
-    lines = str(cause).strip().splitlines()
-    return str(crash.message) if crash else "".join(lines[-1:]).lstrip("E").strip()
+    # Twisted's failures come as a whole traceback.
+    if crash and "Traceback (most recent call last)" not in crash.message:
+        return str(crash.message)
+    lines = str(crash.message if crash else cause).strip().splitlines()
+    return "".join(lines[-1:]).replace("E   ", "", 1)
