@@ -30,6 +30,7 @@ _FIRST_LIMIT = 60
 _LIMIT_BETWEEN_TESTS = 120
 _LIMIT_TO_EXIT = 2
 _SLACK, _SLOWDOWN = 5, 3
+_INTERNAL_OR_USAGE_ERROR = (3, 4)
 _POLL = 0.05
 _LINES_OF_OUTPUT = 12
 
@@ -62,8 +63,10 @@ class Pytest:
     def survey(
         self, sources: Mapping[str, str], names: Mapping[str, set[str]], named: set[str]
     ) -> Generator[str]:
-        """Run the tests that go by these names as they are. It yields once they are collected,
-        and after each test."""
+        """Run the tests that go by these names, as they are.
+
+        It yields once they are collected, and after each test.
+        """
         files = {path: os.path.relpath(path, self._command.folder) for path in names}
         plan = {
             "names": {files[path]: list(words) for path, words in names.items()},
@@ -161,7 +164,7 @@ class Pytest:
             recorder.outcome.spoil("failed", _ending(status, limit))
             recorder.outcome.seconds = time.monotonic() - since
             yield recorder.test, recorder.outcome
-        elif not has_collected:
+        elif not has_collected or status in _INTERNAL_OR_USAGE_ERROR:
             raise self._failure("hung" if status is None else "cannot run")
 
     def _limit(self, trial: Trial) -> float:

@@ -64,6 +64,7 @@ def test_the_report_prints_what_tests_say_as_plain_text(project):
     [
         ({}, ["--python", "nowhere"], "--python: nowhere is not a program"),
         ({}, ["--", "--no-such-option"], "unrecognized arguments: --no-such-option"),
+        ({}, ["--", "-k", "and"], "Wrong expression passed to '-k'"),
         ({}, ["--diff", "--output-format=json"], "--diff cannot be used with"),
         ({"conftest.py": "import missing"}, [], "No module named 'missing'"),
         ({"test_a.py": "import missing\n" + SPARE}, [], "cannot collect test_a.py"),

@@ -33,7 +33,7 @@ def main() -> None:
     substitute(plan["sources"])
     sys.argv[:] = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *plan["argv"]]
     try:
-        pytest.main(plan["argv"], plugins=[Probe(plan, events, sleeps)])
+        sys.exit(pytest.main(plan["argv"], plugins=[Probe(plan, events, sleeps)]))
     finally:
         events.send("over")
 
