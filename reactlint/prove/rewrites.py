@@ -17,8 +17,8 @@ from reactlint.syntax.outline import read_module
 RULE = "RL201"
 
 _NO_HELPERS = (
-    "the tests' environment cannot import {}; install reactlint there, or run "
-    "`reactlint vendor tests/waits` and set `wait-helpers`"
+    "the tests cannot import {}; install reactlint in their environment, or run "
+    "`reactlint vendor FOLDER` and set `wait-helpers`, with the copy on pytest's `pythonpath`"
 )
 
 

@@ -17,10 +17,10 @@ from reactlint.prove.process import started
 from reactlint.prove.trials import Event, Outcome, Recorder, Trial
 
 _PACKAGE = "_reactlint_probe"
-# The import path ends up as that of `python -m pytest`.
+# The import path ends up as that of `python -m pytest`; a final slash marks what that adds.
 _BOOTSTRAP = f"""\
 import os, sys
-sys.path[:] = [os.path.dirname(sys.argv[1]), *(it or os.getcwd() for it in sys.path)]
+sys.path[:] = [os.path.dirname(sys.argv[1]), *(it or os.getcwd() + os.sep for it in sys.path)]
 import {_PACKAGE}
 del sys.path[0]
 from {_PACKAGE}.plugin import main

@@ -93,6 +93,8 @@ class Session:
                 advance()
 
     def _keep(self, suite: Suite, files: dict[str, bytes], done: list[Judgement]) -> None:
+        for it in done if self._request.diff else ():
+            it.note = "the diff rewrites it"
         for path, after in sorted(files.items()):
             if self._request.diff:
                 self.diff += unified_diff(path, suite.originals[path], after)

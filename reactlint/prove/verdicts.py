@@ -64,15 +64,14 @@ def judgement_of(candidate: Candidate, found: Experiments, if_unreached: str) ->
         return result(Verdict.NOT_JUDGED, real[0], f"{usual.status} as it is: {usual.message}")
     if flaky := next((test for test in usable if test in found.flaky), None):
         return result(Verdict.NOT_JUDGED, flaky, found.flaky[flaky])
-    if sleep not in found.finished:
-        return result(Verdict.NOT_JUDGED, "", STOPPED)
     failures = [it for mode in (LATE, ZERO) for it in found.failures(sleep, mode)]
     if lone := next((it for it in failures if len(it.sleeps) == 1), None):
-        return result(Verdict.NOT_JUDGED, lone.test, "its failure could not be confirmed")
-    cuts = (
-        it for trial, it in found.outcomes.items() if trial.mode == ZERO and sleep in trial.sleeps
-    )
-    if not any(sleep in it.reached for it in cuts):
+        cause = found.outcomes[lone].message
+        return result(Verdict.NOT_JUDGED, lone.test, f"a failure was not confirmed: {cause}")
+    cuts = [it for it in found.outcomes if it.mode == ZERO and sleep in it.sleeps]
+    if {it.test for it in cuts} != set(usable) or (failures and sleep not in found.finished):
+        return result(Verdict.NOT_JUDGED, "", STOPPED)
+    if not any(sleep in found.outcomes[it].reached for it in cuts):
         return result(Verdict.NOT_JUDGED, usable[0], "it reaches the line only at times")
     return result(Verdict.PASSES_WITHOUT, "", "", "; ".join(_caveats(sleep, found, real)))
 

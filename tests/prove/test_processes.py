@@ -23,6 +23,9 @@ def hang():
         file.write(f"{os.getpid()} {child.pid} ")
     threading.Event().wait()
 
+def test_idle():
+    time.sleep(0.01)  # spare
+
 def test_hangs():
     kiln = Kiln()
     time.sleep(0.01)  # hang
@@ -60,7 +63,7 @@ def test_after():
     _, sleeps = prove(project, "--timeout=1")
     assert verdicts(sleeps) == {
         "hang": "needs-the-wait", "exit": "needs-the-wait",
-        "crash": "not-judged", "after": "passes-without",
+        "crash": "not-judged", "after": "passes-without", "spare": "passes-without",
     }  # fmt: skip
     assert "hung" in sleeps["hang"]["detail"]
     assert "ended the pytest process" in sleeps["crash"]["detail"]
@@ -85,4 +88,5 @@ def test_stopping_it_leaves_no_process_and_no_changed_file(project, name):
     assert contents(project) == before
     if name == "SIGINT":
         assert process.returncode == 130
-        assert json.loads(output)["sleeps"][0]["detail"] == "the experiments were stopped"
+        found = [(it["verdict"], it["detail"]) for it in json.loads(output)["sleeps"]]
+        assert found == [("passes-without", ""), ("not-judged", "the experiments were stopped")]

@@ -51,9 +51,10 @@ def test_a_diff_writes_nothing(project):
     assert contents(project) == before
 
 
-def test_nothing_is_written_that_would_not_import(project):
+def test_nothing_is_written_that_plain_pytest_could_not_import(project):
     settings = '[tool.reactlint]\nwait-helpers = "tests.waits"\n'
-    write(project, {"pyproject.toml": settings, "test_oven.py": OVEN})
+    write(project, {"pyproject.toml": settings, "tests/test_oven.py": OVEN})
+    assert project.run("vendor", "tests/waits").returncode == 0
     before = contents(project)
     _, sleeps = prove(project, "--fix")
     assert "cannot import tests.waits" in sleeps["good"]["note"]

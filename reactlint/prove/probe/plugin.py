@@ -41,6 +41,7 @@ def main() -> None:
 class Probe:
     def __init__(self, plan: dict[str, Any], events: Events, sleeps: Sleeps) -> None:
         self._plan, self._events, self._sleeps = plan, events, sleeps
+        self._working_folder = os.getcwd() + os.sep
         self._shared: dict[Any, int] = {}
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -85,7 +86,7 @@ class Probe:
 
     def pytest_collection_finish(self, session: Any) -> None:
         tests = {item.nodeid: _file_of(item) for item in session.items}
-        has_helpers = _can_import(self._plan["wait_helpers"])
+        has_helpers = _can_import(self._plan["wait_helpers"], self._working_folder)
         self._events.send("collected", tests=tests, has_helpers=has_helpers)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -153,11 +154,16 @@ def _ignores(session: Any, file: str) -> bool:
     )
 
 
-def _can_import(name: str) -> bool:
+def _can_import(name: str, working_folder: str) -> bool:
+    """Also under plain `pytest`, which leaves the working folder off the path."""
+    path = sys.path[:]
+    sys.path[:] = [it for it in path if it != working_folder]
     try:
         return bool(name and find_spec(name))
     except ImportError:
         return False
+    finally:
+        sys.path[:] = path
 
 
 def _message(report: Any) -> str:
