@@ -26,6 +26,11 @@ def hang():
 def test_idle():
     time.sleep(0.01)  # spare
 
+def test_exits():
+    kiln = Kiln()
+    time.sleep(0.01)  # exit
+    kiln.hot or os._exit(0)
+
 def test_hangs():
     kiln = Kiln()
     time.sleep(0.01)  # hang
@@ -47,11 +52,6 @@ def is_over(pid):
 
 def test_a_hang_or_a_crash_costs_no_other_verdict(project):
     crashes = """
-def test_exits():
-    kiln = Kiln()
-    time.sleep(0.01)  # exit
-    kiln.hot or os._exit(0)
-
 def test_always_crashes():
     time.sleep(0.01)  # crash
     os.kill(os.getpid(), signal.SIGKILL)
@@ -88,5 +88,7 @@ def test_stopping_it_leaves_no_process_and_no_changed_file(project, name):
     assert contents(project) == before
     if name == "SIGINT":
         assert process.returncode == 130
-        found = [(it["verdict"], it["detail"]) for it in json.loads(output)["sleeps"]]
-        assert found == [("passes-without", ""), ("not-judged", "the experiments were stopped")]
+        idle, exits, hangs = json.loads(output)["sleeps"]
+        assert idle["verdict"] == "passes-without"
+        assert exits["detail"].startswith("a failure was not confirmed")
+        assert hangs["detail"] == "the experiments were stopped"
