@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import psutil
 
 _SECONDS_TO_TIDY_UP = 2
+_SECONDS_BETWEEN_LOOKS = 0.2
 # It leads the process group, and ends it when its input closes: also if reactlint is killed.
 _GUARD = "import os; os.read(0, 1); os.killpg(0, 9)"
 
@@ -19,22 +21,26 @@ class Child:
     def __init__(self, process: subprocess.Popen[bytes]) -> None:
         self._process, self._root = process, psutil.Process(process.pid)
         self._descendants: set[psutil.Process] = set()
+        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
 
     def status(self, seconds: float) -> int | None:
         """Its exit status, if it ends within that time."""
-        self._look_for_descendants()
+        if time.monotonic() > self._next_look:
+            self._look_for_descendants()
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(seconds)
         return self._process.returncode
 
     def _look_for_descendants(self) -> None:
         """Those that leave the group can be traced only while their parents live."""
+        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         with suppress(psutil.Error):
             self._descendants.update(self._root.children(recursive=True))
 
     def end(self) -> None:
         """An interrupt comes first, so that fixtures can stop what they have started."""
         try:
+            self._look_for_descendants()
             if self.status(0) is None and os.name == "posix":
                 self._process.send_signal(signal.SIGINT)
                 self.status(_SECONDS_TO_TIDY_UP)

@@ -77,7 +77,7 @@ def test_what_stops_pytest_is_named(project, files, arguments, cause):
     assert cause in done.stderr
 
 
-def test_the_projects_environment_is_used_and_sees_none_of_reactlints(project):
+def test_the_projects_environment_is_used_and_sees_no_package_of_reactlints(project):
     write(project, {"test_a.py": SPARE})
     venv.create(project.root / ".venv", symlinks=True)
     done = project.run("prove")

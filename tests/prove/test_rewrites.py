@@ -15,15 +15,19 @@ def test_ready():
     assert oven.ready
 """
 MORE = """
-def test_needs_the_time_too():
+@pytest.fixture
+def baked():
+    ovens = []
+    yield lambda: ovens.append(Oven()) or ovens[-1]
+    assert all(it.age for it in ovens)
+
+def test_needs_the_time_too(baked):
     first = Oven()
     time.sleep(0.01)  # first
     assert first.ready
-    second = Oven()
+    second = baked()
     time.sleep(0.01)  # second
     assert second.ready
-    print("later")
-    assert second.age
 
 def test_idle():
     oven = Oven()

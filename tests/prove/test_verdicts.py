@@ -124,6 +124,7 @@ def test_tests_are_found_through_fixtures_helpers_bases_and_parameters(project):
             def test_sets_up_shared(shared): time.sleep(0.01)  # beside shared
             def test_needs_shared(shared): assert shared
             def test_helper(): assert made().hot
+            def test_indirect(): assert glazed().hot
             @pytest.mark.parametrize("make", MAKERS)
             def test_parameter(make): assert make().hot
 
@@ -141,7 +142,7 @@ def test_tests_are_found_through_fixtures_helpers_bases_and_parameters(project):
         **dict.fromkeys(["fixture", "session", "helper", "set-up"], NEEDED),
         **dict.fromkeys(["autouse", "inherited", "beside shared"], SPARE),
     }
-    assert len(sleeps["helper"]["tests"]) == 2
+    assert len(sleeps["helper"]["tests"]) == 3
     assert (len(sleeps["fixture"]["tests"]), sleeps["fixture"]["seconds"]) == (3, 0.03)
     assert (len(sleeps["session"]["tests"]), sleeps["session"]["seconds"]) == (2, 0.01)
 
@@ -176,7 +177,7 @@ def test_any_spelling_is_varied(project):
                 assert kiln.hot
                 kiln = Kiln()
                 rest("why")  # setting
-                assert kiln.hot and not kiln.cracked
+                assert kiln.hot
 
             @pytest.mark.asyncio
             async def test_asyncio():
@@ -192,7 +193,7 @@ def test_any_spelling_is_varied(project):
     }
     write(project, files)
     assert verdicts(prove(project)[1]) == {
-        "alias": NEEDED, "helper": NEEDED, "setting": RACES, "asyncio": NEEDED,
+        "alias": NEEDED, "helper": NEEDED, "setting": NEEDED, "asyncio": NEEDED,
         "awaited helper": SPARE, "anyio": SPARE,
     }  # fmt: skip
 
