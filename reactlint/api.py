@@ -26,11 +26,11 @@ from reactlint.analysis.handlers import (
 )
 from reactlint.analysis.helpers import helper_behind
 from reactlint.analysis.patches import patch_at
-from reactlint.analysis.polls import in_poll, poll_at
+from reactlint.analysis.polls import in_poll, is_fixed_wait, poll_at
 from reactlint.analysis.references import references
 from reactlint.analysis.roles import Role, in_cleanup, in_test_flow, is_shared, role_of
 from reactlint.analysis.set_up import set_up_of
-from reactlint.analysis.sleeps import Sleep, is_fixed_wait, sleep_at, sleeps_in
+from reactlint.analysis.sleeps import Sleep, sleep_at, sleeps_in
 from reactlint.analysis.spawns import Runner, Spawn, spawn_at, spawns_in
 from reactlint.analysis.streams import Stream, stream_of, subscription_at
 from reactlint.analysis.timeline import Step, steps_of

@@ -8,7 +8,8 @@ import libcst as cst
 from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.clocks import reads_the_clock
 from reactlint.analysis.references import references
-from reactlint.analysis.sleeps import sleeps_in
+from reactlint.analysis.roles import in_test_flow
+from reactlint.analysis.sleeps import Sleep, sleeps_in
 from reactlint.base.query import query
 from reactlint.inference import Value, called_name, callee_of, constant
 from reactlint.inference.collection import is_test
@@ -156,3 +157,9 @@ def _uses_of_argument(callee: Value, call: Site[cst.Call], given: Site[Any]) -> 
         for position, parameter in enumerate(parameters, -1 if callee.bound else 0):
             if argument(call, position, parameter.name) == given:
                 yield from flow.uses_of(parameter.name, function)
+
+
+def is_fixed_wait(sleep: Sleep) -> bool:
+    """Real time that the test flow spends outside any poll."""
+    line = sleep.call.statement
+    return sleep.seconds != 0 and not in_poll(line) and in_test_flow(line) and not sleep.is_virtual

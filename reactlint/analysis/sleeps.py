@@ -7,9 +7,8 @@ import libcst as cst
 
 from reactlint.analysis.clocks import has_virtual_loop
 from reactlint.analysis.helpers import is_test_support
-from reactlint.analysis.polls import in_poll
 from reactlint.analysis.reach import closure_of, starts_of
-from reactlint.analysis.roles import in_test_flow, is_shared
+from reactlint.analysis.roles import is_shared
 from reactlint.analysis.set_up import set_up_of
 from reactlint.base.query import query
 from reactlint.inference import Kind, Value, callee_of, constant, is_instance, is_named, value_of
@@ -158,12 +157,6 @@ def _is_waited_out(call: Site[cst.Call]) -> bool:
     if piped:
         return piped.is_dropped and (piped.is_awaited or last_name(piped.node) == "run")
     return call.is_awaited or call.statement.keyword == "return"
-
-
-def is_fixed_wait(sleep: Sleep) -> bool:
-    """Real time that the test flow spends outside any poll."""
-    line = sleep.call.statement
-    return sleep.seconds != 0 and not in_poll(line) and in_test_flow(line) and not sleep.is_virtual
 
 
 def sleeps_in(statement: Statement) -> list[Sleep]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from reactlint.analysis.sleeps import Sleep, is_fixed_wait, sleep_words, sleeps_in
+from reactlint.analysis.polls import is_fixed_wait
+from reactlint.analysis.sleeps import Sleep, sleep_words, sleeps_in
 from reactlint.inference import callee_of
 from reactlint.prove.probe.sleeps import NAME
 from reactlint.syntax.tree import Module

@@ -81,7 +81,7 @@ def test_stopping_it_leaves_no_process_and_no_changed_file(project, name):
         stdout=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        until(lambda: pids(project), timeout=100).wait()
+        until(lambda: pids(project) or process.poll(), timeout=100).wait()
         process.send_signal(signal.Signals[name])
         output = process.communicate()[0]
     until(lambda: all(map(is_over, pids(project)))).wait()
