@@ -11,7 +11,7 @@ import click
 import reactlint
 from reactlint.base.errors import ReactlintError
 from reactlint.base.files import write_atomically
-from reactlint.config.layout import Layouts
+from reactlint.config.layout import Layout, Layouts
 from reactlint.config.settings import Options
 from reactlint.reports.text import counted, printable
 
@@ -49,10 +49,19 @@ def _package_name(folder: Path) -> str:
     parts = folder.relative_to(layout.root).parts or (folder.name,)
     if parts[0] == "src" and len(parts) > 1:
         parts = parts[1:]
+    elif len(parts) > 1 and _is_only_on_the_path_itself(folder.parent, layout):
+        parts = parts[-1:]
     for part in parts:
         if not part.isidentifier() or keyword.iskeyword(part):
             raise ReactlintError(f"`{part}` cannot be imported; choose a folder like tests/waits")
     return ".".join(parts)
+
+
+def _is_only_on_the_path_itself(parent: Path, layout: Layout) -> bool:
+    """pytest puts a folder of tests that is no package on `sys.path`, and not the one above it."""
+    has_tests = (parent / "conftest.py").exists() or any(parent.glob("test_*.py"))
+    is_root_on_it = layout.pytest.pythonpath or Path(layout.root, "conftest.py").exists()
+    return has_tests and not (parent / "__init__.py").exists() and not is_root_on_it
 
 
 def _stamped(name: str, source: bytes) -> bytes:

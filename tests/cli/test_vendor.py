@@ -94,3 +94,12 @@ def test_a_bad_folder_is_refused_and_nothing_changes(project, files, folder, mes
     done = project.run("vendor", "--force", folder)
     assert (done.returncode, done.stdout, files_of(project)) == (2, "", before)
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("marker", ["tests/__init__.py", "conftest.py", "tests/conftest.py"])
+def test_plain_pytest_can_import_the_advised_name(project, marker):
+    project.write({marker: "", "tests/test_a.py": ""})
+    name = project.run("vendor", "tests/waits").stdout.split('"')[1]
+    project.write({"tests/test_a.py": f"from {name} import until\ndef test_a(): assert until\n"})
+    command = [sys.executable, "-P", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    assert subprocess.run(command, cwd=project.root, capture_output=True).returncode == 0
