@@ -32,8 +32,15 @@ def escaping_checks(function: Scope | None, callback: Site[Any]) -> list[Check]:
         if not check.only_narrows_a_type
         and not _always_holds(check)
         and not _guards_a_fake(check)
-        and not any(handler.catches(check) for handler in handlers_around(check.statement))
+        and not _is_caught(check)
     ]
+
+
+def _is_caught(check: Check) -> bool:
+    """Here, or in the helper that makes it."""
+    inner = check.behind if check.style is Style.HELPER else None
+    is_here = any(handler.catches(check) for handler in handlers_around(check.statement))
+    return is_here or (inner is not None and _is_caught(inner))
 
 
 def _always_holds(check: Check) -> bool:

@@ -25,6 +25,7 @@ _UNDERSTOOD = PROPERTIES.union(
 _TRANSPARENT_LIBRARIES = (
     "pytest", "unittest", "typing", "functools", "tenacity", "backoff", "stamina", "async_lru",
     "freezegun", "time_machine", "typeguard", "beartype", "pydantic", "opentelemetry",
+    "pytest_asyncio", "typing_extensions",
 )  # fmt: skip
 
 
@@ -44,7 +45,10 @@ def defined(scope: Scope, frame: Frame | None) -> Value:
 
 
 def _is_transparent(decorator: Value) -> bool:
-    return decorator.kind is Kind.EXTERNAL and decorator.name.startswith(_TRANSPARENT_LIBRARIES)
+    return (
+        decorator.kind is Kind.EXTERNAL
+        and decorator.name.partition(".")[0] in _TRANSPARENT_LIBRARIES
+    )
 
 
 def _decorate(function: Value, site: Site[Any]) -> Value:

@@ -15,6 +15,7 @@ from reactlint.api import (
     constant,
     expected_by,
     flow,
+    is_test,
     last_name,
     marks_of,
     references,
@@ -34,7 +35,21 @@ _ITS_CATEGORIES = ("builtins.RuntimeWarning", "builtins.Warning")
 
 def is_dropped_on_purpose(call: Site[cst.Call]) -> bool:
     """To see Python's warning, to show that nothing is awaited, or because the call must raise."""
-    return _must_raise_at_once(call) or _expects_the_warning(call) or _is_proved_unawaited(call)
+    return (
+        _is_a_test_run_by_hand(call)
+        or _must_raise_at_once(call)
+        or _expects_the_warning(call)
+        or _is_proved_unawaited(call)
+    )
+
+
+def _is_a_test_run_by_hand(call: Site[cst.Call]) -> bool:
+    """As under `if __name__ == "__main__"`. pytest still runs that test itself."""
+    function = callee_of(call).function
+    if function is None or not is_test(function) or is_test(call.scope):
+        return False
+    callers = references(call.scope) if call.scope.is_function else []
+    return not any(caller.scope.is_function for caller in callers)
 
 
 def _must_raise_at_once(call: Site[cst.Call]) -> bool:

@@ -44,7 +44,11 @@ def _is_idle(line: Statement, produced: set[str]) -> bool:
         return flow.skips(line) or only_logs(step) or bool(sleeps_in(line))
     match line.node:
         case cst.Return(value=value):
-            return value is None or Site(value, line).is_literal
+            given = Site(value, line) if value else None
+            is_a_code = isinstance(value, cst.BaseString) and constant(given) != ""
+            return given is None or (
+                given.is_literal and not (is_a_code and not is_test(line.scope))
+            )
         case cst.Assign(targets=targets, value=value):
             names = line.binds
             # In an item or an attribute, or as a code, the failure is on record.

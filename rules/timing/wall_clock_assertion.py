@@ -130,6 +130,8 @@ def _bound_of(claim: Claim) -> _Bound | None:
     if len(readings) != 2 or readings[0][1] != -readings[1][1] or all(it == 0 for it, _ in limits):
         return None
     (start, _), (end, weight) = readings
+    if start == end:
+        return None  # Two items of one list: which is the later is out of sight.
     if is_approximate:
         return _Bound(start, end, True, _tolerance(claim))
     per_second = weight * (1e9 if last_name(end.node).endswith("_ns") else 1)

@@ -45,7 +45,7 @@ def test_no_rule_reports_the_copy(project, copy):
     [("tests", "waits", "tests.waits"), (".", "src/shop/waits/", "shop.waits"), (".", "w", "w")],
 )
 def test_the_name_is_counted_from_the_projects_root(project, start, folder, name):
-    done = project.write({"tests/test_a.py": ""}).run("vendor", folder, folder=start)
+    done = project.write({"tests/__init__.py": ""}).run("vendor", folder, folder=start)
     assert done.stdout == f'wait-helpers = "{name}"\n'
 
 
