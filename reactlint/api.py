@@ -39,6 +39,7 @@ from reactlint.authoring import ready_screens as screens
 from reactlint.authoring.edits import replace
 from reactlint.authoring.rule import Fault, Rewrite, rule
 from reactlint.authoring.screens import Screen, keywords, words
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.config.settings import Store, read_stores
 from reactlint.inference import (
@@ -128,6 +129,7 @@ __all__ = [
     "is_test",
     "keywords",
     "last_name",
+    "limits",
     "lineage",
     "marks_of",
     "member",

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from itertools import count
 from typing import Any, NamedTuple
 
 import libcst as cst
 
 from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.helpers import is_test_support
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import called_name, callee_of, constant, is_named, value_of
 from reactlint.syntax.nodes import dotted, last_name, literal_value
@@ -18,7 +20,6 @@ STREAM_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
 WAIT_HELPERS = ("until", "eventually", "consistently")
 RAISES = ("raises", "assertRaises", "assertRaisesRegex", "RaisesGroup")
 _EXITS = ("sys.exit", "os._exit", "builtins.exit", "pytest.exit")
-_MAX_LINKS = 8
 
 
 class Style(Enum):
@@ -66,7 +67,7 @@ def stream_check(site: Site[Any]) -> StreamCheck | None:
     """For the last call of `should(x).within(1).emit()` or of `x.should().emit()`."""
     terminal = last_name(site.node) if last_name(site.node) in STREAM_TERMINALS else ""
     link = receiver(site) if terminal and type(site.node) is cst.Call else site
-    for _ in range(_MAX_LINKS):
+    for _ in limits.TRAIL.first(count()):
         if link and type(link.node) is cst.Name:
             link = value_of(link).site
         if link is None or type(link.node) is not cst.Call:

@@ -12,6 +12,7 @@ ELEMENTS = Limit(8, "items in one literal")
 LIST_USES = Limit(30, "uses of one list")
 TRAIL = Limit(30, "attributes and calls in one chain")
 TERMS = Limit(6, "operations in one constant")
+ELAPSED = Limit(8, "operations in one elapsed time")
 # Looking further would make a huge function cost more than its size.
 HORIZON = Limit(150, "statements or operators in a row")
 HELPERS = Limit(4, "nested helpers")

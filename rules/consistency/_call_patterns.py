@@ -17,12 +17,12 @@ from reactlint.api import (
     constant,
     flow,
     last_name,
+    limits,
     value_of,
     vocabulary,
 )
 
 _WILDCARD = re.compile(r"[*?]|\[.*?\]")
-_MAX_NESTING = 5
 
 
 class Match(IntEnum):
@@ -76,7 +76,7 @@ def _has_argument(
     """The nearest call that gives a keyword decides."""
     is_any, is_unsure = pattern.keyword == "*", False
     for call in calls:
-        given = list(_options(call, option_keys, "", _MAX_NESTING))
+        given = list(_options(call, option_keys, "", 1))
         found = [
             _has_value(site, pattern.values)
             for name, site in given
@@ -129,9 +129,9 @@ def _options(
         if not (is_spread or is_object or _is_one_of(path, option_keys)):
             continue
         has_parts = is_object or value.kind is Kind.COLLECTION or _is_made_by_dict(value)
-        made = value.site if has_parts and depth else None
+        made = value.site if has_parts and not limits.CALLS.is_passed_by(depth) else None
         if made:
-            yield from _options(made, option_keys, within if is_spread else path, depth - 1)
+            yield from _options(made, option_keys, within if is_spread else path, depth + 1)
         is_whole = not _is_changed(given) if made else constant(given) is not NOT_CONSTANT
         if not is_whole and (is_spread or path in option_keys):
             yield "", None

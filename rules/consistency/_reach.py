@@ -4,12 +4,11 @@ import fnmatch
 import re
 from collections.abc import Iterable
 
-from reactlint.api import Module, Scope, Statement, Store, query, screens, steps_of
+from reactlint.api import Module, Scope, Statement, Store, limits, query, screens, steps_of
 
 from ._call_patterns import longest_literal, split
 from ._stores import built_in_stores, is_client_source, packages_of
 
-_MAX_CALLERS = 3
 _CALLED_OR_SET = re.compile(r"\w++(?=\s*[(=])")
 
 
@@ -79,7 +78,7 @@ def _leading_to(module: Module, patterns: Iterable[str]) -> frozenset[str]:
 def _users(home: Module, glob: str) -> frozenset[str]:
     """The words that match, the functions that hold one, and their callers in this module."""
     found = latest = home.with_aliases(fnmatch.filter(home.words, glob))
-    for _ in range(_MAX_CALLERS):
+    for _ in range(limits.HELPERS.size):
         latest = frozenset(map(_called_as, users_of(home, latest))) - found
         found |= latest
     return found

@@ -4,11 +4,10 @@ from typing import Any, NamedTuple
 
 import libcst as cst
 
-from reactlint.api import Site, Value, query, value_of
+from reactlint.api import Site, Value, limits, query, value_of
 
 from ._stores import is_client_source
 
-_MAX_LINKS = 30
 _GIVE_THEIR_RECEIVER = ("__enter__", "__aenter__", "__await__")
 
 
@@ -26,7 +25,7 @@ def route_to(expression: Site[Any]) -> list[Link]:
     links: list[Link] = []
     value: Value | None = value_of(expression)
     spelt: Site[Any] | None = expression
-    while value and len(links) < _MAX_LINKS:
+    while value and not limits.TRAIL.is_passed_by(len(links) + 1):
         site, step, base = value.site, value.step, value.base
         if site and is_client_source(site.module):
             site = _way_in(site) or (spelt and spelt.without_await)

@@ -20,6 +20,7 @@ from reactlint.api import (
     has_fake_clock,
     in_poll,
     last_name,
+    limits,
     marks_of,
     reads_the_clock,
     receiver,
@@ -36,7 +37,6 @@ _TRANSPARENT = ("total_seconds", "round", "int", "float", "abs")
 _COMPARISONS = ("<", ">", "approx", "Less", "Greater", "Almost")
 _CLOCKS = ("time", "monotonic", "perf_counter", "current_time", "now", "default_timer")
 _UNITS = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1, "milliseconds": 0.001}
-_MAX_DEPTH = 8
 
 
 def _assertions_near_a_clock(module: Module) -> Iterator[Statement]:
@@ -122,12 +122,12 @@ def _bound_of(claim: Claim) -> _Bound | None:
     sign = claim.relation.direction or int(is_approximate)
     if claim.other is None or not sign:
         return None
-    terms = [*_terms(claim.subject, sign, _MAX_DEPTH), *_terms(claim.other, -sign, _MAX_DEPTH)]
+    terms = [*_terms(claim.subject, sign, 1), *_terms(claim.other, -sign, 1)]
     readings = sorted(
         (it for it in terms if reads_the_clock(it[0])), key=lambda it: it[0].statement.index
     )
-    limits = [(_amount(site), weight) for site, weight in terms if not reads_the_clock(site)]
-    if len(readings) != 2 or readings[0][1] != -readings[1][1] or all(it == 0 for it, _ in limits):
+    amounts = [(_amount(site), weight) for site, weight in terms if not reads_the_clock(site)]
+    if len(readings) != 2 or readings[0][1] != -readings[1][1] or all(it == 0 for it, _ in amounts):
         return None
     (start, _), (end, weight) = readings
     if start == end:
@@ -135,9 +135,9 @@ def _bound_of(claim: Claim) -> _Bound | None:
     if is_approximate:
         return _Bound(start, end, True, _tolerance(claim))
     per_second = weight * (1e9 if last_name(end.node).endswith("_ns") else 1)
-    known = [amount * factor for amount, factor in limits if amount is not None]
+    known = [amount * factor for amount, factor in amounts if amount is not None]
     return _Bound(
-        start, end, weight > 0, -sum(known) / per_second if len(known) == len(limits) else None
+        start, end, weight > 0, -sum(known) / per_second if len(known) == len(amounts) else None
     )
 
 
@@ -165,18 +165,18 @@ def _amount(site: Site[Any]) -> float | None:
 def _terms(site: Site[Any], weight: float, depth: int) -> Iterator[tuple[Site[Any], float]]:
     """The parts of a sum, with their weights, through variables, helpers and tuples."""
     made = value_of(site).site or site
-    match made.node if depth and _amount(made) is None else None:
+    match made.node if _amount(made) is None and not limits.ELAPSED.is_passed_by(depth) else None:
         case cst.BinaryOperation(left, cst.Add() | cst.Subtract() as operator, right):
-            yield from _terms(made.at(left), weight, depth - 1)
+            yield from _terms(made.at(left), weight, depth + 1)
             yield from _terms(
-                made.at(right), weight if type(operator) is cst.Add else -weight, depth - 1
+                made.at(right), weight if type(operator) is cst.Add else -weight, depth + 1
             )
         case cst.BinaryOperation(left, cst.Multiply() | cst.Divide() as operator, right) if (
             factor := _amount(made.at(right))
         ):
             scaled = weight * factor if type(operator) is cst.Multiply else weight / factor
-            yield from _terms(made.at(left), scaled, depth - 1)
+            yield from _terms(made.at(left), scaled, depth + 1)
         case cst.Call() if last_name(made.node) in _TRANSPARENT:
-            yield from _terms(receiver(made) or argument(made, 0) or site, weight, depth - 1)
+            yield from _terms(receiver(made) or argument(made, 0) or site, weight, depth + 1)
         case _:
             yield made, weight

@@ -85,6 +85,8 @@ def canonical(name: str) -> str:
     *modules, last = name.split(".")
     if any(map(is_class_name, modules)):
         return member(".".join(modules), last)
+    if modules == ["pytest", "mark"]:
+        return name  # An object, whose `skip` is not the function of that name.
     # RxPY's private modules spell `to_future` as `to_future_` or `_to_future`.
     spellings = (last, last.strip("_")) if modules[:2] == ["reactivex", "operators"] else (last,)
     for length in range(len(modules), 0, -1):

@@ -15,3 +15,10 @@ def test_tick_is_quick(metronome):
     began = time.monotonic()
     metronome.tick()
     assert time.monotonic() - began < 0.1
+
+
+@pytest.mark.skip(reason="too slow on old machines")
+def test_tock_is_quick(metronome):
+    began = time.monotonic()
+    metronome.tock()
+    assert time.monotonic() - began < 0.1
