@@ -19,7 +19,7 @@ from reactlint.engine.spans import (
 )
 from reactlint.engine.suppressions import Suppressions
 from reactlint.inference.branches import is_dead
-from reactlint.inference.marks import Mark, marks_of
+from reactlint.inference.marks import marks_of
 from reactlint.syntax.nodes import STATEMENTS
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Statement
@@ -129,17 +129,12 @@ class Walker:
 
 
 def _matters(rule: Rule, fault: Fault) -> bool:
-    """Dead code cannot lie, and a test that is always skipped or excused cannot flake."""
+    """Dead code cannot lie, and a test that is always skipped cannot flake."""
     statement = statement_of(fault.at)
     if is_dead(statement):
         return False
     marks = marks_of(statement.scope) if statement.scope.is_function else ()
-    return rule.severity == "error" or not any(map(_excuses, marks))
-
-
-def _excuses(mark: Mark) -> bool:
-    always_fails = mark.name == "pytest.mark.xfail" and not mark.argument(0, "condition")
-    return always_fails or mark.name in _SKIPS
+    return rule.severity == "error" or not any(mark.name in _SKIPS for mark in marks)
 
 
 def _part_of(statement: Statement) -> object:

@@ -1,4 +1,4 @@
-"""Of two items of one list, the later is out of sight; a test that may fail cannot flake."""
+"""Of two items of one list, the later is out of sight; a skipped test cannot flake."""
 
 import time
 
@@ -8,13 +8,6 @@ import pytest
 def test_ticks_are_spread(metronome):
     stamps = [time.monotonic() for _ in metronome.ticks(3)]
     assert stamps[-1] - stamps[0] >= 0.2
-
-
-@pytest.mark.xfail(reason="too slow on old machines")
-def test_tick_is_quick(metronome):
-    began = time.monotonic()
-    metronome.tick()
-    assert time.monotonic() - began < 0.1
 
 
 @pytest.mark.skip(reason="too slow on old machines")
