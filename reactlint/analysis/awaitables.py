@@ -83,6 +83,7 @@ def may_give_an_awaitable(callee: Site[Any]) -> bool:
         return callee.scope.is_async and usage.may_be_awaited(callee.module, last_name(callee.node))
     return (
         _is_open(result)
+        or (result.kind is Kind.UNION and callee.scope.is_async)
         or defines(result, "__await__")
         or must_be_awaited(result)
         or is_observable(result)

@@ -61,7 +61,8 @@ def _must_raise_at_once(call: Site[cst.Call]) -> bool:
     value, callee = value_of(call), callee_of(call)
     if not expected or not value.is_known:
         return False
-    if callee.kind is Kind.CALLABLE and not callee.lambda_ and value.kind is Kind.COROUTINE:
+    is_a_variable = type(call.node.func) is cst.Name and not (callee.lambda_ or callee.function)
+    if is_a_variable and callee.kind is Kind.CALLABLE:
         return True  # An annotation does not say whether a plain function is behind it.
     function = callee.function
     if function and not function.is_async and value.kind is not Kind.FUTURE:

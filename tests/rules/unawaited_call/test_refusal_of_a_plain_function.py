@@ -26,3 +26,12 @@ async def test_refusal_is_expected_where_the_helper_runs(in_a_thread):
 
     with pytest.raises(TypeError):
         await in_a_thread(misuse)
+
+
+class Hatch:
+    post: Callable[[str], Awaitable[None]]
+
+
+async def test_declared_method_refuses_only_when_awaited(hatch: Hatch):
+    with pytest.raises(RuntimeError):
+        hatch.post("late")  # expect: unawaited-call

@@ -7,3 +7,4 @@ async def test_yard():
     yard = Yard()
     yard.saw()
     yard.clear()  # expect: unawaited-call
+    yard.store(True)  # expect: unawaited-call

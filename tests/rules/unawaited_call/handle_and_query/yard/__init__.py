@@ -20,3 +20,12 @@ class Yard:
 
     def clear(self):
         return Query()
+
+    def store(self, is_new) -> "Query | Revision":
+        if is_new:
+            return Query()
+        return Revision()
+
+
+class Revision(Query):
+    pass
