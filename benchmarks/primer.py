@@ -6,6 +6,7 @@ The projects are fetched into $REACTLINT_CORPUS, or ~/.cache/reactlint-corpus.
 import argparse
 import ast
 import shutil
+import statistics
 import sys
 import warnings
 from collections import Counter
@@ -15,6 +16,8 @@ from pathlib import Path
 import corpus
 import labels
 from revisions import Build
+
+CLIFF = 4
 
 
 def lint_all(build, projects, arguments, **options):
@@ -76,7 +79,20 @@ def compare(projects, arguments):
     for name, before, after in rows:
         change = f"{after / before - 1:+.0%}" if before else ""
         print(f"CPU {name:32} {before:7.2f} s {after:7.2f} s {change:>6}")
+    for name, times in cliffs(projects, new):
+        print(f"slow: {name} costs {times:.0f} times the median for each line")
     return show_crashes(projects, new)
+
+
+def cliffs(projects, outcomes):
+    """The projects whose cost for each line is far above the median. Start-up does not count."""
+    start_up = min(it.seconds for it in outcomes)
+    costs = {}
+    for project, outcome in zip(projects, outcomes, strict=True):
+        lines = sum((project / path).read_bytes().count(b"\n") for path in outcome.files)
+        costs[project.name] = (outcome.seconds - start_up) / max(lines, 1)
+    usual = statistics.median(costs.values())
+    return [(name, cost / usual) for name, cost in costs.items() if cost > CLIFF * usual > 0]
 
 
 def sample(projects, arguments):

@@ -13,15 +13,15 @@ from pathlib import Path
 
 import corpus
 import reactlint.rules
-from linters import TYPE_CHECKERS
+from linters import PYTHON_OPTIONS, TYPE_CHECKERS
 from lsp_client import Editor
 
-from reactlint import Options, lint_paths, lint_source
+from reactlint import Options, lint_source
+from reactlint.run.runner import Run
 
 REACTLINT = "reactlint check --quiet --output-format concise"
 RUFF = "ruff check --no-cache --isolated --quiet --output-format concise"
 IMPORT_LIBCST = [sys.executable, "-c", "import libcst"]
-SAMPLE_LINES = 3000
 # A child starts with its parent's memory on its account, so a small process does the timing.
 TIMER = """
 import resource, subprocess, sys, time
@@ -55,36 +55,42 @@ def lines_in(path):
 
 
 def linted_files(project):
-    report = lint_paths([project], Options(cache=False, select=("RL901",), jobs=1))
-    return [os.path.relpath(path, project) for path in report.files]
+    paths = Run(Options()).discovery.find([str(project)], force_exclude=False)
+    return [os.path.relpath(path, project) for path in paths]
 
 
 def whole_suites(projects):
-    print("\n| Whole suite, no cache | reactlint | ruff | ty | mypy |\n|---|---|---|---|---|")
+    peers = {"ty": TYPE_CHECKERS["ty"], "mypy": TYPE_CHECKERS["mypy"], "ruff": RUFF}
+    tools = {"reactlint": f"{REACTLINT} --no-cache", **{it: peers[it] for it in arguments.peer}}
+    print(f"\n| Whole suite, no cache | {' | '.join(tools)} |\n|{'---|' * (len(tools) + 1)}")
+    totals = [0] * len(tools)
     for project in projects:
         files = linted_files(project)
-        tools = [f"{REACTLINT} --no-cache", RUFF, TYPE_CHECKERS["ty"], TYPE_CHECKERS["mypy"]]
         label = f"{project.name}, {sum(lines_in(project / it) for it in files):,} lines"
-        row(label, *(measure(tool, project, files) for tool in tools))
+        timings = [
+            measure([*command.split(), *environment_for(name, project)], project, files)
+            for name, command in tools.items()
+        ]
+        row(label, *timings)
+        totals = [total + seconds for total, (seconds, _) in zip(totals, timings, strict=True)]
+    row("In all", *((total, 0) for total in totals))
 
 
-def flake8_async(project):
-    files = sorted(
-        linted_files(project), key=lambda it: abs(lines_in(project / it) - SAMPLE_LINES / 3)
-    )
-    sampled, total = (sum(lines_in(project / it) for it in some) for some in (files[:3], files))
-    seconds, peak = measure("flake8-async", project, files[:3], runs=1)
-    row(f"flake8-async on {sampled:,} lines of {project.name}", (seconds, peak))
-    row("the same rate over its whole suite", (seconds * total / sampled, 0))
+def environment_for(tool, project):
+    if not arguments.environment or tool not in PYTHON_OPTIONS:
+        return []
+    folder = arguments.environment / project.name
+    return [PYTHON_OPTIONS[tool], str(folder / "bin" / "python" if tool == "mypy" else folder)]
 
 
 def one_file(project):
     name = min(linted_files(project), key=lambda it: abs(lines_in(project / it) - 2000))
     path, text = project / name, (project / name).read_text()
+    hook = f"{REACTLINT} --no-cache --force-exclude".split()
     row("`import libcst`", measure(IMPORT_LIBCST, project))
     row(
         f"hook: {project.name}/{name}, {lines_in(path):,} lines",
-        measure(f"{REACTLINT} --no-cache --force-exclude", project, [name]),
+        measure([*hook, *environment_for("reactlint", project)], project, [name]),
     )
     row("standard input", measure(f"{REACTLINT} - --stdin-filename", project, [name], stdin=path))
     row("Python API, in a warm process", timed(lambda _: lint_source(text, path)))
@@ -130,18 +136,25 @@ def one_tree(projects, copies):
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--runs", type=int, default=5)
-parser.add_argument("--suites", default="aiohttp,mcp,redis,uvicorn", help="projects to time whole")
-parser.add_argument("--copies", type=int, default=10)
+parser.add_argument("part", choices=("suites", "one-file", "one-tree"))
+parser.add_argument("projects", nargs="*", help="only those whose names start so")
+parser.add_argument("--pins", type=Path, action="append", help="not corpus.txt; repeatable")
+parser.add_argument("--without", default="", help="leave out the projects whose names start so")
+parser.add_argument("--peer", choices=("ty", "mypy", "ruff"), action="append", default=[])
+parser.add_argument("--runs", type=int, default=3)
+parser.add_argument("--copies", type=int, default=10, help="for one-tree")
+corpus.add_environment_option(parser)
 arguments = parser.parse_args()
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 for package in (reactlint, reactlint.rules):  # As an install would.
     compileall.compile_dir(package.__path__[0], quiet=1)
-projects = corpus.fetch(names=[f"{name}-" for name in arguments.suites.split(",")])
-whole_suites(projects)
-print("\n| Case | Time |\n|---|---|")
-flake8_async(projects[0])
-for project in projects[:3]:
-    one_file(project)
-one_tree(corpus.fetch(), arguments.copies)
+projects = corpus.fetch(arguments.pins, arguments.projects, arguments.environment)
+projects = [it for it in projects if not it.name.startswith(arguments.without or ())]
+if arguments.part == "suites":
+    whole_suites(projects)
+elif arguments.part == "one-tree":
+    one_tree(projects, arguments.copies)
+else:
+    for project in projects:
+        one_file(project)

@@ -39,6 +39,9 @@ def vendor(folder: Path, force: bool) -> int:
     except OSError as error:
         raise ReactlintError(f"cannot copy to {folder}: {error.strerror}") from error
     summary = f"{folder} holds reactlint.testing ({counted(len(wanted), 'file')})."
+    if Layouts(Options()).of_folder(os.path.abspath(folder)).settings.wait_helpers == package:
+        print(printable(summary), file=sys.stderr)
+        return 0
     print(printable(summary), "Add this under [tool.reactlint]:", file=sys.stderr, flush=True)
     print(f'wait-helpers = "{package}"')
     return 0

@@ -175,6 +175,9 @@ class Pytest:
 
     def _failure(self, problem: str) -> PytestFailed:
         lines = (self._scratch / "output").read_text(errors="replace").strip().splitlines()
+        if lines[-1:] == ["ModuleNotFoundError: No module named 'pytest'"]:
+            advice = "install the test dependencies, or name another environment with --python"
+            return PytestFailed(f"pytest is not installed for {self._command.python}; {advice}")
         return PytestFailed(
             f"pytest {problem} under {self._command.python}; --python names another environment",
             "\n".join(lines[-_LINES_OF_OUTPUT:]),

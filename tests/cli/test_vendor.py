@@ -103,3 +103,9 @@ def test_plain_pytest_can_import_the_advised_name(project, marker):
     project.write({"tests/test_a.py": f"from {name} import until\ndef test_a(): assert until\n"})
     command = [sys.executable, "-P", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
     assert subprocess.run(command, cwd=project.root, capture_output=True).returncode == 0
+
+
+def test_a_setting_that_is_there_is_not_advised_again(project):
+    settings = '[tool.reactlint]\nwait-helpers = "waits"\n'
+    done = project.write({"pyproject.toml": settings}).run("vendor", "waits")
+    assert (done.returncode, done.stdout) == (0, "")

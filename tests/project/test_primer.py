@@ -3,7 +3,9 @@
 import subprocess
 import sys
 
+import primer
 import pytest
+from revisions import Outcome
 from support import DROPPED, REPOSITORY, SLEEPY, Project
 
 pytestmark = pytest.mark.skipif(not (REPOSITORY / ".git").exists(), reason="needs the git history")
@@ -51,3 +53,12 @@ def test_it_reads_the_environment_that_it_is_given_and_no_other(primer, tmp_path
     monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "envs" / "kiln-1"))
     assert "test_c.py" not in primer("sample")
     assert "test_c.py" in primer("sample", "--environment", tmp_path / "envs")
+
+
+def test_a_project_that_is_slow_for_its_size_is_flagged(tmp_path):
+    (tmp_path / "test_a.py").write_text("pass\n" * 100)
+    projects = [tmp_path / name for name in "abcde"]
+    for project in projects:
+        project.mkdir()
+    outcomes = [Outcome([], [], seconds, ["../test_a.py"]) for seconds in (1, 2, 2, 2, 11)]
+    assert primer.cliffs(projects, outcomes) == [("e", pytest.approx(10))]
