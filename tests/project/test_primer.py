@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
-import primer
 import pytest
+from primer import cliffs
 from revisions import Outcome
 from support import DROPPED, REPOSITORY, SLEEPY, Project
 
@@ -61,4 +61,4 @@ def test_a_project_that_is_slow_for_its_size_is_flagged(tmp_path):
     for project in projects:
         project.mkdir()
     outcomes = [Outcome([], [], seconds, ["../test_a.py"]) for seconds in (1, 2, 2, 2, 11)]
-    assert primer.cliffs(projects, outcomes) == [("e", pytest.approx(10))]
+    assert cliffs(projects, outcomes) == [("e", pytest.approx(10))]
