@@ -1,6 +1,6 @@
 """Everything that a rule may import, built in or not. docs/project-rules.md is its manual."""
 
-from reactlint.analysis import flow, vocabulary
+from reactlint.analysis import callbacks, clocks, flow, vocabulary
 from reactlint.analysis.assertions import (
     Check,
     Style,
@@ -12,9 +12,7 @@ from reactlint.analysis.assertions import (
     wait_helper_at,
 )
 from reactlint.analysis.awaitables import awaitable_at
-from reactlint.analysis.callbacks import escaping_checks, is_confirmed
 from reactlint.analysis.claims import Claim, Relation, claims_among, claims_in, confirms_something
-from reactlint.analysis.clocks import has_fake_clock, reads_the_clock
 from reactlint.analysis.deadlines import has_deadline, is_deadline
 from reactlint.analysis.handlers import (
     Handler,
@@ -41,7 +39,7 @@ from reactlint.authoring.rule import Fault, Rewrite, rule
 from reactlint.authoring.screens import Screen, keywords, words
 from reactlint.base import limits
 from reactlint.base.query import query
-from reactlint.config.settings import Store, read_stores
+from reactlint.config.settings import Store
 from reactlint.inference import (
     Kind,
     Value,
@@ -92,6 +90,7 @@ __all__ = [
     "arguments",
     "awaitable_at",
     "binders_of",
+    "callbacks",
     "called_name",
     "callee_of",
     "calls_in",
@@ -102,24 +101,22 @@ __all__ = [
     "claims_among",
     "claims_in",
     "class_names",
+    "clocks",
     "confirms_something",
     "constant",
     "edits",
-    "escaping_checks",
     "expected_by",
     "expects_an_error",
     "flow",
     "handlers_around",
     "handlers_of",
     "has_deadline",
-    "has_fake_clock",
     "helper_behind",
     "in_cleanup",
     "in_poll",
     "in_test_flow",
     "is_asserted_later",
     "is_collected",
-    "is_confirmed",
     "is_deadline",
     "is_fixed_wait",
     "is_instance",
@@ -137,8 +134,6 @@ __all__ = [
     "patch_at",
     "poll_at",
     "query",
-    "read_stores",
-    "reads_the_clock",
     "receiver",
     "references",
     "replace",

@@ -29,6 +29,11 @@ class Store(NamedTuple):
     mocked_by: Names = ()
     advice: str = ""
 
+    @staticmethod
+    def all_in(path: str) -> "tuple[Store, ...]":
+        """The `[[stores]]` of a TOML file."""
+        return _read_stores(path, read_toml(path).get("stores"))
+
 
 class Settings(NamedTuple):
     file: str = ""
@@ -113,11 +118,6 @@ def load_settings(path: str, document: Mapping[str, Any]) -> Settings | None:
     defaults = Settings()._asdict()
     del defaults["file"]
     return Settings(path, **_read_table(path, "tool.reactlint", table, defaults))
-
-
-def read_stores(path: str) -> tuple[Store, ...]:
-    """The `[[stores]]` of a TOML file."""
-    return _read_stores(path, read_toml(path).get("stores"))
 
 
 def _read_stores(path: str, tables: object) -> tuple[Store, ...]:

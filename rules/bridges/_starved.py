@@ -15,12 +15,12 @@ from reactlint.api import (
     called_name,
     calls_in,
     checks_in,
+    clocks,
     flow,
     helper_behind,
     last_name,
     only_logs,
     poll_at,
-    reads_the_clock,
     receiver,
     role_of,
     sleep_at,
@@ -99,7 +99,7 @@ def _waits_for_the_clock(step: Statement, ahead: Statement | None) -> bool:
     """It sets timestamps apart, or lets something expire."""
     lines = [step, ahead] if ahead else [step]
     names = [it.node.value for line in lines for it in Site.of(line).find(cst.Name)]
-    is_timed = any(reads_the_clock(it) for line in lines for it in calls_in(line))
+    is_timed = any(clocks.reads_the_clock(it) for line in lines for it in calls_in(line))
     return is_timed or any(it in vocabulary.TIMESTAMP or it in vocabulary.EXPIRY for it in names)
 
 
@@ -132,7 +132,7 @@ def _reads_only_memory(sites: Iterable[Site[Any]]) -> bool:
     return all(
         last_name(it.node) in _READS_MEMORY
         or sleep_at(it)
-        or reads_the_clock(it)
+        or clocks.reads_the_clock(it)
         or only_logs(it)
         or called_name(it).startswith("pytest.")
         for it in methods

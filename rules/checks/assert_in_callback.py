@@ -9,9 +9,8 @@ from reactlint.api import (
     Site,
     Style,
     arguments,
-    escaping_checks,
+    callbacks,
     flow,
-    is_confirmed,
     rule,
     screens,
     spawn_at,
@@ -82,7 +81,7 @@ def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
 def _lost(callback: Site[Any], user: Site[cst.Call], is_loud: bool) -> Iterator[Fault]:
     """`is_loud`: a failure would reach the test, if only the callback runs."""
     function = value_of(callback).function
-    for check in escaping_checks(function, callback):
+    for check in callbacks.escaping_checks(function, callback):
         if check.style is Style.FAIL and is_loud:
             continue
         # A trace that is left after the assertion is missing when the assertion fails.
@@ -91,7 +90,7 @@ def _lost(callback: Site[Any], user: Site[cst.Call], is_loud: bool) -> Iterator[
             if function
             else []
         )
-        if not is_confirmed(traces, user.statement):
+        if not callbacks.is_confirmed(traces, user.statement):
             effect = (
                 "may never run" if is_loud else "may never run, and its failure is lost if it does"
             )
@@ -109,5 +108,5 @@ def _lost(callback: Site[Any], user: Site[cst.Call], is_loud: bool) -> Iterator[
 def _is_checked_later(on_error: Site[Any], user: Site[cst.Call]) -> bool:
     function = value_of(on_error).function
     if function:
-        return is_confirmed(function.statements, user.statement)
+        return callbacks.is_confirmed(function.statements, user.statement)
     return any(line.mentions(on_error.variables) for line in flow.after(user.statement))

@@ -9,12 +9,11 @@ from reactlint.api import (
     Site,
     Spawn,
     arguments,
+    callbacks,
     calls_in,
     constant,
-    escaping_checks,
     flow,
     in_cleanup,
-    is_confirmed,
     is_test,
     last_name,
     marks_of,
@@ -67,12 +66,14 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
     spawn = spawn_at(call)
     if spawn is None or spawn.runner is Runner.CALLBACK or _is_a_service(spawn):
         return
-    checks = [it for it in escaping_checks(spawn.function, spawn.work) if not _keeps_in_step(it)]
+    checks = [
+        it for it in callbacks.escaping_checks(spawn.function, spawn.work) if not _keeps_in_step(it)
+    ]
     if not checks or _is_read(spawn):
         return
     last = checks[-1].statement
     traces = [line for line in flow.after(last) if not in_cleanup(line)]
-    if spawn.function and is_confirmed(traces, call.statement):
+    if spawn.function and callbacks.is_confirmed(traces, call.statement):
         return
     yield Fault(
         call.at(call.node.func),

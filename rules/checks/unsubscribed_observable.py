@@ -14,11 +14,11 @@ from reactlint.api import (
     calls_in,
     checks_among,
     checks_in,
+    clocks,
     expects_an_error,
     flow,
     is_observable,
     last_name,
-    reads_the_clock,
     rule,
     screens,
     stream_of,
@@ -105,7 +105,7 @@ def _is_about_building(call: Site[cst.Call], stream: Stream) -> bool:
     check = next(checks_among(ahead), None)
     if check is None:
         return False
-    is_timed = any(reads_the_clock(it) for line in ahead for it in calls_in(line))
+    is_timed = any(clocks.reads_the_clock(it) for line in ahead for it in calls_in(line))
     is_a_mocks = last_name(check.site.node) in _WAS_CALLED
     return is_timed or is_a_mocks or check.statement.mentions(_left_by_subscribing(call, stream))
 

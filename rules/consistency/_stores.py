@@ -3,12 +3,12 @@
 import os
 from functools import cache
 
-from reactlint.api import Module, Store, query, read_stores, resolve
+from reactlint.api import Module, Store, query, resolve
 
 
 @cache
 def built_in_stores() -> tuple[Store, ...]:
-    return read_stores(os.path.join(os.path.dirname(__file__), "stores.toml"))
+    return Store.all_in(os.path.join(os.path.dirname(__file__), "stores.toml"))
 
 
 def is_declared(store: Store, module: Module) -> bool:

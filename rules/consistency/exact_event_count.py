@@ -14,8 +14,8 @@ from reactlint.api import (
     called_name,
     calls_in,
     claims_among,
+    clocks,
     flow,
-    has_fake_clock,
     is_named,
     last_name,
     rule,
@@ -71,7 +71,7 @@ def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
     for claim in claims_among([statement]) if _feeds(site.module) else ():
         counted = _counted(claim)
         feed = _feed_behind(counted, statement) if counted and not _is_a_set(claim) else None
-        if feed and not has_fake_clock(site.scope):
+        if feed and not clocks.has_fake_clock(site.scope):
             yield Fault(
                 site,
                 "a change feed may repeat an event, so an exact count can flake",

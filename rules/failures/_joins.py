@@ -10,11 +10,10 @@ from reactlint.api import (
     Scope,
     Site,
     Statement,
+    callbacks,
     calls_in,
-    escaping_checks,
     flow,
     helper_behind,
-    is_confirmed,
     is_shared,
     last_name,
     only_logs,
@@ -46,8 +45,8 @@ class Join(NamedTuple):
     def lost_check(self) -> Check | None:
         """An assertion in the work whose failure the test would not notice."""
         for function, mention in self.functions:
-            checks = escaping_checks(function, mention)
-            if checks and not is_confirmed(
+            checks = callbacks.escaping_checks(function, mention)
+            if checks and not callbacks.is_confirmed(
                 list(flow.after(checks[-1].statement)), self.call.statement
             ):
                 return checks[0]

@@ -12,6 +12,7 @@ from reactlint.api import (
     Stream,
     Style,
     argument,
+    callbacks,
     called_name,
     checks_among,
     confirms_something,
@@ -20,7 +21,6 @@ from reactlint.api import (
     helper_behind,
     in_test_flow,
     is_asserted_later,
-    is_confirmed,
     last_name,
     only_logs,
     rule,
@@ -170,5 +170,5 @@ def _injects_an_error(test: Scope) -> bool:
 def _checks_completion(done: Site[Any], call: Site[cst.Call]) -> bool:
     """A stream that fails does not complete."""
     if function := value_of(done).function:
-        return is_confirmed(function.statements, call.statement)
+        return callbacks.is_confirmed(function.statements, call.statement)
     return is_asserted_later(done.variables, call.statement)

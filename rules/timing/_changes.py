@@ -17,12 +17,12 @@ from reactlint.api import (
     checks_in,
     claims_among,
     claims_in,
+    clocks,
     constant,
     flow,
     is_instance,
     last_name,
     poll_at,
-    reads_the_clock,
     receiver,
     value_of,
     vocabulary,
@@ -143,7 +143,7 @@ def _is_fixed(claim: Claim, sleep: Statement) -> bool:
         for it in values
         if it.kind is Kind.PLAIN and it.site and it.site.scope is sleep.scope
     ]
-    is_taken = (it.statement.index < sleep.index and reads_the_clock(it) for it in made)
+    is_taken = (it.statement.index < sleep.index and clocks.reads_the_clock(it) for it in made)
     return bool(made) and len(made) == len(values) and all(is_taken)
 
 

@@ -16,11 +16,11 @@ from reactlint.api import (
     calls_in,
     checks_in,
     claims_among,
+    clocks,
     constant,
     flow,
     in_cleanup,
     last_name,
-    reads_the_clock,
     receiver,
     set_up_of,
     sleeps_in,
@@ -100,7 +100,7 @@ def _feeds_on_itself(retried: list[Statement]) -> bool:
 def _is_timed(sleep: Sleep) -> bool:
     """The test sets a timer or reads the clock, so when a thing happens is part of the verdict."""
     start, function = sleep.call.statement, sleep.call.scope
-    if any(reads_the_clock(it) for line in function.statements for it in calls_in(line)):
+    if any(clocks.reads_the_clock(it) for line in function.statements for it in calls_in(line)):
         return True
     steps = list(filter(_may_set_a_timer, flow.before(start)))
     given = (constant(it) for line in steps for call in calls_in(line) for it in arguments(call))

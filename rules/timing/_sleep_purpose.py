@@ -21,6 +21,7 @@ from reactlint.api import (
     checks_among,
     checks_in,
     claims_among,
+    clocks,
     confirms_something,
     constant,
     expected_by,
@@ -34,7 +35,6 @@ from reactlint.api import (
     last_name,
     marks_of,
     query,
-    reads_the_clock,
     receiver,
     references,
     role_of,
@@ -84,7 +84,9 @@ def spaces_things_out(sleep: Sleep) -> bool:
     if before and following and not checks_in(following[0]):
         if _is_like(before[0], following[0]) and is_stimulus(following[0]):
             return True
-        is_timed = all(any(map(reads_the_clock, calls_in(it))) for it in (before[0], following[0]))
+        is_timed = all(
+            any(map(clocks.reads_the_clock, calls_in(it))) for it in (before[0], following[0])
+        )
         if is_timed or any(name in vocabulary.DURATION for name in following[0].binds):
             return True
     if len(before) > 2 and sleeps_in(before[1]) and _is_like(before[0], before[2]):

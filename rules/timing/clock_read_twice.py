@@ -15,11 +15,10 @@ from reactlint.api import (
     called_name,
     checks_in,
     claims_among,
+    clocks,
     flow,
-    has_fake_clock,
     in_poll,
     last_name,
-    reads_the_clock,
     rule,
     screens,
     sleeps_in,
@@ -85,7 +84,7 @@ def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
             message, advice = "the clock may have moved on between its two reads", _ADVICE
         else:
             continue
-        if not has_fake_clock(site.scope) and not in_poll(site.statement):
+        if not clocks.has_fake_clock(site.scope) and not in_poll(site.statement):
             yield Fault(site, message, advice)
             return
 
@@ -97,7 +96,9 @@ def _written_as(side: Site[Any]) -> Site[Any]:
 
 def _may_be_one_tick(claim: Claim) -> bool:
     sides = [_written_as(side) for side in claim.sides]
-    reads = [it for it in sides if reads_the_clock(it) and last_name(it.node) not in _FINE_CLOCKS]
+    reads = [
+        it for it in sides if clocks.reads_the_clock(it) and last_name(it.node) not in _FINE_CLOCKS
+    ]
     others = [side for side in sides if side not in reads]
     if not reads or not all(vocabulary.JUST_NOW.start(last_name(it.node)) for it in others):
         return False
@@ -118,10 +119,10 @@ def _is_truncated_read(side: Site[Any]) -> bool:
         return True
     match made.node:
         case cst.Call(cst.Name("int"), [cst.Arg(inner)]):
-            return reads_the_clock(made.at(inner))
+            return clocks.reads_the_clock(made.at(inner))
         case cst.Call(cst.Attribute(inner, cst.Name(part))) | cst.Attribute(inner, cst.Name(part)):
             return part in _TRUNCATING and (
-                reads_the_clock(made.at(inner)) or _is_truncated_read(made.at(inner))
+                clocks.reads_the_clock(made.at(inner)) or _is_truncated_read(made.at(inner))
             )
     return False
 

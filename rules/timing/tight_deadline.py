@@ -14,12 +14,12 @@ from reactlint.api import (
     calls_in,
     checks_among,
     claims_among,
+    clocks,
     constant,
     expected_by,
     expects_an_error,
     flow,
     handlers_around,
-    has_fake_clock,
     in_poll,
     in_test_flow,
     is_test,
@@ -112,7 +112,7 @@ def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     if not in_test_flow(line) or in_poll(line) or _may_expire(call) or _is_done_already(call):
         return
-    if not has_fake_clock(call.scope):
+    if not clocks.has_fake_clock(call.scope):
         yield Fault(
             call if name not in _GIVE_FALSE else limit,
             f"a deadline of {seconds:g} s fails a right test on a busy machine",

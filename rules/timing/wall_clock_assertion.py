@@ -15,14 +15,13 @@ from reactlint.api import (
     argument,
     calls_in,
     claims_among,
+    clocks,
     constant,
     flow,
-    has_fake_clock,
     in_poll,
     last_name,
     limits,
     marks_of,
-    reads_the_clock,
     receiver,
     rule,
     screens,
@@ -82,7 +81,9 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     if not any(_is_tight(it, statement) for it in bounds if it.is_upper) or in_poll(statement):
         return
     marks = (name for mark in marks_of(site.scope) for name in mark.names)
-    if not has_fake_clock(site.scope) and not any(it in vocabulary.ONE_AT_A_TIME for it in marks):
+    if not clocks.has_fake_clock(site.scope) and not any(
+        it in vocabulary.ONE_AT_A_TIME for it in marks
+    ):
         yield Fault(
             site,
             "this upper bound on real time fails on a slow machine",
@@ -124,9 +125,11 @@ def _bound_of(claim: Claim) -> _Bound | None:
         return None
     terms = [*_terms(claim.subject, sign, 1), *_terms(claim.other, -sign, 1)]
     readings = sorted(
-        (it for it in terms if reads_the_clock(it[0])), key=lambda it: it[0].statement.index
+        (it for it in terms if clocks.reads_the_clock(it[0])), key=lambda it: it[0].statement.index
     )
-    amounts = [(_amount(site), weight) for site, weight in terms if not reads_the_clock(site)]
+    amounts = [
+        (_amount(site), weight) for site, weight in terms if not clocks.reads_the_clock(site)
+    ]
     if len(readings) != 2 or readings[0][1] != -readings[1][1] or all(it == 0 for it, _ in amounts):
         return None
     (start, _), (end, weight) = readings
