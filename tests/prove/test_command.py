@@ -82,7 +82,7 @@ def test_the_projects_environment_is_used_and_sees_no_package_of_reactlints(proj
     venv.create(project.root / ".venv", symlinks=True)
     done = project.run("prove")
     assert done.returncode == 2
-    assert "No module named 'pytest'" in done.stderr
+    assert "pytest is not installed for" in done.stderr
 
 
 def test_without_a_sleep_nothing_is_run(project):

@@ -118,7 +118,13 @@ def test_a_killed_worker_costs_one_file(troubled):
 @posix_only
 def test_an_interrupt_is_quiet_and_leaves_no_worker(troubled):
     troubled.write({"test_a.py": "stall", "test_b.py": "stall"})
-    run = subprocess.Popen([*COMMAND, "--jobs=2"], stderr=subprocess.PIPE, start_new_session=True)
+    run = subprocess.Popen(
+        [*COMMAND, "--jobs=2"],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        # A shell's background job ignores interrupts, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     for attempt in eventually(60):
         with attempt:
             assert len(list(troubled.root.glob("*.pid"))) == 2
