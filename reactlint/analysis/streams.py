@@ -60,10 +60,6 @@ class Stream(NamedTuple):
         return is_instance(self.source, "reactivex.Subject", "aioreactive.AsyncSubject")
 
     @property
-    def ends_in_a_future(self) -> bool:
-        return bool(self.operators) and self.operators[-1].name == "to_future"
-
-    @property
     def cut(self) -> Operator | None:
         """The operator that ends it at its first item."""
         return next((it for it in reversed(self.operators) if it.takes_first), None)

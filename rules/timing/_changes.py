@@ -89,8 +89,8 @@ def _held_already(claim: Claim, sleep: Statement) -> bool:
 
 def _last_claim_about(claim: Claim, sleep: Statement) -> Claim | None:
     topic = _source_of(claim.topic).shape
-    earlier = (line for line in flow.before(sleep) if "assert" in line.code or checks_in(line))
-    return next((it for it in claims_among(earlier) if _source_of(it.topic).shape == topic), None)
+    earlier = claims_among(flow.before(sleep))
+    return next((it for it in earlier if _source_of(it.topic).shape == topic), None)
 
 
 def _was_asserted(claim: Claim, sleep: Statement) -> bool:

@@ -17,6 +17,7 @@ from reactlint.api import (
     checks_in,
     claims_among,
     clocks,
+    confirms_something,
     constant,
     flow,
     in_cleanup,
@@ -42,7 +43,7 @@ def retried_after(sleep: Sleep, can_move: Callable[[Statement], bool]) -> list[S
         awaiting = list(filter(_is_an_assertion, run))
     if not awaiting:
         return []
-    last = [it for it in run if it in awaiting or _confirms_something(it)][-1]
+    last = [it for it in run if it in awaiting or confirms_something([it])][-1]
     retried = run[: run.index(last) + 1]
     if _feeds_on_itself(retried) or _is_timed(sleep) or _others_lean_on(start, retried):
         return []
@@ -76,10 +77,6 @@ def _goes(absence: Claim, sleep: Statement) -> bool:
     earlier = list(flow.before(sleep))
     is_stopped = any(name_of(line) in vocabulary.TIDYING for line in earlier[:1])
     return is_stopped or any(it.topic.shape == absence.topic.shape for it in claims_among(earlier))
-
-
-def _confirms_something(line: Statement) -> bool:
-    return any(not claim.says_nothing_is_there for claim in claims_among([line]))
 
 
 def _was_said_before(sleep: Statement, awaiting: list[Statement]) -> bool:

@@ -7,11 +7,8 @@ import libcst as cst
 from reactlint.api import (
     Claim,
     Fault,
-    Module,
     Relation,
-    Screen,
     Site,
-    Statement,
     called_name,
     checks_in,
     claims_among,
@@ -27,6 +24,7 @@ from reactlint.api import (
     words,
 )
 
+from ._screens import assertions_beside
 from ._steps import waits_by_itself
 
 _STRICT = (Relation.LESS, Relation.GREATER)
@@ -36,19 +34,11 @@ _TRUNCATING = ("date", "strftime", "year", "month", "day", "hour", "minute", "we
 _ADVICE = "inject a clock, or freeze it with time-machine or freezegun"
 
 
-def _assertions_near_a_clock(module: Module) -> Iterator[Statement]:
-    reads = screens.CLOCK_READS | words("today")
-    for header in dict.fromkeys(reads.blocks("def").pick(module)):
-        yield from (
-            it for it in module.statements[header.index : header.stop] if "assert" in it.code
-        )
-
-
 @rule(
     "RL207",
     "warning",
     on=(cst.Assert, cst.Expr),
-    screen=Screen(_assertions_near_a_clock),
+    screen=assertions_beside(screens.CLOCK_READS | words("today")),
     yields_to=("RL204",),
 )
 def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:

@@ -7,9 +7,7 @@ import libcst as cst
 from reactlint.api import (
     Claim,
     Fault,
-    Module,
     Relation,
-    Screen,
     Site,
     Statement,
     argument,
@@ -31,26 +29,20 @@ from reactlint.api import (
 )
 
 from ._changes import speaks_of
+from ._screens import assertions_beside
 
 _TRANSPARENT = ("total_seconds", "round", "int", "float", "abs")
 _COMPARISONS = ("<", ">", "approx", "Less", "Greater", "Almost")
 _CLOCKS = ("time", "monotonic", "perf_counter", "current_time", "now", "default_timer")
+_TIMERS = screens.words_from(lambda module: screens.helpers_mentioning(module, _CLOCKS))
 _UNITS = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1, "milliseconds": 0.001}
-
-
-def _assertions_near_a_clock(module: Module) -> Iterator[Statement]:
-    """In the functions that read a clock, or call a helper that does."""
-    timers = screens.words_from(lambda it: screens.helpers_mentioning(it, _CLOCKS))
-    for header in dict.fromkeys((screens.CLOCK_READS | timers).blocks("def").pick(module)):
-        lines = module.statements[header.index : header.stop]
-        yield from (line for line in lines if "assert" in line.code)
 
 
 @rule(
     "RL204",
     "warning",
     on=(cst.Assert, cst.Expr),
-    screen=Screen(_assertions_near_a_clock).holding(*_COMPARISONS),
+    screen=assertions_beside(screens.CLOCK_READS | _TIMERS).holding(*_COMPARISONS),
 )
 def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     """An upper bound on real elapsed time.
