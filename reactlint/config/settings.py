@@ -143,6 +143,8 @@ def _read_table(path: str, name: str, table: object, defaults: dict[str, Any]) -
 def _read_value(path: str, key: str, value: object, default: object) -> object:
     if key == "stores":
         return _read_stores(path, value)
+    if isinstance(value, str) and "\0" in value:
+        raise _wrong_type(path, key, "text without a NUL character", value)
     if key == "wait-helpers" and not all(map(str.isidentifier, str(value).split("."))):
         raise _wrong_type(path, key, 'a module\'s dotted name, such as "tests.waits"', value)
     if key == "per-file-ignores":

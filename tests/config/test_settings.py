@@ -71,3 +71,8 @@ def test_the_closest_settings_apply(project):
 def test_unreadable_source_cannot_be_switched_off(project):
     project.write({"test_a.py": "# reactlint: ignore-file[ALL]\ndef test_a(:\n"})
     assert project.found(ignore=("ALL", "RL900")) == [("test_a.py", 2, "RL900")]
+
+
+def test_a_nul_in_a_setting_is_named(project):
+    done = project.write({"reactlint.toml": 'baseline = "a\\u0000"', "test_a.py": ""}).run()
+    assert (done.returncode, "`baseline` must be text without a NUL" in done.stderr) == (2, True)
