@@ -17,6 +17,7 @@ from reactlint.analysis.deadlines import has_deadline, is_deadline
 from reactlint.analysis.handlers import (
     Handler,
     expected_by,
+    expected_errors,
     expects_an_error,
     handlers_around,
     handlers_of,
@@ -106,6 +107,7 @@ __all__ = [
     "constant",
     "edits",
     "expected_by",
+    "expected_errors",
     "expects_an_error",
     "flow",
     "handlers_around",

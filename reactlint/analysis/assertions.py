@@ -12,11 +12,10 @@ from reactlint.analysis.helpers import is_test_support
 from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import called_name, callee_of, constant, is_named, value_of
-from reactlint.syntax.nodes import dotted, last_name, literal_value
+from reactlint.syntax.nodes import NOT_CONSTANT, dotted, last_name, literal_value
 from reactlint.syntax.site import Site, argument, calls_in, receiver
 from reactlint.syntax.tree import Scope, Statement
 
-STREAM_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
 WAIT_HELPERS = ("until", "eventually", "consistently")
 RAISES = ("raises", "assertRaises", "assertRaisesRegex", "RaisesGroup")
 _EXITS = ("sys.exit", "os._exit", "builtins.exit", "pytest.exit")
@@ -65,7 +64,7 @@ class StreamCheck(NamedTuple):
 
 def stream_check(site: Site[Any]) -> StreamCheck | None:
     """For the last call of `should(x).within(1).emit()` or of `x.should().emit()`."""
-    terminal = last_name(site.node) if last_name(site.node) in STREAM_TERMINALS else ""
+    terminal = last_name(site.node) if last_name(site.node) in vocabulary.STREAM_TERMINALS else ""
     link = receiver(site) if terminal and type(site.node) is cst.Call else site
     for _ in limits.TRAIL.first(count()):
         if link and type(link.node) is cst.Name:
@@ -119,12 +118,20 @@ def check_at(call: Site[cst.Call]) -> Check | None:
     if _is_async_assertion(call):
         return Check(call, Style.AWAITED)
     if vocabulary.words_of(name)[:1] == ("assert",):
-        is_tripwire = name == "assertTrue" and constant(argument(call, 0)) is False
+        is_tripwire = _is_a_tripwire(call)
         return Check(call, Style.FAIL if is_tripwire else Style.ASSERT)
-    if name in STREAM_TERMINALS and stream_check(call):
+    if name in vocabulary.STREAM_TERMINALS and stream_check(call):
         return Check(call, Style.STREAM)
     inner = _check_behind(call) if dotted(call.node.func).count(".") <= 2 else None
     return Check(call, Style.HELPER, inner.raises_assertion_error) if inner else None
+
+
+def _is_a_tripwire(call: Site[cst.Call]) -> bool:
+    """`assertTrue(False)`, or `assertEqual` of two literals that differ."""
+    name, given = last_name(call.node), [literal_value(it.value) for it in call.node.args[:2]]
+    if name == "assertEqual":
+        return len(given) == 2 and NOT_CONSTANT not in given and given[0] != given[1]
+    return name == "assertTrue" and constant(argument(call, 0)) is False
 
 
 def _check_behind(call: Site[Any]) -> Check | None:

@@ -35,6 +35,9 @@ class Words:
         return any(self.holds_at(words, start, len(words)) for start in range(len(words)))
 
 
+STREAM_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
+"""The whole names of the methods that end a `should` chain."""
+
 # What a function does.
 TIDYING = Words(
     """abort aclose cancel clean cleanup clear close del delete deregister destroy disconnect
@@ -46,6 +49,7 @@ STARTING = Words(
     """start spawn launch popen submit serve listen subscribe psubscribe task ensure soon thread
     process connect schedule later callback background subprocess"""
 )
+LISTENING = Words("listen listener popen serve server subscribe subscriber subprocess watch")
 TASK_START = Words("ensure_future spawn start_soon task")
 CHECKING = Words("assert asserts check checks ensure expect should validate verify warns raises")
 POLLING = Words(
@@ -78,6 +82,7 @@ MOCK = Words("mock mocked")
 MODE = Words("async asynchronous await background block blocking defer lazy nowait sync wait")
 FAILURES = Words("error errors exception exceptions failure failures")
 OPTIONS = Words("options")
+ONCE = Words("once")
 
 # Time.
 DEADLINE = Words("deadline fail_after fail_at move_on timeout")

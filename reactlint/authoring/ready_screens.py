@@ -1,7 +1,6 @@
 """Screens for what the model knows, and parts from which to build others."""
 
 from reactlint.analysis.assertions import RAISES as _RAISES
-from reactlint.analysis.assertions import STREAM_TERMINALS as _TERMINALS
 from reactlint.analysis.assertions import WAIT_HELPERS as _WAIT_HELPERS
 from reactlint.analysis.awaitables import may_give_an_awaitable
 from reactlint.analysis.clocks import CLOCK_WORDS
@@ -10,6 +9,7 @@ from reactlint.analysis.reach import reaches, reaches_text
 from reactlint.analysis.sleeps import sleep_words
 from reactlint.analysis.spawns import SPAWN_WORDS
 from reactlint.analysis.streams import reaches_rx
+from reactlint.analysis.vocabulary import STREAM_TERMINALS as _TERMINALS
 from reactlint.authoring.screens import calls_from, words, words_from
 from reactlint.syntax.tree import Statement
 

@@ -65,22 +65,25 @@ def may_be_called_by_name(function: Scope) -> bool:
 @query(on_cycle=None)
 def runner_of(cls: Scope) -> Runs | None:
     """None where a base that is out of sight, a metaclass, a runner or a subclass may decide."""
-    ancestors = lineage(cls)
-    classes = [it.scope for it in ancestors if it.scope]
+    classes = [it.scope for it in lineage(cls) if it.scope]
     is_customised = any(binders_of(it, name) for it in classes for name in _CUSTOM_RUNNERS)
     if is_customised or any(it.header and it.header.node.keywords for it in classes):
         return None
-    foreign = {it.name for it in ancestors if not it.scope} - {"builtins.object"}
+    foreign = _foreign_bases(cls)
     if _ISOLATED in foreign:
         return Runs.ISOLATED if foreign <= {_ISOLATED, "unittest.TestCase"} else None
     heirs = (it.defines for it in cls.module.scope.mentioning(cls.name) if it.keyword == "class")
-    if any(base.name == _ISOLATED for heir in heirs if heir for base in lineage(heir)):
+    if any(_foreign_bases(heir) - foreign - {"unittest.TestCase"} for heir in heirs if heir):
         return None
     if not foreign:
         return Runs.PYTEST if is_collected(cls) else None
     if all(name.startswith("django.test.") and name.endswith("TestCase") for name in foreign):
         return Runs.DJANGO
     return Runs.UNITTEST if foreign == {"unittest.TestCase"} else None
+
+
+def _foreign_bases(cls: Scope) -> set[str]:
+    return {it.name for it in lineage(cls) if not it.scope} - {"builtins.object"}
 
 
 def dropped_by_its_runner(function: Scope) -> Iterator[Fault]:

@@ -13,7 +13,7 @@ from reactlint.api import (
     can_bind,
     claims_among,
     constant,
-    expected_by,
+    expected_errors,
     flow,
     is_test,
     last_name,
@@ -56,8 +56,7 @@ def _must_raise_at_once(call: Site[cst.Call]) -> bool:
     """An `async def` runs nothing until it is awaited, except for binding its arguments."""
     is_nested = call.scope.parent is not None and call.scope.parent.is_function
     places = (call, *(references(call.scope) if is_nested else ()))
-    contexts = (it for place in places for it in flow.enclosing_contexts(place.statement))
-    expected = frozenset[str]().union(*map(expected_by, contexts))
+    expected = {name for place in places for name in expected_errors(place.statement)}
     value, callee = value_of(call), callee_of(call)
     if not expected or not value.is_known:
         return False

@@ -12,7 +12,7 @@ from reactlint.api import (
     awaitable_at,
     calls_in,
     checks_in,
-    expected_by,
+    expected_errors,
     flow,
     last_name,
     member,
@@ -20,14 +20,13 @@ from reactlint.api import (
     screens,
     stream_check,
     value_of,
+    vocabulary,
     wait_helper_at,
 )
 
 from ._fixes import add_await
 from ._on_purpose import is_dropped_on_purpose
 from ._screens import DROPPED_CALLS
-
-_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
 
 
 @rule(
@@ -68,7 +67,7 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     if call is None:
         return
     chain, helper = stream_check(call), wait_helper_at(call)
-    if helper and any(map(expected_by, flow.enclosing_contexts(site.statement))):
+    if helper and expected_errors(site.statement):
         return  # It checks its arguments at once.
     if helper and helper != "until":
         message = f"nothing goes through the attempts of `{helper}`, so it checks nothing"
@@ -110,7 +109,7 @@ def _can_wait_here(call: Site[cst.Call]) -> bool:
 def _needs_awaiting(chain: Site[cst.Call]) -> bool:
     """Unlike a project's own synchronous `should()`."""
     value = value_of(chain)
-    finishers = (member(value, name).function for name in _TERMINALS)
+    finishers = (member(value, name).function for name in vocabulary.STREAM_TERMINALS)
     is_ours = value.name == "reactlint.testing.Should"
     return (
         is_ours

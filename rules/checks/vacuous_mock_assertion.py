@@ -111,7 +111,7 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
         is_mock
         or is_called
         or any(it in vocabulary.MOCK for it in (owner.path, *owner.variables))
-        or "once" in name.split("_")
+        or name in vocabulary.ONCE
     ):
         message = f"a mock has no `{name}`; it makes one up, which checks nothing"
         yield Fault(site, message, f"call `{owner.text}.assert_{name}(...)`")

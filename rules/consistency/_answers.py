@@ -11,7 +11,7 @@ from reactlint.api import (
     Step,
     can_fail,
     checks_in,
-    expected_by,
+    expected_errors,
     flow,
     last_name,
     only_logs,
@@ -38,8 +38,7 @@ def check_of(read: Step, also_writes: bool = False) -> Statement | None:
 
 
 def errors_expected_of(step: Step) -> list[str]:
-    contexts = (it for call in step.path for it in flow.enclosing_contexts(call.statement))
-    return [name for context in contexts for name in expected_by(context)]
+    return [name for call in step.path for name in expected_errors(call.statement)]
 
 
 def _end_of(call: Site[cst.Call]) -> Statement | None:

@@ -9,11 +9,14 @@ from reactlint.api import (
     Handler,
     Kind,
     Relation,
+    Scope,
     Site,
     Statement,
+    arguments,
     calls_in,
     can_fail,
     checks_among,
+    checks_in,
     claims_among,
     expected_by,
     flow,
@@ -22,6 +25,7 @@ from reactlint.api import (
     is_shared,
     is_test,
     last_name,
+    query,
     value_of,
     vocabulary,
 )
@@ -82,16 +86,32 @@ def _must_raise(guarded: list[Statement]) -> bool:
     for line in guarded:
         step = flow.step_of(line)
         function = helper_behind(step.at(step.node.func)) if step else None
-        if function and not function.decorators and _only_raises(function.statements):
+        if step and function and not function.decorators and _is_made_to_fail(function, step):
             return True
         if type(line.node) is cst.Expr and not line.reads and not line.does_nothing:
             return True  # `1 / 0`, or a bare `yield` that an error is thrown into.
     return False
 
 
-def _only_raises(body: list[Statement]) -> bool:
+def _is_made_to_fail(helper: Scope, call: Site[cst.Call]) -> bool:
+    """It ends in `raise`, or runs nothing of the product that could decide the outcome."""
+    body = helper.statements
+    if all(it.is_literal for it in arguments(call)) and _is_self_contained(helper):
+        return True
     is_straight = not any(line.keyword == "return" or any(line.ancestors()) for line in body)
     return is_straight and bool(body) and body[-1].keyword == "raise"
+
+
+@query(on_cycle=False)
+def _is_self_contained(helper: Scope) -> bool:
+    """It only computes, with plain variables and with helpers that do the same."""
+    for line in helper.statements:
+        if line.awaits or checks_in(line) or Site.of(line).find(cst.Attribute):
+            return False
+        called = (helper_behind(it.at(it.node.func)) for it in calls_in(line))
+        if not all(it and _is_self_contained(it) for it in called):
+            return False
+    return True
 
 
 def _success_is_noticed(handler: Handler) -> bool:

@@ -41,7 +41,8 @@ def _is_idle(line: Statement, produced: set[str]) -> bool:
     if line.keyword in ("pass", "continue", "break", "import", "if", "else"):
         return True
     if step := flow.step_of(line):
-        return flow.skips(line) or only_logs(step) or bool(sleeps_in(line))
+        is_on_record = last_name(step.node) == "xfail"
+        return (flow.skips(line) and not is_on_record) or only_logs(step) or bool(sleeps_in(line))
     match line.node:
         case cst.Return(value=value):
             given = Site(value, line) if value else None
@@ -70,7 +71,7 @@ def _is_never_read(name: str, function: Scope) -> bool:
 def is_made_up_for(handler: Handler) -> bool:
     """Whether the test would still fail: on `else`, at the end of its retries, or on the result."""
     guard = handler.guard
-    if always_fails(handler.otherwise) or _is_a_matcher(handler):
+    if always_fails(handler.otherwise) or _is_a_matcher(handler) or _is_the_success(handler):
         return True
     later = list(flow.after(guard))
     leaves = any(
@@ -99,6 +100,15 @@ def is_made_up_for(handler: Handler) -> bool:
         and not (it.other and it.relation is Relation.EQUAL and it.other.shape in defaults)
         for it in claims_among(judged)
     )
+
+
+def _is_the_success(handler: Handler) -> bool:
+    """A timeout that shows that nothing came: the test then claims that there is no result."""
+    if handler.is_broad or not handler.catches_timeouts:
+        return False
+    results = {name for line in handler.guarded for name in line.binds}
+    claims = claims_among(flow.after(handler.guard))
+    return any(it.says_nothing_is_there and it.topic.path in results for it in claims)
 
 
 def _is_a_matcher(handler: Handler) -> bool:

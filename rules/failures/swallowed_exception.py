@@ -79,10 +79,11 @@ def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Handlers that re-raise, fail, or store the failure; `else: fail`; `except Exception` around a
-    body that ends in `pytest.fail`, which gets through. Cancel-and-join, cleanup, drain loops, and
-    retries that raise in the end. Optional imports and probes of the machine. A handler that only
-    rules out one error, a timeout that is the expected outcome, and an assertion used as a matcher.
+    Handlers that re-raise, fail, xfail or store the failure; `else: fail`; `except Exception`
+    around a body that ends in `pytest.fail`, which gets through. Cancel-and-join, cleanup, drain
+    loops, and retries that raise in the end. Optional imports and probes of the machine. A handler
+    that only rules out one error, a timeout that is the expected outcome, and an assertion used as
+    a matcher.
     """
     statement = site.statement
     if _is_a_scripts_own(statement.scope):

@@ -35,6 +35,8 @@ def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
     """Whether it would have failed had the sleep been left out and the work been slow."""
     if _held_already(claim, sleep) or is_about_time(claim) or _is_a_denial(claim):
         return False
+    if _is_a_command(claim.subject.without_await):
+        return False
     if claim.says_nothing_is_there:
         return _was_there(claim, sleep)
     subject = claim.subject.without_await
@@ -49,6 +51,11 @@ def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
         return not is_thread and sleep.previous is not None and starts_something(sleep.previous)
     is_flipped = claim.subject.is_literal
     return claim.relation.direction * (-1 if is_flipped else 1) <= 0
+
+
+def _is_a_command(subject: Site[Any]) -> bool:
+    """`assert job.cancel()` says that a step was accepted, and observes nothing."""
+    return type(subject.node) is cst.Call and vocabulary.TIDYING.end(last_name(subject.node))
 
 
 def _is_a_denial(claim: Claim) -> bool:

@@ -39,6 +39,7 @@ from reactlint.api import (
     references,
     role_of,
     sleeps_in,
+    spawn_at,
     value_of,
     vocabulary,
 )
@@ -62,7 +63,9 @@ class Dependant(NamedTuple):
 
 def dependant_of(sleep: Sleep) -> Dependant | None:
     line = sleep.call.statement
-    if _waits_for_nothing(sleep) or spaces_things_out(sleep) or _ages_something(line):
+    if _waits_for_nothing(sleep) or spaces_things_out(sleep) or _ages_something(sleep):
+        return None
+    if _follows_a_join(line):
         return None
     following = _steps_after(line)
     if not following:
@@ -180,13 +183,28 @@ def _repeats_the_last(first: Claim, sleep: Statement, awaited: Claim) -> bool:
     return awaited.relation is Relation.EQUAL and any(it.shape == first.shape for it in last)
 
 
-def _ages_something(sleep: Statement) -> bool:
+def _ages_something(sleep: Sleep) -> bool:
     """The time that passes is the test's input: it has set an expiry, and started no work."""
-    if any(map(starts_something, _unwaited_steps(sleep))):
+    line = sleep.call.statement
+    if any(map(starts_something, _unwaited_steps(line))):
         return False
-    nearby = (sleep, *islice(flow.before(sleep), 12), *_steps_after(sleep)[:1])
-    return sleep.scope.name in vocabulary.EXPIRY or any(
+    nearby = (line, *islice(flow.before(line), 12), *_steps_after(line)[:3])
+    return line.scope.name in vocabulary.EXPIRY or any(
         speaks_of(Site.of(it), vocabulary.EXPIRY) for it in nearby if not it.defines
+    )
+
+
+def _follows_a_join(sleep: Statement) -> bool:
+    """The test has waited for the work itself and set nothing off since, so this is a window."""
+    steps = (it for it in _steps_before(sleep) if not checks_in(it) or waits_by_itself(it))
+    last = next(steps, None)
+    call = main_call(last) if last and waits_by_itself(last) else None
+    if call is None:
+        return False
+    conditions = (value_of(it) for it in arguments(call))
+    return last_name(call.node) == "join" or (
+        last_name(call.node) in vocabulary.POLLING
+        and any(it.function or it.lambda_ for it in conditions)
     )
 
 
@@ -247,6 +265,8 @@ def _a_peer(sleep: Sleep, step: Statement) -> Dependant | None:
         return None
     before = [it for it in _unwaited_steps(line) if not it.contains(line)]
     started = next(filter(starts_something, before), None)
+    if started and (_listens_already(started) or _is_a_waiter(started, step)):
+        return None
     # A connection that has been made needs no time, unless messages are then routed by it.
     if started and not _is_like(started, step) and (is_a_send or name_of(started) != "connect"):
         return Dependant(step, "this needs the other side to be ready")
@@ -255,6 +275,26 @@ def _a_peer(sleep: Sleep, step: Statement) -> Dependant | None:
         Dependant(step, "this is lost unless the listener is ready")
         if is_a_send and is_prepared
         else None
+    )
+
+
+def _listens_already(start: Statement) -> bool:
+    """The thread runs a `socketserver`, whose socket has queued clients since it was made."""
+    threads = (value_of(it).site for call in calls_in(start) if (it := receiver(call)))
+    spawns = (spawn_at(it) for it in threads if it and type(it.node) is cst.Call)
+    return any(it and last_name(it.work.node) == "serve_forever" for it in spawns)
+
+
+def _is_a_waiter(start: Statement, stimulus: Statement) -> bool:
+    """The test joins it afterwards. It gets its due in either order, unless it has to subscribe."""
+    handles = start.binds.union(
+        *(it.variables for call in calls_in(start) if (it := receiver(call)))
+    )
+    is_joined = any(
+        waits_by_itself(line) and line.mentions(handles) for line in _steps_after(stimulus)[:3]
+    )
+    return (
+        is_joined and not speaks_of(Site.of(start), vocabulary.LISTENING) and not _signals(stimulus)
     )
 
 
@@ -299,7 +339,7 @@ def _ends_start_up(sleep: Sleep) -> Dependant | None:
         )
         is_a_command = is_plain and step is line.previous and flow.step_of(step)
         if starts_something(step) or (is_a_command and _may_take_a_while(name_of(step))):
-            return Dependant(step, "this may take longer")
+            return None if _listens_already(step) else Dependant(step, "this may take longer")
     return None
 
 

@@ -95,9 +95,11 @@ def _waits(call: Site[cst.Call]) -> bool:
             owner is not None and not owner.is_literal and not called_name(call).startswith("os.")
         )
     is_a_queues = name == "get" and not call.node.args
+    is_a_streams = name == "read" and call.is_awaited and bool(call.node.args)
     is_named_so = any(words.start(name) for words in (vocabulary.WAITING, vocabulary.RECEIVING))
     return (
         is_a_queues
+        or is_a_streams
         or is_named_so
         or is_deadline(call)
         or (name in vocabulary.POLLING and name != "poll")

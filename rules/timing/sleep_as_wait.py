@@ -56,8 +56,9 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Left alone
     `sleep(0)`, polling loops, background code, virtual clocks, a sleep that is meant to be cut
-    short, a window in which nothing must happen, one that outlasts an expiry, one before a step
-    that waits by itself, and the spacing of timestamps or stimuli.
+    short, a window in which nothing must happen, one that outlasts an expiry, and the spacing of
+    timestamps or stimuli. A sleep right after a poll or a join, or before a step that waits by
+    itself. One that only lets a waiter park, or a `socketserver` start.
 
     ## Fix
     Unsafe: retries the reads and assertions that follow with `until` or `eventually`, if they have

@@ -17,6 +17,7 @@ from reactlint.api import (
     clocks,
     constant,
     expected_by,
+    expected_errors,
     expects_an_error,
     flow,
     handlers_around,
@@ -147,7 +148,7 @@ def _is_under_a_tolerant_block(line: Statement) -> bool:
     handlers = list(handlers_around(line))
     verdicts = [next(checks_among(it.actions), None) for it in handlers]
     all_fail = bool(verdicts) and all(it and it.style is Style.FAIL for it in verdicts)
-    is_expected = any(map(expected_by, flow.enclosing_contexts(line)))
+    is_expected = bool(expected_errors(line))
     return is_expected or (bool(handlers) and not all_fail)
 
 

@@ -11,10 +11,12 @@ from reactlint.api import (
     Site,
     Statement,
     argument,
+    binders_of,
     calls_in,
     claims_among,
     clocks,
     constant,
+    expected_errors,
     flow,
     in_poll,
     last_name,
@@ -66,7 +68,8 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
 
     ## Left alone
     Lower bounds, fake clocks, tests that are marked serial or with `xdist_group`, and hang guards:
-    a poll's, and a bound with a second to spare, or two where the timed code awaits.
+    a poll's, and a bound of a second or more that leaves a second, or half of itself, to spare.
+    Where it times an async timeout that the test sets or expects, it must leave two.
     """
     statement = site.statement
     bounds = [it for it in map(_bound_of, claims_among([statement])) if it]
@@ -91,7 +94,7 @@ class _Bound(NamedTuple):
 
 
 def _is_tight(upper: _Bound, statement: Statement) -> bool:
-    """A bound that leaves seconds to spare is a hang guard. Work across a loop needs more room."""
+    """A bound with room to spare is a hang guard. A timeout on a busy loop may fire very late."""
     if upper.seconds is None:
         # A configured timeout of unknown length is a deadline like any other.
         sides = (side for claim in claims_among([statement]) for side in claim.sides)
@@ -107,7 +110,22 @@ def _is_tight(upper: _Bound, statement: Statement) -> bool:
         )
     )
     slept = sum(it.seconds or 0 for line in span for it in sleeps_in(line))
-    return upper.seconds - max(floor, slept) < (2 if any(line.awaits for line in span) else 1)
+    room = upper.seconds - max(floor, slept)
+    if any(line.awaits for line in span) and _times_a_timeout(span, upper.seconds):
+        return room < 2
+    return upper.seconds < 1 or room < min(1, upper.seconds / 2)
+
+
+def _times_a_timeout(span: list[Statement], bound: float) -> bool:
+    """It is expected to expire, or the bound is the very timeout that the test has set."""
+    calls = (it for line in flow.before(span[-1]) for it in calls_in(line))
+    limits_set = (
+        call.at(arg.value)
+        for call in calls
+        for arg in call.node.args
+        if last_name(arg.keyword) in vocabulary.DEADLINE
+    )
+    return any(map(expected_errors, span)) or bound in map(constant, limits_set)
 
 
 def _bound_of(claim: Claim) -> _Bound | None:
@@ -159,7 +177,9 @@ def _amount(site: Site[Any]) -> float | None:
 
 def _terms(site: Site[Any], weight: float, depth: int) -> Iterator[tuple[Site[Any], float]]:
     """The parts of a sum, with their weights, through variables, helpers and tuples."""
-    made = value_of(site).site or site
+    # What the test has put on another object is that object's to change.
+    is_lent = "." in site.path.removeprefix("self.") and binders_of(site.scope, site.path)
+    made = (None if is_lent else value_of(site).site) or site
     match made.node if _amount(made) is None and not limits.ELAPSED.is_passed_by(depth) else None:
         case cst.BinaryOperation(left, cst.Add() | cst.Subtract() as operator, right):
             yield from _terms(made.at(left), weight, depth + 1)

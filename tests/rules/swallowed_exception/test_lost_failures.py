@@ -43,10 +43,9 @@ async def test_broad_around_the_step(press):
 
 
 async def test_timeout_around_a_read(press):
-    page = None
     with contextlib.suppress(TimeoutError):  # expect: swallowed-exception
         page = await asyncio.wait_for(press.next_page(), 1)
-    assert page is None
+        assert page.number == 1
 
 
 async def test_recorded_for_later(press):

@@ -39,7 +39,7 @@ class FerryTest(unittest.IsolatedAsyncioTestCase):
         began = time.monotonic()
         await Ferry().sail()
         elapsed = time.monotonic() - began
-        self.assertLess(elapsed, 1)  # expect: wall-clock-assertion
+        self.assertLess(elapsed, 0.5)  # expect: wall-clock-assertion
         self.assertGreater(elapsed, 0.1)
 
     async def test_assertion_after_the_raise(self):

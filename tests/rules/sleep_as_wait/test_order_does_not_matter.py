@@ -1,0 +1,53 @@
+"""The outcome is the same whether or not the other side has got going."""
+
+import asyncio
+import threading
+import time
+
+
+def test_server_queues_its_clients(server, client):
+    thread = threading.Thread(target=server.serve_forever)
+    thread.start()
+    time.sleep(0.1)
+    client.send("ping")
+    assert server.heard()
+
+
+async def test_waiter_gets_its_parcel(depot):
+    waiter = asyncio.create_task(depot.next_parcel())
+    await asyncio.sleep(0.1)
+    depot.hand_in("books")
+    assert await waiter == "books"
+
+
+async def test_listener_must_be_there_first(depot):
+    heard = asyncio.create_task(depot.listen("arrivals"))
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
+    depot.hand_in("books")
+    assert await heard == "books"
+
+
+def test_job_can_be_cancelled(pool):
+    job = pool.schedule(print)
+    time.sleep(0.1)
+    assert job.cancel()
+
+
+async def test_read_waits_for_the_answer(line):
+    await line.write(b"ping")
+    await asyncio.sleep(0.1)
+    answer = await line.read(4)
+    assert answer == b"pong"
+
+
+def test_limit_holds_once_it_is_reached(pool, retry_until):
+    pool.fill()
+    retry_until(lambda: pool.is_full)
+    time.sleep(1)
+    assert pool.most_at_once == 4
+
+
+async def test_one_round_of_polling_is_no_wait(pool):
+    await pool.poll_once()
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
+    assert pool.finished == 4

@@ -1,0 +1,50 @@
+"""The error is what the test is after, or it stays on record."""
+
+import asyncio
+import traceback
+import unittest
+
+import pytest
+
+
+def divide(parts=0):
+    return 12 // parts
+
+
+async def test_nothing_is_printed(press):
+    try:
+        page = await asyncio.wait_for(press.next_page(), 1)
+    except TimeoutError:
+        page = None
+    assert page is None
+
+
+def test_report_names_the_function(reporter):
+    try:
+        divide()
+    except ZeroDivisionError:
+        assert "divide" in reporter.describe(traceback.format_exc())
+
+
+def test_error_of_the_product(press):
+    try:
+        press.divide()
+    except ZeroDivisionError as error:  # expect: swallowed-exception
+        assert "zero" in str(error)
+
+
+def test_known_fault_upstream(press):
+    try:
+        assert press.margin() == 2
+    except AssertionError:
+        pytest.xfail("the driver rounds it")
+
+
+class PressTest(unittest.IsolatedAsyncioTestCase):
+    async def test_stays_silent(self):
+        try:
+            page = await asyncio.wait_for(self.press.next_page(), 1)
+        except TimeoutError:
+            pass
+        else:
+            self.assertEqual("a page came", None, page)
