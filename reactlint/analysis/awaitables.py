@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 import libcst as cst
 
 from reactlint.analysis import flow, usage
+from reactlint.analysis.handlers import expected_errors
 from reactlint.analysis.lazy_objects import builds_a_query, holds_a_coroutine
+from reactlint.analysis.namesakes import async_namesake, namesakes
 from reactlint.analysis.patches import Patch
 from reactlint.analysis.roles import Role, role_of
 from reactlint.analysis.set_up import set_up_of
@@ -37,8 +39,8 @@ _MAX_FORWARDS = 3
 
 class Awaitable(NamedTuple):
     value: Value
-    evidence: Site[Any] | None = None
-    """A like call that is awaited, where its kind is not known for certain."""
+    evidence: Site[Any] | Scope | None = None
+    """Where its kind is not known: a like call that is awaited, or an async method of its name."""
     is_certain: bool = False
     """A coroutine straight from an `async def` or a library, which nothing may have replaced."""
 
@@ -57,7 +59,7 @@ def awaitable_at(call: Site[cst.Call]) -> Awaitable | None:
     evidence = None
     if not (must_be_awaited(value) or builds_a_query(call)):
         if call.scope.is_async and _is_open(value):
-            evidence = usage.evidence_for(call)
+            evidence = usage.evidence_for(call) or _namesake_of(call)
         if evidence is None:
             return None
     elif _is_left_running(call, value):
@@ -66,6 +68,18 @@ def awaitable_at(call: Site[cst.Call]) -> Awaitable | None:
     if any(_is_sync(patch) for patch in patches if _may_apply(patch, call)):
         return None
     return Awaitable(value, evidence, not (evidence or patches) and _is_a_fresh_coroutine(call))
+
+
+def _namesake_of(call: Site[cst.Call]) -> Scope | None:
+    # Where an error is expected, a proxy that only shares the name may raise it at once.
+    owner = receiver(call)
+    expected = expected_errors(call.statement)
+    is_in_doubt = "AttributeError" in expected or (
+        expected and not (owner and value_of(owner).scope)
+    )
+    is_lost = call.is_dropped and not is_in_doubt
+    method = async_namesake(call) if is_lost and not value_of(call).is_known else None
+    return method if method and not usage.speaks_against_awaiting(call) else None
 
 
 def _is_open(value: Value) -> bool:
@@ -80,7 +94,12 @@ def may_give_an_awaitable(callee: Site[Any]) -> bool:
     if result is None:
         return not _hands_back_an_argument(called.function)
     if not result.is_known:
-        return callee.scope.is_async and usage.may_be_awaited(callee.module, last_name(callee.node))
+        module, name = callee.module, last_name(callee.node)
+        return callee.scope.is_async and (
+            usage.may_be_awaited(module, name)
+            or usage.is_made_at_run_time(called)
+            or any(it.is_async for it in namesakes(module, name))
+        )
     return (
         _is_open(result)
         or (result.kind is Kind.UNION and callee.scope.is_async)

@@ -9,6 +9,7 @@ from reactlint.analysis.helpers import is_test_support
 from reactlint.inference import Kind, Value, callee_of, member, value_of
 from reactlint.inference.members import defines
 from reactlint.inference.results import returned, sets_work_going
+from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.site import Site, receiver
 from reactlint.syntax.tree import Scope
 
@@ -39,8 +40,15 @@ def builds_a_query(call: Site[cst.Call]) -> bool:
     function = callee_of(call).function
     if function is None or sets_work_going(function) or is_test_support(function, call.module):
         return False
-    made = list(returned(function, None))
+    made = [_as_assigned(it) for it in returned(function, None)]
     return bool(made) and all(type(it.node) is cst.Call and callee_of(it).scope for it in made)
+
+
+def _as_assigned(result: Site[Any]) -> Site[Any]:
+    """The expression behind a local variable that is bound once."""
+    binders = binders_of(result.scope, result.path)
+    is_plain = len(binders) == 1 and type(binders[0].node) is cst.Assign
+    return Site(binders[0].node.value, binders[0]) if is_plain else result
 
 
 def _is_a_query(value: Value) -> bool:

@@ -8,8 +8,9 @@ from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.handlers import expected_errors
 from reactlint.base import limits
 from reactlint.base.query import query
-from reactlint.inference import Kind, callee_of, constant, value_of
+from reactlint.inference import Kind, Value, callee_of, constant, value_of
 from reactlint.inference.branches import conditions_around
+from reactlint.inference.members import defines
 from reactlint.inference.modules import conftests_of
 from reactlint.inference.results import sets_work_going
 from reactlint.syntax.bindings import binders_of
@@ -33,10 +34,11 @@ class Uses(NamedTuple):
 def evidence_for(call: Site[cst.Call]) -> Site[Any] | None:
     """A like call that is awaited, if the other uses do not speak against it."""
     is_dual = value_of(call).kind is Kind.DUAL
-    if not (is_dual or may_be_awaited(call.module, last_name(call.node))):
+    is_generated = is_made_at_run_time(callee_of(call))
+    if not (is_dual or is_generated or may_be_awaited(call.module, last_name(call.node))):
         return None
     awaited, dropped, used_as_is = _uses_like(call)
-    if is_dual and not (awaited or used_as_is):
+    if (is_dual or is_generated) and not (awaited or used_as_is):
         awaited = _shows_async_mode(call)
     if len(used_as_is) * 2 >= len(awaited) or len(dropped) > 1 + len(awaited):
         return None
@@ -53,6 +55,19 @@ def evidence_for(call: Site[cst.Call]) -> Site[Any] | None:
     if any(_is_in_the_other_mode(call, other) for other in awaited):
         return None
     return next((other for other in awaited if _is_alike(call, other)), None)
+
+
+def speaks_against_awaiting(call: Site[cst.Call]) -> bool:
+    """A like call is dropped too or used as it is, or this one is kept or only queued."""
+    uses = _uses_like(call)
+    others = [it for it in (*uses.dropped, *uses.used_as_is) if it != call]
+    is_for_one_mode = any(_is_in_the_other_mode(call, it) for it in uses.awaited)
+    return (
+        len(others) > len(uses.awaited)
+        or is_for_one_mode
+        or bool(call.stored_as)
+        or _is_buffered(call)
+    )
 
 
 def is_often_dropped(call: Site[cst.Call]) -> bool:
@@ -150,13 +165,25 @@ def _is_used_as_is(call: Site[cst.Call]) -> bool:
 
 
 def _shows_async_mode(call: Site[cst.Call]) -> list[Site[Any]]:
-    """Where the same function awaits another dual-mode method of the same object."""
+    """Where the same function awaits another dual-mode, or generated, method of the object."""
     owner = receiver(call)
     for use in flow.uses_of(dotted(owner.node), call.scope) if owner and dotted(owner.node) else ():
         other = use.method_call
-        if other and other.is_awaited and value_of(other).kind is Kind.DUAL:
+        if other and other.is_awaited and _mode_of(other) == _mode_of(call):
             return [other]
     return []
+
+
+def _mode_of(call: Site[cst.Call]) -> tuple[bool, bool]:
+    return value_of(call).kind is Kind.DUAL, is_made_at_run_time(callee_of(call))
+
+
+def is_made_at_run_time(method: Value) -> bool:
+    """Its object's class is all in sight and does not define it, as with a client from a schema."""
+    owner = method.base
+    if method.is_known or owner is None or owner.kind is not Kind.INSTANCE or owner.scope is None:
+        return False
+    return defines(owner, "__getattr__") and not defines(owner, method.step)
 
 
 def _is_buffered(call: Site[cst.Call]) -> bool:

@@ -80,6 +80,8 @@ def _result(callee: Value, call: Site[cst.Call] | None) -> Value:
             return merge(result_of_call(item(), call) for item in callee.items)
         case Kind.MOCK | Kind.ASYNC_MOCK:
             return mocks.result_of_call(callee)
+        case Kind.UNKNOWN if callee.step == "run_until_complete" and call:
+            return described(["awaited"], callee, call)
     return UNKNOWN
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import libcst as cst
 
-from reactlint.inference import calls, functions, infer, marks, results
+from reactlint.inference import calls, functions, infer, marks, overloads, results
 from reactlint.inference.values import UNKNOWN, Kind, Lazy, Value, already
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Frame, Site
@@ -60,8 +60,10 @@ def _decorate(function: Value, site: Site[Any]) -> Value:
         result = calls.call_method(calls.result_of_call(decorator, None), "__call__")
         if result.kind is Kind.COROUTINE:
             return Value(Kind.CALLABLE, function.name, function.scope, already(result))
+    if made := _object_made_by(site, is_factory):
+        return made
     if is_factory and decorator.kind is Kind.FUNCTION:
-        decorator = results.from_body(decorator.scope, functions.enter(decorator, site))
+        decorator = _made_by_factory(decorator, site)
     wrapper = UNKNOWN
     if decorator.kind is Kind.FUNCTION and decorator.scope:
         frame = functions.enter(decorator, None, site)
@@ -74,6 +76,30 @@ def _decorate(function: Value, site: Site[Any]) -> Value:
     if wrapper.kind is Kind.FUNCTION:
         opaque.inner = Lazy(results.result_of, wrapper, None)
     return opaque if wrapper.kind is Kind.FUNCTION else Value(name=function.name)
+
+
+def _made_by_factory(factory: Value, call: Site[Any]) -> Value:
+    """One that also works without parentheses then gives the function that it names."""
+    frame = functions.enter(factory, call)
+    made = results.from_body(factory.scope, frame)
+    if made.kind is Kind.FUNCTION or factory.scope is None or frame is None:
+        return made
+    given = map(infer.value_of, results.returned(factory.scope, frame))
+    own = [it for it in given if it.function and it.function.parent is factory.scope]
+    return own[0] if len(own) == 1 else made
+
+
+def _object_made_by(site: Site[Any], is_factory: bool) -> Value | None:
+    """The task, agent or command that an annotated decorator puts in a function's place."""
+    call = site if is_factory else None
+    maker = infer.value_of(site.at(site.node.func) if is_factory else site)
+    if maker.kind is not Kind.FUNCTION or maker.scope is None:
+        return None
+    for promise in overloads.promises_of(maker, call):
+        made = promise.within() if is_factory and promise.kind is Kind.CALLABLE else promise
+        if made.kind is Kind.INSTANCE and made.scope and (promise is made) != is_factory:
+            return made
+    return None
 
 
 def _forwards(wrapper: Value, function: Value) -> bool:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.base.query import query
-from reactlint.inference import marks, mocks, modules, naming
-from reactlint.inference.values import UNKNOWN, Kind, Value
+from reactlint.inference import infer, marks, mocks, modules, naming
+from reactlint.inference.values import UNKNOWN, Kind, Value, merge
 from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.signature import signature
@@ -21,8 +23,42 @@ def given_to(test: Scope, name: str) -> Value | None:
     applied = marks.marks_of(test)
     if patched := _patched(test).get(name):
         return patched
-    is_given = name in _generated(test.module) or any(_gives(mark, name) for mark in applied)
-    return UNKNOWN if is_given else None
+    if mark := next((it for it in applied if _gives(it, name)), None):
+        return _listed_definitions(mark.call, name) if "parametrize" in mark.names else UNKNOWN
+    return UNKNOWN if name in _generated(test.module) else None
+
+
+def _listed_definitions(call: Site[cst.Call] | None, name: str) -> Value:
+    """Where a test is run for each of a few classes or functions. Data stays unknown."""
+    listed, rows = (call and argument(call, *it) for it in ((0, "argnames"), (1, "argvalues")))
+    names = _names_in(listed) if listed else []
+    cells = [_cell(row, names.index(name), len(names)) for row in _elements(rows)]
+    if (
+        not cells
+        or limits.ELEMENTS.is_passed_by(len(cells))
+        or not all(it and it.path for it in cells)
+    ):
+        return UNKNOWN
+    values = [infer.value_of(it) for it in cells if it]
+    is_all_code = all(it.kind in (Kind.CLASS, Kind.FUNCTION) for it in values)
+    return merge(values) if is_all_code else UNKNOWN
+
+
+def _elements(display: Site[Any] | None) -> list[Site[Any]]:
+    match display.node if display else None:
+        case cst.List(elements) | cst.Tuple(elements) if display:
+            return [display.at(it.value) for it in elements]
+    return []
+
+
+def _cell(row: Site[Any], column: int, columns: int) -> Site[Any] | None:
+    if type(row.node) is cst.Call and last_name(row.node) == "param":
+        return argument(row, column)
+    return row if columns == 1 else next(iter(_elements(row)[column:]), None)
+
+
+def _names_in(argnames: Site[Any]) -> list[str]:
+    return " ".join(naming.strings_in(argnames)).replace(",", " ").split()
 
 
 def _gives(mark: marks.Mark, name: str) -> bool:
@@ -41,8 +77,7 @@ def _parametrized(call: Site[cst.Call]) -> set[str]:
     listed, indirect = argument(call, 0, "argnames"), argument(call, 2, "indirect")
     if listed is None or naming.constant(indirect) is True:
         return set()
-    names = " ".join(naming.strings_in(listed)).replace(",", " ").split()
-    return set(names).difference(naming.strings_in(indirect) if indirect else ())
+    return set(_names_in(listed)).difference(naming.strings_in(indirect) if indirect else ())
 
 
 @query(on_cycle=frozenset())

@@ -51,10 +51,12 @@ def module_member(value: Value, name: str, importer: Module | None = None) -> Va
     project = value.scope.module.project
     installed = project.installed_name(value.paths[0])
     found = names.global_value(module, name) if module and not is_own else None
-    if found and (found.is_known or found.site or not installed):
+    if found and (found.is_known or found.site):
         return found
     if stems := modules.submodule(project, value.paths, name):
         return _package(value.scope.module, f"{value.name}.{name}", stems)
+    if found and not installed:
+        return found
     if installed:  # What its source does not show, such as a lazy import, keeps its dotted name.
         return external(f"{installed}.{name}")
     # A folder that only shares its name with a library is no namespace package.

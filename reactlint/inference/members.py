@@ -51,7 +51,9 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
         return mocks.member(owner, name, site)
     found = UNKNOWN
     if kind is Kind.UNION:
-        found = merge(member(item(), name, site) for item in owner.items)
+        options = [item() for item in owner.items]
+        able = [it for it in options if not _lacks(it, name)]
+        found = merge(member(it, name, site) for it in able or options)
     elif kind in (Kind.INSTANCE, Kind.CLASS) and owner.scope:
         return _of_instance(owner, owner.scope, name, site)
     elif kind is Kind.SUPER and owner.scope:
@@ -74,6 +76,12 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
         takes_one = name in ("pop", "popleft", "get")
         found = Value(Kind.CALLABLE, inner=Lazy(owner.within)) if takes_one else returning(PLAIN)
     return found.reached(site, owner, name)
+
+
+def _lacks(value: Value, name: str) -> bool:
+    """Code that uses the member cannot be holding this one of the alternatives."""
+    is_ours = value.kind is Kind.INSTANCE and value.scope is not None
+    return is_ours and not member(value, name).is_known and not defines(value, name, "__getattr__")
 
 
 def _of_instance(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value:

@@ -50,6 +50,13 @@ def declared_for(function: Value, call: Site[Any] | None) -> Value:
     )
 
 
+def promises_of(function: Value, call: Site[Any] | None) -> list[Value]:
+    """One for each overload that fits, where what is passed is out of sight."""
+    assert function.scope
+    versions = _overloads(function.scope) or [function.scope]
+    return [declared_result(it) for it in versions if call is None or _fits(it, function, call)]
+
+
 def _annotated_arguments(
     version: Scope, function: Value, call: Site[Any]
 ) -> list[tuple[Site[Any], Site[Any]]]:

@@ -7,11 +7,13 @@ import libcst as cst
 from reactlint.api import (
     Kind,
     Site,
+    Statement,
     arguments,
     callee_of,
     calls_in,
     can_bind,
     claims_among,
+    class_names,
     constant,
     expected_errors,
     flow,
@@ -30,6 +32,8 @@ _WARNING_FILTERS = (
     "simplefilter",
     "catch_warnings",
 )
+# How a library refuses a call before any work is under way.
+_REFUSALS = ("AssertionError", "Exception", "KeyError", "RuntimeError", "TypeError", "ValueError")
 _ITS_CATEGORIES = ("builtins.RuntimeWarning", "builtins.Warning")
 
 
@@ -64,9 +68,31 @@ def _must_raise_at_once(call: Site[cst.Call]) -> bool:
     if is_a_variable and callee.kind is Kind.CALLABLE:
         return True  # An annotation does not say whether a plain function is behind it.
     function = callee.function
+    if (
+        "AttributeError" in expected
+        and function
+        and function.header
+        and any(function.header.ancestors())
+    ):
+        return True  # It is defined only on some platforms.
     if function and not function.is_async and value.kind is not Kind.FUTURE:
-        return "TypeError" in expected or any(it.keyword == "raise" for it in function.statements)
-    return value.kind is Kind.FUTURE or ("TypeError" in expected and not can_bind(call))
+        return "TypeError" in expected or any(
+            _may_raise(it, expected) for it in function.statements
+        )
+    if value.kind is Kind.FUTURE:
+        return function is not None or not expected.isdisjoint(_REFUSALS)
+    return "TypeError" in expected and not can_bind(call)
+
+
+def _may_raise(line: Statement, expected: set[str]) -> bool:
+    if line.keyword != "raise":
+        return False
+    error = value_of(Site(line.node.exc, line)) if line.node.exc else None
+    kind = error.base if error and error.step == "()" and error.base else error
+    if kind is None or not (kind.scope or kind.name.startswith("builtins.")):
+        return True  # Its ancestors are out of sight.
+    names = (it.rpartition(".")[2] for it in class_names(kind))
+    return not expected.isdisjoint([*names, *_REFUSALS])
 
 
 def _expects_the_warning(call: Site[cst.Call]) -> bool:

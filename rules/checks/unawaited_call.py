@@ -41,7 +41,9 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
 
     Where a call's result is unknown, it counts as awaitable in async code if a like call is awaited
     in the file or its `conftest.py`: the same method on a receiver of the same origin, in the same
-    branch, with arguments of the same sort and the same errors expected.
+    branch, with arguments of the same sort and the same errors expected. So does a method that a
+    `__getattr__` makes up, beside another that is awaited. And where the product handed out the
+    receiver, it counts if every method of that name that the test's imports reach is async.
 
     ## Flagged
     ```python
@@ -77,14 +79,14 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
     if unpacked and not found.is_certain:
         return  # That would fail loudly, so a doubtful reading is likely the wrong one.
     related: dict[Any, str] = {}
-    if found.evidence:
-        related[found.evidence] = "awaited here"
-    elif definition := callee_of(call).scope:
-        related[definition] = "defined here"
     is_lazy = found.value.kind is not Kind.FUTURE
     effect = "so it never runs" if is_lazy else "so nothing waits for it or sees it fail"
-    if found.evidence:
-        effect = "but it is elsewhere"
+    if isinstance(found.evidence, Site):
+        related[found.evidence], effect = "awaited here", "but it is elsewhere"
+    elif found.evidence:
+        related[found.evidence], effect = "defined here", "but every method of that name is async"
+    elif definition := callee_of(call).scope:
+        related[definition] = "defined here"
     yield Fault(
         call,
         f"`{call.at(call.node.func).text}` is not awaited here, {effect}",

@@ -31,6 +31,7 @@ _STRICT = (Relation.LESS, Relation.GREATER)
 _FINE_CLOCKS = ("perf_counter", "perf_counter_ns", "default_timer")
 _TODAY = ("datetime.date.today", "datetime.datetime.today")
 _TRUNCATING = ("date", "strftime", "year", "month", "day", "hour", "minute", "weekday")
+_MOST_STEPS_IN_A_TICK = 2
 _ADVICE = "inject a clock, or freeze it with time-machine or freezegun"
 
 
@@ -63,7 +64,7 @@ def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Frozen clocks, `<=`, tolerances, and an order with a sleep or a wait in between.
+    Frozen clocks, `<=`, tolerances, and an order with a sleep, a wait or several awaits in between.
     """
     for claim in claims_among([site.statement]):
         if claim.relation in _STRICT and _may_be_one_tick(claim):
@@ -95,12 +96,13 @@ def _may_be_one_tick(claim: Claim) -> bool:
     end = claim.subject.statement
     first = min((it.statement for it in reads), key=lambda line: line.index)
     # A stamp that is only compared with a later read was taken somewhere earlier in the test.
-    between = (
+    between = list(
         flow.before(end)
         if first is end
         else takewhile(lambda it: it is not first, flow.before(end))
     )
-    return not any(sleeps_in(line) or waits_by_itself(line) for line in between)
+    is_brief = sum(line.awaits for line in between) <= _MOST_STEPS_IN_A_TICK
+    return is_brief and not any(sleeps_in(line) or waits_by_itself(line) for line in between)
 
 
 def _is_truncated_read(side: Site[Any]) -> bool:

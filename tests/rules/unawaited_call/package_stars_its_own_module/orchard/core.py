@@ -1,0 +1,3 @@
+class Plant:
+    async def water(self):
+        pass

@@ -1,0 +1,5 @@
+from orchard import core
+
+
+class Tree(core.Plant):
+    pass
