@@ -81,6 +81,10 @@ class Deadline:
         self._clock = loop_clock() if is_virtual else real_time
         self._seconds, self._started = seconds, self._clock()
 
+    def restart(self, seconds: float) -> None:
+        """On the same clock."""
+        self._seconds, self._started = seconds, self._clock()
+
     @property
     def elapsed(self) -> float:
         return self._clock() - self._started

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import AsyncIterator, Awaitable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Coroutine, Iterator
 from typing import Any, Self
 
 from . import loops
@@ -71,6 +71,22 @@ class _Steps:
             raise StopAsyncIteration
         return self._begin_attempt(is_async=True)
 
+    def next_turn(self) -> Coroutine[Any, Any, Attempt]:
+        __tracebackhide__ = True
+        pauses = self._end_attempt()
+        if self._run.is_done:
+            raise StopIteration
+        # A turn that is never run counts as an attempt that was never entered.
+        self._attempt = Attempt(self._run, is_async=False)
+        return self._take_turn(pauses)
+
+    async def _take_turn(self, pauses: bool) -> Attempt:
+        if pauses:
+            await self._run.pause()
+        else:
+            self._run = Run(self._run.plan)  # Only here is the loop's clock in sight.
+        return self._begin_attempt(is_async=False)
+
     def _begin_attempt(self, is_async: bool) -> Attempt:
         self._run.begin_attempt()
         self._attempt = Attempt(self._run, is_async)
@@ -108,8 +124,8 @@ class _Steps:
 class _Loop:
     """Only the `for` holds it, and no traceback does, so `break` or `return` drops it at once."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._steps, self._owner = _Steps(plan), calling_code()
+    def __init__(self, plan: Plan, in_turns: bool = False) -> None:
+        self._steps, self._owner, self._in_turns = _Steps(plan), calling_code(), in_turns
 
     def __iter__(self) -> Self:
         return self
@@ -117,9 +133,9 @@ class _Loop:
     def __aiter__(self) -> Self:
         return self
 
-    def __next__(self) -> Attempt:
+    def __next__(self) -> Any:
         __tracebackhide__ = True
-        return self._steps.next_blocking()
+        return self._steps.next_turn() if self._in_turns else self._steps.next_blocking()
 
     def __anext__(self) -> Awaitable[Attempt]:
         return self._steps.next_waiting()
@@ -145,6 +161,14 @@ class Attempts(MustBeUsed):
     def __aiter__(self) -> AsyncIterator[Attempt]:
         self._is_used = True
         return _Loop(self._plan)
+
+    def turns(self) -> Iterator[Coroutine[Any, Any, Attempt]]:
+        """For a test that drives its event loop by hand. Each turn pauses, and gives an attempt.
+
+        Write `with loop.run_until_complete(turn):`, or `with (yield turn):` under Tornado.
+        """
+        self._is_used = True
+        return _Loop(self._plan, in_turns=True)
 
 
 def eventually(

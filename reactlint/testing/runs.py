@@ -57,7 +57,8 @@ class Run:
         self.failure = None
         self.is_done = self._is_last if self.is_holding else not self.plan.hold
         if not self.is_holding:
-            self.is_holding, self._deadline = True, Deadline(self.plan.hold)
+            self.is_holding = True
+            self._deadline.restart(self.plan.hold)
 
     def holds_back(self, error: BaseException) -> bool:
         """Whether to try again. If not, the error goes on, with a note on the wait."""
