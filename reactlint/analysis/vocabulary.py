@@ -50,6 +50,7 @@ STARTING = Words(
     process connect schedule later callback background subprocess"""
 )
 LISTENING = Words("listen listener popen serve server subscribe subscriber subprocess watch")
+INTERRUPTING = Words("abort cancel interrupt kill terminate")
 TASK_START = Words("ensure_future spawn start_soon task")
 CHECKING = Words("assert asserts check checks ensure expect should validate verify warns raises")
 POLLING = Words(
@@ -83,6 +84,7 @@ MODE = Words("async asynchronous await background block blocking defer lazy nowa
 FAILURES = Words("error errors exception exceptions failure failures")
 OPTIONS = Words("options")
 ONCE = Words("once")
+LOCK = Words("lock mutex")
 
 # Time.
 DEADLINE = Words("deadline fail_after fail_at move_on timeout")
@@ -101,6 +103,7 @@ TIMESTAMP = Words(
 )
 JUST_NOW = Words("created last modified stamp timestamp updated")
 DURATION = Words("duration elapsed")
+MILLISECONDS = Words("millis milliseconds ms msec")
 EXPIRY = Words(
     """ex exat expiration expire expireat expired expires expiry hexpire hexpireat hpexpire
     hpexpireat idle_time lease_time lease_timeout leases lifetime max_age maxage min_idle pexpire
@@ -113,6 +116,7 @@ PACING = Words(
 ONE_AT_A_TIME = Words("benchmark serial xdist_group")
 
 # States.
+STATE = Words("count info metadata size state states stats status")
 LIVENESS = Words("active alive connected is_open pending running waiting")
 HAS_HAPPENED = Words("await_count call_count called cancelled closed collected done is_set stopped")
 

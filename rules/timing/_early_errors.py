@@ -11,17 +11,22 @@ from reactlint.api import (
     Site,
     Statement,
     binders_of,
+    callee_of,
     claims_among,
     constant,
     flow,
     last_name,
+    query,
     value_of,
     vocabulary,
 )
 
+from ._purity import reports_a_state
+
 _RAISED_BY = {
     "read_text": "FileNotFoundError",
     "read_bytes": "FileNotFoundError",
+    "open": "FileNotFoundError",
     "listdir": "FileNotFoundError",
     "getattr": "AttributeError",
     **dict.fromkeys(("loads", "int", "float", "max", "min"), "ValueError"),
@@ -32,14 +37,32 @@ _OF_A_MOCK = ("called", "call_count", "call_args", "call_args_list", "await_coun
 
 def early_errors(retried: list[Statement]) -> list[str]:
     """The names of the exceptions, other than a failed assertion, that an attempt must survive."""
-    found: set[str] = set()
-    for index, line in enumerate(retried):
-        vouched = [it.topic for it in claims_among(retried[:index])]
-        vouched += [Site.of(it) for it in retried[:index] if it.keyword == "assert"]
-        found.update(_raised_in(line, vouched))
+    found = _raised_among(retried)
+    if "Exception" in found:
+        return ["Exception"]
     if "LookupError" in found or {"IndexError", "KeyError"} <= found:
         found = found - {"IndexError", "KeyError"} | {"LookupError"}
     return sorted(found)
+
+
+def _raised_among(lines: list[Statement]) -> set[str]:
+    found: set[str] = set()
+    for index, line in enumerate(lines):
+        passed = [it for it in lines[:index] if it.parent and it.parent.contains(line)]
+        vouched = [it.topic for it in claims_among(passed)]
+        vouched += [Site.of(it) for it in passed if it.keyword == "assert"]
+        found.update(_raised_in(line, vouched), *map(_raised_by, Site.of(line).find(cst.Call)))
+    return found
+
+
+@query(on_cycle=frozenset())
+def _raised_by(call: Site[cst.Call]) -> frozenset[str]:
+    """Who is asked for the state of something that is not there yet may answer with any error."""
+    if reports_a_state(call):
+        return frozenset(["Exception"] if call.node.args else [])
+    if function := callee_of(call).function:
+        return frozenset(_raised_among(function.statements))
+    return frozenset(filter(None, [_RAISED_BY.get(last_name(call.node))]))
 
 
 def _raised_in(line: Statement, vouched: list[Site[Any]]) -> Iterator[str]:
@@ -61,7 +84,6 @@ def _raised_in(line: Statement, vouched: list[Site[Any]]) -> Iterator[str]:
     for operand in _operands(root):
         if is_open(operand) and _may_be_none(operand):
             yield "TypeError"
-    yield from filter(None, (_RAISED_BY.get(last_name(it.node)) for it in root.find(cst.Call)))
     if type(line.node) is cst.Assign and type(line.node.targets[0].target) is not cst.Name:
         yield "ValueError"
 
@@ -82,6 +104,7 @@ def _operands(root: Site[Any]) -> Iterator[Site[Any]]:
     parts += [
         side for it in root.find(cst.BinaryOperation) for side in (it.node.left, it.node.right)
     ]
+    parts += [it.node.iter for it in root.find(cst.For)]
     for call in root.find(cst.Call):
         if type(call.node.func) is cst.Name and last_name(call.node) not in ("isinstance", "bool"):
             parts += [it.value for it in call.node.args]

@@ -4,12 +4,14 @@ import math
 
 import libcst as cst
 
-from reactlint.api import Rewrite, Sleep, arguments, edits, flow, is_test
+from reactlint.api import Rewrite, Sleep, arguments, edits, flow, is_test, last_name
 
 from ._early_errors import early_errors
 from ._holds import needs_a_hold
-from ._layout import as_eventually, as_until, can_indent, condition_of
+from ._layout import AWAITING, BLOCKING, YIELDING, Form, as_eventually, as_until, condition_of
 from ._retries import retried_after
+from ._timers import patience_of
+from ._widths import can_indent
 
 _DEFAULT_DEADLINE = 10
 _ASYNC_SLEEPS = ("asyncio.sleep", "anyio.sleep", "trio.sleep", "tornado.gen.sleep")
@@ -17,11 +19,13 @@ _ASYNC_SLEEPS = ("asyncio.sleep", "anyio.sleep", "trio.sleep", "tornado.gen.slee
 
 def to_retry(sleep: Sleep) -> Rewrite | None:
     """Retry the assertions that follow a sleep, with `until` or `eventually`."""
-    line, length = sleep.call.statement, _length_of(sleep)
-    retried = retried_after(sleep, can_indent) if length and _is_replaceable(sleep) else []
-    if not retried:
+    line, length, form = sleep.call.statement, _length_of(sleep), _form_for(sleep)
+    if not (length and form and edits.has_own_lines(line)) or edits.has_comment(line):
         return None
-    options = _timeout(sleep, length) + [f"hold={length}"] * needs_a_hold(retried)
+    retried = retried_after(sleep, can_indent)
+    if not retried or not (patience := patience_of(sleep, retried)):
+        return None
+    options = _timeout(sleep, length, patience) + [f"hold={length}"] * needs_a_hold(retried)
     if errors := early_errors(retried):
         listed = ", ".join(errors)
         options.append(f"ignoring=({listed})" if len(errors) > 1 else f"ignoring={listed}")
@@ -30,9 +34,9 @@ def to_retry(sleep: Sleep) -> Rewrite | None:
         if imported := edits.import_for(line, edits.TESTING, helper):
             name, new_import = imported
             changes = (
-                as_until(line, retried[0], name, [f"lambda: {condition}", *options])
+                as_until(line, form, retried[0], name, [f"lambda: {condition}", *options])
                 if helper == "until"
-                else as_eventually(line, retried, name, options)
+                else as_eventually(line, form, retried, name, options)
             )
             if changes:
                 title = f"Retry the assertions with `{helper}`"
@@ -40,14 +44,22 @@ def to_retry(sleep: Sleep) -> Rewrite | None:
     return None
 
 
-def _is_replaceable(sleep: Sleep) -> bool:
-    line, function = sleep.call.statement, sleep.call.scope
-    if flow.step_of(line) != sleep.call or not edits.has_own_lines(line) or edits.has_comment(line):
-        return False
+def _form_for(sleep: Sleep) -> Form | None:
+    """A retry must let the event loop run wherever the sleep did."""
+    call, function = sleep.call, sleep.call.scope
+    step, is_async = flow.step_of(call.statement), sleep.name in _ASYNC_SLEEPS
     if function.is_async:
-        return sleep.name in _ASYNC_SLEEPS and not function.yields
-    # An async test may call a sync helper, where a retry cannot hold.
-    return sleep.blocks_the_thread and (is_test(function) or "async" not in line.module.words)
+        return AWAITING if step == call and is_async and not function.yields else None
+    if step == call and is_async:
+        return YIELDING if call.is_awaited else None
+    if step == call:
+        # An async test may call a sync helper, where a retry cannot hold.
+        may_block = is_test(function) or "async" not in call.module.words
+        return BLOCKING if sleep.blocks_the_thread and may_block else None
+    if step and step == call.passed_to and last_name(step.node) == "run_until_complete":
+        runner = step.at(step.node.func).path
+        return Form.run_by(runner) if runner and is_async else None
+    return None
 
 
 def _length_of(sleep: Sleep) -> str:
@@ -61,8 +73,8 @@ def _length_of(sleep: Sleep) -> str:
     return length.text if is_simple and not others and "\n" not in length.text else ""
 
 
-def _timeout(sleep: Sleep, length: str) -> list[str]:
+def _timeout(sleep: Sleep, length: str, patience: float) -> list[str]:
     if sleep.seconds is None:
         return [f"timeout=max({_DEFAULT_DEADLINE}, {length})"]
-    seconds = math.ceil(2 * sleep.seconds)
-    return [f"timeout={seconds}"] if seconds > _DEFAULT_DEADLINE else []
+    seconds = min(max(_DEFAULT_DEADLINE, math.ceil(2 * sleep.seconds)), patience)
+    return [f"timeout={seconds:.0f}"] * (seconds != _DEFAULT_DEADLINE)

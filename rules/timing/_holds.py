@@ -34,7 +34,7 @@ _SHRINKING = ("clear", "del", "discard", "pop", "popleft", "remove")
 def needs_a_hold(retried: list[Statement]) -> bool:
     """Only what cannot be undone goes without, and only if nothing else had use for the time."""
     last = retried[-1]
-    if not is_test(last.scope) or flow.enclosing_loop(last):
+    if not is_test(last.scope) or flow.enclosing_loop(last) or any(it.body for it in retried):
         return True
     if any(map(checks_in, last.ancestors())) or not all(map(_only_tidies, flow.after(last))):
         return True

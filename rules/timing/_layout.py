@@ -1,64 +1,64 @@
 """The text of a retry, laid out as a formatter would."""
 
 from itertools import count, filterfalse
+from typing import NamedTuple, Self
 
 import libcst as cst
 
-from reactlint.api import Relation, Site, Statement, claims_among, edits, flow, last_name
+from reactlint.api import (
+    Relation,
+    Statement,
+    calls_in,
+    claims_among,
+    edits,
+    flow,
+    last_name,
+    wait_helper_at,
+)
 
-_NO_COMMA = {"comma": cst.MaybeSentinel.DEFAULT, "whitespace_after_arg": cst.SimpleWhitespace("")}
+from ._widths import comment_on, fits, fits_deeper, line_end, step_at, wrapped
 
 
-def can_indent(line: Statement) -> bool:
-    """Whether it can go two levels deeper, and still be as a formatter would have it."""
-    return edits.has_own_lines(line) and (_fits_deeper(line) or bool(_wrapped(line)))
+class Form(NamedTuple):
+    """How a function waits. `{}` stands for a call of `until`, or for the loop's variable."""
+
+    until: str
+    attempt: str = "{}"
+
+    @classmethod
+    def run_by(cls, runner: str) -> Self:
+        return cls(f"{runner}({{}})", f"{runner}({{}})")
+
+    @property
+    def takes_turns(self) -> bool:
+        return self.attempt != "{}"
 
 
-def _fits_deeper(line: Statement) -> bool:
-    text = edits.indent_of(line) + line.module.text[line.start : _line_end(line)]
-    return all(edits.fits(2 * _step_at(line) + it, line.module) for it in text.split("\n"))
-
-
-def _wrapped(line: Statement) -> str:
-    """A plain call, or an `assert` with a message, split to fit two levels deeper; or nothing."""
-    step, root = _step_at(line), Site.of(line)
-    match line.node:
-        case cst.Assert(test, cst.SimpleString(message)) if not test.lpar:
-            opening, ways = f"assert {root.at(test).text}, (", [[message]]
-        case cst.Expr(cst.Call(func, args)) if args and root.at(func).path:
-            parts = [root.at(it.with_changes(**_NO_COMMA)).text for it in args]
-            opening, ways = f"{root.at(func).path}(", [[", ".join(parts)]]
-            if len(parts) > 1:
-                ways = ways * (not isinstance(args[-1].comma, cst.Comma))
-                ways.append([f"{it}," for it in parts])
-        case _:
-            return ""
-    indent = edits.indent_of(line) + 2 * step
-    for way in ways if not edits.has_comment(line) and not _comment_on(line) else ():
-        lines = [indent + it for it in (opening, *(step + part for part in way), ")")]
-        if all("\n" not in it and edits.fits(it, line.module) for it in lines):
-            return "\n".join(lines)
-    return ""
+AWAITING = Form("await {}")
+BLOCKING = Form("{}.wait()")
+YIELDING = Form("yield {}", "(yield {})")
 
 
 def as_eventually(
-    sleep: Statement, retried: list[Statement], name: str, options: list[str]
+    sleep: Statement, form: Form, retried: list[Statement], name: str, options: list[str]
 ) -> list[edits.Change] | None:
-    module, indent, step = sleep.module, edits.indent_of(sleep), _step_at(sleep)
-    attempt = next(it for n in count() if _is_free(it := "attempt" + "_" * n, sleep))
-    opening = f"{'async ' * sleep.scope.is_async}for {attempt} in {name}("
-    header = _header(sleep, opening, ", ".join(options))
-    if header is None:
+    module, indent, step = sleep.module, edits.indent_of(sleep), step_at(sleep)
+    stem, closing = ("turn", ").turns():") if form.takes_turns else ("attempt", "):")
+    variable = next(it for n in count() if _is_free(it := stem + "_" * n, sleep))
+    opening = f"{'async ' * sleep.scope.is_async}for {variable} in {name}("
+    header = _header(sleep, opening, ", ".join(options), closing)
+    entry = f"{indent}{step}with {form.attempt.format(variable)}:"
+    if header is None or not fits(entry, module):
         return None
-    header = _with_comment(sleep, header, _comment_on(sleep))
+    header = _with_comment(sleep, header, comment_on(sleep))
     first = _first_line_below(sleep)
-    changes = [(sleep.start, first - 1, f"{header}\n{indent}{step}with {attempt}:")]
+    changes = [(sleep.start, first - 1, f"{header}\n{entry}")]
     # Line breaks inside strings are blanked out of `code`, so no string's content moves.
     starts = (at for at in module.line_starts if first <= at <= retried[-1].end)
     moved = [at for at in starts if module.code[at - 1] == "\n" != module.text[at]]
-    for line in filterfalse(_fits_deeper, retried):
-        start = line.start - len(indent)
-        changes.append((start, line.end, _wrapped(line)))
+    for line in filterfalse(fits_deeper, retried):
+        start = line.start - len(edits.indent_of(line))
+        changes.append((start, line.end, wrapped(line)))
         moved = [at for at in moved if not start <= at <= line.end]
     return changes + [(at, at, step * 2) for at in moved]
 
@@ -82,36 +82,40 @@ def condition_of(retried: list[Statement]) -> str:
 
 
 def as_until(
-    sleep: Statement, assertion: Statement, name: str, arguments: list[str]
+    sleep: Statement, form: Form, assertion: Statement, name: str, arguments: list[str]
 ) -> list[edits.Change] | None:
     """Only on one line: a longer condition reads better in a loop."""
-    call = f"{name}({', '.join(arguments)})"
-    text = f"await {call}" if sleep.scope.is_async else f"{call}.wait()"
-    if not edits.fits(edits.indent_of(sleep) + text, sleep.module):
+    text = form.until.format(f"{name}({', '.join(arguments)})")
+    if not fits(edits.indent_of(sleep) + text, sleep.module):
         return None
-    between = sleep.module.text[_line_end(sleep) : assertion.start].split("\n")
-    *above, last = [_comment_on(sleep), *between, _comment_on(assertion)]
+    between = sleep.module.text[line_end(sleep) : assertion.start].split("\n")
+    *above, last = [comment_on(sleep), *between, comment_on(assertion)]
     if not last and not "".join(between).strip():
         last = above.pop(0)
     comments = (f"{it.strip()}\n{edits.indent_of(sleep)}" for it in above if it.strip())
     return [
-        (sleep.start, _line_end(assertion), "".join(comments) + _with_comment(sleep, text, last))
+        (sleep.start, line_end(assertion), "".join(comments) + _with_comment(sleep, text, last))
     ]
 
 
 def _is_free(name: str, sleep: Statement) -> bool:
     """An earlier retry's variable can serve again."""
-    return all(
-        line.code.endswith(f"with {name}:") or f"for {name} in eventually(" in line.code
-        for line in sleep.scope.mentioning(name)
-    ) and not any(name in block.binds for block in sleep.ancestors())
+    users = [line for line in sleep.scope.mentioning(name) if line.mentions([name])]
+    retries = [
+        line
+        for line in users
+        if line.keyword == "for" and name in line.binds and any(map(wait_helper_at, calls_in(line)))
+    ]
+    return not any(it.contains(sleep) for it in retries) and all(
+        line in retries or line.parent in retries for line in users
+    )
 
 
-def _header(sleep: Statement, opening: str, arguments: str) -> str | None:
+def _header(sleep: Statement, opening: str, arguments: str, closing: str) -> str | None:
     indent = edits.indent_of(sleep)
-    for text in (arguments, f"\n{indent}{_step_at(sleep)}{arguments}\n{indent}"):
-        whole = f"{opening}{text}):"
-        if all(edits.fits(line, sleep.module) for line in (indent + whole).split("\n")):
+    for text in (arguments, f"\n{indent}{step_at(sleep)}{arguments}\n{indent}"):
+        whole = f"{opening}{text}{closing}"
+        if all(fits(line, sleep.module) for line in (indent + whole).split("\n")):
             return whole
     return None
 
@@ -121,23 +125,11 @@ def _with_comment(sleep: Statement, text: str, comment: str) -> str:
     indent = edits.indent_of(sleep)
     if not comment:
         return text
-    has_room = "\n" not in text and edits.fits(f"{indent}{text}  {comment}", sleep.module)
+    has_room = "\n" not in text and fits(f"{indent}{text}  {comment}", sleep.module)
     return f"{text}  {comment}" if has_room else f"{comment}\n{indent}{text}"
-
-
-def _comment_on(line: Statement) -> str:
-    return line.module.text[line.end : _line_end(line)].strip()
-
-
-def _line_end(line: Statement) -> int:
-    return line.module.code.index("\n", line.end)
 
 
 def _first_line_below(line: Statement) -> int:
     """The start of the next line that is not blank."""
-    text, end = line.module.text, _line_end(line)
+    text, end = line.module.text, line_end(line)
     return text.rfind("\n", 0, len(text) - len(text[end:].lstrip())) + 1
-
-
-def _step_at(line: Statement) -> str:
-    return edits.indent_of(line).removeprefix(edits.indent_of(line.parent or line)) or "    "

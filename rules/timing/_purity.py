@@ -9,40 +9,56 @@ from reactlint.api import (
     Scope,
     Site,
     Statement,
+    argument,
+    binders_of,
     called_name,
     callee_of,
+    constant,
+    flow,
     last_name,
+    lineage,
     query,
     receiver,
+    set_up_of,
+    sleeps_in,
     value_of,
     vocabulary,
 )
 
-_BUILTINS = """abs all any bool bytes dict float frozenset getattr hasattr int isinstance len list
-    max min range repr round set sorted str sum tuple type""".split()
+_BUILTINS = """abs all any bool bytes dict enumerate filter float frozenset getattr hasattr int
+    isinstance len list max min range repr reversed round set sorted str sum tuple type zip"""
 _FUNCTIONS = frozenset(
     [
-        *(f"builtins.{name}" for name in _BUILTINS),
+        *(f"builtins.{name}" for name in _BUILTINS.split()),
         *"""json.loads os.listdir os.path.exists os.path.isdir os.path.isfile os.path.join
-        pytest.approx unittest.mock.call""".split(),
+        pytest.approx typing.cast unittest.mock.call""".split(),
     ]
 )
 _METHODS = """cancelled count done empty endswith exists full getMessage getvalue issubset
     issuperset items keys locked lower qsize read_bytes read_text splitlines startswith strip upper
     values""".split()
-# Given more than text, these belong to a codec, which has state.
-_TEXT_METHODS = ("decode", "encode", "split")
+# Redis commands that only read, under names that nothing else has.
+_METHODS += """dbsize hexists hget hgetall hkeys hlen hvals lindex llen lrange scard sismember
+    smembers xlen xrange zcard zcount zrange zrangebyscore zscore""".split()
+# Given more than text, these belong to a codec or a store.
+_TEXT_METHODS = ("decode", "encode", "find", "split")
 # The word after `assert` in the methods of mocks and unittest that run nothing.
 _COMPARISONS = """almost any awaited called count dict equal equals false greater has in is less
     list multi not regex sequence set true tuple""".split()
+_CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "__attrs_post_init__")
+_PLAIN_BASES = ("abc.ABC", "builtins.object", "enum.Enum", "enum.IntEnum", "typing.NamedTuple")
 _ITERATORS = ("iter", "map", "filter", "zip", "reversed", "enumerate")
-_READING_KEYWORDS = ("", "assert", "return", "if", "elif", "else", "for", "pass")
+_READING_KEYWORDS = ("", "assert", "return", "if", "elif", "else", "for", "with", "pass")
 
 
 def is_repeatable(line: Statement) -> bool:
     """It may bind plain names, and change nothing else."""
     site = Site.of(line)
     if line in line.scope.yields or site.find(cst.NamedExpr) or line in line.module.damage:
+        return False
+    if line.keyword == "with":
+        return all(map(_is_left_as_found, flow.with_items(line)))
+    if line.is_async:
         return False
     if any(type(it) is not cst.Name for it in line.tree.targets) or site.find(cst.AugAssign):
         return False
@@ -55,12 +71,46 @@ def is_repeatable(line: Statement) -> bool:
     )
 
 
+def reports_a_state(call: Site[cst.Call]) -> bool:
+    """`get_status()`, whatever is behind it; unless a mock there may give a series of answers."""
+    name = last_name(call.node)
+    is_named_so = vocabulary.words_of(name)[:1] == ("get",) and vocabulary.STATE.end(name)
+    return is_named_so and "and" not in vocabulary.words_of(name) and not _has_a_script(call.scope)
+
+
+def _has_a_script(function: Scope) -> bool:
+    return any(it.mentioning("side_effect") for it in (function, *set_up_of(function).before))
+
+
+def _is_left_as_found(context: Site[Any]) -> bool:
+    """A lock, or a file that is opened for reading."""
+    if type(context.node) is not cst.Call:
+        return bool(context.path) and vocabulary.LOCK.end(last_name(context.node))
+    mode = argument(context, 1, "mode")
+    return (
+        called_name(context) == "builtins.open"
+        and not any(it.star for it in context.node.args)
+        and (mode is None or constant(mode) in ("r", "rb", "rt"))
+        and all(_only_reads(it) for it in context.find(cst.Call) if it != context)
+    )
+
+
+def _is_opened_here(file: Site[Any]) -> bool:
+    """By a `with` that is repeated too, so with no sleep in it."""
+    block = next((it for it in file.statement.ancestors() if file.path in it.binds), None)
+    if block is None or block.keyword != "with":
+        return False
+    return is_repeatable(block) and not any(map(sleeps_in, block.inside()))
+
+
 def _only_reads(call: Site[cst.Call]) -> bool:
     name, owner, callee = last_name(call.node), receiver(call), callee_of(call)
-    if called_name(call) in _FUNCTIONS:
+    if called_name(call) in _FUNCTIONS or reports_a_state(call):
         return True
     if callee.function:
         return _has_no_effect(callee.function)
+    if callee.kind is Kind.CLASS and callee.scope:
+        return _only_holds_data(callee.scope)
     if owner is None:
         return False
     match vocabulary.words_of(name):
@@ -70,6 +120,8 @@ def _only_reads(call: Site[cst.Call]) -> bool:
             return True
         case ["get"]:
             return _is_a_dictionary(owner)
+        case ["read" | "readlines"]:
+            return _is_opened_here(owner)
         case ["copy"]:
             return not call.node.args
     is_given_text = all(type(it.value) is cst.SimpleString for it in call.node.args)
@@ -84,6 +136,16 @@ def _has_no_effect(function: Scope) -> bool:
         bool(lines)
         and not function.decorators
         and all(line.keyword in _READING_KEYWORDS and is_repeatable(line) for line in lines)
+    )
+
+
+def _only_holds_data(cls: Scope) -> bool:
+    """Making one runs no code: it is a dataclass, a named tuple or an enumeration."""
+    return all(
+        not any(binders_of(it.scope, name) for name in _CONSTRUCTORS)
+        if it.scope
+        else it.name in _PLAIN_BASES
+        for it in lineage(cls)
     )
 
 

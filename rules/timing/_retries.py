@@ -1,6 +1,6 @@
 """Which statements after a sleep can be retried in its place, if any."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import Any
 
@@ -13,41 +13,83 @@ from reactlint.api import (
     Statement,
     Style,
     arguments,
+    binders_of,
     calls_in,
     checks_in,
     claims_among,
-    clocks,
     confirms_something,
-    constant,
     flow,
     in_cleanup,
     last_name,
     receiver,
-    set_up_of,
     sleeps_in,
+    value_of,
     vocabulary,
 )
 
-from ._changes import awaits_a_change, speaks_of
+from ._changes import awaits_a_change
 from ._purity import is_repeatable
 from ._steps import is_stimulus, name_of, waits_by_itself
 
+_BLOCKS = ("if", "elif", "else", "for", "with")
+_LOOKS: tuple[type[cst.CSTNode], ...] = (cst.Attribute, cst.Call, cst.Subscript)
+
 
 def retried_after(sleep: Sleep, can_move: Callable[[Statement], bool]) -> list[Statement]:
-    """The reads and assertions that follow it; none if a retry could change the verdict."""
+    """The reads and assertions that follow it; none if a retry could change the verdict.
+
+    A block is listed with all that is in it.
+    """
     start = sleep.call.statement
-    siblings = takewhile(lambda line: line.parent is start.parent, flow.after(start))
-    run = list(takewhile(lambda line: _can_be_retried(line) and can_move(line), siblings))
-    awaiting = [line for line in run if _awaits_a_change(line, start)]
+    steps = takewhile(
+        lambda step: all(_can_be_retried(it) and can_move(it) for it in step), _steps_after(start)
+    )
+    run = list(steps)
+    certain = [line for step in run for line in step if _is_sure_to_run(line, start)]
+    awaiting = [line for line in certain if _awaits_a_change(line, start)]
     if not awaiting and sleep.is_proven_needed:
-        awaiting = list(filter(_is_an_assertion, run))
+        awaiting = list(filter(_is_an_assertion, certain))
     if not awaiting:
         return []
-    last = [it for it in run if it in awaiting or confirms_something([it])][-1]
-    retried = run[: run.index(last) + 1]
-    if _feeds_on_itself(retried) or _is_timed(sleep) or _others_lean_on(start, retried):
+    last = [step for step in run if any(it in awaiting for it in step) or confirms_something(step)]
+    retried = [line for step in run[: run.index(last[-1]) + 1] for line in step]
+    if _feeds_on_itself(retried) or _others_lean_on(start, retried):
         return []
     return [] if _was_said_before(start, awaiting) and not sleep.is_proven_needed else retried
+
+
+def _steps_after(sleep: Statement) -> Iterator[list[Statement]]:
+    line = sleep.next
+    while line:
+        headers = [line, *line.clauses()]
+        yield [it for header in headers for it in (header, *header.inside())]
+        line = headers[-1].next
+
+
+def _is_sure_to_run(line: Statement, sleep: Statement) -> bool:
+    """A loop over what is yet to come passes at once, and so does an `if` that tests it."""
+    blocks = takewhile(lambda block: block is not sleep.parent, line.ancestors())
+    return all(it.keyword == "with" or _is_settled(it.opener) for it in blocks)
+
+
+def _is_settled(block: Statement) -> bool:
+    """It goes by a range, by what the test has listed, or by a flag that the test is given."""
+    if block.keyword == "if":
+        looks = any(map(block.tree.find, _LOOKS))
+        return not looks and not any(binders_of(block.scope, it) for it in block.reads)
+    return _is_listed(Site(block.node.iter, block))
+
+
+def _is_listed(items: Site[Any]) -> bool:
+    made = value_of(items).site or items
+    match made.node:
+        case cst.List([_, *_]) | cst.Tuple([_, *_]) | cst.ListComp():
+            return True
+        case cst.Subscript(whole, [cst.SubscriptElement(cst.Slice())]):
+            return _is_listed(made.at(whole))
+        case cst.Call(cst.Name("range"), args):
+            return not any(made.at(it).find(cst.Call) for it in args)
+    return False
 
 
 def _is_an_assertion(line: Statement) -> bool:
@@ -60,7 +102,7 @@ def _is_an_assertion(line: Statement) -> bool:
 
 def _can_be_retried(line: Statement) -> bool:
     is_a_read = not line.keyword and type(line.node) in (cst.Assign, cst.AnnAssign)
-    return (is_a_read or _is_an_assertion(line)) and is_repeatable(line)
+    return (is_a_read or line.keyword in _BLOCKS or _is_an_assertion(line)) and is_repeatable(line)
 
 
 def _awaits_a_change(line: Statement, sleep: Statement) -> bool:
@@ -94,27 +136,6 @@ def _feeds_on_itself(retried: list[Statement]) -> bool:
     )
 
 
-def _is_timed(sleep: Sleep) -> bool:
-    """The test sets a timer or reads the clock, so when a thing happens is part of the verdict."""
-    start, function = sleep.call.statement, sleep.call.scope
-    if any(clocks.reads_the_clock(it) for line in function.statements for it in calls_in(line)):
-        return True
-    steps = list(filter(_may_set_a_timer, flow.before(start)))
-    given = (constant(it) for line in steps for call in calls_in(line) for it in arguments(call))
-    if any(isinstance(it, float) and 0 < it < (sleep.seconds or 0) for it in given):
-        return True
-    set_up = (line for it in set_up_of(function).before for line in it.statements)
-    steps += filter(_may_set_a_timer, set_up)
-    return any(
-        function.name in words or any(speaks_of(Site.of(it), words) for it in (start, *steps))
-        for words in (vocabulary.PACING, vocabulary.EXPIRY)
-    )
-
-
-def _may_set_a_timer(line: Statement) -> bool:
-    return not (line.defines or waits_by_itself(line) or sleeps_in(line) or checks_in(line))
-
-
 def _others_lean_on(sleep: Statement, retried: list[Statement]) -> bool:
     """A later assertion awaits an effect that is not retried, and that no later step explains."""
     topics = [claim.topic for claim in claims_among(retried)]
@@ -127,13 +148,16 @@ def _others_lean_on(sleep: Statement, retried: list[Statement]) -> bool:
             for side in claim.sides
         )
 
+    loop = flow.enclosing_loop(sleep)
     for line in flow.after(retried[-1]):
         if sleeps_in(line) or waits_by_itself(line) or in_cleanup(line):
             break
+        if loop and not loop.contains(line):
+            break  # It speaks of all the rounds.
         if line.defines:
             continue
         if _acts(line):
-            explained |= line.reads | line.binds
+            explained |= line.reads | line.binds | _watchers_of(line.reads, sleep)
         elif any(
             awaits_a_change(it, sleep) and not is_explained(it) for it in claims_among([line])
         ):
@@ -141,6 +165,13 @@ def _others_lean_on(sleep: Statement, retried: list[Statement]) -> bool:
         elif line.mentions(explained) or any(map(Site.of(line).contains, topics)):
             explained |= line.binds
     return False
+
+
+def _watchers_of(variables: frozenset[str], sleep: Statement) -> frozenset[str]:
+    """`states` of an earlier `states = track(peer)`: what acts on `peer` acts on it."""
+    calls = (it for line in flow.before(sleep) if line.binds for it in calls_in(line))
+    watching = (it for it in calls if any(given.path in variables for given in arguments(it)))
+    return frozenset(it.stored_as for it in watching)
 
 
 def _acts(line: Statement) -> bool:

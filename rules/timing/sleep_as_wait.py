@@ -62,7 +62,8 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Fix
     Unsafe: retries the reads and assertions that follow with `until` or `eventually`, if they have
-    no side effects and await a change. See [sleeps to retries](command-line.md#sleeps-to-retries).
+    no side effects, await a change, and no timer of the test decides when it comes. See
+    [sleeps to retries](command-line.md#sleeps-to-retries).
     """
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):

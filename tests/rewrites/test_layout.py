@@ -70,6 +70,8 @@ def test_an_import_goes_with_its_last_use_and_no_other_does(fixed):
         "assert kiln.{} == 1",
         "assert kiln.{}",
         'assert kiln.hot, "{}"',
+        'assert kiln.hot, f"{{kiln}}{}"',
+        'with kiln.lock:\n        kiln.bell.assert_called_once_with("{}")',
         'kiln.bell.assert_called_once_with("{}", loud=True)',
         'kiln.bell.assert_called_once_with("{}")',
         "assert kiln.pots == 1  # {}",
@@ -114,6 +116,30 @@ def test_lines_near_the_limit(project, fixed, assertion):
 )
 def test_comments_are_kept(rewritten, sleep, after, expected):
     assert rewritten(after, sleep=sleep) == expected
+
+
+@pytest.mark.parametrize(("comment", "is_moved"), [("", True), ("  # fmt: skip", False)])
+def test_a_file_that_no_formatter_wrote_keeps_its_own_limit(rewritten, comment, is_moved):
+    before = f"kiln.fire('{'x' * 100}'){comment}"
+    assert (rewritten(f"assert kiln.{'x' * 65} == 1", before) is not None) == is_moved
+
+
+@pytest.mark.parametrize(
+    ("before", "variable"),
+    [
+        ("attempt = 1", "attempt_"),
+        ("kiln.attempt = 1", "attempt"),
+        ("for attempt in kiln.tries():\n    with attempt:\n        pass", "attempt_"),
+        (
+            "from reactlint.testing import consistently as watch\n"
+            "async for attempt in watch(1):\n    with  attempt :\n        assert kiln.shut",
+            "attempt",
+        ),
+    ],
+)
+def test_no_variable_is_overwritten(rewritten, before, variable):
+    result = rewritten("assert kiln.pots == 2", f"{before}\nkiln.fire()")
+    assert result.startswith(f"async for {variable} in ")
 
 
 def test_line_ends_and_a_byte_order_mark_are_kept(fixed):

@@ -88,11 +88,19 @@ def test_a_result_that_starts_as_none(rewritten):
         ("kiln.fire()", "pots = pots + kiln.pots\nassert pots == ['a']"),
         ("pots = iter(kiln.pots)\nkiln.fire()", "assert list(pots) == ['a']"),
         ("kiln.fire()", "assert kiln.hot\nrow = await kiln.fetch()\nassert row == 'hot'"),
-        ("kiln.fire()", "assert kiln.hot\nif kiln.loud:\n    kiln.bell.assert_called()"),
+        ("kiln.fire()", "assert kiln.hot\nif kiln.ring():\n    kiln.bell.assert_called()"),
+        ("kiln.fire()", "if kiln.loud:\n    kiln.bell.assert_called()"),
+        (COLLECTING, "for pot in seen:\n    assert pot.hot"),
+        ("kiln.fire()", "async for pot in kiln.pots:\n    assert pot.hot\nassert kiln.hot"),
+        ("kiln.fire()", "with kiln.door:\n    assert kiln.hot"),
+        ("kiln.fire()", "with open(log, 'w+') as file:\n    assert file.read() == 'hot'"),
+        ("file = open(log)\nkiln.fire()", "assert file.read() == 'hot'"),
+        ("kiln.fire()", "assert kiln.get_message() == 'hot'"),
+        ("kiln.fire()", "assert kiln.reset_status() == 'hot'"),
+        ("kiln.fire()", "assert kiln.get_and_reset_stats() == 'hot'"),
+        ("kiln.probe.side_effect = [1, 2]\nkiln.fire()", "assert kiln.get_status() == 2"),
+        ("seen = watch(oven)\nkiln.fire()", "assert kiln.hot\nkiln.vent()\nassert seen == [1]"),
         ("assert kiln.hot\nassert not kiln.hot\nkiln.fire()", "assert kiln.hot"),
-        ("kiln.fire(interval=1)", "assert kiln.beats == 2"),
-        ("kiln.fire(0.25)", "assert kiln.bell.called"),
-        ("start = time.monotonic()\nkiln.fire()", "assert kiln.hot"),
     ],
 )
 def test_what_is_reported_and_left(project, rewritten, before, after):
@@ -100,11 +108,73 @@ def test_what_is_reported_and_left(project, rewritten, before, after):
     assert "RL201" in [code for *_, code in project.found()]
 
 
-@pytest.mark.parametrize(("option", "is_rewritten"), [("size", True), ("flush_interval", False)])
-def test_a_timer_of_the_set_up_could_do_the_work_instead(project, fixed, option, is_rewritten):
-    fixture = f"import pytest\n@pytest.fixture\ndef kiln():\n    return Kiln({option}=5)\n"
-    project.write({"conftest.py": fixture})
-    assert (fixed(SLEEPY) != SLEEPY) == is_rewritten
+@pytest.mark.parametrize(
+    ("lines", "ignoring"),
+    [
+        (["assert await kiln.getStats() == 1"], ""),
+        (["assert kiln.get_pot_status('a') == 'hot'"], ", ignoring=Exception"),
+        (["assert await kiln.zcard('pots') == 2"], ""),
+        (["with kiln.lock:", "    assert kiln.hot"], ""),
+        (["for at in range(2):", "    assert seen[at] == 'hot'"], ", ignoring=IndexError"),
+        (["for pot in both[1:]:", "    assert pot.hot"], ""),
+        (["if wet:", "    assert kiln.steam == 1", "else:", "    assert kiln.hot"], ""),
+        (["assert len(seen) == 2", "for pot in seen:", "    assert pot == 'hot'"], ""),
+        (["assert kiln.hot", "if kiln.loud:", "    kiln.bell.assert_called()"], ""),
+        (
+            ["with open(log) as file:", "    text = file.read()", "assert text == 'hot'"],
+            ", ignoring=FileNotFoundError",
+        ),
+    ],
+)
+def test_states_and_blocks_are_retried(rewritten, lines, ignoring):
+    result = rewritten("\n".join(lines), f"both = [kiln, oven]\n{COLLECTING}")
+    assert result == loop(f"hold=1{ignoring}", *lines)
+
+
+def test_a_file_that_was_opened_before_the_sleep_is_read_once(rewritten):
+    sleep = "await kiln.fire()\nwith open(log) as file:\n    await asyncio.sleep(1)"
+    assert rewritten("    assert file.read() == 'hot'", sleep=sleep) is None
+
+
+def test_a_later_step_explains_what_watches_its_object(rewritten):
+    after = "assert kiln.hot\nkiln.vent()\nassert seen == [1]"
+    assert "until" in rewritten(after, "seen = watch(kiln)\nkiln.fire()")
+
+
+def test_what_follows_a_loop_speaks_of_all_its_rounds(rewritten):
+    sleep = "await kiln.open()\nfor n in (1, 2):\n    kiln.fire()\n    await asyncio.sleep(1)"
+    assert "eventually" in rewritten("    assert kiln.pots == n\nassert kiln.full", sleep=sleep)
+
+
+@pytest.mark.parametrize(("member", "is_moved"), [("name: str", True), ("__init__ = fire", False)])
+def test_plain_data_may_be_built_again(rewritten, member, is_moved):
+    before = f"class Pot:\n    {member}\nkiln.fire()"
+    assert (rewritten("assert kiln.pots == [Pot()]", before) is not None) == is_moved
+
+
+def test_what_a_visible_function_may_raise_is_retried(rewritten):
+    before = "def heat(pots):\n    return pots['a']\nkiln.fire()"
+    assert "ignoring=KeyError" in rewritten("assert heat(kiln.pots) == 1", before)
+
+
+@pytest.mark.parametrize(
+    ("sleep", "wait", "entry"),
+    [
+        ("loop.run_until_complete(asyncio.sleep(1))", "loop.run_until_complete({})", "{}"),
+        ("yield asyncio.sleep(1)", "yield {}", "({})"),
+    ],
+)
+def test_a_loop_that_is_driven_by_hand(rewritten, sleep, wait, entry):
+    result = rewritten("assert kiln.bell.called", sleep=sleep)
+    assert result == wait.format("until(lambda: kiln.bell.called)")
+    assert rewritten("assert kiln.pots == 2", sleep=sleep) == (
+        "for turn in eventually(hold=1).turns():\n"
+        f"    with {entry.format(wait.format('turn'))}:\n        assert kiln.pots == 2"
+    )
+
+
+def test_a_new_loop_is_not_driven(rewritten):
+    assert rewritten("assert kiln.hot", sleep="asyncio.run(asyncio.sleep(1))") is None
 
 
 @pytest.mark.parametrize(("body", "is_moved"), [("len(pots)", True), ("pots.pop()", False)])

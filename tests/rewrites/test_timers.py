@@ -1,0 +1,80 @@
+"""A retry gives up before a timer of the test could do the work, and leaves a tested one alone."""
+
+import pytest
+from support import SLEEPY
+
+SLOW = "async def glaze():\n    await asyncio.sleep({})\nkiln.fire(glaze)"
+
+
+@pytest.mark.parametrize(
+    ("before", "timeout"),
+    [
+        ("kiln.fire(interval=6)", "timeout=4, "),
+        ("kiln.fire(interval=6000)", "timeout=4, "),
+        ("kiln.set_timeout(6)\nkiln.fire()", "timeout=4, "),
+        ("kiln.interval = 6\nkiln.fire(timeout=3)", "timeout=2, "),
+        ("kiln.fire(interval=9)\ntime.sleep(3)\nkiln.load()", "timeout=4, "),
+        (SLOW.format(6), "timeout=4, "),
+        ("kiln.fire()\nkiln.cancel()", "timeout=2, "),
+        ("kiln.fire(interval=60)", ""),
+        ("kiln.fire(interval=None)", ""),
+        ("kiln.fire(ClientTimeout())", ""),
+        ("await kiln.fire(_timeout=0.5)", ""),
+        ("kiln.ready.wait(timeout=3)\nkiln.fire()", ""),
+        ("kiln.fire(at=time.time())", ""),
+        (SLOW.format(0.5), ""),
+    ],
+)
+def test_the_timeout_ends_before_a_later_timer(rewritten, before, timeout):
+    result = rewritten("assert kiln.pots == 2", before)
+    assert result.startswith(f"async for attempt in eventually({timeout}hold=1):")
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "kiln.fire(interval=1)",
+        "kiln.fire(interval=2)",
+        "kiln.fire(interval_ms=60)",
+        "kiln.fire(interval=kiln.pace)",
+        "kiln.fire(timeout=0.5)",
+        "kiln.fire(0.25)",
+        "kiln.start_heartbeat()",
+        "start = time.monotonic()\nkiln.fire()",
+        "pots, start = 2, time.monotonic()\nkiln.fire()",
+        SLOW.format(2),
+        SLOW.format("kiln.lag"),
+        "async def glaze():\n    while True:\n        await asyncio.sleep(0.4)\nkiln.fire(glaze)",
+    ],
+)
+def test_a_timer_that_is_close_or_unknown(project, rewritten, before):
+    assert rewritten("assert kiln.pots == 2", before) is None
+    assert "RL201" in [code for *_, code in project.found()]
+
+
+def test_an_assertion_about_a_timer(rewritten):
+    assert rewritten("assert kiln.timeout_count == 1") is None
+
+
+@pytest.mark.parametrize(
+    ("scope", "option", "expected"),
+    [
+        ("", "size", "until(lambda: bool(kiln.hot), hold=0.5)"),
+        ("", "flush_interval", "timeout=3, hold=0.5"),
+        ("scope='module'", "flush_interval", "sleep(0.5)"),
+        ("scope='module'", "timeout", "timeout=3, hold=0.5"),
+    ],
+)
+def test_a_timer_of_the_set_up(project, fixed, scope, option, expected):
+    fixture = f"import pytest\n@pytest.fixture({scope})\ndef kiln():\n    return Kiln({option}=5)\n"
+    project.write({"conftest.py": fixture})
+    assert expected in fixed(SLEEPY)
+
+
+def test_a_fake_that_is_defined_outside_the_test(fixed):
+    source = "import asyncio\nasync def glaze():\n    await asyncio.sleep(6)\n"
+    test = (
+        "async def test_a(kiln):\n    {}\n    await asyncio.sleep(1)\n    assert kiln.pots == 2\n"
+    )
+    assert "timeout=4" in fixed(source + test.format("kiln.fire(glaze())"))
+    assert "eventually(hold=1)" in fixed(source + test.format("kiln.fire(await glaze())"))
