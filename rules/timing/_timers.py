@@ -14,6 +14,7 @@ from reactlint.api import (
     Statement,
     argument,
     arguments,
+    callee_of,
     calls_in,
     checks_in,
     clocks,
@@ -22,6 +23,7 @@ from reactlint.api import (
     is_deadline,
     last_name,
     marks_of,
+    member,
     poll_at,
     set_up_of,
     sleeps_in,
@@ -87,20 +89,17 @@ def _follows_an_interruption(sleep: Statement) -> bool:
 
 def _timers_of(sleep: Sleep) -> Iterator[float]:
     """The seconds after which each may fire; 0 where that is not known."""
-    earlier = list(flow.before(sleep.call.statement))
-    for line in earlier:
+    earlier, length = list(flow.before(sleep.call.statement)), sleep.seconds or 0
+    set_up = [line for it in set_up_of(sleep.call.scope).before for line in it.statements]
+    for line in filter(_may_set_a_timer, (*earlier, *set_up)):
         yield from _timers_in(line)
-    for function in set_up_of(sleep.call.scope).before:
-        is_shared = function.name in _SHARED_HOOKS or any(
-            it.argument(None, "scope") for it in marks_of(function)
-        )
-        for line in function.statements:
-            yield from _timers_in(line, is_shared)
+        # An earlier one was not chosen by the test, and would have misled the sleep as well.
+        yield from (it for call in calls_in(line) for it in _defaults_of(call) if it >= length > 0)
     fakes = (it for line in earlier for it in _fakes_in(line))
     for pause in (it for fake in fakes for line in fake.statements for it in sleeps_in(line)):
         loop = flow.enclosing_loop(pause.call.statement)
         repeats = loop and (poll := poll_at(loop)) and poll.has_no_condition and pause.seconds
-        if repeats or pause.seconds is None or pause.seconds > (sleep.seconds or 0):
+        if repeats or pause.seconds is None or pause.seconds > length:
             yield pause.seconds or 0
 
 
@@ -138,13 +137,32 @@ def _is_spent(part: Site[Any]) -> bool:
     return False
 
 
-def _timers_in(line: Statement, is_shared: bool = False) -> Iterator[float]:
+def _timers_in(line: Statement) -> Iterator[float]:
     """One that began with an earlier test may be due at any moment; a deadline starts afresh."""
-    for name in Site.of(line).find(cst.Name) if _may_set_a_timer(line) else ():
+    for name in Site.of(line).find(cst.Name):
         word = name.node.value
         if _names_a_timer(word) and not _is_spent(name) and (length := _length_for(_whole(name))):
-            is_under_way = is_shared and word not in vocabulary.DEADLINE
+            is_under_way = word not in vocabulary.DEADLINE and _serves_many_tests(line.scope)
             yield from (0 if is_under_way else it for it in _seconds(length, word))
+
+
+def _serves_many_tests(set_up: Scope) -> bool:
+    has_a_scope = any(it.argument(None, "scope") for it in marks_of(set_up))
+    return has_a_scope or set_up.name in _SHARED_HOOKS
+
+
+def _defaults_of(call: Site[cst.Call]) -> Iterator[float]:
+    """The timers that a constructor sets unless it is told otherwise."""
+    cls = callee_of(call).scope
+    if cls is None or not cls.is_class:
+        return
+    init = member(value_of(call), "__init__").function
+    for line in [init.header] if init and init.header else cls.statements:
+        fields = [(it.name, it.default) for it in line.tree.find(cst.Param) if init]
+        fields += [(it.target, it.value) for it in line.tree.find(cst.AnnAssign)]
+        for name, default in ((last_name(target), value) for target, value in fields):
+            if default and _names_a_timer(name) and argument(call, None, name) is None:
+                yield from _seconds(Site(default, line), name)
 
 
 def _whole(name: Site[cst.Name]) -> Site[Any]:

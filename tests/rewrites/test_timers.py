@@ -78,3 +78,23 @@ def test_a_fake_that_is_defined_outside_the_test(fixed):
     )
     assert "timeout=4" in fixed(source + test.format("kiln.fire(glaze())"))
     assert "eventually(hold=1)" in fixed(source + test.format("kiln.fire(await glaze())"))
+
+
+@pytest.mark.parametrize(
+    "definition", ["def __init__(self, flush_interval={}): ...", "flush_interval: int = {}"]
+)
+@pytest.mark.parametrize(
+    ("default", "given", "expected"),
+    [
+        (1000, "", "sleep(1)"),
+        (6000, "", "eventually(timeout=4, hold=1)"),
+        (1000, "flush_interval=None", "eventually(hold=1)"),
+        (0.5, "", "eventually(hold=1)"),
+    ],
+)
+def test_a_timer_that_a_constructor_sets_by_default(
+    project, fixed, definition, default, given, expected
+):
+    project.write({"kilns.py": f"class Options:\n    {definition.format(default)}\n"})
+    test = SLEEPY.replace("fire()", f"fire(Options({given}))").replace("0.5", "1")
+    assert expected in fixed("from kilns import Options\n" + test.replace("hot", "pots == 2"))
