@@ -12,26 +12,22 @@ from reactlint.api import (
     Sleep,
     Statement,
     Style,
-    arguments,
     binders_of,
-    calls_in,
     checks_in,
     claims_among,
     confirms_something,
     flow,
-    in_cleanup,
-    last_name,
-    receiver,
-    sleeps_in,
     value_of,
     vocabulary,
 )
 
 from ._changes import awaits_a_change
+from ._leaning import others_lean_on
 from ._purity import is_repeatable
-from ._steps import is_stimulus, name_of, waits_by_itself
+from ._steps import name_of
 
-_BLOCKS = ("if", "elif", "else", "for", "with")
+_BRANCHES = ("if", "elif", "else", "for")
+_BLOCKS = (*_BRANCHES, "with")
 _LOOKS: tuple[type[cst.CSTNode], ...] = (cst.Attribute, cst.Call, cst.Subscript)
 
 
@@ -53,7 +49,9 @@ def retried_after(sleep: Sleep, can_move: Callable[[Statement], bool]) -> list[S
         return []
     last = [step for step in run if any(it in awaiting for it in step) or confirms_something(step)]
     retried = [line for step in run[: run.index(last[-1]) + 1] for line in step]
-    if _feeds_on_itself(retried) or _others_lean_on(start, retried):
+    if _feeds_on_itself(retried) or any(_outlives_its_attempt(it, start) for it in retried):
+        return []
+    if others_lean_on(start, retried):
         return []
     return [] if _was_said_before(start, awaiting) and not sleep.is_proven_needed else retried
 
@@ -68,8 +66,11 @@ def _steps_after(sleep: Statement) -> Iterator[list[Statement]]:
 
 def _is_sure_to_run(line: Statement, sleep: Statement) -> bool:
     """A loop over what is yet to come passes at once, and so does an `if` that tests it."""
-    blocks = takewhile(lambda block: block is not sleep.parent, line.ancestors())
-    return all(it.keyword == "with" or _is_settled(it.opener) for it in blocks)
+    return all(it.keyword == "with" or _is_settled(it.opener) for it in _blocks_around(line, sleep))
+
+
+def _blocks_around(line: Statement, sleep: Statement) -> Iterator[Statement]:
+    return takewhile(lambda block: block is not sleep.parent, line.ancestors())
 
 
 def _is_settled(block: Statement) -> bool:
@@ -136,53 +137,20 @@ def _feeds_on_itself(retried: list[Statement]) -> bool:
     )
 
 
-def _others_lean_on(sleep: Statement, retried: list[Statement]) -> bool:
-    """A later assertion awaits an effect that is not retried, and that no later step explains."""
-    topics = [claim.topic for claim in claims_among(retried)]
-    topics += filter(None, [receiver(it) for it in topics if _asks_if_done(it)])
-    explained = frozenset[str]().union(*(line.binds for line in retried))
-
-    def is_explained(claim: Claim) -> bool:
-        return any(
-            not side.variables.isdisjoint(explained) or any(map(side.contains, topics))
-            for side in claim.sides
-        )
-
-    loop = flow.enclosing_loop(sleep)
-    for line in flow.after(retried[-1]):
-        if sleeps_in(line) or waits_by_itself(line) or in_cleanup(line):
-            break
-        if loop and not loop.contains(line):
-            break  # It speaks of all the rounds.
-        if line.defines:
-            continue
-        if _acts(line):
-            explained |= line.reads | line.binds | _watchers_of(line.reads, sleep)
-        elif any(
-            awaits_a_change(it, sleep) and not is_explained(it) for it in claims_among([line])
-        ):
-            return True
-        elif line.mentions(explained) or any(map(Site.of(line).contains, topics)):
-            explained |= line.binds
-    return False
-
-
-def _watchers_of(variables: frozenset[str], sleep: Statement) -> frozenset[str]:
-    """`states` of an earlier `states = track(peer)`: what acts on `peer` acts on it."""
-    calls = (it for line in flow.before(sleep) if line.binds for it in calls_in(line))
-    watching = (it for it in calls if any(given.path in variables for given in arguments(it)))
-    return frozenset(it.stored_as for it in watching)
-
-
-def _acts(line: Statement) -> bool:
-    """Also a step that is expected to raise, and a helper that checks its own work."""
-    return is_stimulus(line) or any(
-        it.style in (Style.RAISES, Style.FAIL)
-        or (it.style is Style.HELPER and line.awaits and name_of(line) not in vocabulary.CHECKING)
-        for it in checks_in(line)
+def _outlives_its_attempt(line: Statement, sleep: Statement) -> bool:
+    """It sets what a callback can see, or what a later attempt may skip and still find set."""
+    uses = [it for name in line.binds for it in line.scope.mentioning(name) if name in it.reads]
+    is_older = any(it.mentions(line.binds) for it in flow.before(sleep))
+    if is_older and any(it.scope is not line.scope for it in uses):
+        return True
+    branches = (it for it in (line, *_blocks_around(line, sleep)) if it.keyword in _BRANCHES)
+    return any(
+        use.start > branch.block_end and not _is_set_anew(use, line.binds, branch)
+        for branch in branches
+        for use in uses
     )
 
 
-def _asks_if_done(site: Site[Any]) -> bool:
-    """All else about a task is settled by then."""
-    return type(site.node) is cst.Call and last_name(site.node) == "done"
+def _is_set_anew(use: Statement, names: frozenset[str], branch: Statement) -> bool:
+    """By a later loop that has a variable of the same name."""
+    return any(it.start > branch.start and names <= it.binds for it in use.ancestors())

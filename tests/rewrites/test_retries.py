@@ -92,6 +92,12 @@ def test_a_result_that_starts_as_none(rewritten):
         ("kiln.fire()", "if kiln.loud:\n    kiln.bell.assert_called()"),
         (COLLECTING, "for pot in seen:\n    assert pot.hot"),
         ("kiln.fire()", "async for pot in kiln.pots:\n    assert pot.hot\nassert kiln.hot"),
+        ("hot = False\nkiln.fire()", "if kiln.heat == 1:\n    hot = True\nassert hot == kiln.hot"),
+        ("kiln.fire()", "for pot in kiln.pots:\n    assert pot.hot\nassert pot.name == 'a'"),
+        (
+            "wet = True\ndef is_wet():\n    return wet\nkiln.fire(is_wet)",
+            "wet = False\nassert kiln.hot",
+        ),
         ("kiln.fire()", "with kiln.door:\n    assert kiln.hot"),
         ("kiln.fire()", "with open(log, 'w+') as file:\n    assert file.read() == 'hot'"),
         ("file = open(log)\nkiln.fire()", "assert file.read() == 'hot'"),
@@ -134,6 +140,14 @@ def test_states_and_blocks_are_retried(rewritten, lines, ignoring):
 def test_a_file_that_was_opened_before_the_sleep_is_read_once(rewritten):
     sleep = "await kiln.fire()\nwith open(log) as file:\n    await asyncio.sleep(1)"
     assert rewritten("    assert file.read() == 'hot'", sleep=sleep) is None
+
+
+def test_a_later_loop_may_use_the_same_variable(rewritten):
+    lines, rest = (
+        ["for n in range(2):", "    assert kiln.heat > n"],
+        "for n in pots:\n    log(n)",
+    )
+    assert rewritten("\n".join([*lines, rest])) == f"{loop('hold=1', *lines)}\n{rest}"
 
 
 def test_a_later_step_explains_what_watches_its_object(rewritten):
