@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import libcst as cst
 
 from reactlint.analysis import flow, usage
+from reactlint.analysis.async_names import may_be_async
 from reactlint.analysis.handlers import expected_errors
 from reactlint.analysis.lazy_objects import builds_a_query, holds_a_coroutine
 from reactlint.analysis.namesakes import async_namesake, namesakes
@@ -12,6 +13,7 @@ from reactlint.analysis.patches import Patch
 from reactlint.analysis.roles import Role, role_of
 from reactlint.analysis.set_up import set_up_of
 from reactlint.analysis.sleeps import sleeps_in
+from reactlint.analysis.streams import reaches_rx
 from reactlint.base.query import query
 from reactlint.inference import (
     Kind,
@@ -53,7 +55,10 @@ def must_be_awaited(value: Value) -> bool:
 
 def awaitable_at(call: Site[cst.Call]) -> Awaitable | None:
     """What a call gives, if it has to be awaited: for certain, or on the evidence of other uses."""
-    if _hands_back_an_argument(callee_of(call).function):
+    if receiver(call) and not may_be_async(last_name(call.node), call.scope):
+        return None
+    function = callee_of(call).function
+    if _is_sync_all_through(function, call.scope) or _hands_back_an_argument(function):
         return None
     value = value_of(call)
     evidence = None
@@ -90,6 +95,8 @@ def _is_open(value: Value) -> bool:
 def may_give_an_awaitable(callee: Site[Any]) -> bool:
     """For a screen: whether some arguments could make a call give an awaitable or an observable."""
     called = value_of(callee)
+    if _is_sync_all_through(called.function, callee.scope) and not reaches_rx(callee.module):
+        return False
     result = result_of_any_call(called)
     if result is None:
         return not _hands_back_an_argument(called.function)
@@ -101,12 +108,17 @@ def may_give_an_awaitable(callee: Site[Any]) -> bool:
             or any(it.is_async for it in namesakes(module, name))
         )
     return (
-        _is_open(result)
+        (_is_open(result) and callee.scope.is_async)
         or (result.kind is Kind.UNION and callee.scope.is_async)
         or defines(result, "__await__")
         or must_be_awaited(result)
         or is_observable(result)
     )
+
+
+def _is_sync_all_through(function: Scope | None, caller: Scope) -> bool:
+    """A plain function may serve both modes, and sync code uses the sync one."""
+    return function is not None and not (function.is_async or caller.is_async)
 
 
 def _hands_back_an_argument(function: Scope | None) -> bool:

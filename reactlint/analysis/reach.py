@@ -23,13 +23,24 @@ class Reach(NamedTuple):
 
 def reaches(module: Module, *packages: str) -> bool:
     """Whether it, its `conftest.py` files or what they import, import one of these packages."""
-    return not _packages_in_reach(module).isdisjoint(packages)
+    return not packages_in_reach(module).isdisjoint(packages)
 
 
 def may_reach(module: Module, *packages: str) -> bool:
     """Also where one is installed, as another installed package may hand out its objects."""
     is_installed = (modules.is_in_environment(module.project, it) for it in packages)
     return reaches(module, *packages) or any(is_installed)
+
+
+@query()
+def reads_installed(module: Module) -> bool:
+    """Whether it or a `conftest.py` itself imports a package that is read in the environment."""
+    homes = (module, *modules.conftests_of(module))
+    packages = (it for home in homes for it in _imported_by(home).packages)
+    stems = (stem for package in packages for stem in modules.locate(module, package))
+    return bool(module.project.layout.environment.prefix) and any(
+        map(module.project.is_installed, stems)
+    )
 
 
 def reaches_text(module: Module, text: str) -> bool:
@@ -43,7 +54,7 @@ def _holds_text(start: Module, text: str) -> bool:
 
 
 @query()
-def _packages_in_reach(module: Module) -> frozenset[str]:
+def packages_in_reach(module: Module) -> frozenset[str]:
     return _imported_by(module).packages.union(
         *(closure_of(it).packages for it in starts_of(module))
     )

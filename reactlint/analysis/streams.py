@@ -115,6 +115,7 @@ class Stream(NamedTuple):
         return None
 
 
+@query()
 def reaches_rx(module: Module) -> bool:
     return may_reach(module, *RX_PACKAGES)
 

@@ -2,6 +2,7 @@
 
 from reactlint.analysis.assertions import RAISES as _RAISES
 from reactlint.analysis.assertions import WAIT_HELPERS as _WAIT_HELPERS
+from reactlint.analysis.async_names import is_an_async_name, may_be_async
 from reactlint.analysis.awaitables import may_give_an_awaitable
 from reactlint.analysis.clocks import CLOCK_WORDS
 from reactlint.analysis.helpers import helpers_mentioning
@@ -22,6 +23,8 @@ __all__ = [
     "WAIT_HELPERS",
     "calls_from",
     "helpers_mentioning",
+    "is_an_async_name",
+    "may_be_async",
     "may_give_an_awaitable",
     "reaches",
     "reaches_rx",

@@ -16,11 +16,12 @@ class UnreadableSource(Exception):
 
 def read_bytes(path: str) -> bytes:
     try:
-        mode = os.stat(path).st_mode
-        if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):  # Opening a folder says what is wrong.
+        found = os.stat(path)
+        # Opening a folder says what is wrong.
+        if not (stat.S_ISREG(found.st_mode) or stat.S_ISDIR(found.st_mode)):
             raise UnreadableSource("not a regular file")
         with open(path, "rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
+            return file.read(MAX_FILE_BYTES + 1 if found.st_size > MAX_FILE_BYTES else -1)
     except OSError as error:
         raise UnreadableSource(f"cannot read the file: {error.strerror}") from error
 

@@ -16,6 +16,7 @@ from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, argument
 from reactlint.syntax.tree import Scope, Statement
 
+_NO_NAMES = frozenset[str]()
 _STARTS_WITH_TEXT = re.compile(r'[^(]*\([\s(\[]*"')
 
 
@@ -79,8 +80,12 @@ def decorators_of(scope: Scope) -> list[Mark]:
 
 def decorator_names(scope: Scope) -> frozenset[str]:
     """The last name of each: `fixture` for `@pytest.fixture(scope="module")`."""
-    marks = decorators_of(scope) if scope.decorators else ()
-    return frozenset[str]().union(*(mark.names for mark in marks))
+    return _names_of_decorators(scope) if scope.decorators else _NO_NAMES
+
+
+@query(on_cycle=frozenset())
+def _names_of_decorators(scope: Scope) -> frozenset[str]:
+    return frozenset[str]().union(*(mark.names for mark in decorators_of(scope)))
 
 
 def marks_of(function: Scope) -> list[Mark]:

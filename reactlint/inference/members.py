@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import libcst as cst
@@ -36,6 +37,7 @@ from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement
 
+_OWN_ATTRIBUTE = re.compile(r"(?:self|cls)\.(\w+)")
 _INITIALISERS = frozenset(["__init__", "__post_init__", *hooks.SET_UP])
 
 
@@ -51,9 +53,9 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
         return mocks.member(owner, name, site)
     found = UNKNOWN
     if kind is Kind.UNION:
-        options = [item() for item in owner.items]
-        able = [it for it in options if not _lacks(it, name)]
-        found = merge(member(it, name, site) for it in able or options)
+        options = [(item(), member(item(), name, site)) for item in owner.items]
+        able = [it for option, it in options if it.is_known or not _lacks(option, name)]
+        found = merge(able or [it for _, it in options])
     elif kind in (Kind.INSTANCE, Kind.CLASS) and owner.scope:
         return _of_instance(owner, owner.scope, name, site)
     elif kind is Kind.SUPER and owner.scope:
@@ -81,7 +83,7 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
 def _lacks(value: Value, name: str) -> bool:
     """Code that uses the member cannot be holding this one of the alternatives."""
     is_ours = value.kind is Kind.INSTANCE and value.scope is not None
-    return is_ours and not member(value, name).is_known and not defines(value, name, "__getattr__")
+    return is_ours and not defines(value, name, "__getattr__")
 
 
 def _of_instance(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value:
@@ -110,13 +112,21 @@ def _library_member(owner: Value, class_name: str, name: str) -> Value:
 def inherited(owner: Value, classes: list[Value], name: str, site: Site[Any] | None) -> Value:
     for ancestor in classes:
         if ancestor.scope:
-            if found := _own_member(owner, ancestor.scope, name, site):
+            if name in _member_names(ancestor.scope) and (
+                found := _own_member(owner, ancestor.scope, name, site)
+            ):
                 return found
         elif ancestor.kind is Kind.EXTERNAL:
             found = _library_member(owner, ancestor.name, name)
             if found.kind is not Kind.EXTERNAL or libraries.result_of(found.name):
                 return found.reached(site, owner, name)
     return _made_up(owner, classes, name).reached(site, owner, name)
+
+
+@query()
+def _member_names(cls: Scope) -> frozenset[str]:
+    """Only these are worth looking for in its body and its methods."""
+    return frozenset(bindings(cls)).union(_OWN_ATTRIBUTE.findall(cls.module.code, *cls.offsets))
 
 
 def _made_up(owner: Value, classes: list[Value], name: str) -> Value:

@@ -67,7 +67,9 @@ def runner_of(cls: Scope) -> Runs | None:
     """None where a base that is out of sight, a metaclass, a runner or a subclass may decide."""
     classes = [it.scope for it in lineage(cls) if it.scope]
     is_customised = any(binders_of(it, name) for it in classes for name in _CUSTOM_RUNNERS)
-    if is_customised or any(it.header and it.header.node.keywords for it in classes):
+    if is_customised or any(
+        it.header and getattr(it.header.node, "keywords", ()) for it in classes
+    ):
         return None
     foreign = _foreign_bases(cls)
     if _ISOLATED in foreign:

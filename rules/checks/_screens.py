@@ -25,9 +25,10 @@ from reactlint.api import (
 _ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 # Not awaited, and assigned to one name if at all.
 _CALL = re.compile(
-    r"(?:(?P<stored>\w++)\s*+(?::[^=]*+)?=(?!=)\s*+)?+(?!await\b|[\w\s.,\[\]\"]++[-+*/|&]?[=:])"
+    r"(?:(?P<stored>\w++)\s*+(?::[^=]*+)?=(?!=)\s*+)?+(?!await\b|yield\b|[\w\s.,\[\]\"]++[-+*/|&]?[=:])"
     rf"(?:(?P<callee>[\w.]++){_ARGUMENTS}$)?"
 )
+_LAST_METHOD = re.compile(rf"\.\s*+(\w++){_ARGUMENTS}$")
 _CALL_THEN_MEMBER = re.compile(
     rf"await (?P<callee>[\w.]++){_ARGUMENTS}(?=\s*+[.\[])(?=(?P<more>[^(]++{_ARGUMENTS}\s*+[.\[])?)"
 )
@@ -51,8 +52,20 @@ FLAGS = ("asyncio.Event", "threading.Event", "anyio.Event", "trio.Event")
 
 
 def _may_be_awaitable(callee: str | None, statement: Statement) -> bool:
+    if callee and "." in callee and not _is_worth_following(callee.rpartition(".")[2], statement):
+        return False
     path = Site.of_path(callee, statement) if callee else None
     return path is None or screens.may_give_an_awaitable(path)
+
+
+def _is_worth_following(method: str, line: Statement) -> bool:
+    return screens.may_be_async(method, line.scope) or screens.reaches_rx(line.module)
+
+
+def _last_method(line: Statement) -> str:
+    """The name before the brackets that end a statement, if a dot comes before that."""
+    found = _LAST_METHOD.search(line.code)
+    return found[1] if found else ""
 
 
 def _dropped_calls(module: Module) -> Iterator[Statement]:
@@ -61,7 +74,12 @@ def _dropped_calls(module: Module) -> Iterator[Statement]:
         shape = _CALL.match(code, line.start, line.end) if code[line.end - 1] == ")" else None
         if shape is None or (shape["stored"] and _is_read_later(shape["stored"], line)):
             continue
-        if has_listed_assertions or _may_be_awaitable(shape["callee"], line):
+        if has_listed_assertions:
+            yield line
+        elif shape["callee"]:
+            if _may_be_awaitable(shape["callee"], line):
+                yield line
+        elif not (method := _last_method(line)) or _is_worth_following(method, line):
             yield line
 
 
@@ -98,8 +116,15 @@ def _may_test_an_object(line: Statement) -> bool:
 
 
 def _may_be_an_object(operand: str, line: Statement) -> bool:
+    owner, _, name = operand.rpartition(".")
+    if name in PREDICATES:
+        return True
+    if not (
+        screens.is_an_async_name(name, line.module) if owner else name in _stored_calls(line.scope)
+    ):
+        return False
     path = Site.of_path(operand, line) if "(" not in operand and "[" not in operand else None
-    if path is None or last_name(path.node) in PREDICATES:
+    if path is None:
         return True
     value = value_of(path)
     return value.kind in (Kind.COROUTINE, Kind.TASK) or is_instance(value, *FLAGS)
@@ -116,11 +141,7 @@ def _may_compare_a_coroutine(line: Statement) -> bool:
     for operand, is_called in _COMPARED.findall(line.code):
         if is_called and _may_be_a_coroutine_function(operand, line):
             return True
-        if (
-            not is_called
-            and operand in _stored_calls(line.scope)
-            and _may_be_an_object(operand, line)
-        ):
+        if not is_called and "." not in operand and _may_be_an_object(operand, line):
             return True
     return False
 
@@ -129,6 +150,8 @@ def _may_be_a_coroutine_function(callee: str, line: Statement) -> bool:
     path = Site.of_path(callee, line)
     if path is None:
         return True
+    if "." in callee and not screens.is_an_async_name(last_name(path.node), line.module):
+        return False
     value = value_of(path)
     if value.kind is Kind.EXTERNAL:
         return screens.may_give_an_awaitable(path)
@@ -139,11 +162,11 @@ def _may_be_a_coroutine_function(callee: str, line: Statement) -> bool:
 def _stored_calls(function: Scope) -> frozenset[str]:
     parts = (line.code.partition("=") for line in function.statements if not line.keyword)
     stored = (
-        name
-        for name, _, value in parts
-        if value.endswith(")") and not value.lstrip().startswith("await")
+        names.partition(":")[0].replace(",", " ").split()
+        for names, _, value in parts
+        if ")" in value and not value.lstrip().startswith("await")
     )
-    return frozenset(name.partition(":")[0].strip() for name in stored)
+    return frozenset(name.strip("()") for names in stored for name in names)
 
 
 DROPPED_CALLS = Screen(_dropped_calls)

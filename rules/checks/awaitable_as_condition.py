@@ -165,12 +165,18 @@ def _is_a_pending_wait(call: Site[cst.Call]) -> bool:
 
 def _is_forgotten(subject: Site[Any], value: Value) -> bool:
     """A stored coroutine that is awaited later is only being checked for existence."""
+    name = last_name(subject.node)
     if type(subject.node) is not cst.Name:
-        return value.step == last_name(subject.node)
+        return value.step == name and screens.is_an_async_name(name, subject.module)
     uses = flow.uses_of(subject.path, subject.scope)
-    return value.site is not None and all(
+    return _is_a_stored_call(subject) and all(
         checks_in(use.statement) and not use.is_awaited for use in uses
     )
+
+
+def _is_a_stored_call(name: Site[Any]) -> bool:
+    given = (getattr(it.node, "value", None) for it in binders_of(name.scope, name.path))
+    return any(isinstance(it, cst.Call | cst.Tuple) for it in given)
 
 
 def _is_method(value: Value, name: str) -> bool:
@@ -184,6 +190,7 @@ def _is_method(value: Value, name: str) -> bool:
 def _is_made_here(subject: Site[Any], value: Value) -> bool:
     is_local = (
         type(subject.node) is cst.Name
+        and _is_a_stored_call(subject)
         and value.site is not None
         and value.site.scope is subject.scope
     )

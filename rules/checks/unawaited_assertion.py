@@ -120,9 +120,11 @@ def _needs_awaiting(chain: Site[cst.Call]) -> bool:
 
 
 def _awaitable_check(call: Site[cst.Call]) -> Check | None:
-    kind = value_of(call).kind
     for check in (it for it in checks_in(call.statement) if it.site == call):
-        is_listed = check.style is Style.AWAITED and kind not in (Kind.NONE, Kind.PLAIN)
+        is_listed = check.style is Style.AWAITED and value_of(call).kind not in (
+            Kind.NONE,
+            Kind.PLAIN,
+        )
         if is_listed or (check.behind and awaitable_at(call)):
             return check
     return None

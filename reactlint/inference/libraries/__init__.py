@@ -54,6 +54,17 @@ def table(package: str) -> dict[str, str]:
     return results
 
 
+@cache
+def awaitable_names(package: str) -> frozenset[str]:
+    """The last names of its functions, methods and properties that give something to await."""
+    described = table(_aliases().get(package, package).partition(".")[0]).items()
+    return frozenset(
+        name.rpartition(".")[2]
+        for name, result in described
+        if result.removeprefix("property ").startswith(("coroutine", "future", "dual"))
+    )
+
+
 def is_always_external(package: str) -> bool:
     """Rules depend on how these are modelled, so their source is never read."""
     return package in sys.stdlib_module_names or package in _MODELLED

@@ -1,0 +1,42 @@
+"""The names under which a module's code can reach a coroutine function."""
+
+from reactlint.analysis.reach import closure_of, packages_in_reach, reads_installed, starts_of
+from reactlint.base.query import query
+from reactlint.inference import libraries
+from reactlint.syntax.tree import Module, Scope
+
+
+def may_be_async(name: str, scope: Scope) -> bool:
+    """Whether a method or property of this name is worth following to its object.
+
+    Sync code has no `await` to learn from, and makes most calls. There, only the name of an
+    `async def` or of a library's awaitable counts.
+    """
+    return scope.is_async or is_an_async_name(name, scope.module)
+
+
+def is_an_async_name(name: str, module: Module) -> bool:
+    names = _async_names(module)
+    return names is None or name in names
+
+
+@query()
+def _async_names(module: Module) -> frozenset[str] | None:
+    """None where it uses an installed package, whose names are not all read."""
+    if reads_installed(module):
+        return None
+    packages = packages_in_reach(module) | {"asyncio", "pytest", "unittest"}
+    return _defined_in(module).union(
+        *map(_defined_below, starts_of(module)), *map(libraries.awaitable_names, packages)
+    )
+
+
+@query()
+def _defined_below(start: Module) -> frozenset[str]:
+    return frozenset[str]().union(*map(_defined_in, closure_of(start).modules))
+
+
+@query()
+def _defined_in(module: Module) -> frozenset[str]:
+    functions = (line.defines for line in module.by_keyword["def"])
+    return frozenset(it.name for it in functions if it and it.is_async)
