@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from reactlint.prove.probe.sleeps import LATE, ZERO
 from reactlint.prove.progress import Progress
@@ -10,6 +10,7 @@ from reactlint.prove.runner import Pytest
 from reactlint.prove.trials import Outcome, Trial
 
 _WITNESSES = 3
+_FURTHER_PASSES = 3
 
 
 class Experiments:
@@ -24,7 +25,9 @@ class Experiments:
         self.outcomes: dict[Trial, Outcome] = {}
         """The first of each trial, or its latest failure."""
         self.flaky: dict[str, str] = {}
-        """The tests that gave two answers to one question, and how."""
+        """The tests that also fail as they are, and how."""
+        self.unsteady: set[Trial] = set()
+        """The failures that did not show each time."""
         self.finished: set[int] = set()
         self._confirmed: set[Trial] = set()
         self._failures: dict[tuple[int, str], list[Trial]] = defaultdict(list)
@@ -39,7 +42,10 @@ class Experiments:
         return next((it for it in failures if self._is_sound(it)), None)
 
     def _is_sound(self, trial: Trial) -> bool:
-        return trial in self._confirmed and trial.test not in self.flaky
+        return trial in self._confirmed and self._may_hold(trial)
+
+    def _may_hold(self, trial: Trial) -> bool:
+        return trial not in self.unsteady and trial.test not in self.flaky
 
     def judge(self, sleeps: set[int]) -> None:
         self._vary(sleeps, LATE, "Making sleeps late")
@@ -53,28 +59,40 @@ class Experiments:
         return [it for it in self.failures(sleep, mode) if len(it.sleeps) == 1]
 
     def _vary(self, sleeps: set[int], mode: str, label: str) -> None:
-        """A test's sleeps are varied together, and one by one only if it then fails."""
+        """A test's sleeps are varied together, and apart only if it then fails."""
         together = [
             Trial(test, group, mode)
             for test, usual in self.baseline.items()
             if usual.passed
             for group in _groups(usual, sleeps)
         ]
-        self._try(together, label)
-        failed = (it for it in together if it in self.outcomes and not self.outcomes[it].passed)
-        apart = [it._replace(sleeps=frozenset([n])) for it in failed for n in sorted(it.sleeps)]
-        self._try([it for it in apart if it not in self.outcomes], f"{label}, one by one")
+        trials = self._try(together, label)
+        while trials:
+            trials = self._try(trials, f"{label}, fewer at a time")
 
-    def _try(self, trials: list[Trial], label: str) -> None:
+    def _try(self, trials: list[Trial], label: str) -> list[Trial]:
+        """Gives the trials that their failures call for."""
+
         def is_open(trial: Trial) -> bool:
             return any(len(self._lone_failures(it, trial.mode)) < _WITNESSES for it in trial.sleeps)
 
-        for trial, outcome in self._run(trials, label, is_wanted=is_open):
-            self.outcomes[trial] = outcome
+        further: list[Trial] = []
+        runs = [self._in_order(it) for it in share_runs(trials, self.baseline)]
+        for asked, outcome in self._run(runs, label, is_open):
             if outcome.status == "absent":
-                self.flaky[trial.test] = outcome.message
-            for sleep in () if outcome.passed else trial.sleeps:
+                self.flaky[asked.test] = outcome.message
+            if outcome.passed:
+                self.outcomes[asked] = outcome
+                continue
+            # The sleeps that it did not get to have no part in the failure, and are still untried.
+            suspects = asked.sleeps & outcome.reached or asked.sleeps
+            trial = asked._replace(sleeps=suspects)
+            self.outcomes[trial] = outcome
+            for sleep in suspects:
                 self._failures[sleep, trial.mode].append(trial)
+            parts = [*(frozenset([it]) for it in sorted(suspects)), asked.sleeps - suspects]
+            further += (asked._replace(sleeps=it) for it in parts if it and it != suspects)
+        return further
 
     def _next_witnesses(self, sleep: int) -> Iterator[Trial]:
         """The quickest failure that is still in doubt, if the verdict rests on one."""
@@ -84,7 +102,7 @@ class Experiments:
             for mode in (LATE, ZERO)
         )
         for failures in [lone] if lone else joint:
-            doubted = [it for it in failures if it.test not in self.flaky]
+            doubted = [it for it in failures if self._may_hold(it)]
             if doubted and not any(map(self._is_sound, failures)):
                 yield min(doubted, key=lambda it: self.outcomes[it].seconds)
 
@@ -93,44 +111,69 @@ class Experiments:
         return any(it.test == trial.test for it in lone)
 
     def _confirm(self, trials: set[Trial]) -> None:
-        """Each must fail again, and then pass as it is in the same company.
+        """Each must fail again, between runs in which its test passes as it is.
 
-        Every other run is backwards, which shows up a test that fails because of an earlier one.
+        One process does for most. A surprise there may be only what an earlier run left behind,
+        so it is settled with a process for each run.
         """
-
-        def is_steady(trial: Trial) -> bool:
-            return trial.test not in self.flaky
-
-        for turn in range(self._repeats):
-            again = list(filter(is_steady, trials))
-            for trial, outcome in self._run(again, "Repeating failures", turn % 2 == 0, is_steady):
-                if outcome.passed or outcome.status == "absent":
-                    how, cause = (
-                        "cut" if trial.mode == ZERO else "late",
-                        self.outcomes[trial].message,
-                    )
-                    self.flaky[trial.test] = f"with a sleep {how}, it fails only at times: {cause}"
-                else:
-                    self.outcomes[trial] = outcome
-        for turn in range(self._repeats):
-            controls = list({Trial(it.test) for it in trials if is_steady(it)})
-            for trial, outcome in self._run(controls, "As they are, again", turn % 2 == 0):
-                if not outcome.passed:
-                    self.flaky[trial.test] = f"it also fails as it is: {outcome.message}"
+        of_fixtures = {it for it in trials if it.sleeps & self.baseline[it.test].shared}
+        doubted = self._repeat_together(trials - of_fixtures)
+        suspects = {it.test for it in doubted}
+        self._confirmed |= {it for it in trials - of_fixtures if it.test not in suspects}
+        runs = [[it] for it in self._series(of_fixtures | doubted, suspects)]
+        for trial, outcome in self._run(runs, "Repeating failures alone", self._may_hold):
+            if self._is_borne_out(trial, outcome):
+                continue
+            if trial.sleeps:
+                self.unsteady.add(trial)
+            else:
+                self.flaky[trial.test] = f"it also fails as it is, when alone: {outcome.message}"
         self._confirmed |= trials
+
+    def _repeat_together(self, trials: set[Trial]) -> set[Trial]:
+        """Gives those that are still in doubt."""
+        doubted: set[Trial] = set()
+
+        def is_open(trial: Trial) -> bool:
+            return doubted.isdisjoint([trial, Trial(trial.test)])
+
+        series = list(self._series(trials, set()))
+        for trial, outcome in self._run([series], "Repeating failures", is_open, is_brief=True):
+            if not self._is_borne_out(trial, outcome):
+                doubted.add(trial)
+        return {it for it in trials if not is_open(it)}
+
+    def _series(self, trials: set[Trial], suspects: set[str]) -> Iterator[Trial]:
+        """A test that has given two answers must pass more often, to show that it is not flaky."""
+        for test, failures in groupby(self._in_order(trials), key=lambda it: it.test):
+            yield Trial(test)
+            yield from (it for it in failures for _ in range(self._repeats))
+            # Two like runs in a row show up a test that fails every other time.
+            closing = self._repeats - 1 or 2
+            yield from [Trial(test)] * (closing + (_FURTHER_PASSES if test in suspects else 0))
+
+    def _is_borne_out(self, trial: Trial, outcome: Outcome) -> bool:
+        if not trial.sleeps:
+            return outcome.passed
+        fails_again = not outcome.passed and bool(trial.sleeps & outcome.reached)
+        if fails_again and not outcome.is_cut_off:
+            self.outcomes[trial] = outcome
+        return fails_again
+
+    def _in_order(self, trials: Iterable[Trial]) -> list[Trial]:
+        order = {test: index for index, test in enumerate(self._pytest.files)}
+        return sorted(trials, key=lambda it: (order[it.test], sorted(it.sleeps), it.mode))
 
     def _run(
         self,
-        trials: list[Trial],
+        runs: list[list[Trial]],
         label: str,
-        backwards: bool = False,
-        is_wanted: Callable[[Trial], bool] = lambda _: True,
+        is_wanted: Callable[[Trial], bool],
+        is_brief: bool = False,
     ) -> Iterator[tuple[Trial, Outcome]]:
-        order = {test: index for index, test in enumerate(self._pytest.files)}
-        with self._progress.stage(label, len(trials)) as advance:
-            for run in share_runs(trials, self.baseline):
-                run.sort(key=lambda trial: order[trial.test], reverse=backwards)
-                for result in self._pytest.run(self._sources, run, is_wanted):
+        with self._progress.stage(label, sum(map(len, runs))) as advance:
+            for run in runs:
+                for result in self._pytest.run(self._sources, run, is_wanted, is_brief):
                     advance()
                     yield result
 

@@ -14,8 +14,9 @@ class Progress:
         print(printable(text), file=sys.stderr, flush=True)
 
     @contextmanager
-    def stage(self, label: str, tests: int) -> Iterator[Callable[[], None]]:
-        """A bar on a terminal, and one line elsewhere. What it gives counts a test."""
-        label = f"{label}: {counted(tests, 'test')}"
-        with click.progressbar(length=tests, label=label, file=sys.stderr, hidden=not tests) as bar:
+    def stage(self, label: str, count: int, unit: str = "trial") -> Iterator[Callable[[], None]]:
+        """A bar on a terminal, and one line elsewhere. What it gives counts one more as done."""
+        label = f"{label}: {counted(count, unit)}"
+        with click.progressbar(length=count, label=label, file=sys.stderr, hidden=not count) as bar:
             yield lambda: bar.update(1)
+            bar.update(count - bar.pos)  # The rest were not needed.

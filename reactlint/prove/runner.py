@@ -7,6 +7,7 @@ import signal
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ _FIRST_LIMIT = 60
 _LIMIT_BETWEEN_TESTS = 120
 _LIMIT_TO_EXIT = 2
 _SLACK, _SLOWDOWN = 5, 3
+_BRIEF_SLACK, _BRIEF_SLOWDOWN = 1, 2
 _INTERNAL_OR_USAGE_ERROR = (3, 4)
 _POLL = 0.05
 _LINES_OF_OUTPUT = 12
@@ -59,6 +61,7 @@ class Pytest:
         self.uncollected: list[Event] = []
         self.has_wait_helpers = False
         self.start_up = self._overhead = 0.0
+        self._numbers = count()
 
     def survey(
         self, sources: Mapping[str, str], names: Mapping[str, set[str]], named: set[str]
@@ -74,7 +77,10 @@ class Pytest:
             "wait_helpers": self._command.wait_helpers,
         }
         began = time.monotonic()
-        with closing(self._session(sources, list(files.values()), {}, plan)) as session:
+        session = self._session(
+            sources, list(files.values()), plan, lambda it: self._limit(Trial(it))
+        )
+        with closing(session):
             for step in session:
                 if isinstance(step, tuple):
                     self.baseline[step[0]] = step[1]
@@ -95,30 +101,57 @@ class Pytest:
         sources: Mapping[str, str],
         trials: list[Trial],
         is_wanted: Callable[[Trial], bool] = lambda _: True,
+        is_brief: bool = False,
     ) -> Iterator[tuple[Trial, Outcome]]:
-        """In the order given, each test at most once. `is_wanted` is asked before each start."""
-        left = {trial.test: trial for trial in trials}
-        while left := {test: it for test, it in left.items() if is_wanted(it)}:
-            files, count = list(dict.fromkeys(self.files[test] for test in left)), len(left)
-            cause = "it was not collected again under the same id"
-            with closing(self._session(sources, files, dict(left), {})) as session:
-                for step in session:
-                    if isinstance(step, tuple):
-                        yield left.pop(step[0]), step[1]
-                    elif step["kind"] == "uncollected":
-                        cause = step["message"]
-                    else:
-                        for test in [it for it in left if it not in step["tests"]]:
-                            yield left.pop(test), Outcome("absent", cause)
-            if len(left) == count:
+        """In the order given. `is_wanted` may change its mind as the outcomes come.
+
+        With `is_brief`, a test is cut off as soon as it is clearly overdue.
+        """
+        # A trial is called off by making its file.
+        left = {self._scratch / f"off-{next(self._numbers)}": it for it in trials}
+        while left := {file: it for file, it in left.items() if is_wanted(it)}:
+            before = len(left)
+            for trial, outcome in self._work_off(sources, left, is_brief):
+                if is_wanted(trial):
+                    yield trial, outcome
+                    for file in [file for file, it in left.items() if not is_wanted(it)]:
+                        file.touch()
+            if len(left) == before:
                 raise self._failure("ran no test")
+
+    def _work_off(
+        self, sources: Mapping[str, str], left: dict[Path, Trial], is_brief: bool
+    ) -> Iterator[tuple[Trial, Outcome]]:
+        """Take from `left` as many as one process gets through."""
+
+        def next_of(test: str) -> Path:
+            return next(file for file, it in left.items() if it.test == test)
+
+        def limit_of(test: str) -> float:
+            return self._limit(left[next_of(test)], is_brief)
+
+        files = list(dict.fromkeys(self.files[it.test] for it in left.values()))
+        trials = [
+            {"test": it.test, "sleeps": list(it.sleeps), "mode": it.mode, "called_off": str(file)}
+            for file, it in left.items()
+        ]
+        cause = "it was not collected again under the same id"
+        with closing(self._session(sources, files, {"trials": trials}, limit_of)) as session:
+            for step in session:
+                if isinstance(step, tuple):
+                    yield left.pop(next_of(step[0])), step[1]
+                elif step["kind"] == "uncollected":
+                    cause = step["message"]
+                else:
+                    for file in [file for file, it in left.items() if it.test not in step["tests"]]:
+                        yield left.pop(file), Outcome("absent", cause)
 
     def _session(
         self,
         sources: Mapping[str, str],
         files: list[str],
-        trials: dict[str, Trial],
         extra: dict[str, Any],
+        limit_of: Callable[[str], float],
     ) -> Generator[Event | tuple[str, Outcome]]:
         """What one process collected, and each test with its outcome."""
         command, events = self._command, self._scratch / "events"
@@ -126,7 +159,7 @@ class Pytest:
         plan = {
             "argv": ["--rootdir=.", *map(_as_argument, files), *command.arguments],
             "sources": {os.path.realpath(path): text for path, text in sources.items()},
-            "trials": {it.test: (list(it.sleeps), it.mode) for it in trials.values()},
+            "trials": [],
             "events": str(events),
             "cache": str(self._scratch / "cache"),
             "names": None,
@@ -156,22 +189,27 @@ class Pytest:
                         self._overhead = max(self._overhead, recorder.overhead)
                         yield finished
                     elif kind == "started":
-                        trial = trials.get(recorder.test, Trial(recorder.test))
-                        since, limit = time.monotonic(), self._limit(trial)
+                        since, limit = time.monotonic(), limit_of(recorder.test)
                     elif kind == "over":
                         since, limit = time.monotonic(), _LIMIT_TO_EXIT
         if recorder.test:
             recorder.outcome.spoil("failed", _ending(status, limit))
+            recorder.outcome.is_cut_off = status is None
             recorder.outcome.seconds = time.monotonic() - since
             yield recorder.test, recorder.outcome
         elif not has_collected or status in _INTERNAL_OR_USAGE_ERROR:
             raise self._failure("hung" if status is None else "cannot run")
 
-    def _limit(self, trial: Trial) -> float:
-        usual = self.baseline.get(trial.test)
-        limit = _SLACK + _SLOWDOWN * (usual.seconds + self._overhead) if usual else _FIRST_LIMIT
-        delay = MOST_DELAY * len(trial.sleeps) if trial.mode == LATE else 0
-        return (self._command.timeout or limit) + delay
+    def _limit(self, trial: Trial, is_brief: bool = False) -> float:
+        timeout, usual = self._command.timeout, self.baseline.get(trial.test)
+        if not usual:
+            return timeout or _FIRST_LIMIT
+        seconds = usual.seconds + self._overhead
+        limit = timeout or _SLACK + _SLOWDOWN * seconds
+        if is_brief:
+            # Cutting a test off sooner than this would cost more than it saves.
+            limit = min(limit, self.start_up + _BRIEF_SLACK + _BRIEF_SLOWDOWN * seconds)
+        return limit + (MOST_DELAY * len(trial.sleeps) if trial.mode == LATE else 0)
 
     def _failure(self, problem: str) -> PytestFailed:
         lines = (self._scratch / "output").read_text(errors="replace").strip().splitlines()

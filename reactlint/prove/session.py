@@ -88,7 +88,8 @@ class Session:
         self.notes += problems
         sleeps, tests = counted(len(suite.candidates), "sleep"), counted(len(pytest.files), "test")
         self._progress.say(f"{tests} may reach {sleeps}; running them with {shown_path(python)}")
-        with closing(steps), self._progress.stage("As they are", len(pytest.files)) as advance:
+        stage = self._progress.stage("As they are", len(pytest.files), "test")
+        with closing(steps), stage as advance:
             for _ in steps:
                 advance()
 

@@ -37,6 +37,7 @@ class Outcome:
     """The sleeps of the fixtures that it shares with other tests."""
     unreal: set[int] = field(default_factory=set)
     """The sleeps that should still have been going on when it ended."""
+    is_cut_off: bool = False
 
     @property
     def passed(self) -> bool:

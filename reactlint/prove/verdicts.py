@@ -67,7 +67,10 @@ def judgement_of(candidate: Candidate, found: Experiments, if_unreached: str) ->
     failures = [it for mode in (LATE, ZERO) for it in found.failures(sleep, mode)]
     if lone := next((it for it in failures if len(it.sleeps) == 1), None):
         cause = found.outcomes[lone].message
-        return result(Verdict.NOT_JUDGED, lone.test, f"a failure was not confirmed: {cause}")
+        how = "cut" if lone.mode == ZERO else "late"
+        doubt = f"with the sleep {how}, it fails only at times"
+        doubt = doubt if lone in found.unsteady else "a failure was not confirmed"
+        return result(Verdict.NOT_JUDGED, lone.test, f"{doubt}: {cause}")
     cuts = [it for it in found.outcomes if it.mode == ZERO and sleep in it.sleeps]
     if {it.test for it in cuts} != set(usable) or (failures and sleep not in found.finished):
         return result(Verdict.NOT_JUDGED, "", STOPPED)

@@ -1,8 +1,9 @@
-"""The pytest plugin: it runs the planned tests once each, in one process, and reports on them."""
+"""The pytest plugin: it runs the planned trials in one process, and reports on them."""
 
 from __future__ import annotations
 
 import builtins
+import copy
 import json
 import os
 import sys
@@ -21,7 +22,7 @@ _PLAIN_RUN: dict[str, object] = {
     "continue_on_collection_errors": True, "maxfail": 0, "stepwise": False, "lf": False,
     "usepdb": False, "trace": False, "xmlpath": None, "htmlpath": None, "color": "no",
     "numprocesses": 0, "dist": "no", "distload": False, "tx": [], "looponfail": False,
-    "reruns": 0, "force_flaky": False,
+    "reruns": 0, "force_flaky": False, "tbstyle": "line",
 }  # fmt: skip
 
 
@@ -43,6 +44,8 @@ class Probe:
         self._plan, self._events, self._sleeps = plan, events, sleeps
         self._working_folder = os.getcwd() + os.sep
         self._shared: dict[Any, int] = {}
+        self._trials: dict[Any, dict[str, Any]] = {}
+        self._access = os.access  # Where no test's mock replaces it.
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: Any) -> Generator[None, Any, None]:
@@ -82,7 +85,10 @@ class Probe:
             items[:] = [it for it in items if _goes_by(it, names.get(_file_of(it), set()))]
         else:
             by_id = {item.nodeid: item for item in items}
-            items[:] = [by_id[test] for test in self._plan["trials"] if test in by_id]
+            for trial in self._plan["trials"]:
+                if item := by_id.get(trial["test"]):
+                    self._trials[_twin_of(item) if item in self._trials else item] = trial
+            items[:] = self._trials
 
     def pytest_collection_finish(self, session: Any) -> None:
         tests = {item.nodeid: _file_of(item) for item in session.items}
@@ -91,11 +97,17 @@ class Probe:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
-        self._sleeps.vary(*self._plan["trials"].get(item.nodeid, ([], AS_IS)))
+        trial = self._trials.get(item, {})
+        self._sleeps.vary(trial.get("sleeps", []), trial.get("mode", AS_IS))
         self._events.send("started", test=item.nodeid)
         result = yield
         if result.excinfo is None:
             self._events.send("finished")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: Any) -> None:
+        if item in self._trials and self._access(self._trials[item]["called_off"], os.F_OK):
+            pytest.skip()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
@@ -130,6 +142,17 @@ class Probe:
             self._events.send("outcome", outcome="skipped", message="it is expected to fail")
         elif report.skipped and not hasattr(report, "context"):
             self._events.send("outcome", outcome="skipped", message=_message(report))
+
+
+def _twin_of(item: Any) -> Any:
+    """To run it once more, with its own fixtures and its own instance of its class."""
+    twin = copy.copy(item)
+    if getattr(twin, "cls", None):
+        vars(twin).pop("_instance", None)
+        twin._obj = None
+    if hasattr(twin, "_initrequest"):
+        twin._initrequest()
+    return twin
 
 
 def _file_of(item: Any) -> str:
