@@ -20,7 +20,8 @@ class Experiments:
         self, pytest: Pytest, sources: Mapping[str, str], repeat: int, progress: Progress
     ) -> None:
         self._pytest, self._sources, self._progress = pytest, sources, progress
-        self._repeats = max(repeat - 1, 1)
+        # Two failures in a row are what a test that fails every other time cannot show.
+        self._repeats = max(repeat - 1, 2)
         self.baseline = pytest.baseline
         self.outcomes: dict[Trial, Outcome] = {}
         """The first of each trial, or its latest failure."""
@@ -148,9 +149,8 @@ class Experiments:
         for test, failures in groupby(self._in_order(trials), key=lambda it: it.test):
             yield Trial(test)
             yield from (it for it in failures for _ in range(self._repeats))
-            # Two like runs in a row show up a test that fails every other time.
-            closing = self._repeats - 1 or 2
-            yield from [Trial(test)] * (closing + (_FURTHER_PASSES if test in suspects else 0))
+            passes = self._repeats - 1 + (_FURTHER_PASSES if test in suspects else 0)
+            yield from [Trial(test)] * passes
 
     def _is_borne_out(self, trial: Trial, outcome: Outcome) -> bool:
         if not trial.sleeps:
