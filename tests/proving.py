@@ -17,6 +17,12 @@ def noted_sleep(seconds):
 time.sleep = noted_sleep
 
 
+def turn(name):
+    with open(name, "a") as file:
+        file.write(".")
+        return file.tell()
+
+
 class Kiln:
     def __init__(self):
         self.start = len(asked)
@@ -33,7 +39,8 @@ class Kiln:
     def cracked(self):
         return self.age > 0.1
 """
-HEAD = "import os, sys, time, unittest\nimport pytest\nfrom kiln import Kiln\n"
+HEAD = "import os, sys, time, unittest\nimport pytest\nfrom kiln import Kiln, turn\n"
+NEEDED, RACES, SPARE, UNJUDGED = "needs-the-wait", "fails-when-late", "passes-without", "not-judged"
 
 
 def write(project, files):
@@ -47,7 +54,7 @@ def write(project, files):
 def prove(project, *arguments):
     """The process, and each sleep by the comment on its line."""
     sources = {path: path.read_text().splitlines() for path in project.root.rglob("*.py")}
-    done = project.run("prove", "--output-format=json", "--repeat=2", *arguments)
+    done = project.run("prove", "--output-format=json", *arguments)
     assert done.stdout, done.stderr
     return done, by_comment(project, done.stdout, sources)
 

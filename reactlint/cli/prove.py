@@ -1,5 +1,6 @@
 """The `prove` command. What it needs is imported only when it runs."""
 
+import math
 import signal
 import sys
 from collections.abc import Iterator
@@ -35,7 +36,7 @@ class _PassingOn(click.Command):
     default=3,
     show_default=True,
     metavar="N",
-    help="How often a failure must show, and a rewrite must pass.",
+    help="How often a failure must show (3 times at least), and a rewrite must pass.",
 )
 @click.option(
     "--timeout",
@@ -54,6 +55,8 @@ def prove(
     """Run the tests with each sleep cut and late, to show which they depend on."""
     if chosen["diff"] and output_format == "json":
         raise click.UsageError("--diff cannot be used with --output-format json")
+    if math.isnan(chosen["timeout"] or 0):
+        raise click.UsageError("--timeout must be a number")
     from reactlint.prove import report
     from reactlint.prove.runner import PytestFailed
     from reactlint.prove.session import Request, Session

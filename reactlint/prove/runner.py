@@ -112,8 +112,10 @@ class Pytest:
         while left := {file: it for file, it in left.items() if is_wanted(it)}:
             before = len(left)
             for trial, outcome in self._work_off(sources, left, is_brief):
-                if is_wanted(trial):
-                    yield trial, outcome
+                if not is_wanted(trial):
+                    continue
+                yield trial, outcome
+                if not outcome.passed:
                     for file in [file for file, it in left.items() if not is_wanted(it)]:
                         file.touch()
             if len(left) == before:

@@ -66,6 +66,7 @@ def test_the_report_prints_what_tests_say_as_plain_text(project):
         ({}, ["--", "--no-such-option"], "unrecognized arguments: --no-such-option"),
         ({}, ["--", "-k", "and"], "Wrong expression passed to '-k'"),
         ({}, ["--diff", "--output-format=json"], "--diff cannot be used with"),
+        ({}, ["--timeout=nan"], "--timeout must be a number"),
         ({"conftest.py": "import missing"}, [], "No module named 'missing'"),
         ({"test_a.py": "import missing\n" + SPARE}, [], "cannot collect test_a.py"),
     ],

@@ -67,7 +67,7 @@ def test_after():
     }  # fmt: skip
     assert "hung" in sleeps["hang"]["detail"]
     assert "ended the pytest process" in sleeps["crash"]["detail"]
-    assert len(pids(project)) == 4
+    assert len(pids(project)) == 6
     until(lambda: all(map(is_over, pids(project)))).wait()
 
 

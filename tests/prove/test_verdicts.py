@@ -1,11 +1,4 @@
-import random
-
-from proving import contents, prove, verdicts, write
-
-from reactlint.prove.experiments import share_runs
-from reactlint.prove.trials import Outcome, Trial
-
-NEEDED, RACES, SPARE, UNJUDGED = "needs-the-wait", "fails-when-late", "passes-without", "not-judged"
+from proving import NEEDED, RACES, SPARE, UNJUDGED, contents, prove, verdicts, write
 
 EACH_KIND = """
 def test_heats():
@@ -35,6 +28,9 @@ def test_broken():
     time.sleep(0.01)  # broken
     assert 1 == 2
 
+def test_lacks_a_fixture(clay):
+    time.sleep(0.01)  # no fixture
+
 @pytest.mark.skip(reason="no clay")
 def test_skipped():
     time.sleep(0.01)  # skipped
@@ -63,6 +59,7 @@ def test_each_verdict_with_its_evidence_and_no_file_touched(project):
         "races": RACES, "needed": NEEDED, "    time.sleep(": NEEDED,
         "spare": SPARE, "either": SPARE, "or": SPARE,
         "broken": UNJUDGED, "skipped": UNJUDGED, "unreached": UNJUDGED, "unreal": UNJUDGED,
+        "no fixture": UNJUDGED,
     }  # fmt: skip
     assert next(iter(sleeps)) == "races"
     assert sleeps["needed"]["tests"] == ["my tests/test_a b.py::test_heats"]
@@ -70,7 +67,9 @@ def test_each_verdict_with_its_evidence_and_no_file_touched(project):
     assert "fails if its other sleeps are cut too" in sleeps["either"]["note"]
     assert "assert 1 == 2" in sleeps["broken"]["detail"]
     assert "no clay" in sleeps["skipped"]["detail"]
-    assert done.stderr.startswith("8 tests may reach 10 sleeps")
+    assert "fixture 'clay' not found" in sleeps["no fixture"]["detail"]
+    assert done.stderr.startswith("9 tests may reach 11 sleeps")
+    assert "As they are: 9 tests\nMaking sleeps late: 4 trials\n" in done.stderr
     assert done.returncode == 1
     assert contents(project) == before
 
@@ -196,64 +195,3 @@ def test_any_spelling_is_varied(project):
         "alias": NEEDED, "helper": NEEDED, "setting": NEEDED, "asyncio": NEEDED,
         "awaited helper": SPARE, "anyio": SPARE,
     }  # fmt: skip
-
-
-def test_flaky_and_order_dependent_tests_get_no_verdict(project):
-    source = """
-        def turn(name):
-            with open(name, "a") as file:
-                file.write(".")
-                return file.tell()
-
-        def test_fails_every_other_time():
-            time.sleep(0.01)  # alternating
-            assert turn("a") % 2
-
-        def test_passes_only_once():
-            time.sleep(0.01)  # worn out
-            assert turn("b") == 1
-
-        mess = []
-
-        def test_leaves_a_mess_when_it_fails():
-            kiln = Kiln()
-            mess.append(1)
-            time.sleep(0.01)  # culprit
-            assert kiln.hot
-            mess.clear()
-
-        def test_suffers_from_it():
-            time.sleep(0.01)  # victim
-            assert not mess
-    """
-    write(project, {"test_flaky.py": source})
-    assert verdicts(prove(project)[1]) == {
-        "alternating": UNJUDGED, "worn out": UNJUDGED, "victim": UNJUDGED, "culprit": NEEDED,
-    }  # fmt: skip
-
-
-def test_shared_runs_hold_every_trial_once_and_never_mix_a_fixtures_modes():
-    for seed in range(200):
-        pick = random.Random(seed)
-        baseline = {
-            it: Outcome(shared=set(pick.sample(range(3), pick.randint(0, 2)))) for it in "abcdef"
-        }
-        trials = {
-            Trial(
-                pick.choice("abcdef"), frozenset([pick.randrange(6)]), pick.choice(["zero", "late"])
-            )
-            for _ in range(12)
-        }
-        runs = share_runs(trials, baseline)
-        assert sorted(map(repr, trials)) == sorted(repr(it) for run in runs for it in run)
-        for run in runs:
-            assert len({it.test for it in run}) == len(run)
-            for sleep in range(3):
-                users = [it for it in run if sleep in baseline[it.test].shared]
-                assert len({sleep in it.sleeps and it.mode for it in users}) <= 1
-
-
-def test_sleeps_of_different_tests_share_one_run():
-    baseline = {f"test_{n}": Outcome() for n in range(50)}
-    trials = [Trial(test, frozenset([n]), "zero") for n, test in enumerate(baseline)]
-    assert len(share_runs(trials, baseline)) == 1

@@ -193,6 +193,8 @@ def _message(report: Any) -> str:
     cause = report.longrepr
     if isinstance(cause, tuple):
         return str(cause[2])
+    if hasattr(cause, "errorstring"):  # A fixture is missing.
+        return str(cause.errorstring).partition("\n")[0]
     crash = getattr(cause, "reprcrash", None)
     # Twisted's failures come as a whole traceback.
     if crash and "Traceback (most recent call last)" not in crash.message:

@@ -1,0 +1,120 @@
+import random
+
+from proving import NEEDED, RACES, SPARE, prove, verdicts, write
+
+from reactlint.prove.experiments import share_runs
+from reactlint.prove.trials import Outcome, Trial
+
+
+def test_one_process_confirms_every_failure_with_fresh_instances_and_fixtures(project):
+    source = """
+        import asyncio
+
+        turn("starts")
+
+        class Isolated(unittest.IsolatedAsyncioTestCase):
+            async def test_heats(self):
+                self.assertFalse(hasattr(self, "kiln"))
+                self.kiln = Kiln()
+                time.sleep(0.01)  # unittest
+                self.assertTrue(self.kiln.hot)
+
+        class TestKiln:
+            @pytest.fixture(autouse=True)
+            def light(self):
+                assert not hasattr(self, "kiln")
+                self.kiln = Kiln()
+
+            @pytest.mark.asyncio
+            async def test_does_not_crack(self, tmp_path):
+                (tmp_path / "pot").mkdir()
+                time.sleep(0.01)  # asyncio
+                assert not self.kiln.cracked
+    """
+    write(project, {"test_a.py": source})
+    _, sleeps = prove(project, "--", "-p", "pytest_asyncio.plugin")
+    assert verdicts(sleeps) == {"unittest": NEEDED, "asyncio": RACES}
+    assert len(project.read("starts")) == 4
+
+
+def test_sleeps_that_a_failure_did_not_get_to_stay_together(project):
+    source = """
+        def test_heats():
+            turn("runs")
+            kiln = Kiln()
+            time.sleep(0.01)  # first
+            assert kiln.hot
+            time.sleep(0.01)  # second
+            time.sleep(0.01)  # third
+    """
+    write(project, {"test_a.py": source})
+    assert verdicts(prove(project)[1]) == {"first": NEEDED, "second": SPARE, "third": SPARE}
+    # As it is, late, cut, the last two cut, and four to confirm.
+    assert len(project.read("runs")) == 8
+
+
+def test_a_sleep_that_has_failed_enough_tests_is_not_cut_for_the_rest(project, monkeypatch):
+    source = """
+        import glob
+        from reactlint.testing import until
+
+        @pytest.mark.parametrize("n", range(10))
+        def test_heats(n):
+            kiln = Kiln()
+            time.sleep(0.01)  # needed
+            if not kiln.hot:
+                turn(f"cut-{n}")
+                if n == 3:  # It may start before reactlint has heard of the third failure.
+                    until(lambda: len(glob.glob("../reactlint-*/off-*")) == 7).wait()
+            assert kiln.hot
+    """
+    write(project, {"test_a.py": source})
+    monkeypatch.setenv("TMPDIR", str(project.root.parent))
+    assert verdicts(prove(project)[1]) == {"needed": NEEDED}
+    assert not list(project.root.glob("cut-[4-9]"))
+
+
+def test_a_long_time_out_is_waited_out_only_once(project):
+    source = """
+        import threading
+
+        def test_heats():
+            kiln = Kiln()
+            time.sleep(0.01)  # needed
+            if not kiln.hot and turn("cuts") > 1:
+                threading.Event().wait(100)
+                turn("waited")
+            assert kiln.hot, "still cold"
+    """
+    write(project, {"test_a.py": source})
+    _, sleeps = prove(project, "--timeout=200")
+    assert verdicts(sleeps) == {"needed": NEEDED}
+    assert "still cold" in sleeps["needed"]["detail"]
+    assert not (project.root / "waited").exists()
+
+
+def test_shared_runs_hold_every_trial_once_and_never_mix_a_fixtures_modes():
+    for seed in range(200):
+        pick = random.Random(seed)
+        baseline = {
+            it: Outcome(shared=set(pick.sample(range(3), pick.randint(0, 2)))) for it in "abcdef"
+        }
+        trials = {
+            Trial(
+                pick.choice("abcdef"), frozenset([pick.randrange(6)]), pick.choice(["zero", "late"])
+            )
+            for _ in range(12)
+        }
+        runs = share_runs(trials, baseline)
+        assert sorted(map(repr, trials)) == sorted(repr(it) for run in runs for it in run)
+        for run in runs:
+            assert len({it.test for it in run}) == len(run)
+            for sleep in range(3):
+                users = [it for it in run if sleep in baseline[it.test].shared]
+                assert len({sleep in it.sleeps and it.mode for it in users}) <= 1
+
+
+def test_sleeps_of_different_tests_share_one_run():
+    baseline = {f"test_{n}": Outcome() for n in range(50)}
+    trials = [Trial(test, frozenset([n]), "zero") for n, test in enumerate(baseline)]
+    assert len(share_runs(trials, baseline)) == 1
