@@ -30,20 +30,24 @@ class Experiments:
         self.unsteady: set[Trial] = set()
         """The failures that did not show each time."""
         self.finished: set[int] = set()
-        self._confirmed: set[Trial] = set()
+        self._repeated: set[Trial] = set()
         self._failures: dict[tuple[int, str], list[Trial]] = defaultdict(list)
 
     def failures(self, sleep: int, mode: str) -> list[Trial]:
         """Confirmed or not, with this sleep varied alone or among others."""
         return self._failures[sleep, mode]
 
-    def witness(self, sleep: int, mode: str, alone: bool = True) -> Trial | None:
-        """A confirmed failure."""
-        failures = (it for it in self.failures(sleep, mode) if (len(it.sleeps) == 1) == alone)
-        return next((it for it in failures if self._is_sound(it)), None)
+    def witness(self, sleep: int, mode: str) -> Trial | None:
+        """A confirmed failure with this sleep varied alone."""
+        return next(filter(self._is_sound, self._lone_failures(sleep, mode)), None)
+
+    def joint_failure(self, sleep: int, mode: str) -> Trial | None:
+        """One among other sleeps, of a test that has gone on to pass as it is."""
+        joint = (it for it in self.failures(sleep, mode) if len(it.sleeps) > 1)
+        return next((it for it in joint if it in self._repeated), None)
 
     def _is_sound(self, trial: Trial) -> bool:
-        return trial in self._confirmed and self._may_hold(trial)
+        return trial in self._repeated and self._may_hold(trial)
 
     def _may_hold(self, trial: Trial) -> bool:
         return trial not in self.unsteady and trial.test not in self.flaky
@@ -51,7 +55,8 @@ class Experiments:
     def judge(self, sleeps: set[int]) -> None:
         self._vary(sleeps, LATE, "Making sleeps late")
         races = {it for it in sleeps if self._lone_failures(it, LATE)}
-        self._vary(sleeps - races, ZERO, "Cutting sleeps")
+        cuts = self._vary(sleeps - races, ZERO, "Cutting sleeps")
+        self._try(self._untried_remainders(cuts), "Cutting those that passed, together")
         for _ in range(_WITNESSES):
             self._confirm({it for sleep in sleeps for it in self._next_witnesses(sleep)})
         self.finished |= sleeps
@@ -59,7 +64,7 @@ class Experiments:
     def _lone_failures(self, sleep: int, mode: str) -> list[Trial]:
         return [it for it in self.failures(sleep, mode) if len(it.sleeps) == 1]
 
-    def _vary(self, sleeps: set[int], mode: str, label: str) -> None:
+    def _vary(self, sleeps: set[int], mode: str, label: str) -> list[Trial]:
         """A test's sleeps are varied together, and apart only if it then fails."""
         together = [
             Trial(test, group, mode)
@@ -70,6 +75,14 @@ class Experiments:
         trials = self._try(together, label)
         while trials:
             trials = self._try(trials, f"{label}, fewer at a time")
+        return together
+
+    def _untried_remainders(self, cuts: list[Trial]) -> list[Trial]:
+        """Sleeps that a test can each do without may still be needed between them."""
+        needed = {n for cut in cuts for n in cut.sleeps if self._lone_failures(n, ZERO)}
+        failed = (it for it in cuts if it not in self.outcomes or not self.outcomes[it].passed)
+        parts = (it._replace(sleeps=it.sleeps - needed) for it in failed)
+        return [it for it in parts if len(it.sleeps) > 1 and it not in self.outcomes]
 
     def _try(self, trials: list[Trial], label: str) -> list[Trial]:
         """Gives the trials that their failures call for."""
@@ -120,7 +133,7 @@ class Experiments:
         of_fixtures = {it for it in trials if it.sleeps & self.baseline[it.test].shared}
         doubted = self._repeat_together(trials - of_fixtures)
         suspects = {it.test for it in doubted}
-        self._confirmed |= {it for it in trials - of_fixtures if it.test not in suspects}
+        self._repeated |= {it for it in trials - of_fixtures if it.test not in suspects}
         runs = [[it] for it in self._series(of_fixtures | doubted, suspects)]
         for trial, outcome in self._run(runs, "Repeating failures alone", self._may_hold):
             if self._is_borne_out(trial, outcome):
@@ -129,7 +142,7 @@ class Experiments:
                 self.unsteady.add(trial)
             else:
                 self.flaky[trial.test] = f"it also fails as it is, when alone: {outcome.message}"
-        self._confirmed |= trials
+        self._repeated |= trials
 
     def _repeat_together(self, trials: set[Trial]) -> set[Trial]:
         """Gives those that are still in doubt."""

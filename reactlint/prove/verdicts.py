@@ -81,7 +81,7 @@ def judgement_of(candidate: Candidate, found: Experiments, if_unreached: str) ->
 
 def _caveats(sleep: int, found: Experiments, tests: list[str]) -> Iterable[str]:
     for mode, how in (ZERO, "cut"), (LATE, "late"):
-        if joint := found.witness(sleep, mode, alone=False):
+        if joint := found.joint_failure(sleep, mode):
             yield f"{joint.test} fails if its other sleeps are {how} too"
     if broken := [test for test in tests if not found.baseline[test].passed]:
         yield f"{broken[0]} does not pass as it is, so it was left out"

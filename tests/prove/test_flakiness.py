@@ -53,6 +53,22 @@ def test_a_narrow_race_costs_only_its_own_sleep_a_verdict(project):
     assert sleeps["narrow"]["detail"].startswith("with the sleep cut, it fails only at times")
 
 
+def test_sleeps_that_are_needed_between_them_say_so_beside_one_that_is_needed_alone(project):
+    source = """
+        def test_two_firings():
+            first = Kiln()
+            time.sleep(0.01)  # either
+            time.sleep(0.01)  # or
+            is_hot, second = first.hot, Kiln()
+            time.sleep(0.01)  # needed
+            assert is_hot and second.hot
+    """
+    write(project, {"test_a.py": source})
+    _, sleeps = prove(project)
+    assert verdicts(sleeps) == {"either": SPARE, "or": SPARE, "needed": NEEDED}
+    assert "fails if its other sleeps are cut too" in sleeps["or"]["note"]
+
+
 def test_after_two_answers_a_test_must_pass_more_often(project):
     source = (
         NARROW_RACE
