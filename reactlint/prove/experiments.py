@@ -10,7 +10,7 @@ from reactlint.prove.runner import Pytest
 from reactlint.prove.trials import Outcome, Trial
 
 _WITNESSES = 3
-_FURTHER_PASSES = 3
+_PASSES_OF_A_SUSPECT, _MOST_SPARE_PASSES = 3, 8
 
 
 class Experiments:
@@ -132,7 +132,8 @@ class Experiments:
         """
         of_fixtures = {it for it in trials if it.sleeps & self.baseline[it.test].shared}
         doubted = self._repeat_together(trials - of_fixtures)
-        suspects = {it.test for it in doubted}
+        # A test that has given two answers must pass more often, to show that it is not flaky.
+        suspects = {it.test: _PASSES_OF_A_SUSPECT for it in doubted}
         self._repeated |= {it for it in trials - of_fixtures if it.test not in suspects}
         runs = [[it] for it in self._series(of_fixtures | doubted, suspects)]
         for trial, outcome in self._run(runs, "Repeating failures alone", self._may_hold):
@@ -151,19 +152,23 @@ class Experiments:
         def is_open(trial: Trial) -> bool:
             return doubted.isdisjoint([trial, Trial(trial.test)])
 
-        series = list(self._series(trials, set()))
+        # Each pass makes a fluke less likely, so quick tests get what one start of pytest costs.
+        tests = {it.test for it in trials}
+        share = self._pytest.start_up / max(len(tests), 1)
+        spare = {
+            it: min(int(share / self.baseline[it].seconds), _MOST_SPARE_PASSES) for it in tests
+        }
+        series = list(self._series(trials, spare))
         for trial, outcome in self._run([series], "Repeating failures", is_open, is_brief=True):
             if not self._is_borne_out(trial, outcome):
                 doubted.add(trial)
         return {it for it in trials if not is_open(it)}
 
-    def _series(self, trials: set[Trial], suspects: set[str]) -> Iterator[Trial]:
-        """A test that has given two answers must pass more often, to show that it is not flaky."""
+    def _series(self, trials: set[Trial], further_passes: Mapping[str, int]) -> Iterator[Trial]:
         for test, failures in groupby(self._in_order(trials), key=lambda it: it.test):
             yield Trial(test)
             yield from (it for it in failures for _ in range(self._repeats))
-            passes = self._repeats - 1 + (_FURTHER_PASSES if test in suspects else 0)
-            yield from [Trial(test)] * passes
+            yield from [Trial(test)] * (self._repeats - 1 + further_passes.get(test, 0))
 
     def _is_borne_out(self, trial: Trial, outcome: Outcome) -> bool:
         if not trial.sleeps:

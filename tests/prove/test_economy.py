@@ -40,17 +40,18 @@ def test_one_process_confirms_every_failure_with_fresh_instances_and_fixtures(pr
 def test_sleeps_that_a_failure_did_not_get_to_stay_together(project):
     source = """
         def test_heats():
-            turn("runs")
             kiln = Kiln()
             time.sleep(0.01)  # first
             assert kiln.hot
             time.sleep(0.01)  # second
             time.sleep(0.01)  # third
+
+        turn("starts")
     """
     write(project, {"test_a.py": source})
     assert verdicts(prove(project)[1]) == {"first": NEEDED, "second": SPARE, "third": SPARE}
-    # As it is, late, cut, the last two cut, and four to confirm.
-    assert len(project.read("runs")) == 8
+    # As it is, late, cut, the last two cut, and the confirmation.
+    assert len(project.read("starts")) == 5
 
 
 def test_a_sleep_that_has_failed_enough_tests_is_not_cut_for_the_rest(project, monkeypatch):

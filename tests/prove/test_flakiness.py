@@ -70,12 +70,8 @@ def test_sleeps_that_are_needed_between_them_say_so_beside_one_that_is_needed_al
 
 
 def test_after_two_answers_a_test_must_pass_more_often(project):
-    source = (
-        NARROW_RACE
-        + """
-        assert first.age < 0.025 or turn("whole") < 8
-    """
-    )
+    # Without further passes, the tenth start would be the last.
+    source = NARROW_RACE + "        assert START < 12\n    START = turn('starts')\n"
     write(project, {"test_a.py": source})
     _, sleeps = prove(project)
     assert set(verdicts(sleeps).values()) == {UNJUDGED}
