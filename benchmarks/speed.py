@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import corpus
@@ -16,7 +17,7 @@ import reactlint.rules
 from linters import PYTHON_OPTIONS, TYPE_CHECKERS
 from lsp_client import Editor
 
-from reactlint import Options, lint_source
+from reactlint import Options, lint_paths, lint_source
 from reactlint.run.runner import Run
 
 REACTLINT = "reactlint check --quiet --output-format concise"
@@ -83,28 +84,71 @@ def environment_for(tool, project):
     return [PYTHON_OPTIONS[tool], str(folder / "bin" / "python" if tool == "mypy" else folder)]
 
 
+@contextmanager
+def checkout_of(project):
+    """A copy under git, which may be edited."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = shutil.copytree(project, Path(scratch).resolve() / project.name)
+        identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
+        for step in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Start"]):
+            subprocess.run(["git", *step], cwd=copy, check=True)
+        yield copy
+
+
+def after_edits(command, folder, edited, files=()):
+    """The median of runs that each follow a small edit."""
+    timings = []
+    for number in range(arguments.runs):
+        with open(folder / edited, "a") as file:
+            file.write(f"EDITED = {number}\n")
+        timings.append(measure(command, folder, files, runs=1))
+    return sorted(timings)[len(timings) // 2]
+
+
 def one_file(project):
     name = min(linted_files(project), key=lambda it: abs(lines_in(project / it) - 2000))
     path, text = project / name, (project / name).read_text()
-    hook = f"{REACTLINT} --no-cache --force-exclude".split()
+    environment = environment_for("reactlint", project)
+    hook = [*REACTLINT.split(), "--force-exclude", *environment]
     row("`import libcst`", measure(IMPORT_LIBCST, project))
-    row(
-        f"hook: {project.name}/{name}, {lines_in(path):,} lines",
-        measure([*hook, *environment_for("reactlint", project)], project, [name]),
-    )
-    row("standard input", measure(f"{REACTLINT} - --stdin-filename", project, [name], stdin=path))
-    row("Python API, in a warm process", timed(lambda _: lint_source(text, path)))
+    label = f"{project.name}/{name}, {lines_in(path):,} lines"
+    row(f"hook, no cache: {label}", measure([*hook, "--no-cache"], project, [name]))
+    with checkout_of(project) as copy:
+        measure(hook, copy, [name], runs=1)
+        row("hook, after an edit", after_edits(hook, copy, name, [name]))
+    reader = [*REACTLINT.split(), *environment, "-", "--stdin-filename"]
+    row("standard input", measure(reader, project, [name], stdin=path))
+    options = Options(environment=environment[-1]) if environment else Options()
+    row("Python API, in a warm process", timed(lambda _: lint_source(text, path, options)))
     editor = Editor(["reactlint"], project)
     editor.open(name, text)
-    row(
-        "server, one edit",
-        timed(
-            lambda n: editor.change(
-                name, text.replace("\n    assert ", f"\n    typed = {n}\n    assert ", 1)
-            )
-        ),
-    )
+
+    def type_a_line(number):
+        editor.change(
+            name, text.replace("\n    assert ", f"\n    typed = {number}\n    assert ", 1)
+        )
+
+    row("server, one edit", timed(type_a_line))
     editor.close()
+
+
+def daily_work(project):
+    """What is run on a whole project once there is a cache."""
+    with checkout_of(project) as copy:
+        row(f"{project.name}, first run", measure(REACTLINT, copy, runs=1))
+        row("nothing changed", measure(REACTLINT, copy))
+        test = min(linted_files(copy), key=lambda it: abs(lines_in(copy / it) - 500))
+        row("one test file changed", after_edits(REACTLINT, copy, test))
+        gate = f"{REACTLINT} --changed-since HEAD"
+        row("the same, `--changed-since`", after_edits(gate, copy, test))
+        packages = (it for it in copy.glob("**/__init__.py") if "test" not in it.parent.name)
+        top = min(packages, key=lambda it: (len(it.parts), -it.stat().st_size)).relative_to(copy)
+        row(f"{top} changed", after_edits(REACTLINT, copy, top))
+        row("the same, `--changed-since`", after_edits(gate, copy, top))
+        row("`--fix --unsafe-fixes`", measure(f"{REACTLINT} --fix --unsafe-fixes", copy, runs=1))
+        started = time.perf_counter()
+        lint_paths([copy], Options(cache=False))
+        row("Python API, no cache", (time.perf_counter() - started, 0))
 
 
 def timed(action):
@@ -136,7 +180,7 @@ def one_tree(projects, copies):
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("part", choices=("suites", "one-file", "one-tree"))
+parser.add_argument("part", choices=("suites", "one-file", "daily-work", "one-tree"))
 parser.add_argument("projects", nargs="*", help="only those whose names start so")
 parser.add_argument("--pins", type=Path, action="append", help="not corpus.txt; repeatable")
 parser.add_argument("--without", default="", help="leave out the projects whose names start so")
@@ -157,4 +201,4 @@ elif arguments.part == "one-tree":
     one_tree(projects, arguments.copies)
 else:
     for project in projects:
-        one_file(project)
+        (one_file if arguments.part == "one-file" else daily_work)(project)

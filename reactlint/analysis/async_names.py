@@ -1,6 +1,6 @@
 """The names under which a module's code can reach a coroutine function."""
 
-from reactlint.analysis.reach import closure_of, packages_in_reach, reads_installed, starts_of
+from reactlint.analysis.reach import Layer, layers_of, packages_in_reach, reads_installed
 from reactlint.base.query import query
 from reactlint.inference import libraries
 from reactlint.syntax.tree import Module, Scope
@@ -27,13 +27,13 @@ def _async_names(module: Module) -> frozenset[str] | None:
         return None
     packages = packages_in_reach(module) | {"asyncio", "pytest", "unittest"}
     return _defined_in(module).union(
-        *map(_defined_below, starts_of(module)), *map(libraries.awaitable_names, packages)
+        *map(_defined_in_layer, layers_of(module)), *map(libraries.awaitable_names, packages)
     )
 
 
 @query()
-def _defined_below(start: Module) -> frozenset[str]:
-    return frozenset[str]().union(*map(_defined_in, closure_of(start).modules))
+def _defined_in_layer(layer: Layer) -> frozenset[str]:
+    return frozenset[str]().union(*map(_defined_in, layer.modules))
 
 
 @query()

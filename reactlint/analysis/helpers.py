@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from reactlint.analysis import vocabulary
-from reactlint.analysis.reach import closure_of, starts_of
+from reactlint.analysis.reach import Layer, layers_of
 from reactlint.base.query import query
 from reactlint.inference import value_of
 from reactlint.inference.modules import module_name
@@ -48,7 +48,7 @@ def helpers_mentioning(
     module: Module, words: Iterable[str], only_sync: bool = False
 ) -> frozenset[str]:
     """For a screen: the names of the helpers that hold one of the words, and of their callers."""
-    homes = {module}.union(*map(_support_below, starts_of(module)))
+    homes = {module}.union(*map(_support_in_layer, layers_of(module)))
     direct = frozenset[str]().union(
         *(_holders(home, frozenset(words), only_sync) for home in homes)
     )
@@ -57,8 +57,8 @@ def helpers_mentioning(
 
 
 @query()
-def _support_below(start: Module) -> list[Module]:
-    return [it for it in closure_of(start).modules if _is_named_as_support(it) or _is_loose(it)]
+def _support_in_layer(layer: Layer) -> list[Module]:
+    return [it for it in layer.modules if _is_named_as_support(it) or _is_loose(it)]
 
 
 @query()

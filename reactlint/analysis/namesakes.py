@@ -6,7 +6,7 @@ from pathlib import Path
 import libcst as cst
 
 from reactlint.analysis import vocabulary
-from reactlint.analysis.reach import closure_of, starts_of
+from reactlint.analysis.reach import Layer, layers_of
 from reactlint.base.query import query
 from reactlint.inference import Kind, Value, callee_of, lineage, value_of
 from reactlint.inference.calls import result_of_any_call
@@ -66,14 +66,14 @@ def namesakes(module: Module, name: str) -> list[Scope]:
     is_one_word = len(vocabulary.words_of(name)) == 1
     if name in _BUILT_IN_MEMBERS or (is_one_word and any(name in it for it in _EVERYDAY_VERBS)):
         return []
-    indexes = (_methods_in(module), *map(_methods_below, starts_of(module)))
+    indexes = (_methods_in(module), *map(_methods_in_layer, layers_of(module)))
     return [it for index in indexes for it in index.get(name, ())]
 
 
 @query()
-def _methods_below(start: Module) -> dict[str, list[Scope]]:
+def _methods_in_layer(layer: Layer) -> dict[str, list[Scope]]:
     found: dict[str, list[Scope]] = {}
-    for module in sorted(closure_of(start).modules, key=lambda it: it.path):
+    for module in sorted(layer.modules, key=lambda it: it.path):
         for name, methods in _methods_in(module).items():
             found.setdefault(name, []).extend(methods)
     return found

@@ -7,7 +7,7 @@ import libcst as cst
 
 from reactlint.analysis.clocks import has_virtual_loop
 from reactlint.analysis.helpers import is_test_support
-from reactlint.analysis.reach import closure_of, starts_of
+from reactlint.analysis.reach import Layer, layers_of
 from reactlint.analysis.roles import is_shared
 from reactlint.analysis.set_up import set_up_of
 from reactlint.base.query import query
@@ -70,13 +70,13 @@ def sleep_words(module: Module) -> frozenset[str]:
     """The words by which a module can call a sleep."""
     listed = [name.rpartition(".")[2] for name in module.project.settings.sleep_functions]
     words = [word for pattern in listed for word in module.words if fnmatchcase(word, pattern)]
-    helpers = _pauses_in(module).union(*map(_pauses_below, starts_of(module)))
+    helpers = _pauses_in(module).union(*map(_pauses_in_layer, layers_of(module)))
     return module.with_aliases([*_WORDS, *words, *helpers]) & module.words
 
 
 @query()
-def _pauses_below(start: Module) -> frozenset[str]:
-    return frozenset[str]().union(*map(_pauses_in, closure_of(start).modules))
+def _pauses_in_layer(layer: Layer) -> frozenset[str]:
+    return frozenset[str]().union(*map(_pauses_in, layer.modules))
 
 
 @query()

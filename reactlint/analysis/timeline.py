@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import libcst as cst
 
 from reactlint.analysis.polls import in_poll, is_polled
-from reactlint.analysis.reach import closure_of, starts_of
+from reactlint.analysis.reach import holding, layers_of
 from reactlint.analysis.set_up import set_up_of
 from reactlint.base import limits
 from reactlint.base.query import query
@@ -87,7 +87,7 @@ class Timeline:
     def modules_holding(self, texts: Iterable[str]) -> set[Module]:
         """To choose what is parsed: the modules that it may pass through, with one of the texts."""
         module = self._function.module
-        found = (_holding(start, text) for text in texts for start in starts_of(module))
+        found = (holding(layer, text) for text in texts for layer in layers_of(module))
         own = [module] if any(text in module.text for text in texts) else []
         return set(own).union(*found)
 
@@ -95,16 +95,6 @@ class Timeline:
 def steps_of(function: Scope) -> Timeline:
     """The calls that a function makes, itself or through helpers."""
     return Timeline(function)
-
-
-@query()
-def _holding(start: Module, text: str) -> list[Module]:
-    return [module for module in closure_of(start).modules if _holds(module, text)]
-
-
-@query()
-def _holds(module: Module, text: str) -> bool:
-    return text in module.text
 
 
 @query(on_cycle=None)

@@ -17,6 +17,7 @@ class Words:
 
     def __init__(self, listed: str) -> None:
         self._phrases = frozenset(tuple(entry.split("_")) for entry in listed.split())
+        self._first_words = frozenset(phrase[0] for phrase in self._phrases)
         self._lengths = sorted({len(phrase) for phrase in self._phrases})
 
     def holds_at(self, words: tuple[str, ...], start: int, end: int | None = None) -> bool:
@@ -25,7 +26,9 @@ class Words:
 
     def __contains__(self, name: object) -> bool:
         words = words_of(str(name))
-        return any(self.holds_at(words, start) for start in range(len(words)))
+        return not self._first_words.isdisjoint(words) and any(
+            self.holds_at(words, start) for start in range(len(words))
+        )
 
     def start(self, name: str) -> bool:
         return self.holds_at(words_of(name), 0)

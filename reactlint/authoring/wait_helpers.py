@@ -61,18 +61,20 @@ def _depends_on_reactlint(project: Project, start: str) -> bool:
     return any("reactlint" in text and _REQUIREMENT.search(text) for text in texts)
 
 
-@query()
 def own_polling_helper(module: Module, is_async: bool) -> str:
     """The name of a function in it or its `conftest.py` files that polls a given condition."""
-    for home in (module, *conftests_of(module)):
-        for name in bindings(home.scope):
-            if name.startswith("test") or not (
-                name in vocabulary.WAITING or name in vocabulary.POLLING
-            ):
-                continue
+    found = (_polling_helper_in(home, is_async) for home in (module, *conftests_of(module)))
+    return next(filter(None, found), "")
+
+
+@query()
+def _polling_helper_in(home: Module, is_async: bool) -> str:
+    for name in bindings(home.scope):
+        if not name.startswith("test") and (
+            name in vocabulary.WAITING or name in vocabulary.POLLING
+        ):
             value = global_value(home, name)
-            function = value.function if value else None
-            if function and _polls_its_argument(function, is_async):
+            if value and value.function and _polls_its_argument(value.function, is_async):
                 return name
     return ""
 

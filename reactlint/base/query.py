@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
+from itertools import compress
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, cast
 
 Memo = dict[object, Any]
 
@@ -108,13 +109,15 @@ class Ledger:
 
     def __init__(self) -> None:
         self._bits: dict[object, int] = {}
-        self._by_kind: dict[type, dict[Any, int]] = {}
+        self._keys: list[object] = []
+        self._of_kind: dict[type, int] = {}
 
     def consult(self, key: object) -> None:
         bit = self._bits.get(key)
         if bit is None:
             bit = self._bits[key] = 2 << len(self._bits)
-            self._by_kind.setdefault(type(key), {})[key] = bit
+            self._keys.append(key)
+            self._of_kind[type(key)] = self._of_kind.get(type(key), 0) | bit
         _thread.inquiry.consulted |= bit
 
     def start_afresh(self) -> None:
@@ -122,8 +125,9 @@ class Ledger:
 
     def consulted(self, kind: type[T]) -> list[T]:
         """Since this thread last started afresh."""
-        used = _thread.inquiry.consulted
-        return [key for key, bit in self._by_kind.get(kind, {}).items() if bit & used]
+        used = _thread.inquiry.consulted & self._of_kind.get(kind, 0)
+        flags = map("1".__eq__, reversed(format(used >> 1, "b")))
+        return cast(list[T], list(compress(self._keys, flags)))
 
 
 class Gap(NamedTuple):

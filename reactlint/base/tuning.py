@@ -4,8 +4,8 @@ import gc
 
 
 def relax_garbage_collector() -> None:
-    """Nearly everything that a run allocates stays in use, so later passes find little.
+    """Nearly everything that a run allocates stays in use, so passes over it find little.
 
-    The engine collects in full when it has dropped enough of what it read.
+    The engine collects when it has dropped enough of what it read.
     """
-    gc.set_threshold(200_000, 100, 100)
+    gc.disable()

@@ -21,7 +21,8 @@ from reactlint.syntax.outline import read_module
 _RECURSION_LIMIT = 12_000
 _MAX_PROJECTS = 2
 _MAX_PROJECT_SIZE = 40_000_000
-_SIZE_WORTH_COLLECTING = 16_000_000
+_SIZE_WORTH_COLLECTING = 6_000_000
+_SIZE_OF_AN_EMPTY_FILE = 1_000
 
 
 class Engine:
@@ -67,6 +68,7 @@ class Engine:
                 result = walker.run(self.options.screen)
         except Exception as error:
             return FileResult(path, errors=(f"internal error: {type(error).__name__}: {error}",))
+        self._dropped_size += len(text) + _SIZE_OF_AN_EMPTY_FILE
         self._most_for_one_file = max(self._most_for_one_file, project.size - size_before)
         # The file's own gaps are findings; a quoted annotation has no path.
         gaps = (it for it in project.ledger.consulted(Gap) if it.path not in (path, ""))
@@ -88,7 +90,7 @@ class Engine:
         if len(self._projects) > _MAX_PROJECTS:
             self._dropped_size += self._projects.pop(next(iter(self._projects))).size
         if self._dropped_size > _SIZE_WORTH_COLLECTING:
-            gc.collect()  # A project is full of cycles, and the collector runs seldom.
+            gc.collect()  # Modules are full of cycles, and the command line collects only here.
             self._dropped_size = 0
         return project
 

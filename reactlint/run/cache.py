@@ -80,11 +80,13 @@ class Cache:
         except UnreadableSource as error:
             return unreadable_file(path, str(error))
         result = engine.lint_bytes(path, data)
-        if not result.checked or result.errors:
+        options = engine.options
+        needs_inputs = options.cache or options.changed_since or options.write_baseline
+        if not result.checked or result.errors or not needs_inputs:
             return result
         keys, inputs = engine.inputs_of(path)
         result = result._replace(rests_on=tuple(sorted(set(keys))))
-        if not engine.options.cache or inputs.changed_while_reading:
+        if not options.cache or inputs.changed_while_reading:
             return result
         seal = self._seal(engine.layouts.of(path), path, digest(data), _entry_of(result), inputs)
         return result._replace(seal=seal)
