@@ -137,12 +137,13 @@ def daily_work(project):
     with checkout_of(project) as copy:
         row(f"{project.name}, first run", measure(REACTLINT, copy, runs=1))
         row("nothing changed", measure(REACTLINT, copy))
-        test = min(linted_files(copy), key=lambda it: abs(lines_in(copy / it) - 500))
+        tests = (it for it in linted_files(copy) if Path(it).name.startswith("test"))
+        test = min(tests, key=lambda it: abs(lines_in(copy / it) - 500))
         row("one test file changed", after_edits(REACTLINT, copy, test))
         gate = f"{REACTLINT} --changed-since HEAD"
         row("the same, `--changed-since`", after_edits(gate, copy, test))
-        packages = (it for it in copy.glob("**/__init__.py") if "test" not in it.parent.name)
-        top = min(packages, key=lambda it: (len(it.parts), -it.stat().st_size)).relative_to(copy)
+        package = project.name.partition("-")[0]
+        top = next(copy.glob(f"**/{package}/__init__.py")).relative_to(copy)
         row(f"{top} changed", after_edits(REACTLINT, copy, top))
         row("the same, `--changed-since`", after_edits(gate, copy, top))
         row("`--fix --unsafe-fixes`", measure(f"{REACTLINT} --fix --unsafe-fixes", copy, runs=1))

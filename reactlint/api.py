@@ -20,7 +20,6 @@ from reactlint.analysis.handlers import (
     expected_errors,
     expects_an_error,
     handlers_around,
-    handlers_of,
     only_logs,
 )
 from reactlint.analysis.helpers import helper_behind
@@ -111,7 +110,6 @@ __all__ = [
     "expects_an_error",
     "flow",
     "handlers_around",
-    "handlers_of",
     "has_deadline",
     "helper_behind",
     "in_cleanup",

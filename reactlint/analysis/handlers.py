@@ -27,6 +27,19 @@ class Handler(NamedTuple):
     """The last names of the types; `BaseException` for a bare `except`."""
     actions: tuple[Statement, ...]
 
+    @staticmethod
+    def of(block: Statement) -> "Iterator[Handler]":
+        """The handlers of a `try` or a `with`."""
+        for item in flow.with_items(block) if "suppress" in block.module.words else ():
+            if called_name(item) == "contextlib.suppress":
+                caught = tuple(name for given in arguments(item) for name in _type_names(given))
+                yield Handler(item, block, caught, ())
+        for clause in block.clauses() if block.keyword == "try" else ():
+            node = clause.node
+            if isinstance(node, cst.ExceptHandler | cst.ExceptStarHandler):
+                caught = _type_names(Site(node.type, clause)) if node.type else ("BaseException",)
+                yield Handler(clause, block, caught, tuple(clause.inside()))
+
     @property
     def guarded(self) -> list[Statement]:
         return list(self.guard.inside())
@@ -63,23 +76,10 @@ def _type_names(site: Site[Any]) -> tuple[str, ...]:
     return (value.name.rpartition(".")[2] if is_a_class else last_name(site.node),)
 
 
-def handlers_of(block: Statement) -> Iterator[Handler]:
-    """The handlers of a `try` or a `with`."""
-    for item in flow.with_items(block) if "suppress" in block.module.words else ():
-        if called_name(item) == "contextlib.suppress":
-            caught = tuple(name for given in arguments(item) for name in _type_names(given))
-            yield Handler(item, block, caught, ())
-    for clause in block.clauses() if block.keyword == "try" else ():
-        node = clause.node
-        if isinstance(node, cst.ExceptHandler | cst.ExceptStarHandler):
-            caught = _type_names(Site(node.type, clause)) if node.type else ("BaseException",)
-            yield Handler(clause, block, caught, tuple(clause.inside()))
-
-
 def handlers_around(statement: Statement) -> Iterator[Handler]:
     """Those that guard a statement, innermost first."""
     for block in statement.ancestors():
-        yield from handlers_of(block)
+        yield from Handler.of(block)
 
 
 def expected_by(context: Site[Any]) -> frozenset[str]:

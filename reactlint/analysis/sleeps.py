@@ -144,7 +144,7 @@ def _through_a_helper(call: Site[cst.Call], callee: Value) -> Sleep | None:
     inner = next(filter(None, map(sleep_at, calls_in(step, enter(callee, call))[:1])), None)
     if inner is None:
         return None
-    is_told = not step.reads.isdisjoint(signature(function).parameters)
+    is_told = not step.reads.isdisjoint(signature(function).parameters.keys() - {"self", "cls"})
     is_a_helper = is_shared(function) and is_test_support(function, call.module)
     return inner._replace(call=call) if is_told or is_a_helper else None
 

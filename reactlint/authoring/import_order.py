@@ -70,7 +70,7 @@ def _joined(line: Statement, new: Import) -> Change | None:
 
 def _rank(found: Import, module: Module, style: Style) -> tuple[int, tuple[object, ...]]:
     """Its section, and its place in that."""
-    order = [*style.isort_list("section-order"), *_SECTIONS]
+    order = [*style.isort_list("section-order"), *_SECTIONS, *style.own_sections]
     is_from = bool(found.member) and not style.isort("force-sort-within-sections")
     place = is_from, found.module.lower(), found.member
     return order.index(_section(found, module, style)), place
@@ -80,8 +80,8 @@ def _section(found: Import, module: Module, style: Style) -> str:
     top = found.module.partition(".")[0]
     if found.level or top == "__future__":
         return "local-folder" if found.level else "future"
-    for section in _SECTIONS:
-        listed = style.isort_list(f"known-{section}")
+    known = {it: style.isort_list(f"known-{it}") for it in _SECTIONS}
+    for section, listed in (known | style.own_sections).items():
         if any(fnmatchcase(name, it) for it in listed for name in (top, found.module)):
             return section
     if top in sys.stdlib_module_names:

@@ -11,7 +11,11 @@ _LONG_REPORT = 20
 
 
 def summary(report: Report, options: Options) -> str:
-    lines = [_found(report), " ".join(_fixes(report, options)), " ".join(_hidden(report, options))]
+    lines = [
+        _found(report, options),
+        " ".join(_fixes(report, options)),
+        " ".join(_hidden(report, options)),
+    ]
     if report.environments:
         lines.append(f"Environment: {_named(report.environments)}")
     if len(report.findings) >= _LONG_REPORT and not options.diff:
@@ -21,10 +25,12 @@ def summary(report: Report, options: Options) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _found(report: Report) -> str:
+def _found(report: Report, options: Options) -> str:
     files, flagged = counted(len(report.files), "file"), len({it.path for it in report.findings})
     if 0 < flagged < len(report.files):
         files = f"{flagged} of {files}"
+    if options.write_baseline and not report.findings:
+        return f"Checked {files}."
     nothing = "No errors" if report.hidden_warnings else "No findings"
     return f"{by_severity(report.findings) or nothing} in {files}."
 

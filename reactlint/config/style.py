@@ -29,6 +29,12 @@ class Style(NamedTuple):
         listed = _strings(self.ruff.get("src")) or [".", "src"]
         return [os.path.normpath(os.path.join(self.folder, it)) for it in listed]
 
+    @property
+    def own_sections(self) -> dict[str, list[str]]:
+        """The packages of each import section that the project has named."""
+        table = self.isort("sections")
+        return {k: _strings(it) for k, it in table.items()} if isinstance(table, dict) else {}
+
     def isort(self, key: str) -> object:
         return table_at(self.ruff, "lint", "isort", key) or table_at(self.ruff, "isort", key)
 

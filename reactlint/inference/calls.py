@@ -8,10 +8,12 @@ import libcst as cst
 
 from reactlint.inference import annotations as types
 from reactlint.inference import (
+    imports,
     infer,
     libraries,
     members,
     mocks,
+    naming,
     overloads,
     parameters,
     pipelines,
@@ -21,6 +23,9 @@ from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Lazy, Value, first_
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, argument
 
+_SPECIAL = (
+    "builtins.super", "builtins.type", "functools.partial", "pytest.importorskip", "typing.cast",
+)  # fmt: skip
 _WRAPPERS = {
     "coroutine": Kind.COROUTINE,
     "future": Kind.FUTURE,
@@ -111,9 +116,11 @@ def _library_result(callee: Value, call: Site[cst.Call] | None) -> Value:
 
 
 def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
-    if name not in ("typing.cast", "functools.partial", "builtins.super", "builtins.type"):
+    if name not in _SPECIAL:
         return None
     first, second = argument(call, 0), argument(call, 1)
+    if name == "pytest.importorskip" and isinstance(module := naming.constant(first), str):
+        return imports.import_module(call.module, module)
     if name == "typing.cast" and first and second:
         declared = types.specialise(types.promised(first), None)
         if declared.kind is Kind.INSTANCE:

@@ -27,16 +27,15 @@ FOLDER = ".reactlint_cache"
 def _code_digest() -> str:
     """Of reactlint's own code and tables, and of what is installed around it."""
     parts = [sys.version, *advertised_entry_points()]
-    if (parser := find_spec("libcst")) and parser.origin:
-        parts.append(str(os.stat(parser.origin).st_mtime_ns))
-    inputs = Inputs()
+    files = [parser.origin] if (parser := find_spec("libcst")) and parser.origin else []
     for package in ("reactlint", "reactlint.rules"):
         spec = find_spec(package)
         for top in list(spec.submodule_search_locations or ())[:1] if spec else ():
             for folder, _, names in sorted(os.walk(top)):
                 sources = sorted(name for name in names if name.endswith((".py", ".toml")))
-                parts += [inputs.digest_of(os.path.join(folder, name)) for name in sources]
-    return digest(ascii(parts).encode())
+                files += [os.path.join(folder, name) for name in sources]
+    stamps = [(it.st_mtime_ns, it.st_size) for it in map(os.stat, files)]
+    return digest(ascii((parts, files, stamps)).encode())
 
 
 class Cache:

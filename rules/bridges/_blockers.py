@@ -12,6 +12,7 @@ from reactlint.api import (
     calls_in,
     constant,
     expected_by,
+    expected_errors,
     flow,
     helper_behind,
     in_cleanup,
@@ -64,8 +65,10 @@ def blocker_behind(call: Site[cst.Call], depth: int = 2) -> Blocker | None:
         return None
     is_nested = helper.parent is not None and helper.parent.is_function
     for line in helper.statements:
-        for inner in calls_in(line) if not in_cleanup(line) else ():
-            if found := blocker_at(inner) or blocker_behind(inner, 0 if is_nested else depth - 1):
+        for inner in calls_in(line):
+            found = blocker_at(inner) or blocker_behind(inner, 0 if is_nested else depth - 1)
+            # Asked last, as it searches the suite for the helper's callers.
+            if found and not in_cleanup(line):
                 return found
     return None
 
@@ -85,8 +88,10 @@ def _way(call: Site[cst.Call]) -> Way | None:
             return None
         return Way.POLL if in_poll(statement) else Way.SLEEP
     if _is_a_sync_form(call):
-        contexts = (*flow.with_items(statement), *flow.enclosing_contexts(statement))
-        return None if any(map(expected_by, contexts)) else Way.SYNC_FORM
+        is_expected = expected_errors(statement) or any(
+            map(expected_by, flow.with_items(statement))
+        )
+        return None if is_expected else Way.SYNC_FORM
     if name == "run" and (bridge := bridge_at(call)):
         return None if bridge.stream.is_literal or bridge.stream.feeding_thread else Way.STREAM
     is_a_handle = owner and name in HANDLES and is_instance(value_of(owner), HANDLES[name])

@@ -84,11 +84,13 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     ## Fix
     Unsafe: turns `time.sleep` or a wait helper into its async form.
     """
-    if call.is_awaited or not _runs_on_the_loop(call):
+    if call.is_awaited:
         return
     own = blocker_at(call) if call.scope.is_async else None
     blocker = own or blocker_behind(call)
-    if blocker is None or in_cleanup(call.statement) or not may_need_the_loop(blocker, call):
+    if blocker is None or not _runs_on_the_loop(call) or in_cleanup(call.statement):
+        return
+    if not may_need_the_loop(blocker, call):
         return
     sleep = sleep_at(call)
     fix = to_async_form(call) if own and own.way is Way.SYNC_FORM else None

@@ -22,7 +22,6 @@ from reactlint.api import (
     constant,
     expected_by,
     flow,
-    handlers_of,
     in_test_flow,
     is_deadline,
     is_shared,
@@ -77,7 +76,7 @@ def _is_expected_to_fail(handler: Handler) -> bool:
     contexts = (it for line in handler.guarded for it in flow.with_items(line))
     if always_fails(handler.guarded) or any(map(expected_by, contexts)):
         return True
-    return handler.is_broad and any(always_fails(it.actions) for it in handlers_of(handler.guard))
+    return handler.is_broad and any(always_fails(it.actions) for it in Handler.of(handler.guard))
 
 
 def _is_cut_short(body: list[Statement]) -> bool:

@@ -17,7 +17,6 @@ from reactlint.api import (
     checks_among,
     flow,
     handlers_around,
-    handlers_of,
     in_cleanup,
     in_test_flow,
     keywords,
@@ -92,7 +91,7 @@ def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
         yield from _leaves_finally(statement)
     elif not in_cleanup(statement):
         yield from _mocked_exit(statement)
-        handlers = list(handlers_of(statement))
+        handlers = list(Handler.of(statement))
         for index, handler in enumerate(handlers):
             yield from _judge(handler, handlers[:index])
 
@@ -172,7 +171,7 @@ def _leaves_finally(clause: Statement) -> Iterator[Fault]:
     is_teardown = role_of(guard.scope) is Role.SET_UP and any(
         map(guard.contains, guard.scope.yields)
     )
-    is_handled = any(it.is_broad and not can_fail(it.actions) for it in handlers_of(guard))
+    is_handled = any(it.is_broad and not can_fail(it.actions) for it in Handler.of(guard))
     if is_teardown or is_handled or not (in_test_flow(guard) or can_fail(guard.inside())):
         return
     for line in clause.inside():

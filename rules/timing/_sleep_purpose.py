@@ -74,7 +74,8 @@ def dependant_of(sleep: Sleep) -> Dependant | None:
         return None
     is_expected = any(map(expected_by, flow.with_items(following[0])))
     stopper = following[1] if is_expected and following[1:] else following[0]
-    return _a_check(line, following) or _a_cut_off(line, stopper) or _a_peer(sleep, following[0])
+    action = next((it for it in following if is_step(it) or checks_in(it)), following[0])
+    return _a_check(line, following) or _a_cut_off(line, stopper) or _a_peer(sleep, action)
 
 
 def spaces_things_out(sleep: Sleep) -> bool:
@@ -110,7 +111,8 @@ def _steps_before(sleep: Statement) -> list[Statement]:
 
 @query(on_cycle=[])
 def _steps_after(sleep: Statement) -> list[Statement]:
-    later = takewhile(lambda line: not in_cleanup(line), flow.after(sleep))
+    reached = takewhile(lambda line: not (in_cleanup(line) and is_step(line)), flow.after(sleep))
+    later = (line for line in reached if not in_cleanup(line))
     return [line for line in islice(later, 40) if checks_in(line) or is_step(line) or line.binds]
 
 
@@ -155,7 +157,7 @@ def _a_check(sleep: Statement, following: list[Statement]) -> Dependant | None:
             lambda it: not (is_stimulus(it) or sleeps_in(it) or waits_by_itself(it)), following
         )
     )
-    reads = [line for line in at_once if line.binds and not checks_in(line)]
+    reads = [line for line in at_once if _takes_a_reading(line)]
     later = (it for read in reads for it in flow.leads_to(read, read.binds) if it not in at_once)
     judging = [
         line for line in (*at_once, *later) if any(_is_a_verdict(it) for it in checks_in(line))
@@ -171,6 +173,13 @@ def _a_check(sleep: Statement, following: list[Statement]) -> Dependant | None:
     if any(speaks_of(claim.subject, vocabulary.EXPIRY) for claim in claims):
         return None
     return Dependant(awaited.subject.statement, "this needs the wait to have been long enough")
+
+
+def _takes_a_reading(line: Statement) -> bool:
+    """Not an empty collector, a constant, or something that is put on another object."""
+    is_its_own = all(Site(it, line).path in line.binds for it in line.tree.targets)
+    looks = line.reads - line.binds or calls_in(line)
+    return bool(line.binds and looks) and is_its_own and not (checks_in(line) or line.defines)
 
 
 def _is_a_verdict(check: Check) -> bool:
@@ -214,11 +223,13 @@ def _a_cut_off(sleep: Statement, step: Statement) -> Dependant | None:
     if name not in vocabulary.TIDYING or not is_stimulus(step):
         return None
     unwaited = _unwaited_steps(sleep)
-    if unwaited and (name == "cancel" or starts_something(unwaited[0])):
+    if unwaited and (
+        name == "cancel" or starts_something(unwaited[0]) or _watches(step, unwaited[0])
+    ):
         verdicts = (it for it in flow.after(step) if any(map(_is_a_verdict, checks_in(it))))
         # A pool's job ends up cancelled wherever it is hit; a task must have got under way.
         claims = (it for it in claims_among(verdicts) if last_name(it.topic.node) not in _ENDED)
-        hits_a_task = name == "cancel" and vocabulary.TASK_START.end(name_of(unwaited[0]))
+        hits_a_task = name == "cancel" and _starts_the_products_task(unwaited[0])
         if hits_a_task or any(awaits_a_change(it, sleep) for it in claims):
             return Dependant(step, "this stops the work wherever it has got to")
     collectors = _collectors(sleep)
@@ -227,6 +238,18 @@ def _a_cut_off(sleep: Statement, step: Statement) -> Dependant | None:
         if is_judged or (line.keyword == "return" and _result_is_asserted(line.scope)):
             return Dependant(line, "this has only what arrived during the sleep")
     return None
+
+
+def _starts_the_products_task(line: Statement) -> bool:
+    """A coroutine of the test's own is under way after one turn of the loop."""
+    works = (spawn.function for call in calls_in(line) if (spawn := spawn_at(call)))
+    is_the_tests_own = any(it and it.module is line.module for it in works)
+    return vocabulary.TASK_START.end(name_of(line)) and not is_the_tests_own
+
+
+def _watches(stop: Statement, action: Statement) -> bool:
+    """What is stopped had no part in the action, so it was there to notice it."""
+    return name_of(stop) == "stop" and is_stimulus(action) and not action.mentions(stop.reads)
 
 
 def _unwaited_steps(sleep: Statement) -> list[Statement]:

@@ -23,6 +23,7 @@ from reactlint.api import (
     last_name,
     only_logs,
     poll_at,
+    receiver,
     references,
     role_of,
     rule,
@@ -114,6 +115,8 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
 
 def _passes_at_once(attempts: Site[Any], body: list[Statement]) -> bool:
     """A count of calls only grows, so there is no waiting for it to be nought."""
+    if type(attempts.node) is cst.Call and last_name(attempts.node) == "turns":
+        attempts = receiver(attempts) or attempts
     if type(attempts.node) is not cst.Call or wait_helper_at(attempts) != "eventually":
         return False
     claims = list(claims_among(body))

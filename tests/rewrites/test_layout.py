@@ -45,6 +45,12 @@ def complaints(project):
             "a, zope",
             VENDORED + '[tool.ruff.lint.isort]\nknown-first-party = ["oven"]\n',
         ),
+        (
+            "import time\n\nimport zope\n\nimport attr",
+            "attr, zope",
+            '[tool.ruff.lint.isort]\nsections = { ours = ["attr"] }\n'
+            'section-order = ["future", "standard-library", "third-party", "ours"]\n',
+        ),
     ],
 )
 def test_imports_stay_sorted_and_used(project, fixed, imports, uses, settings):

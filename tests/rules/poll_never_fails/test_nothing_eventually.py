@@ -41,3 +41,9 @@ async def test_cycle_ends_quietly(pump, alarm):
         with attempt:
             assert pump.cycles
             alarm.assert_not_called()
+
+
+def test_nothing_in_turns(loop, bell):
+    for turn in eventually().turns():  # expect: poll-never-fails
+        with loop.run_until_complete(turn):
+            bell.assert_not_called()

@@ -51,3 +51,12 @@ async def test_one_round_of_polling_is_no_wait(pool):
     await pool.poll_once()
     await asyncio.sleep(0.1)  # expect: sleep-as-wait
     assert pool.finished == 4
+
+
+async def test_own_task_is_cancelled(depot):
+    async def hold():
+        await depot.gate.wait()
+
+    task = asyncio.create_task(hold())
+    await asyncio.sleep(0.1)
+    task.cancel()

@@ -1,0 +1,31 @@
+"""Each of these tests fails once its sleep is cut."""
+
+import time
+
+import pytest
+
+anyio = pytest.importorskip("anyio")
+
+
+def test_watcher_sees_the_removal(folder, watcher, events):
+    folder.remove("a")
+    time.sleep(0.4)  # expect: sleep-as-wait
+    watcher.stop()
+    assert events == ["removed"]
+
+
+def test_stopped_after_its_own_step(watcher):
+    watcher.pause()
+    time.sleep(0.4)
+    watcher.stop()
+    assert watcher.state == "stopped"
+
+
+async def test_ping_is_written(line):
+    frames, write = [], line.write
+    line.write = frames.append
+    try:
+        await anyio.sleep(0.6)  # expect: sleep-as-wait
+    finally:
+        line.write = write
+    assert frames == ["ping"]
