@@ -9,22 +9,13 @@ from reactlint.analysis.async_names import may_be_async
 from reactlint.analysis.handlers import expected_errors
 from reactlint.analysis.lazy_objects import builds_a_query, holds_a_coroutine
 from reactlint.analysis.namesakes import async_namesake, namesakes
-from reactlint.analysis.patches import Patch
 from reactlint.analysis.roles import Role, role_of
-from reactlint.analysis.set_up import set_up_of
 from reactlint.analysis.sleeps import sleeps_in
+from reactlint.analysis.stand_ins import replaces_with_sync, stand_ins_for
 from reactlint.analysis.streams import reaches_rx
 from reactlint.base.query import query
-from reactlint.inference import (
-    Kind,
-    Value,
-    called_name,
-    callee_of,
-    class_names,
-    is_instance,
-    value_of,
-)
-from reactlint.inference.calls import result_of_any_call, result_of_call
+from reactlint.inference import Kind, Value, called_name, callee_of, is_instance, value_of
+from reactlint.inference.calls import result_of_any_call
 from reactlint.inference.members import defines
 from reactlint.inference.pipelines import is_observable
 from reactlint.inference.results import returned
@@ -36,7 +27,6 @@ from reactlint.syntax.tree import Scope
 
 _MAY_BE_AWAITED = (Kind.COROUTINE, Kind.FUTURE, Kind.DUAL)
 _RELEASES = ("set", "set_result", "release", "put", "put_nowait", "notify", "notify_all")
-_MAX_FORWARDS = 3
 
 
 class Awaitable(NamedTuple):
@@ -67,10 +57,10 @@ def awaitable_at(call: Site[cst.Call]) -> Awaitable | None:
             evidence = usage.evidence_for(call) or _namesake_of(call)
         if evidence is None:
             return None
-    elif _is_left_running(call, value):
+    elif _is_left_running(call, value) or _is_run_by_its_maker(call, value):
         return None
-    patches = _stand_ins(call)
-    if any(_is_sync(patch) for patch in patches if _may_apply(patch, call)):
+    patches = stand_ins_for(call)
+    if any(replaces_with_sync(patch, call) for patch in patches):
         return None
     return Awaitable(value, evidence, not (evidence or patches) and _is_a_fresh_coroutine(call))
 
@@ -79,9 +69,7 @@ def _namesake_of(call: Site[cst.Call]) -> Scope | None:
     # Where an error is expected, a proxy that only shares the name may raise it at once.
     owner = receiver(call)
     expected = expected_errors(call.statement)
-    is_in_doubt = "AttributeError" in expected or (
-        expected and not (owner and value_of(owner).scope)
-    )
+    is_in_doubt = expected and not (owner and value_of(owner).scope)
     is_lost = call.is_dropped and not is_in_doubt
     method = async_namesake(call) if is_lost and not value_of(call).is_known else None
     return method if method and not usage.speaks_against_awaiting(call) else None
@@ -165,6 +153,15 @@ def _is_left_running(call: Site[cst.Call], value: Value) -> bool:
     return usage.is_often_dropped(call)
 
 
+def _is_run_by_its_maker(call: Site[cst.Call], value: Value) -> bool:
+    """A batch may keep the requests that it hands out, and send them when its block ends."""
+    owner = receiver(call)
+    if value.kind is not Kind.INSTANCE or owner is None:
+        return False
+    is_entered = any(it.keyword == "with" for it in binders_of(call.scope, owner.path))
+    return (is_entered and not holds_a_coroutine(value)) or usage.is_on_a_pipeline(call)
+
+
 def _is_released_later(call: Site[cst.Call]) -> bool:
     """The work waits for something that the test goes on to do, so awaiting it here would hang."""
     jobs = [
@@ -181,39 +178,3 @@ def _is_released_later(call: Site[cst.Call]) -> bool:
     )
     owners = (receiver(step) for step in later if last_name(step.node) in _RELEASES)
     return any(owner and not owner.variables.isdisjoint(used) for owner in owners)
-
-
-def _stand_ins(call: Site[cst.Call]) -> list[Patch]:
-    """The patches of the function's name, and of the names that it forwards to."""
-    names, function = [last_name(call.node)], callee_of(call).function
-    for _ in range(_MAX_FORWARDS):
-        results = returned(function, None) if function and not function.is_async else iter(())
-        forward = next((it for it in results if type(it.node) is cst.Call), None)
-        if forward is None:
-            break
-        names += [last_name(it.node) for it in forward.find(cst.Call)]
-        function = callee_of(forward).function
-    set_up = set_up_of(call.scope)
-    return [patch for name in filter(None, names) for patch in set_up.patches(name)]
-
-
-def _may_apply(patch: Patch, call: Site[cst.Call]) -> bool:
-    line, use = patch.at.statement, call.statement
-    if line.scope is use.scope and (
-        line.index > use.index or (line.keyword == "with" and not line.contains(use))
-    ):
-        return False
-    owner = receiver(call) if patch.name == last_name(call.node) else None
-    if owner is None or patch.owner is None or owner.path == patch.owner.path:
-        return True
-    mine, patched = class_names(value_of(owner)), class_names(value_of(patch.owner))
-    return not (mine and patched) or patched[0] in mine
-
-
-def _is_sync(patch: Patch) -> bool:
-    """With no replacement given, `patch` makes a mock that is as async as the original."""
-    if patch.replacement is None:
-        return False
-    if last_name(patch.replacement.node) == "AsyncMock":
-        return False
-    return not result_of_call(value_of(patch.replacement), None).is_awaitable

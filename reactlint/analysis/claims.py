@@ -108,7 +108,8 @@ class Claim(NamedTuple):
     @property
     def shape(self) -> object:
         """Equal for claims that say the same."""
-        return self.relation, *(side.shape for side in self.sides)
+        shapes = tuple(side.shape for side in self.sides)
+        return self.relation, frozenset(shapes) if self.relation is Relation.EQUAL else shapes
 
 
 def _is_empty(site: Site[Any]) -> bool:

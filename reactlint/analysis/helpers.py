@@ -66,4 +66,4 @@ def _holders(module: Module, words: frozenset[str], only_sync: bool) -> frozense
     present = module.with_aliases(words) & module.words
     scopes = {line.scope for word in present for line in module.scope.mentioning(word)}
     functions = (it for it in scopes if it.is_function and not (only_sync and it.is_async))
-    return frozenset(it.name for it in functions if not it.name.startswith("test"))
+    return frozenset(it.called_as for it in functions if not it.name.startswith("test"))

@@ -7,6 +7,7 @@ import libcst as cst
 
 from reactlint.base.query import query
 from reactlint.inference import constant
+from reactlint.inference.naming import strings_in
 from reactlint.syntax.bindings import bindings
 from reactlint.syntax.nodes import dotted, last_name
 from reactlint.syntax.site import Site, argument, receiver
@@ -31,34 +32,65 @@ class Patch(NamedTuple):
         return self.path.rpartition(".")[2]
 
 
-def patch_at(call: Site[cst.Call]) -> Patch | None:
-    """`patch`, `patch.object` and `setattr`: of `mock`, `mocker`, `monkeypatch` or a test case."""
+def patch_at(call: Site[cst.Call], unnamed: str = "") -> Patch | None:
+    """`patch`, `patch.object` and `setattr`: of `mock`, `mocker`, `monkeypatch` or a test case.
+
+    `unnamed` is the attribute to assume where its name is not a constant.
+    """
     patcher = receiver(call) if last_name(call.node) == "object" else call
     if patcher is None or last_name(patcher.node) not in call.module.with_aliases(_PATCHERS):
         return None
     target, made = argument(call, 0, "target"), argument(call, None, "new_callable")
-    path = constant(target)
-    if isinstance(path, str):
+    if path := _text_of(target):
         return Patch(call, None, path, argument(call, 1, "new", "value") or made)
-    name = constant(argument(call, 1, "attribute", "name"))
-    if target is None or not isinstance(name, str):
+    name = _text_of(argument(call, 1, "attribute", "name")) or unnamed
+    if target is None or not name:
         return None
     return Patch(call, target, f"{target.path}.{name}", argument(call, 2, "new", "value") or made)
+
+
+def _text_of(given: Site[Any] | None) -> str:
+    """A string constant, or the constant end of an f-string."""
+    match given.node if given else None:
+        case cst.FormattedString([*_, cst.FormattedStringText(end)]):
+            return end
+    return text if isinstance(text := constant(given), str) else ""
 
 
 @query(on_cycle=[])
 def patches_in(scope: Scope, name: str) -> list[Patch]:
     """Those of one attribute, in a function's body or the decorators that apply to it."""
-    lines = dict.fromkeys(line for line in _patching_lines(scope) if name in line.text)
+    lines = dict.fromkeys(line for line in _patching_lines(scope) if _may_name(line, name))
     calls = [call for line in lines for call in Site.of(line).find(cst.Call)]
-    found = [*map(patch_at, calls), *(_configured(call, name) for call in calls)]
+    found = [patch_at(it, name if _is_listed(it.statement, name) else "") for it in calls]
+    found += (_configured(call, name) for call in calls)
     return [it for it in found if it and it.name == name] + list(_assigned(scope, name))
+
+
+def _may_name(line: Statement, name: str) -> bool:
+    return name in line.text or any(
+        name in it.text for it in line.ancestors() if it.keyword == "for"
+    )
+
+
+def _is_listed(line: Statement, name: str) -> bool:
+    """By a loop around it."""
+    loops = (Site(it.node.iter, it) for it in line.ancestors() if type(it.node) is cst.For)
+    return any(name in strings_in(it) for it in loops)
 
 
 def _patching_lines(scope: Scope) -> Iterator[Statement]:
     for word in sorted(scope.module.with_aliases((*_PATCHERS, *_CONFIGURERS))):
         yield from (line for it in scope.outward() for line in it.decorators if word in line.code)
         yield from scope.mentioning(word)
+        # `offline = patch(...)`, to be used as a decorator or entered.
+        named = (it for it in scope.module.scope.mentioning(word) if not (it.parent or it.keyword))
+        yield from (line for line in named if _uses(scope, line.binds))
+
+
+def _uses(function: Scope, names: frozenset[str]) -> bool:
+    decorators = (line for scope in function.outward() for line in scope.decorators)
+    return any(line.mentions(names) for line in (*decorators, *function.statements))
 
 
 def _configured(call: Site[cst.Call], name: str) -> Patch | None:

@@ -31,9 +31,11 @@ class SetUp(NamedTuple):
         return any(_refers_to(scope, names) for scope in (self.function, *used))
 
     def patches(self, name: str) -> list[Patch]:
-        """Where it or its set-up replaces an attribute of this name."""
+        """Where it, its set-up or their helpers replace an attribute of this name."""
         nested = [line.defines for line in self.function.statements if line.keyword == "def"]
-        scopes = filter(None, (*self.before, self.function, *nested))
+        own = [*self.before, self.function]
+        helpers = (it for scope in own for it in _helpers_naming(scope, name))
+        scopes = filter(None, (*own, *nested, *helpers))
         return list(dict.fromkeys(it for scope in scopes for it in patches_in(scope, name)))
 
 
@@ -67,6 +69,12 @@ def _definitions_used(function: Scope) -> list[Scope]:
     return [
         it for it in callees if it and it.header and it.module.project.is_test_code(it.module.path)
     ]
+
+
+def _helpers_naming(function: Scope, name: str) -> Iterator[Scope]:
+    for helper in _definitions_used(function):
+        if helper.is_function and helper.module.text.find(name, *helper.offsets) >= 0:
+            yield helper
 
 
 @query(on_cycle=False)

@@ -12,6 +12,7 @@ from reactlint.analysis.roles import is_shared
 from reactlint.analysis.set_up import set_up_of
 from reactlint.base.query import query
 from reactlint.inference import Kind, Value, callee_of, constant, is_instance, is_named, value_of
+from reactlint.inference.collection import is_fixture
 from reactlint.inference.functions import enter
 from reactlint.inference.naming import public_name
 from reactlint.syntax.nodes import last_name
@@ -83,9 +84,12 @@ def _pauses_in_layer(layer: Layer) -> frozenset[str]:
 def _pauses_in(module: Module) -> frozenset[str]:
     """The names of the functions that may do nothing but sleep."""
     functions = {line.scope for line in module.scope.mentioning("sleep")}
-    return frozenset(
-        it.name for it in functions if _only_step(it) and not it.name.startswith("test")
-    )
+    pauses = [it for it in functions if _only_step(it) and not it.name.startswith("test")]
+    return frozenset(it.name for pause in pauses for it in (pause, _fixture_around(pause)) if it)
+
+
+def _fixture_around(function: Scope) -> Scope | None:
+    return function.parent if function.parent and is_fixture(function.parent) else None
 
 
 def _only_step(function: Scope) -> Statement | None:
@@ -145,7 +149,9 @@ def _through_a_helper(call: Site[cst.Call], callee: Value) -> Sleep | None:
     if inner is None:
         return None
     is_told = not step.reads.isdisjoint(signature(function).parameters.keys() - {"self", "cls"})
-    is_a_helper = is_shared(function) and is_test_support(function, call.module)
+    is_a_helper = (is_shared(function) or _fixture_around(function)) and is_test_support(
+        function, call.module
+    )
     return inner._replace(call=call) if is_told or is_a_helper else None
 
 

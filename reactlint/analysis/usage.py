@@ -6,14 +6,16 @@ import libcst as cst
 
 from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.handlers import expected_errors
+from reactlint.analysis.namesakes import namesakes
 from reactlint.base import limits
 from reactlint.base.query import query
-from reactlint.inference import Kind, Value, callee_of, constant, value_of
+from reactlint.inference import Kind, Value, callee_of, constant, member, value_of
 from reactlint.inference.branches import conditions_around
 from reactlint.inference.members import defines
 from reactlint.inference.modules import conftests_of
+from reactlint.inference.naming import strings_in
 from reactlint.inference.results import sets_work_going
-from reactlint.syntax.bindings import binders_of
+from reactlint.syntax.bindings import always_leaves, binders_of
 from reactlint.syntax.nodes import dotted, last_name
 from reactlint.syntax.site import Site, calls_in, receiver
 from reactlint.syntax.tree import Module, Statement
@@ -81,8 +83,15 @@ def _conditions(call: Site[Any]) -> set[tuple[object, bool]]:
 
 def _is_in_the_other_mode(call: Site[cst.Call], awaited: Site[Any]) -> bool:
     """The await is in the other arm of a check, so this arm is the sync one."""
+    line, other = call.statement, awaited.statement
+    if line.scope is other.scope and line.index < other.index:
+        arms = (it for it in line.ancestors() if it.opener.keyword == "if")
+        if any(always_leaves(it) and not it.contains(other) for it in arms):
+            return True
     mine = _conditions(call)
-    return bool(mine) and any((shape, not holds) in mine for shape, holds in _conditions(awaited))
+    return flow.in_other_branch(line, other) or any(
+        (shape, not holds) in mine for shape, holds in _conditions(awaited)
+    )
 
 
 def _is_alike(call: Site[cst.Call], other: Site[Any]) -> bool:
@@ -93,7 +102,15 @@ def _is_alike(call: Site[cst.Call], other: Site[Any]) -> bool:
     is_local = call.scope is other.scope
     if not (_conditions(other) <= _conditions(call) if is_local else not _conditions(call)):
         return False
-    return _modes(call) == _modes(other) or last_name(call.node) != last_name(other.node)
+    return _choices(call) == _choices(other) or last_name(call.node) != last_name(other.node)
+
+
+def _choices(call: Site[cst.Call]) -> set[object]:
+    """Its own modes, and those that picked its receiver."""
+    made = [it.site for it in callee_of(call).trail() if it.site and it.site.scope is call.scope]
+    calls = (it for it in (call, *made) if type(it.node) is cst.Call)
+    keys = (it for site in made if type(site.node) is cst.Subscript for it in strings_in(site))
+    return {it for it in keys if it in vocabulary.MODE}.union(*map(_modes, calls))
 
 
 def _modes(call: Site[cst.Call]) -> set[object]:
@@ -183,7 +200,14 @@ def is_made_at_run_time(method: Value) -> bool:
     owner = method.base
     if method.is_known or owner is None or owner.kind is not Kind.INSTANCE or owner.scope is None:
         return False
-    return defines(owner, "__getattr__") and not defines(owner, method.step)
+    hook = member(owner, "__getattr__").function
+    if hook is None or hook.mentioning("getattr") or defines(owner, method.step):
+        return False  # A proxy has whatever its target has.
+    return not (method.site and namesakes(method.site.module, method.step))  # A subclass's.
+
+
+def is_on_a_pipeline(call: Site[cst.Call]) -> bool:
+    return any(value.step == "pipeline" for value in callee_of(call).trail())
 
 
 def _is_buffered(call: Site[cst.Call]) -> bool:
@@ -191,7 +215,7 @@ def _is_buffered(call: Site[cst.Call]) -> bool:
     target, name = receiver(call), last_name(call.node)
     if target is None or name == "execute":
         return False
-    if any(value.step == "pipeline" for value in callee_of(call).trail()):
+    if is_on_a_pipeline(call):
         return name not in ("watch", "unwatch", "reset", "discard", "aclose")
     lines = (*flow.before(call.statement), *flow.after(call.statement))
     nearby = (it for line in lines if line.mentions(target.variables) for it in calls_in(line))

@@ -61,6 +61,7 @@ POLLING = Words(
     wait_until"""
 )
 DENIAL = Words("never no not nothing")
+COUNT = Words("count")
 POLLER = Words("backoff until wait")
 JOINING = Words("gather join result settle wait")
 PROBING = Words(
@@ -110,13 +111,13 @@ MILLISECONDS = Words("millis milliseconds ms msec")
 EXPIRY = Words(
     """ex exat expiration expire expireat expired expires expiry hexpire hexpireat hpexpire
     hpexpireat idle_time lease_time lease_timeout leases lifetime max_age maxage min_idle pexpire
-    pexpireat psetex pttl px pxat recycle setex ttl"""
+    pexpireat psetex pttl px pxat recycle retention rotation setex ttl"""
 )
 PACING = Words(
     """backoff cooldown countdown debounce delay eta every freq frequency heartbeat interval
     keep_alive keepalive period periodic rate_limit throttle tick timeout timer"""
 )
-ONE_AT_A_TIME = Words("benchmark serial xdist_group")
+ONE_AT_A_TIME = Words("benchmark serial timing xdist_group")
 
 # States.
 STATE = Words("count info metadata size state states stats status")

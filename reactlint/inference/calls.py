@@ -94,6 +94,10 @@ def _allocated(cls: Value) -> Value:
     """`__new__` may hand out another class, which then has at least this one's interface."""
     allocator = members.member(cls, "__new__").scope
     declared = overloads.declared_result(allocator) if allocator else UNKNOWN
+    given = results.returned(allocator, None) if allocator else ()
+    made = (naming.callee_of(call) for site in given for call in site.find(cst.Call))
+    if any(it.kind is Kind.CLASS and not members.is_instance(it, cls.name) for it in made):
+        return declared if declared.name != cls.name else UNKNOWN
     is_other = declared.kind is Kind.INSTANCE and not members.is_instance(cls, declared.name)
     return (
         declared
@@ -123,7 +127,11 @@ def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
         return imports.import_module(call.module, module)
     if name == "typing.cast" and first and second:
         declared = types.specialise(types.promised(first), None)
-        if declared.kind is Kind.INSTANCE:
+        # A test casts its double to what it stands in for.
+        is_a_double = call.module.project.is_test_code(call.module.path) and _is_made_by_tests(
+            second
+        )
+        if declared.kind is Kind.INSTANCE and not is_a_double:
             return declared
         return first_known(infer.later(second), lambda: declared)
     if name == "builtins.type" and first and not second:
@@ -135,6 +143,12 @@ def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
     if name == "builtins.super" and call.scope.parent and call.scope.parent.is_class:
         return Value(Kind.SUPER, scope=call.scope.parent, inner=Lazy(_own_receiver, call))
     return UNKNOWN
+
+
+def _is_made_by_tests(site: Site[Any]) -> bool:
+    value = infer.value_of(site)
+    cls = value.scope if value.kind is Kind.INSTANCE else None
+    return value.kind is Kind.MOCK or bool(cls and cls.module.project.is_test_code(cls.module.path))
 
 
 def _own_receiver(call: Site[Any]) -> Value:

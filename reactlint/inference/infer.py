@@ -9,7 +9,7 @@ import libcst as cst
 from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import annotations as types
-from reactlint.inference import branches, calls, libraries, members, names
+from reactlint.inference import branches, calls, libraries, members, mocks, names
 from reactlint.inference.values import AWAITABLE, NONE, PLAIN, UNKNOWN, Kind, Lazy, Value, merge
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site
@@ -171,7 +171,7 @@ def entered(value: Value) -> Value:
     if value.kind is Kind.CONTEXT or value.kind in AWAITABLE:
         return _keeping_trail(value.within(), value)
     if value.kind is not Kind.INSTANCE:
-        return value
+        return mocks.entered(value) if value.kind in (Kind.MOCK, Kind.ASYNC_MOCK) else value
     result = calls.call_method(value, "__aenter__")
     result = awaited(result) if result.is_known else calls.call_method(value, "__enter__")
     if result.is_known or not members.defines(value, "__aenter__", "__enter__"):

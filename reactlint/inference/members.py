@@ -17,6 +17,7 @@ from reactlint.inference import (
     imports,
     infer,
     libraries,
+    marks,
     mocks,
     names,
     overloads,
@@ -34,7 +35,7 @@ from reactlint.inference.values import (
 )
 from reactlint.syntax.bindings import bindings
 from reactlint.syntax.nodes import last_name
-from reactlint.syntax.site import Site
+from reactlint.syntax.site import Site, argument
 from reactlint.syntax.tree import Scope, Statement
 
 _OWN_ATTRIBUTE = re.compile(r"(?:self|cls)\.(\w+)")
@@ -60,6 +61,8 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
         return _of_instance(owner, owner.scope, name, site)
     elif kind is Kind.SUPER and owner.scope:
         return inherited(owner.within(), lineage(owner.scope)[1:], name, site)
+    elif kind is Kind.INSTANCE and (given := _given_to_a_namespace(owner, name)):
+        return infer.value_of(given)
     elif kind is Kind.INSTANCE:
         found = _library_member(owner, owner.name, name)
     elif kind in (Kind.TASK, Kind.FUTURE) and libraries.result_of(f"asyncio.Future.{name}"):
@@ -80,6 +83,12 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
     return found.reached(site, owner, name)
 
 
+def _given_to_a_namespace(owner: Value, name: str) -> Site[Any] | None:
+    made = owner.site if owner.name == "types.SimpleNamespace" else None
+    given = argument(made, None, name) if made and type(made.node) is cst.Call else None
+    return given if given and not given.is_literal else None  # Such data is there to be changed.
+
+
 def _lacks(value: Value, name: str) -> bool:
     """Code that uses the member cannot be holding this one of the alternatives."""
     is_ours = value.kind is Kind.INSTANCE and value.scope is not None
@@ -88,11 +97,27 @@ def _lacks(value: Value, name: str) -> bool:
 
 def _of_instance(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value:
     found = inherited(owner, lineage(cls), name, site)
+    is_async = found.function is not None and found.function.is_async
+    if (is_async or found.kind is Kind.CLASS) and _is_remade(cls):
+        return Value(site=site, base=owner, step=name)
     if owner.actual and found.function and found.function.is_async:
         actual = owner.actual()
         if actual.kind not in (Kind.UNKNOWN, Kind.NONE) and actual.name != owner.name:
             return member(actual, name, site)
     return found
+
+
+@query(on_cycle=False)
+def _is_remade(cls: Scope) -> bool:
+    """Its members may not be what its body says: a hook or a decorator hands out others."""
+    classes = [it.scope for it in lineage(cls) if it.scope]
+    applied = [mark for it in classes for mark in marks.decorators_of(it)]
+    makers = filter(None, (mark.value.function for mark in applied))
+    return (
+        any("__getattribute__" in bindings(it) for it in classes)
+        or any("parameterized_class" in mark.names for mark in applied)
+        or any(it.mentioning("setattr") and it.mentioning("iscoroutinefunction") for it in makers)
+    )
 
 
 def class_of(instance: Value) -> Value:

@@ -88,6 +88,8 @@ def member(mock: Value, name: str, site: Site[Any] | None) -> Value:
         return returning(PLAIN).reached(site, mock, name)
     if configured := _configured(mock, name):
         return configured
+    if _is_configured_out_of_sight(mock):
+        return Value(site=site, base=mock, step=name)
     kind = mock.kind
     if name == "return_value" or (name.startswith("__") and name not in _ASYNC_MAGIC):
         kind = Kind.MOCK
@@ -100,6 +102,21 @@ def member(mock: Value, name: str, site: Site[Any] | None) -> Value:
             return Value(site=site, base=mock, step=name)
         kind = Kind.ASYNC_MOCK if _is_async(original) else Kind.MOCK
     return Value(kind, site=site, base=mock, step=name)
+
+
+def entered(mock: Value) -> Value:
+    """What `with` or `async with` binds."""
+    given = (_configured(mock, f"{hook}.return_value") for hook in ("__aenter__", "__enter__"))
+    return next(filter(None, given), mock)
+
+
+def _is_configured_out_of_sight(mock: Value) -> bool:
+    made = mock.site
+    if made is None or type(made.node) is not cst.Call:
+        return False
+    specs = made.scope.mentioning("mock_add_spec")
+    is_spread = any(arg.star == "**" for arg in made.node.args)
+    return is_spread or any(line.mentions([made.stored_as]) for line in specs)
 
 
 def _configured(mock: Value, name: str) -> Value | None:

@@ -110,16 +110,22 @@ def value_in(scope: Scope, name: str, use: Statement | None, frame: Frame | None
     if len(values) > 1 and any(binder.keyword in ("import", "from") for binder in found):
         # Alternative imports are stand-ins for the first.
         return values[-1] if values[-1].kind is not Kind.NONE else values[0]
-    if len(values) == 1 and values[0].kind is Kind.NONE and scope.is_function:
-        values += _given_by_closures(scope, name)
+    if values and not scope.is_class:
+        rebinders = _rebinders(scope).get(name, ())
+        values += filter(None, (bound_value(it, name, None) for it in rebinders))
     return values[0] if len(values) == 1 else merge(values) if values else None
 
 
-def _given_by_closures(function: Scope, name: str) -> list[Value]:
-    """`result = None`, and then `nonlocal result` in a callback."""
-    closures = (it.scope for it in function.mentioning(name) if it.keyword == "nonlocal")
-    binders = (it for closure in closures for it in bindings(closure).get(name, ()))
-    return [value for it in binders if (value := bound_value(it, name, None))]
+@query()
+def _rebinders(scope: Scope) -> dict[str, list[Statement]]:
+    """The assignments that `nonlocal` or `global` lets nested functions of test code make."""
+    keyword, found = "nonlocal" if scope.is_function else "global", dict[str, list[Statement]]()
+    is_test_code = scope.module.project.is_test_code(scope.module.path)
+    for line in scope.mentioning(keyword) if is_test_code else ():
+        for declared in line.tree.find(cst.NameItem) if line.scope is not scope else ():
+            name = declared.name.value
+            found.setdefault(name, []).extend(bindings(line.scope).get(name, ()))
+    return found
 
 
 def value_of_path(site: Site[cst.Attribute]) -> Value | None:

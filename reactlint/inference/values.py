@@ -209,7 +209,9 @@ def _common(values: list[Value]) -> Value:
         else:
             kind = max(kinds, key=AWAITABLE.index)
         return Value(kind, inner=Lazy(_merged_within, awaitables))
-    distinct = list({(value.kind, value.name): value for value in values}.values())
+    distinct = list(
+        {(it.kind, it.name, it.scope and it.scope.is_async): it for it in values}.values()
+    )
     if limits.ALTERNATIVES.is_passed_by(len(distinct)):
         return UNKNOWN
     if len(distinct) > 1:

@@ -227,6 +227,12 @@ class Scope:
         outer = self.parent.dotted_name if self.parent else ""
         return f"{outer}.{self.name}" if outer else self.name
 
+    @property
+    def called_as(self) -> str:
+        """The name that its users write: a special method is run by way of its class."""
+        is_special = self.name.startswith("__") and self.name.endswith("__")
+        return self.parent.name if is_special and self.parent else self.name
+
     @cached_property
     def decorators(self) -> list[Statement]:
         found, above = [], self.header.previous if self.header else None

@@ -92,6 +92,8 @@ def dropped_by_its_runner(function: Scope) -> Iterator[Fault]:
     name, owner = function.name, function.parent
     assert owner
     runs = runner_of(owner) if owner.is_class else Runs.PYTEST
+    if function.header and any(function.header.ancestors()):
+        return  # It is defined for some versions or platforms only, which may have another runner.
     if runs is None or not _is_dropped(function, runs) or _may_be_run_otherwise(function, runs):
         return
     advice = "make it an async fixture with `autouse=True`"

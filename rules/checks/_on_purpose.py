@@ -6,6 +6,7 @@ import libcst as cst
 
 from reactlint.api import (
     Kind,
+    Scope,
     Site,
     Statement,
     arguments,
@@ -17,9 +18,11 @@ from reactlint.api import (
     constant,
     expected_errors,
     flow,
+    handlers_around,
     is_test,
     last_name,
     marks_of,
+    receiver,
     references,
     value_of,
 )
@@ -62,26 +65,39 @@ def _must_raise_at_once(call: Site[cst.Call]) -> bool:
     places = (call, *(references(call.scope) if is_nested else ()))
     expected = {name for place in places for name in expected_errors(place.statement)}
     value, callee = value_of(call), callee_of(call)
+    caught = (name for handler in handlers_around(call.statement) for name in handler.caught)
+    if "TypeError" in caught and callee.function and not can_bind(call):
+        return True
+    header = callee.function.header if callee.function else None
+    is_surely_there = header is not None and header.is_async and not any(header.ancestors())
+    if "AttributeError" in expected and receiver(call) and not is_surely_there:
+        return True  # Looking the method up may be what fails.
     if not expected or not value.is_known:
         return False
     is_a_variable = type(call.node.func) is cst.Name and not (callee.lambda_ or callee.function)
     if is_a_variable and callee.kind is Kind.CALLABLE:
         return True  # An annotation does not say whether a plain function is behind it.
     function = callee.function
-    if (
-        "AttributeError" in expected
-        and function
-        and function.header
-        and any(function.header.ancestors())
-    ):
-        return True  # It is defined only on some platforms.
     if function and not function.is_async and value.kind is not Kind.FUTURE:
-        return "TypeError" in expected or any(
-            _may_raise(it, expected) for it in function.statements
-        )
+        return "TypeError" in expected or any(_may_raise(it, expected) for it in _eager(function))
+    if function and any(_may_raise(it, expected) for it in _in_sync_wrappers(function)):
+        return True
     if value.kind is Kind.FUTURE:
         return function is not None or not expected.isdisjoint(_REFUSALS)
     return "TypeError" in expected and not can_bind(call)
+
+
+def _eager(function: Scope) -> list[Statement]:
+    """Its statements, and those of the plain functions that it calls as steps of their own."""
+    steps = filter(None, map(flow.step_of, function.statements))
+    helpers = (it for step in steps if (it := callee_of(step).function) and not it.is_async)
+    return [line for scope in (function, *helpers) for line in scope.statements]
+
+
+def _in_sync_wrappers(function: Scope) -> list[Statement]:
+    decorators = filter(None, (mark.value.function for mark in marks_of(function)))
+    lines = (it for one in decorators for it in one.mentioning("raise") if it.scope is not one)
+    return [it for it in lines if not it.scope.is_async]
 
 
 def _may_raise(line: Statement, expected: set[str]) -> bool:
@@ -104,7 +120,7 @@ def _expects_the_warning(call: Site[cst.Call]) -> bool:
     filters += filter(
         None, (mark.call for mark in marks_of(test) if "filterwarnings" in mark.names)
     )
-    if not filters:
+    if not (filters or "recwarn" in test.module.words):
         return False
     compared = (side for claim in claims_among(flow.after(call.statement)) for side in claim.sides)
     return any(map(_quotes_it, (*filters, *compared))) or any(map(_takes_its_category, filters))

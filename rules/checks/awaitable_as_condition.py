@@ -24,14 +24,15 @@ from reactlint.api import (
     last_name,
     rule,
     screens,
+    set_up_of,
     stream_check,
     value_of,
     vocabulary,
     wait_helper_at,
 )
 
+from ._condition_screens import COMPARISONS, CONDITIONS, FLAGS, PREDICATES
 from ._fixes import add_await
-from ._screens import COMPARISONS, CONDITIONS, FLAGS, PREDICATES
 
 
 @rule(
@@ -167,7 +168,8 @@ def _is_forgotten(subject: Site[Any], value: Value) -> bool:
     """A stored coroutine that is awaited later is only being checked for existence."""
     name = last_name(subject.node)
     if type(subject.node) is not cst.Name:
-        return value.step == name and screens.is_an_async_name(name, subject.module)
+        is_a_property = value.step == name and screens.is_an_async_name(name, subject.module)
+        return is_a_property and not set_up_of(subject.scope).patches(name)
     uses = flow.uses_of(subject.path, subject.scope)
     return _is_a_stored_call(subject) and all(
         checks_in(use.statement) and not use.is_awaited for use in uses

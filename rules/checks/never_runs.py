@@ -13,10 +13,12 @@ from reactlint.api import (
     called_name,
     checks_among,
     expects_an_error,
+    flow,
     is_instance,
     keywords,
     last_name,
     receiver,
+    references,
     role_of,
     rule,
     screens,
@@ -27,6 +29,9 @@ from reactlint.api import (
 )
 
 from ._hooks import Runs, dropped_by_its_runner, may_be_called_by_name, runner_of
+
+_STACKS = ("contextlib.AsyncExitStack", "contextlib.ExitStack")
+_CLEANUPS = ("addClassCleanup", "addCleanup", "addfinalizer", "callback")
 
 
 def _is_suspect(statement: Statement) -> bool:
@@ -44,7 +49,7 @@ def _is_suspect(statement: Statement) -> bool:
     on=(cst.FunctionDef, cst.Call),
     screen=keywords("def").where(_is_suspect)
     | screens.SPAWNS.where(lambda it: "_task(" not in it.code and "_future(" not in it.code)
-    | words("to_thread", "subscribe", "addfinalizer", "addCleanup").only_if(
+    | words("to_thread", "subscribe", *_CLEANUPS).only_if(
         lambda it: screens.reaches_text(it, "async def")
     ),
     yields_to=("RL101", "RL102"),
@@ -105,22 +110,42 @@ def _sync_callbacks(call: Site[cst.Call]) -> list[Site[Any] | None]:
         return [argument(call, 0)]
     if name == "addfinalizer" and owner and is_instance(value_of(owner), "pytest.FixtureRequest"):
         return [argument(call, 0)]
-    if name == "addCleanup" and owner and (cls := value_of(owner).scope) and cls.is_class:
-        return [argument(call, 0)] if runner_of(cls) in (Runs.UNITTEST, Runs.DJANGO) else []
+    if name == "callback" and owner and is_instance(value_of(owner), *_STACKS):
+        return [argument(call, 0)]
+    cls = value_of(owner).scope if owner and name in ("addCleanup", "addClassCleanup") else None
+    if cls and cls.is_class:
+        runs = runner_of(cls)
+        is_sync = runs in (Runs.UNITTEST, Runs.DJANGO) or (runs and name == "addClassCleanup")
+        return [argument(call, 0)] if is_sync else []
     found = subscription_at(call)
     return list(found[1:]) if found and found.stream and found.stream.is_rxpy else []
 
 
+def _run_by(callback: Site[Any]) -> Scope | None:
+    """Also where a lambda only calls it."""
+    match callback.node:
+        case cst.Lambda(body=cst.Call(func)):
+            return value_of(callback.at(func)).function
+    return value_of(callback).function
+
+
+def _has_two_modes(function: Scope, call: Site[cst.Call]) -> bool:
+    """The other arm of a check awaits it, so this arm is for its sync twin."""
+    uses = (it.statement for it in references(function) if it.scope is call.scope)
+    return any(it.awaits and flow.in_other_branch(it, call.statement) for it in uses)
+
+
 def _given_as_sync_callback(call: Site[cst.Call]) -> Iterator[Fault]:
     for callback in filter(None, _sync_callbacks(call)):
-        function = value_of(callback).function
+        function = _run_by(callback)
         is_async = (
             function
             and function.is_async
             and not (function.decorators or function.module.is_a_stub)
         )
-        if function and is_async and not expects_an_error(call.statement):
-            is_cleanup = last_name(call.node) in ("addfinalizer", "addCleanup")
+        is_meant = expects_an_error(call.statement) or (function and _has_two_modes(function, call))
+        if function and is_async and not is_meant:
+            is_cleanup = last_name(call.node) in _CLEANUPS
             yield Fault(
                 callback,
                 f"`{last_name(call.node)}` never awaits `{function.name}`, so it never runs",

@@ -18,7 +18,7 @@ from reactlint.api import (
 
 from ._fixes import add_await, move_await
 from ._on_purpose import is_dropped_on_purpose
-from ._screens import AWAITED_MEMBERS, DROPPED_CALLS, UNPACKED_CALLS
+from ._screens import AWAITED_MEMBERS, DROPPED_CALLS, DROPPED_LISTS, UNPACKED_CALLS
 
 # Libraries wrap a coroutine so that `async with` takes it too.
 _OWN_MEMBERS = frozenset([*dir(CoroutineType), "__aenter__"])
@@ -28,7 +28,7 @@ _OWN_MEMBERS = frozenset([*dir(CoroutineType), "__aenter__"])
     "RL102",
     "error",
     on=(cst.Expr, cst.Assign, cst.AnnAssign, cst.Await),
-    screen=DROPPED_CALLS | UNPACKED_CALLS | AWAITED_MEMBERS,
+    screen=DROPPED_CALLS | DROPPED_LISTS | UNPACKED_CALLS | AWAITED_MEMBERS,
     yields_to=("RL101", "RL108"),
 )
 def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
@@ -36,8 +36,8 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
 
     A coroutine that is not awaited never starts, and Python only warns. A dropped future from
     `gather` or `run_in_executor` does not even warn. This also covers an awaitable that is stored
-    and never used, a coroutine that is unpacked, an object that wraps a coroutine or an unsent
-    query, and `await f().x`, which awaits `x` and not `f()`.
+    and never used, a coroutine that is unpacked or left in a dropped list, an object that wraps a
+    coroutine or an unsent query, and `await f().x`, which awaits `x` and not `f()`.
 
     Where a call's result is unknown, it counts as awaitable in async code if a like call is awaited
     in the file or its `conftest.py`: the same method on a receiver of the same origin, in the same
@@ -62,7 +62,8 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
     ## Left alone
     Started tasks, objects whose await is optional, a future that the test goes on to release,
     commands buffered on a pipeline, a function that the test has replaced with a sync stand-in,
-    calls made to provoke the "never awaited" warning, and sync use of a dual-mode API.
+    calls made to provoke the "never awaited" warning, and in sync code a plain function that only
+    passes an awaitable on.
 
     ## Fix
     Adds the `await` in an async function. That is safe where the callee is an `async def` or a
@@ -72,7 +73,7 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
         yield from _awaits_a_member(site)
         return
     unpacked = _unpacked_call(site)
-    call = unpacked or flow.dropped_call(site.statement)
+    call = unpacked or flow.dropped_call(site.statement) or _dropped_item(site)
     found = awaitable_at(call) if call else None
     if call is None or found is None or is_dropped_on_purpose(call):
         return
@@ -94,6 +95,14 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
         related=related,
         fix=add_await(call, safe=found.is_certain),
     )
+
+
+def _dropped_item(site: Site[Any]) -> Site[cst.Call] | None:
+    """Of a list comprehension that serves as a loop."""
+    match site.node:
+        case cst.Expr(cst.ListComp(cst.Call() as call)):
+            return site.at(call)
+    return None
 
 
 def _unpacked_call(site: Site[Any]) -> Site[cst.Call] | None:

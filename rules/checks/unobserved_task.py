@@ -106,7 +106,9 @@ def _is_read(spawn: Spawn) -> bool:
     marks = [mark.call for mark in marks_of(call.scope) if "filterwarnings" in mark.names]
     filters = [str(constant(it)) for mark in marks if mark for it in arguments(mark)]
     filters += call.module.project.layout.pytest.filterwarnings
-    return any(map(_fails_on_a_threads_error, filters)) or "excepthook" in call.module.words
+    contexts = (last_name(it.node) for it in flow.enclosing_contexts(call.statement))
+    is_caught = "excepthook" in call.module.words or "catch_threading_exception" in contexts
+    return is_caught or any(map(_fails_on_a_threads_error, filters))
 
 
 def _fails_on_a_threads_error(warning_filter: str) -> bool:

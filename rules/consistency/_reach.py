@@ -79,12 +79,6 @@ def _users(home: Module, glob: str) -> frozenset[str]:
     """The words that match, the functions that hold one, and their callers in this module."""
     found = latest = home.with_aliases(fnmatch.filter(home.words, glob))
     for _ in range(limits.HELPERS.size):
-        latest = frozenset(map(_called_as, users_of(home, latest))) - found
+        latest = frozenset(it.called_as for it in users_of(home, latest)) - found
         found |= latest
     return found
-
-
-def _called_as(function: Scope) -> str:
-    """A special method is run by way of its class."""
-    is_special = function.name.startswith("__") and function.name.endswith("__")
-    return function.parent.name if is_special and function.parent else function.name

@@ -46,6 +46,8 @@ def step_under_test(handler: Handler) -> Statement | None:
     role = role_of(guard.scope)
     if not in_test_flow(guard) or role is Role.SET_UP or _is_expected_to_fail(handler):
         return None
+    if any(it.keyword == "except" and always_fails(it.body) for it in guard.ancestors()):
+        return None  # It only reports on a failure that is then raised again.
     steps = [line for line in body if _does_something(line)]
     if not steps or all(map(_is_best_effort, steps)) or _joins_cancelled_work(guard):
         return None

@@ -25,6 +25,7 @@ from reactlint.api import (
     is_shared,
     is_test,
     last_name,
+    poll_at,
     query,
     value_of,
     vocabulary,
@@ -84,6 +85,8 @@ def _rules_out(claim: Claim, error: frozenset[str]) -> bool:
 def _must_raise(guarded: list[Statement]) -> bool:
     """The `try` is only there to have an exception at hand."""
     for line in guarded:
+        if (poll := poll_at(line)) and poll.has_no_condition and not poll.exits:
+            return True
         step = flow.step_of(line)
         function = helper_behind(step.at(step.node.func)) if step else None
         if step and function and not function.decorators and _is_made_to_fail(function, step):

@@ -101,7 +101,10 @@ def _is_a_scripts_own(scope: Scope) -> bool:
     """Top-level code, or a function that only such code calls, like `main`."""
     if not scope.is_function or scope.parent is None:
         return True
-    if role_of(scope) in (Role.TEST, Role.SET_UP) or scope.parent.is_class:
+    is_a_test = role_of(scope) is Role.TEST and scope.module.project.layout.is_test_file(
+        scope.module.path
+    )
+    if is_a_test or role_of(scope) is Role.SET_UP or scope.parent.is_class:
         return False
     uses = references(scope)
     return bool(uses) and all(_is_a_scripts_own(use.scope) for use in uses)

@@ -28,6 +28,8 @@ from reactlint.api import (
     vocabulary,
 )
 
+from ._steps import starts_something
+
 _THREADS = ("threading.Thread", "multiprocessing.Process")
 
 
@@ -59,13 +61,17 @@ def _is_a_command(subject: Site[Any]) -> bool:
 
 
 def _is_a_denial(claim: Claim) -> bool:
-    """`all(not it.done() for it in tasks)`, or a helper such as `should_not_show("x")`."""
+    """`all(not it.done() for it in tasks)`, `should_not_show("x")` or `check_count("x", 0)`."""
     match claim.subject.node:
         case cst.Call(cst.Name("all"), [cst.Arg(cst.GeneratorExp(each) | cst.ListComp(each))]):
             parts = claims_in(claim.subject.at(each))
             return claim.relation is Relation.TRUE and all(it.says_nothing_is_there for it in parts)
     is_opaque = claim.relation is Relation.HOLDS and type(claim.subject.node) is cst.Call
-    return is_opaque and last_name(claim.subject.node) in vocabulary.DENIAL
+    if not is_opaque:
+        return False
+    name, last = last_name(claim.subject.node), arguments(claim.subject)[-1:]
+    counts_none = name in vocabulary.COUNT and any(constant(it) == 0 for it in last)
+    return counts_none or name in vocabulary.DENIAL
 
 
 def is_about_time(claim: Claim) -> bool:
@@ -76,11 +82,6 @@ def is_about_time(claim: Claim) -> bool:
 
 def speaks_of(site: Site[Any], words: vocabulary.Words) -> bool:
     return any(name.node.value in words for name in site.find(cst.Name))
-
-
-def starts_something(statement: Statement) -> bool:
-    names = (last_name(call.node) for call in calls_in(statement))
-    return any(name in vocabulary.STARTING and name != "create_task_group" for name in names)
 
 
 def _held_already(claim: Claim, sleep: Statement) -> bool:

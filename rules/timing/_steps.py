@@ -1,20 +1,28 @@
-"""What kind of step a statement near a sleep is."""
+"""The steps near a sleep, and what kind each is."""
+
+from itertools import islice, takewhile
+from typing import NamedTuple
 
 import libcst as cst
 
 from reactlint.api import (
+    Check,
     Kind,
     Site,
     Statement,
+    Style,
     argument,
     called_name,
     calls_in,
     checks_in,
     constant,
+    flow,
+    in_cleanup,
     is_deadline,
     last_name,
     only_logs,
     poll_at,
+    query,
     receiver,
     sleeps_in,
     value_of,
@@ -104,3 +112,44 @@ def _waits(call: Site[cst.Call]) -> bool:
         or is_deadline(call)
         or (name in vocabulary.POLLING and name != "poll")
     )
+
+
+def starts_something(statement: Statement) -> bool:
+    names = (last_name(call.node) for call in calls_in(statement))
+    return any(name in vocabulary.STARTING and name != "create_task_group" for name in names)
+
+
+class Dependant(NamedTuple):
+    """What needs a sleep to have been long enough."""
+
+    statement: Statement
+    label: str
+
+
+def is_like(one: Statement, other: Statement) -> bool:
+    calls = main_call(one), main_call(other)
+    return None not in calls and len({it.at(it.node.func).shape for it in calls if it}) == 1
+
+
+def steps_before(sleep: Statement) -> list[Statement]:
+    return list(islice(filter(is_step, flow.before(sleep)), 4))
+
+
+@query(on_cycle=[])
+def steps_after(sleep: Statement) -> list[Statement]:
+    reached = takewhile(lambda line: not (in_cleanup(line) and is_step(line)), flow.after(sleep))
+    later = (line for line in reached if not in_cleanup(line))
+    return [line for line in islice(later, 40) if checks_in(line) or is_step(line) or line.binds]
+
+
+def unwaited_steps(sleep: Statement) -> list[Statement]:
+    """Those since the test last waited in any way, latest first."""
+
+    def waits(line: Statement) -> bool:
+        return bool(sleeps_in(line)) or (waits_by_itself(line) and not starts_something(line))
+
+    return list(takewhile(lambda line: not waits(line), steps_before(sleep)))
+
+
+def is_a_verdict(check: Check) -> bool:
+    return check.style not in (Style.FAIL, Style.RAISES)

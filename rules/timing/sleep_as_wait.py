@@ -58,11 +58,11 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     `sleep(0)`, polling loops, background code, virtual clocks, a sleep that is meant to be cut
     short, a window in which nothing must happen, one that outlasts an expiry, and the spacing of
     timestamps or stimuli. A sleep right after a poll or a join, or before a step that waits by
-    itself. One that only lets a waiter park, or a `socketserver` start.
+    itself. One that only gives a waiter time to block, or a `socketserver` time to start.
 
     ## Fix
     Unsafe: retries the reads and assertions that follow with `until` or `eventually`, if they have
-    no side effects, await a change, and no timer of the test decides when it comes. See
+    no side effects and expect a change whose time no timer of the test decides. See
     [sleeps to retries](command-line.md#sleeps-to-retries).
     """
     sleep = sleep_at(call)

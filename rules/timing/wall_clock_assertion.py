@@ -67,8 +67,8 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    Lower bounds, fake clocks, tests that are marked serial or with `xdist_group`, and hang guards:
-    a poll's, and a bound of a second or more that leaves a second, or half of itself, to spare.
+    Lower bounds, fake clocks, tests marked `serial`, `timing` or `xdist_group`, and hang guards: a
+    poll's, and a bound of a second or more that leaves a second, or half of itself, to spare.
     Where it times an async timeout that the test sets or expects, it must leave two.
     """
     statement = site.statement

@@ -14,3 +14,9 @@ async def test_line_closes_once_it_is_dropped(lines, watcher):
     del line
     await asyncio.sleep(0.1)  # expect: sleep-as-wait
     assert watcher.closed
+
+
+async def test_nothing_is_posted(bot, assert_request_count):
+    bot.hear("its own message")
+    await asyncio.sleep(0.1)
+    assert_request_count("/post", 0)

@@ -48,3 +48,22 @@ class PressTest(unittest.IsolatedAsyncioTestCase):
             pass
         else:
             self.assertEqual("a page came", None, page)
+
+
+def test_gives_up_in_the_end(press):
+    try:
+        while True:
+            press.retry()
+    except OverflowError:
+        assert press.tries == 10
+
+
+def test_failure_is_reported_first(press):
+    try:
+        assert press.margin() == 2
+    except AssertionError:
+        try:
+            press.dump()
+        except Exception:
+            pass
+        raise

@@ -1,0 +1,10 @@
+from unittest.mock import patch
+
+
+from unittest.mock import PropertyMock
+class Door:
+    @property
+    async def is_open(self): ...
+def test_a():
+    with patch.object(Door, "is_open", new_callable=PropertyMock, return_value=True):
+        assert Door().is_open

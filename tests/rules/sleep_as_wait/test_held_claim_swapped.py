@@ -1,0 +1,10 @@
+import asyncio
+import unittest
+
+
+class T(unittest.IsolatedAsyncioTestCase):
+    async def test_a(self):
+        await self.poller.stop()
+        self.assertEqual(self.poller.count, 3)
+        await asyncio.sleep(0.2)
+        self.assertEqual(3, self.poller.count)

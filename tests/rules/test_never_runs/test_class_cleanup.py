@@ -1,0 +1,12 @@
+import unittest
+
+
+class Conn:
+    async def send(self): ...
+class T(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.c = Conn()
+        cls.addClassCleanup(cls.c.send)  # expect: test-never-runs
+    def test_a(self):
+        assert self.c

@@ -1,0 +1,9 @@
+from unittest.mock import AsyncMock, MagicMock
+
+
+async def test_a():
+    pool = AsyncMock()
+    pool.__aenter__.return_value = MagicMock()
+    async with pool as conn:
+        conn.send("x")
+    conn.send.assert_called_once()

@@ -1,0 +1,13 @@
+import asyncio
+import inspect
+
+
+def syncify(cls):
+    for name, f in inspect.getmembers(cls, inspect.iscoroutinefunction):
+        setattr(cls, name, lambda self, f=f: asyncio.run(f(self)))
+    return cls
+@syncify
+class Conn:
+    async def send(self): ...
+def test_a():
+    Conn().send()

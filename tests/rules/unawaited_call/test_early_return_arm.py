@@ -1,0 +1,18 @@
+import pytest
+
+
+class Conn:
+    async def send(self): ...
+class SyncConn:
+    def send(self): ...
+@pytest.fixture(params=["sync", "async"])
+def mode(request):
+    return request.param
+@pytest.fixture
+def conn(mode):
+    return {"sync": SyncConn, "async": Conn}[mode]()
+async def test_a(conn, mode):
+    if mode == "sync":
+        conn.send()
+        return
+    await conn.send()

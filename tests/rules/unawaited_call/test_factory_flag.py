@@ -1,0 +1,9 @@
+class Conn:
+    async def send(self): ...
+class SyncConn:
+    def send(self): ...
+def make(use_async=True):
+    return Conn() if use_async else SyncConn()
+async def test_a():
+    make(use_async=False).send()
+    await make().send()

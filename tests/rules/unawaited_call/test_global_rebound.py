@@ -1,0 +1,10 @@
+class Conn:
+    async def send(self): ...
+class SyncConn:
+    def send(self): ...
+conn = Conn()
+def setup_module():
+    global conn
+    conn = SyncConn()
+def test_a():
+    conn.send()

@@ -1,0 +1,14 @@
+import pytest
+
+
+class Conn:
+    async def send(self): ...
+class SyncConn:
+    def send(self): ...
+@pytest.mark.parametrize("c", [SyncConn(), Conn()])
+async def test_a(c):
+    match c:
+        case SyncConn():
+            c.send()
+        case Conn():
+            await c.send()

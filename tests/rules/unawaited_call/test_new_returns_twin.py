@@ -1,0 +1,8 @@
+class SyncConn:
+    def send(self): ...
+class Conn:
+    def __new__(cls, sync=False):
+        return SyncConn() if sync else super().__new__(cls)
+    async def send(self): ...
+def test_a():
+    Conn(sync=True).send()

@@ -1,0 +1,13 @@
+import unittest
+
+
+from parameterized import parameterized_class
+class Conn:
+    async def send(self): ...
+class SyncConn:
+    def send(self): ...
+@parameterized_class([{"kind": SyncConn}])
+class T(unittest.TestCase):
+    kind = Conn
+    def test_a(self):
+        self.kind().send()

@@ -1,0 +1,8 @@
+from unittest.mock import Mock, patch
+
+
+class Conn:
+    async def send(self): ...
+async def test_a():
+    with patch(f"{__name__}.Conn.send", new=Mock()):
+        Conn().send()

@@ -1,0 +1,13 @@
+import contextlib
+from unittest.mock import Mock, patch
+
+
+class Conn:
+    async def send(self): ...
+@contextlib.contextmanager
+def offline():
+    with patch.object(Conn, "send", Mock()):
+        yield
+async def test_a():
+    with offline():
+        Conn().send()

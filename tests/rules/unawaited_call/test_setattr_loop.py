@@ -1,0 +1,10 @@
+from unittest.mock import Mock
+
+
+class Conn:
+    async def send(self): ...
+async def test_a():
+    c = Conn()
+    for name in ("send", "close"):
+        setattr(c, name, Mock())
+    c.send()

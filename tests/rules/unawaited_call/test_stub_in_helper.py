@@ -1,0 +1,11 @@
+from unittest.mock import Mock
+
+
+class Conn:
+    async def send(self): ...
+def stub(c):
+    c.send = Mock()
+async def test_a():
+    c = Conn()
+    stub(c)
+    c.send()

@@ -1,0 +1,9 @@
+import sys
+
+
+if sys.version_info >= (3, 8):
+    def ping(): ...
+else:
+    async def ping(): ...
+def test_a():
+    ping()
