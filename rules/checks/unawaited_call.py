@@ -80,13 +80,17 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
     if unpacked and not found.is_certain:
         return  # That would fail loudly, so a doubtful reading is likely the wrong one.
     related: dict[Any, str] = {}
-    is_lazy = found.value.kind is not Kind.FUTURE
+    definition = callee_of(call).scope
+    # A stub's `async def` may stand for a method that starts its work at once.
+    is_lazy = found.value.kind is not Kind.FUTURE and not (
+        definition and definition.module.is_a_stub
+    )
     effect = "so it never runs" if is_lazy else "so nothing waits for it or sees it fail"
     if isinstance(found.evidence, Site):
         related[found.evidence], effect = "awaited here", "but it is elsewhere"
     elif found.evidence:
         related[found.evidence], effect = "defined here", "but every method of that name is async"
-    elif definition := callee_of(call).scope:
+    elif definition:
         related[definition] = "defined here"
     yield Fault(
         call,
