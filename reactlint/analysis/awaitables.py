@@ -139,7 +139,7 @@ def _is_left_running(call: Site[cst.Call], value: Value) -> bool:
     """A future is under way already, and many callers have no need to wait for it."""
     if value.kind is not Kind.FUTURE:
         return False
-    if _is_released_later(call):
+    if _is_released_later(call) or _may_be_done_already(callee_of(call).function):
         return True
     if called_name(call) in ("asyncio.gather", "asyncio.shield"):
         return False
@@ -151,6 +151,19 @@ def _is_left_running(call: Site[cst.Call], value: Value) -> bool:
     if not call.scope.is_async or role_of(call.scope) is Role.BACKGROUND:
         return True
     return usage.is_often_dropped(call)
+
+
+def _may_be_done_already(function: Scope | None) -> bool:
+    """It does its work at once, and gives a finished future so that callers may await it."""
+    made = (
+        (value_of(it).site if it.path else it for it in returned(function, None))
+        if function
+        else ()
+    )
+    calls = (it for it in made if it and type(it.node) is cst.Call)
+    makers = [function, *(callee_of(it).function for it in calls)]
+    steps = (flow.step_of(it) for one in makers if one and one.header for it in one.header.body)
+    return any(it and last_name(it.node) == "set_result" for it in steps)
 
 
 def _is_run_by_its_maker(call: Site[cst.Call], value: Value) -> bool:

@@ -148,6 +148,8 @@ def _claims_of(check: Check) -> list[Claim]:
             return [Claim(mock, Relation.FALSE)]
         case ["called" | "awaited" | "any" | "has", *_], Site() as mock:
             return [Claim(mock, Relation.TRUE)]
+    if name == "assertNotIsInstance":
+        return [Claim(site, Relation.FALSE)]
     relation, first = _RELATIONS.get(name.removeprefix("assert")), argument(site, 0)
     if relation is None or first is None:
         return [Claim(site, Relation.HOLDS)]

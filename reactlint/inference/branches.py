@@ -52,11 +52,21 @@ def is_dead(statement: Statement) -> bool:
 
 
 def _fixed_truth(site: Site[Any]) -> bool | None:
-    made = infer.value_of(site).site if site.path or site.is_literal else None
-    if made is None or not (made == site or _is_a_module_constant(made)):
-        return None
-    literal = naming.constant(site)
+    match site.node:
+        case cst.Comparison(
+            left, [cst.ComparisonTarget(cst.Equal() | cst.NotEqual() as sign, right)]
+        ):
+            sides = [_fixed_value(site.at(it)) for it in (left, right)]
+            is_equal = sides[0] == sides[1]
+            return None if NOT_CONSTANT in sides else is_equal == (type(sign) is cst.Equal)
+    literal = _fixed_value(site)
     return None if literal is NOT_CONSTANT else bool(literal)
+
+
+def _fixed_value(site: Site[Any]) -> object:
+    made = infer.value_of(site).site if site.path or site.is_literal else None
+    is_fixed = made is not None and (made == site or _is_a_module_constant(made))
+    return naming.constant(site) if is_fixed else NOT_CONSTANT
 
 
 def _is_a_module_constant(made: Site[Any]) -> bool:

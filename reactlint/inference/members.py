@@ -109,12 +109,13 @@ def _of_instance(owner: Value, cls: Scope, name: str, site: Site[Any] | None) ->
 
 @query(on_cycle=False)
 def _is_remade(cls: Scope) -> bool:
-    """Its members may not be what its body says: a hook or a decorator hands out others."""
+    """Its members may not be what its body says: a hook or a decorator wraps them."""
     classes = [it.scope for it in lineage(cls) if it.scope]
     applied = [mark for it in classes for mark in marks.decorators_of(it)]
     makers = filter(None, (mark.value.function for mark in applied))
+    lookups = (line for it in classes for line in bindings(it).get("__getattribute__", ()))
     return (
-        any("__getattribute__" in bindings(it) for it in classes)
+        any(it.defines or it.tree.find(cst.Lambda) for hook in lookups for it in hook.inside())
         or any("parameterized_class" in mark.names for mark in applied)
         or any(it.mentioning("setattr") and it.mentioning("iscoroutinefunction") for it in makers)
     )

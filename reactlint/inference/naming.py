@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable
 from fnmatch import fnmatchcase
@@ -21,6 +22,7 @@ _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     cst.Subtract: operator.sub,
     cst.Multiply: operator.mul,
     cst.Divide: operator.truediv,
+    cst.Power: math.pow,
 }
 
 
@@ -90,7 +92,7 @@ def _constant(site: Site[Any] | None, depth: int) -> object:
             if is_numeric and type(op) in _ARITHMETIC:
                 try:
                     return _ARITHMETIC[type(op)](one, other)  # type: ignore[arg-type]
-                except ArithmeticError:
+                except (ArithmeticError, ValueError):
                     return NOT_CONSTANT
     return literal_value(made.node) if made else NOT_CONSTANT
 

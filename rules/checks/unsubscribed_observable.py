@@ -19,6 +19,7 @@ from reactlint.api import (
     flow,
     is_observable,
     last_name,
+    receiver,
     rule,
     screens,
     stream_of,
@@ -107,7 +108,18 @@ def _is_about_building(call: Site[cst.Call], stream: Stream) -> bool:
         return False
     is_timed = any(clocks.reads_the_clock(it) for line in ahead for it in calls_in(line))
     is_a_mocks = last_name(check.site.node) in _WAS_CALLED
-    return is_timed or is_a_mocks or check.statement.mentions(_left_by_subscribing(call, stream))
+    traces = _left_by_subscribing(call, stream) | _recorders_in(stream)
+    return is_timed or is_a_mocks or check.statement.mentions(traces)
+
+
+def _recorders_in(stream: Stream) -> frozenset[str]:
+    """The mock that is its work, or a list to which its work only adds a note."""
+    made = stream.source.site
+    if made is None or type(made.node) is not cst.Call:
+        return frozenset()
+    mocks = (it for it in arguments(made) if value_of(it).kind is Kind.MOCK and "." not in it.path)
+    lists = (receiver(it) for it in made.find(cst.Call) if last_name(it.node) == "append")
+    return frozenset(it.path for it in (*mocks, *lists) if it)
 
 
 def _left_by_subscribing(call: Site[cst.Call], stream: Stream) -> frozenset[str]:

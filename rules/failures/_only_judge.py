@@ -101,8 +101,8 @@ def _is_made_to_fail(helper: Scope, call: Site[cst.Call]) -> bool:
     body = helper.statements
     if all(it.is_literal for it in arguments(call)) and _is_self_contained(helper):
         return True
-    is_straight = not any(line.keyword == "return" or any(line.ancestors()) for line in body)
-    return is_straight and bool(body) and body[-1].keyword == "raise"
+    ends_in_raise = bool(body) and body[-1].keyword == "raise" and not any(body[-1].ancestors())
+    return ends_in_raise and not any(line.keyword == "return" for line in body)
 
 
 @query(on_cycle=False)

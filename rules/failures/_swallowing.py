@@ -14,6 +14,7 @@ from reactlint.api import (
     Site,
     Statement,
     Style,
+    calls_in,
     can_fail,
     checks_among,
     checks_in,
@@ -104,7 +105,9 @@ def is_made_up_for(handler: Handler) -> bool:
 
 def _is_the_success(handler: Handler) -> bool:
     """A timeout that shows that nothing came: the test then claims that there is no result."""
-    if handler.is_broad or not handler.catches_timeouts:
+    given = (arg for line in handler.guarded for it in calls_in(line) for arg in it.node.args)
+    has_a_deadline = any(last_name(arg.keyword) in vocabulary.DEADLINE for arg in given)
+    if not (has_a_deadline if handler.is_broad else handler.catches_timeouts):
         return False
     results = {name for line in handler.guarded for name in line.binds}
     claims = claims_among(flow.after(handler.guard))

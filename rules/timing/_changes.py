@@ -115,7 +115,8 @@ def _was_asserted(claim: Claim, sleep: Statement) -> bool:
 
 def was_waited_for(claim: Claim, sleep: Statement) -> bool:
     """After a wait has seen a state arrive, a sleep shows that it stays."""
-    expected = claim.other if claim.other and claim.topic != claim.other else claim.subject
+    is_first = claim.subject.is_literal or claim.topic == claim.other
+    expected = claim.subject if is_first or claim.other is None else claim.other
     has_acted = False
     for line in islice(flow.before(sleep), 12):
         if parts := [Site.of(it) for it in _wait_at(line)]:
@@ -159,11 +160,18 @@ def _was_assigned(claim: Claim) -> bool:
     """`state = "idle"`, the sleep, then `assert state == "idle"`."""
     line = claim.subject.statement
     binders = [it for it in binders_of(line.scope, claim.subject.path) if it.index < line.index]
+    if type(claim.subject.node) is cst.Subscript:
+        binders = [it for it in flow.before(line) if _sets(it, claim.subject)][:1]
     given = [Site(it.node.value, it) for it in binders[-1:] if type(it.node) is cst.Assign]
     if claim.relation is Relation.TRUE:
         return any(constant(value) is True for value in given)
     other = claim.other if claim.relation is Relation.EQUAL else None
     return other is not None and any(value.shape == other.shape for value in given)
+
+
+def _sets(line: Statement, item: Site[Any]) -> bool:
+    targets = line.tree.targets if line.binds and not line.defines else ()
+    return any(Site(it, line).shape == item.shape for it in targets)
 
 
 def _compares_with_a_snapshot(claim: Claim, sleep: Statement) -> bool:

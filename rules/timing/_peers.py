@@ -59,7 +59,7 @@ def a_peer(sleep: Sleep, step: Statement) -> Dependant | None:
         return None
     before = [it for it in unwaited_steps(line) if not it.contains(line)]
     started = next(filter(starts_something, before), None)
-    if started and (_listens_already(started) or _is_a_waiter(started, step)):
+    if started and (_is_up(started) or _listens_already(started) or _is_a_waiter(started, step)):
         return None
     # A connection that has been made needs no time, unless messages are then routed by it.
     if started and not is_like(started, step) and (is_a_send or name_of(started) != "connect"):
@@ -70,6 +70,12 @@ def a_peer(sleep: Sleep, step: Statement) -> Dependant | None:
         if is_a_send and is_prepared
         else None
     )
+
+
+def _is_up(start: Statement) -> bool:
+    """`await broker.start()` has waited for the start, unlike `await nursery.spawn(work)`."""
+    call = main_call(start)
+    return bool(call and call.is_awaited and not call.node.args and name_of(start) == "start")
 
 
 def _listens_already(start: Statement) -> bool:

@@ -101,8 +101,9 @@ def _waits_for_nothing(sleep: Sleep) -> bool:
             return True
         # Such a block times the sleep or holds something; another `async with` may start a peer.
         block = context.statement
+        may_start = block.is_async or last_name(context.node) == "subscribe"
         if block.body[-1] is line and (
-            is_deadline(context) or (block.body == [line] and not block.is_async)
+            is_deadline(context) or (block.body == [line] and not may_start)
         ):
             return True
     if any(called_name(call).startswith("random.") for call in calls_in(line)):

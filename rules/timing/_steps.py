@@ -29,8 +29,6 @@ from reactlint.api import (
     vocabulary,
 )
 
-_LIMITS = ("timeout", "timeout_ms", "deadline")
-
 
 def is_step(line: Statement) -> bool:
     """Whether it does anything that a sleep could matter to."""
@@ -93,7 +91,9 @@ def _waits(call: Site[cst.Call]) -> bool:
         return False
     if owner and called_name(owner).startswith("playwright.") and last_name(owner.node) == "expect":
         return True
-    limit = argument(call, 3 if called_name(call) == "select.select" else None, *_LIMITS)
+    keywords = (last_name(it.keyword) for it in call.node.args)
+    named = (it for it in keywords if vocabulary.DEADLINE.start(it))
+    limit = argument(call, 3 if called_name(call) == "select.select" else None, *named)
     if limit or name.endswith("_nowait"):
         return limit is not None and constant(limit) != 0
     if name == "result":
@@ -102,7 +102,8 @@ def _waits(call: Site[cst.Call]) -> bool:
         return (
             owner is not None and not owner.is_literal and not called_name(call).startswith("os.")
         )
-    is_a_queues = name == "get" and not call.node.args
+    blocks = called_name(call) == "queue.Queue.get" and constant(argument(call, 0, "block")) is True
+    is_a_queues = name == "get" and (blocks or not call.node.args)
     is_a_streams = name == "read" and call.is_awaited and bool(call.node.args)
     is_named_so = any(words.start(name) for words in (vocabulary.WAITING, vocabulary.RECEIVING))
     return (

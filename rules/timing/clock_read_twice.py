@@ -112,6 +112,10 @@ def _is_truncated_read(side: Site[Any]) -> bool:
     match made.node:
         case cst.Call(cst.Name("int"), [cst.Arg(inner)]):
             return clocks.reads_the_clock(made.at(inner))
+        case cst.Call(cst.Name("str"), [cst.Arg(inner)]) | cst.Call(
+            cst.Attribute(inner, cst.Name("isoformat"))
+        ):
+            return _is_truncated_read(made.at(inner))
         case cst.Call(cst.Attribute(inner, cst.Name(part))) | cst.Attribute(inner, cst.Name(part)):
             return part in _TRUNCATING and (
                 clocks.reads_the_clock(made.at(inner)) or _is_truncated_read(made.at(inner))

@@ -134,8 +134,10 @@ def _bound_of(claim: Claim) -> _Bound | None:
     if claim.other is None or not sign:
         return None
     terms = [*_terms(claim.subject, sign, 1), *_terms(claim.other, -sign, 1)]
+    # A callback's reading is the later one, wherever the callback is defined.
     readings = sorted(
-        (it for it in terms if clocks.reads_the_clock(it[0])), key=lambda it: it[0].statement.index
+        (it for it in terms if clocks.reads_the_clock(it[0])),
+        key=lambda it: (it[0].scope.parent is claim.subject.scope, it[0].statement.index),
     )
     amounts = [
         (_amount(site), weight) for site, weight in terms if not clocks.reads_the_clock(site)

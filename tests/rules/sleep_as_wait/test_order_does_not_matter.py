@@ -60,3 +60,17 @@ async def test_own_task_is_cancelled(depot):
     task = asyncio.create_task(hold())
     await asyncio.sleep(0.1)
     task.cancel()
+
+
+async def test_awaited_start_is_over(broker, client):
+    await broker.start()
+    await asyncio.sleep(0.1)
+    await client.connect()
+    assert client.is_connected
+
+
+async def test_delivery_has_its_own_limit(broker, client):
+    await broker.publish("will")
+    await asyncio.sleep(0.1)
+    message = await client.deliver(timeout_duration=2)
+    assert message == "will"

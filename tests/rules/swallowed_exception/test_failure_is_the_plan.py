@@ -67,3 +67,12 @@ def test_failure_is_reported_first(press):
         except Exception:
             pass
         raise
+
+
+async def test_nothing_is_delivered_in_time(press):
+    page = None
+    try:
+        page = await press.next_page(timeout=2)
+    except Exception:
+        pass
+    assert page is None

@@ -35,3 +35,14 @@ async def test_gives_up_before_its_timeout(gates):
     began = time.monotonic()
     await gate.pass_through()
     assert time.monotonic() - began < 1  # expect: wall-clock-assertion
+
+
+def test_is_not_run_early(gate):
+    runs = []
+
+    def run():
+        runs.append(time.time())
+
+    due = time.time() + 0.1
+    gate.run_at(due, run)
+    assert runs[0] >= due - 0.05

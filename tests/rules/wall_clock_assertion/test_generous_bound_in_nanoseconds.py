@@ -1,0 +1,8 @@
+"""Twenty seconds is a hang guard in any unit."""
+import time
+
+
+def test_closed_gate_refuses(gate):
+    began = time.monotonic_ns()
+    gate.enter(timeout=120)
+    assert time.monotonic_ns() - began < 20 * 10**9
