@@ -35,6 +35,8 @@ class Uses(NamedTuple):
 
 def evidence_for(call: Site[cst.Call]) -> Site[Any] | None:
     """A like call that is awaited, if the other uses do not speak against it."""
+    if callee_of(call).kind is Kind.MOCK:
+        return None  # Mocks share an origin, and nothing else.
     is_dual = value_of(call).kind is Kind.DUAL
     is_generated = is_made_at_run_time(callee_of(call))
     if not (is_dual or is_generated or may_be_awaited(call.module, last_name(call.node))):

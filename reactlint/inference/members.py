@@ -97,6 +97,11 @@ def _lacks(value: Value, name: str) -> bool:
 
 def _of_instance(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value:
     found = inherited(owner, lineage(cls), name, site)
+    if owner.kind is Kind.CLASS and not found.is_known and (maker := _metaclass(cls)):
+        own = inherited(
+            Value(Kind.INSTANCE, maker.name, maker.scope), _classes_of(maker), name, site
+        )
+        found = own.reached(site, owner, name) if own.is_known else found
     is_async = found.function is not None and found.function.is_async
     if (is_async or found.kind is Kind.CLASS) and _is_remade(cls):
         return Value(site=site, base=owner, step=name)
@@ -105,6 +110,20 @@ def _of_instance(owner: Value, cls: Scope, name: str, site: Site[Any] | None) ->
         if actual.kind not in (Kind.UNKNOWN, Kind.NONE) and actual.name != owner.name:
             return member(actual, name, site)
     return found
+
+
+@query(on_cycle=None)
+def _metaclass(cls: Scope) -> Value | None:
+    headers = (it.scope.header for it in lineage(cls) if it.scope and it.scope.header)
+    for header in (it for it in headers if "metaclass" in it.code):
+        for given in getattr(header.node, "keywords", ()):
+            if last_name(given.keyword) == "metaclass":
+                return infer.value_of(Site(given.value, header))
+    return None
+
+
+def _classes_of(value: Value) -> list[Value]:
+    return lineage(value.scope) if value.scope and value.scope.is_class else []
 
 
 @query(on_cycle=False)
@@ -260,7 +279,7 @@ def is_instance(value: Value, *names: str) -> bool:
 
 def defines(value: Value, *names: str) -> bool:
     """Whether a class of the project gives the value one of these members."""
-    classes = lineage(value.scope) if value.scope and value.scope.is_class else []
+    classes = _classes_of(value)
     return any(name in bindings(cls.scope) for cls in classes if cls.scope for name in names)
 
 

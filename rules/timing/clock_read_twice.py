@@ -30,7 +30,7 @@ from ._steps import waits_by_itself
 _STRICT = (Relation.LESS, Relation.GREATER)
 _FINE_CLOCKS = ("perf_counter", "perf_counter_ns", "default_timer")
 _TODAY = ("datetime.date.today", "datetime.datetime.today")
-_TRUNCATING = ("date", "strftime", "year", "month", "day", "hour", "minute", "weekday")
+_TRUNCATING = ("date", "strftime", "day", "hour", "minute", "weekday")
 _MOST_STEPS_IN_A_TICK = 2
 _ADVICE = "inject a clock, or freeze it with time-machine or freezegun"
 
@@ -40,6 +40,7 @@ _ADVICE = "inject a clock, or freeze it with time-machine or freezegun"
     "warning",
     on=(cst.Assert, cst.Expr),
     screen=assertions_beside(screens.CLOCK_READS | words("today")),
+    default=False,
     yields_to=("RL204",),
 )
 def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
@@ -47,6 +48,7 @@ def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
 
     Two reads with no sleep between them can fall on the same tick, which lasts 16 ms on Windows.
     Two that are cut to a day or a second can fall on both sides of midnight, or of a second's end.
+    Most maintainers accept those odds, so this rule is off by default.
 
     ## Flagged
     ```python

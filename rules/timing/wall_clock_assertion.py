@@ -137,7 +137,7 @@ def _bound_of(claim: Claim) -> _Bound | None:
     # A callback's reading is the later one, wherever the callback is defined.
     readings = sorted(
         (it for it in terms if clocks.reads_the_clock(it[0])),
-        key=lambda it: (it[0].scope.parent is claim.subject.scope, it[0].statement.index),
+        key=lambda it: (it[0].scope.parent is claim.subject.scope, it[0].statement.start),
     )
     amounts = [
         (_amount(site), weight) for site, weight in terms if not clocks.reads_the_clock(site)
