@@ -146,6 +146,8 @@ def daily_work(project):
         top = next(copy.glob(f"**/{package}/__init__.py")).relative_to(copy)
         row(f"{top} changed", after_edits(REACTLINT, copy, top))
         row("the same, `--changed-since`", after_edits(gate, copy, top))
+        (copy / "reactlint.toml").write_text('wait-helpers = "tests.waits"\n')  # Unlocks rewrites.
+        measure(REACTLINT, copy, runs=1)
         row("`--fix --unsafe-fixes`", measure(f"{REACTLINT} --fix --unsafe-fixes", copy, runs=1))
         started = time.perf_counter()
         lint_paths([copy], Options(cache=False))

@@ -45,7 +45,7 @@ STREAM_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
 TIDYING = Words(
     """abort aclose cancel clean cleanup clear close del delete deregister destroy disconnect
     dispose drop flush flushall flushdb join kill purge quit release remove reset restore rm rmdir
-    rmtree shutdown stop teardown tear_down terminate uninstall unlink unregister unsubscribe
+    rmtree shutdown stop teardown tear_down term terminate uninstall unlink unregister unsubscribe
     wait_closed"""
 )
 STARTING = Words(
@@ -110,8 +110,8 @@ DURATION = Words("duration elapsed")
 MILLISECONDS = Words("millis milliseconds ms msec")
 EXPIRY = Words(
     """ex exat expiration expire expireat expired expires expiry hexpire hexpireat hpexpire
-    hpexpireat idle_time lease_time lease_timeout leases lifetime max_age maxage min_idle pexpire
-    pexpireat psetex pttl px pxat recycle retention rotation setex ttl"""
+    hpexpireat idle_time lease_time lease_timeout leases lifetime max_age max_idle maxage min_idle
+    pexpire pexpireat psetex pttl px pxat recycle retention rotation setex ttl"""
 )
 PACING = Words(
     """backoff cooldown countdown debounce delay eta every freq frequency heartbeat interval

@@ -13,6 +13,7 @@ from reactlint.api import (
     constant,
     expects_an_error,
     flow,
+    helper_behind,
     in_cleanup,
     is_instance,
     is_test,
@@ -105,6 +106,8 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
 
 def _fails_by_itself(step: Site[cst.Call]) -> bool:
     is_checked = constant(argument(step, None, "check")) is True
+    given = filter(None, map(helper_behind, arguments(step)))
+    is_checked = is_checked or any(can_fail(it.statements) for it in given)
     return is_checked or last_name(step.node) in _RAISE or bool(argument(step, None, "timeout"))
 
 

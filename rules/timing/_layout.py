@@ -1,5 +1,6 @@
 """The text of a retry, laid out as a formatter would."""
 
+from bisect import bisect_left, bisect_right
 from itertools import count, filterfalse
 from typing import NamedTuple, Self
 
@@ -54,7 +55,8 @@ def as_eventually(
     first = _first_line_below(sleep)
     changes = [(sleep.start, first - 1, f"{header}\n{entry}")]
     # Line breaks inside strings are blanked out of `code`, so no string's content moves.
-    starts = (at for at in module.line_starts if first <= at <= retried[-1].end)
+    every = module.line_starts
+    starts = every[bisect_left(every, first) : bisect_right(every, retried[-1].end)]
     moved = [at for at in starts if module.code[at - 1] == "\n" != module.text[at]]
     for line in filterfalse(fits_deeper, retried):
         start = line.start - len(edits.indent_of(line))
