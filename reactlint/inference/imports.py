@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from reactlint.base.files import is_within
 from reactlint.inference import calls, libraries, modules, names
 from reactlint.inference.values import UNKNOWN, Kind, Value
+from reactlint.syntax.bindings import bindings
 from reactlint.syntax.imports import Import
 from reactlint.syntax.tree import Module, Statement
 
@@ -49,6 +51,10 @@ def module_member(value: Value, name: str, importer: Module | None = None) -> Va
     # `from . import sibling` in a package's own `__init__.py` asks for the submodule.
     is_own = module is not None and importer is not None and module.path == importer.path
     project = value.scope.module.project
+    # So does a module of the package, which the package may be about to star.
+    if module and importer and is_within(importer.path, value.paths[0]):
+        is_unnamed = name not in bindings(module.scope)
+        is_own = is_own or (is_unnamed and bool(modules.submodule(project, value.paths, name)))
     installed = project.installed_name(value.paths[0])
     found = names.global_value(module, name) if module and not is_own else None
     if found and (found.is_known or found.site):
