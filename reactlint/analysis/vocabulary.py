@@ -121,6 +121,7 @@ ONE_AT_A_TIME = Words("benchmark serial timing xdist_group")
 
 # States.
 STATE = Words("count info metadata size state states stats status")
+NOT_BEGUN = Words("enqueued pending queued")
 LIVENESS = Words("active alive connected is_open pending running waiting")
 HAS_HAPPENED = Words("await_count call_count called cancelled closed collected done is_set stopped")
 

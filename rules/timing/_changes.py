@@ -37,7 +37,7 @@ def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
     """Whether it would have failed had the sleep been left out and the work been slow."""
     if _held_already(claim, sleep) or is_about_time(claim) or _is_a_denial(claim):
         return False
-    if _is_a_command(claim.subject.without_await):
+    if _is_a_command(claim.subject.without_await) or _has_yet_to_begin(claim):
         return False
     if claim.says_nothing_is_there:
         return _was_there(claim, sleep)
@@ -58,6 +58,14 @@ def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
 def _is_a_command(subject: Site[Any]) -> bool:
     """`assert job.cancel()` says that a step was accepted, and observes nothing."""
     return type(subject.node) is cst.Call and vocabulary.TIDYING.end(last_name(subject.node))
+
+
+def _has_yet_to_begin(claim: Claim) -> bool:
+    """`job.status == "PENDING"`: the state that it was made in."""
+    if claim.relation is not Relation.EQUAL:
+        return False
+    names = [last_name(side.node) or str(constant(side)) for side in claim.sides]
+    return any(map(vocabulary.STATE.end, names)) and any(map(vocabulary.NOT_BEGUN.end, names))
 
 
 def _is_a_denial(claim: Claim) -> bool:
@@ -96,9 +104,12 @@ def _held_already(claim: Claim, sleep: Statement) -> bool:
 
 
 def _last_claim_about(claim: Claim, sleep: Statement) -> Claim | None:
-    topic = _source_of(claim.topic).shape
-    earlier = claims_among(flow.before(sleep))
-    return next((it for it in earlier if _source_of(it.topic).shape == topic), None)
+    """Since the variables in it came to stand for what they do now."""
+    topic = _source_of(claim.topic)
+    lines = takewhile(lambda line: line.binds.isdisjoint(topic.variables), flow.before(sleep))
+    return next(
+        (it for it in claims_among(lines) if _source_of(it.topic).shape == topic.shape), None
+    )
 
 
 def _was_asserted(claim: Claim, sleep: Statement) -> bool:

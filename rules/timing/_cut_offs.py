@@ -1,14 +1,21 @@
 """Sleeps that give work time to get done before the test stops it."""
 
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
 import libcst as cst
 
 from reactlint.api import (
+    Claim,
     Scope,
     Site,
     Statement,
+    arguments,
     calls_in,
     checks_in,
     claims_among,
+    expected_by,
     flow,
     is_asserted_later,
     last_name,
@@ -18,32 +25,70 @@ from reactlint.api import (
 )
 
 from ._changes import awaits_a_change
-from ._steps import Dependant, is_a_verdict, is_stimulus, name_of, starts_something, unwaited_steps
+from ._steps import (
+    Dependant,
+    is_a_verdict,
+    is_stimulus,
+    name_of,
+    starts_something,
+    unwaited_steps,
+    waits_by_itself,
+)
 
 _ENDED = ("cancelled", "done")
 
 
 def a_cut_off(sleep: Statement, step: Statement) -> Dependant | None:
     """Work is stopped, and then what it got done during the sleep is checked."""
-    name = name_of(step)
-    if name not in vocabulary.TIDYING or not is_stimulus(step):
+    if name_of(step) not in vocabulary.TIDYING or not is_stimulus(step):
         return None
     unwaited = unwaited_steps(sleep)
-    if unwaited and (
-        name == "cancel" or starts_something(unwaited[0]) or _watches(step, unwaited[0])
-    ):
-        verdicts = (it for it in flow.after(step) if any(map(is_a_verdict, checks_in(it))))
-        # A pool's job ends up cancelled wherever it is hit; a task must have got under way.
-        claims = (it for it in claims_among(verdicts) if last_name(it.topic.node) not in _ENDED)
-        hits_a_task = name == "cancel" and _starts_the_products_task(unwaited[0])
-        if hits_a_task or any(awaits_a_change(it, sleep) for it in claims):
-            return Dependant(step, "this stops the work wherever it has got to")
+    if unwaited and _cuts_off(step, unwaited[0], sleep):
+        return Dependant(step, "this stops the work wherever it has got to")
     collectors = _collectors(sleep)
     for line in flow.leads_to(step, collectors) if collectors else ():
         is_judged = any(awaits_a_change(claim, sleep) for claim in claims_among([line]))
         if is_judged or (line.keyword == "return" and _result_is_asserted(line.scope)):
             return Dependant(line, "this has only what arrived during the sleep")
     return None
+
+
+def _cuts_off(stop: Statement, action: Statement, sleep: Statement) -> bool:
+    cancels = name_of(stop) == "cancel"
+    if not (cancels or starts_something(action) or _watches(stop, action)):
+        return False
+    later = list(flow.after(stop))
+    if not any(_claims_on_the_work(later)):
+        # The cancellation is all that is tested, so it must hit a task that is under way.
+        return cancels and _starts_the_products_task(action)
+    # What a subscription is good for shows only in later steps.
+    if name_of(action) not in vocabulary.LISTENING:
+        later = list(takewhile(lambda line: not _moves_on(line, stop), later))
+    return any(
+        awaits_a_change(it, sleep) and not _is_a_probe(it.topic, sleep)
+        for it in _claims_on_the_work(later)
+    )
+
+
+def _claims_on_the_work(lines: list[Statement]) -> Iterator[Claim]:
+    verdicts = (it for it in lines if any(map(is_a_verdict, checks_in(it))))
+    return (it for it in claims_among(verdicts) if last_name(it.topic.node) not in _ENDED)
+
+
+def _moves_on(line: Statement, stop: Statement) -> bool:
+    """Work that is only asked to stop also goes on while the test waits for it."""
+    if waits_by_itself(line):
+        return name_of(stop) not in vocabulary.INTERRUPTING
+    name, is_expected = name_of(line), any(map(expected_by, flow.with_items(line)))
+    is_part_of_the_stop = is_expected or name == "suppress" or name in vocabulary.TIDYING
+    return is_stimulus(line) and not is_part_of_the_stop
+
+
+def _is_a_probe(topic: Site[Any], sleep: Statement) -> bool:
+    """`await db.fetch("SELECT 1")` asks about nothing that the test has spoken of."""
+    given = arguments(topic)[:1] if type(topic.node) is cst.Call and topic.is_awaited else []
+    earlier = [Site.of(line) for line in flow.before(sleep)]
+    return any(it.is_literal and not any(line.contains(it) for line in earlier) for it in given)
 
 
 def _starts_the_products_task(line: Statement) -> bool:

@@ -52,10 +52,12 @@ def a_peer(sleep: Sleep, step: Statement) -> Dependant | None:
     if step.keyword in flow.LOOPS or checks_in(step) or not is_step(step) or _is_kept(step):
         return None
     is_a_send = vocabulary.SENDING.start(name_of(step)) or _signals(step)
+    is_judged = any(checks_among(flow.after(line)))
     if name_of(step) in vocabulary.TIDYING and not is_a_send:
-        return ends_start_up(sleep) if role_of(line.scope) is not Role.TEST else None
-    is_unjudged = is_test(line.scope) and not any(checks_among(flow.after(line)))
-    if is_unjudged or (line.previous and line.previous.keyword == "del"):
+        return None if is_judged else ends_start_up(sleep)
+    if (is_test(line.scope) and not is_judged) or (
+        line.previous and line.previous.keyword == "del"
+    ):
         return None
     before = [it for it in unwaited_steps(line) if not it.contains(line)]
     started = next(filter(starts_something, before), None)

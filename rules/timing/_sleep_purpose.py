@@ -18,6 +18,7 @@ from reactlint.api import (
     checks_in,
     claims_among,
     clocks,
+    confirms_something,
     constant,
     expected_by,
     flow,
@@ -47,6 +48,10 @@ from ._steps import (
 )
 
 _CUT_SHORT = ("move_on_after", "move_on_at", "suppress", "CancelScope")
+# These wait for their tasks on the way out.
+_TASK_GROUPS = ("create_task_group", "open_nursery", "TaskGroup")
+# No more than the resolution of a loop's timers.
+_ONE_TURN = 0.001
 _CANCELLATIONS = ("CancelledError", "Cancelled", "get_cancelled_exc_class")
 
 
@@ -82,6 +87,8 @@ def spaces_things_out(sleep: Sleep) -> bool:
         )
         if is_timed or any(name in vocabulary.DURATION for name in following[0].binds):
             return True
+    if _sets_a_reading_apart(line):
+        return True
     if len(before) > 2 and sleeps_in(before[1]) and is_like(before[0], before[2]):
         since = takewhile(lambda it: it is not before[2], flow.before(line))
         return sleeps_in(before[1])[0].seconds == sleep.seconds and not any(checks_among(since))
@@ -89,13 +96,28 @@ def spaces_things_out(sleep: Sleep) -> bool:
     return any(map(is_about_time, claims)) and not any(awaits_a_change(it, line) for it in claims)
 
 
+def _sets_a_reading_apart(sleep: Statement) -> bool:
+    """`first_time = stamp()`, the sleep, and later an order of that and another timestamp."""
+    last = sleep.previous
+    if last is None or not any(it in vocabulary.TIMESTAMP for it in last.binds):
+        return False
+    compared = (it.sides for it in claims_among(flow.leads_to(sleep, last.binds)) if it.other)
+    return any(
+        all(speaks_of(it, vocabulary.TIMESTAMP) for it in sides)
+        for sides in compared
+        if any(it.path in last.binds for it in sides)
+    )
+
+
 def _until_the_next_sleep(lines: list[Statement]) -> list[Statement]:
     return list(takewhile(lambda line: not any(it.seconds != 0 for it in sleeps_in(line)), lines))
 
 
 def _waits_for_nothing(sleep: Sleep) -> bool:
-    """It is meant to be cut short, to be timed, or to vary."""
+    """It only yields to the loop, or is meant to be cut short, to be timed, or to vary."""
     line = sleep.call.statement
+    if not sleep.blocks_the_thread and 0 < (sleep.seconds or 0) <= _ONE_TURN:
+        return True
     for context in flow.enclosing_contexts(line):
         if expected_by(context) or last_name(context.node) in _CUT_SHORT:
             return True
@@ -103,7 +125,9 @@ def _waits_for_nothing(sleep: Sleep) -> bool:
         block = context.statement
         may_start = block.is_async or last_name(context.node) == "subscribe"
         if block.body[-1] is line and (
-            is_deadline(context) or (block.body == [line] and not may_start)
+            is_deadline(context)
+            or last_name(context.node) in _TASK_GROUPS
+            or (block.body == [line] and not may_start)
         ):
             return True
     if any(called_name(call).startswith("random.") for call in calls_in(line)):
@@ -131,7 +155,9 @@ def _a_check(sleep: Statement, following: list[Statement]) -> Dependant | None:
             lambda it: not (is_stimulus(it) or sleeps_in(it) or waits_by_itself(it)), following
         )
     )
-    reads = [line for line in at_once if _takes_a_reading(line)]
+    # After a window has been judged, what is bound for later belongs to the test's next stage.
+    is_a_window = any(claims_among(at_once)) and not confirms_something(at_once)
+    reads = [line for line in at_once if _takes_a_reading(line) and not is_a_window]
     later = (it for read in reads for it in flow.leads_to(read, read.binds) if it not in at_once)
     judging = [
         line for line in (*at_once, *later) if any(is_a_verdict(it) for it in checks_in(line))

@@ -55,10 +55,12 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    `sleep(0)`, polling loops, background code, virtual clocks, a sleep that is meant to be cut
-    short, a window in which nothing must happen, one that outlasts an expiry, and the spacing of
-    timestamps or stimuli. A sleep right after a poll or a join, or before a step that waits by
-    itself. One that only gives a waiter time to block, or a `socketserver` time to start.
+    `sleep(0)` and an async sleep of a millisecond, polling loops, background code, virtual clocks,
+    a sleep that is meant to be cut short, a window in which nothing must happen, one that outlasts
+    an expiry, and the spacing of timestamps or stimuli. A sleep right after a poll or a join, or
+    before a step that waits by itself. One before a stop, where what is then checked does not
+    depend on how far the work got. One that only gives a waiter time to block, or a `socketserver`
+    time to start.
 
     ## Fix
     Unsafe: retries the reads and assertions that follow with `until` or `eventually`, if they have

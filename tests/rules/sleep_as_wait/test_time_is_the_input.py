@@ -42,3 +42,11 @@ def stubborn_job(shield):
 
 def test_stubborn_job_is_ended(shield):
     assert stubborn_job(shield).timed_out
+
+
+def test_a_save_is_stamped_later(ledger):
+    first_time = ledger.saved_at()
+    time.sleep(1)
+    assert ledger.save() == "done"
+    second_time = ledger.saved_at()
+    assert first_time < second_time

@@ -1,0 +1,44 @@
+import asyncio
+import time
+
+
+async def test_one_turn_of_the_loop(mill):
+    mill.start()
+    await asyncio.sleep(0.001)
+    assert mill.turning
+
+
+def test_a_thread_is_not_the_loop(mill):
+    mill.start()
+    time.sleep(0.001)  # expect: sleep-as-wait
+    assert mill.turning
+
+
+def test_order_is_not_due_yet(bakery):
+    order = bakery.order("rye", days=3)
+    time.sleep(1)
+    assert order.status == "PENDING"
+
+
+def test_order_is_taken_up(bakery):
+    order = bakery.order("rye")
+    time.sleep(1)  # expect: sleep-as-wait
+    assert order.status == "BAKING"
+
+
+def test_a_window_and_then_the_next_stage(bakery):
+    bakery.order("nothing")
+    time.sleep(1)
+    assert bakery.loaves == []
+    oven = bakery.oven(2)
+    oven.light()
+    assert oven.is_lit
+
+
+def test_another_order_under_the_same_name(bakery):
+    order = bakery.order("rye")
+    assert order.finish().is_ready
+    assert order.is_baked
+    order = bakery.order("rye", days=3)
+    time.sleep(1)
+    assert not order.is_baked

@@ -1,0 +1,78 @@
+"""A sleep before a stop matters only if what the work got done by then is checked."""
+
+import asyncio
+import contextlib
+
+import anyio
+import pytest
+
+
+async def test_progress_is_checked(mill):
+    task = asyncio.create_task(mill.grind())
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
+    task.cancel()
+    with contextlib.suppress(asyncio.CancelledError):
+        await task
+    assert mill.flour == 3
+
+
+async def test_progress_is_read_back(mill):
+    await mill.load("rye")
+    task = asyncio.create_task(mill.grind())
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
+    task.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await task
+    assert await mill.weigh("rye") == 3
+
+
+async def test_it_still_answers_afterwards(mill):
+    task = asyncio.create_task(mill.grind())
+    await asyncio.sleep(0.1)
+    task.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await task
+    assert await mill.echo("hello") == "hello"
+
+
+async def test_work_is_let_finish(mill):
+    task = asyncio.create_task(mill.grind())
+    await asyncio.sleep(0.1)
+    mill.stop()
+    await asyncio.wait_for(task, 5)
+    assert mill.flour == 3
+
+
+async def test_length_of_a_recording(recorder, tape):
+    await recorder.start()
+    await asyncio.sleep(2)
+    await recorder.stop()
+    with tape.play() as playback:
+        assert playback.tracks == 1
+
+
+async def test_subscription_must_have_taken(mill, farm):
+    await mill.subscribe("grain")
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
+    await mill.disconnect()
+    await farm.publish("grain")
+    assert farm.kept_for(mill) == ["grain"]
+
+
+async def test_group_waits_for_its_tasks(mill):
+    async with anyio.create_task_group() as group:
+        group.start_soon(mill.grind)
+        await anyio.sleep(0.1)
+    assert mill.flour == 3
+
+
+async def check_a_recording(recorder, tape):
+    await recorder.start()
+    await asyncio.sleep(2)
+    await recorder.stop()
+    with tape.play() as playback:
+        assert playback.tracks == 1
+
+
+async def test_recording_by_a_helper(recorder, tape):
+    await check_a_recording(recorder, tape)
