@@ -117,10 +117,12 @@ PACING = Words(
     """backoff cooldown countdown debounce delay eta every freq frequency heartbeat interval
     keep_alive keepalive period periodic rate_limit throttle tick timeout timer"""
 )
+DELAY = Words("acquire after countdown debounce delay eta later wait")
 ONE_AT_A_TIME = Words("benchmark serial timing xdist_group")
 
 # States.
 STATE = Words("count info metadata size state states stats status")
+ENDING = Words("cancelled close closed done exit failed finished returncode stopped")
 NOT_BEGUN = Words("enqueued pending queued")
 LIVENESS = Words("active alive connected is_open pending running waiting")
 HAS_HAPPENED = Words("await_count call_count called cancelled closed collected done is_set stopped")

@@ -105,10 +105,10 @@ def _held_already(claim: Claim, sleep: Statement) -> bool:
 
 def _last_claim_about(claim: Claim, sleep: Statement) -> Claim | None:
     """Since the variables in it came to stand for what they do now."""
-    topic = _source_of(claim.topic)
+    topic = source_of(claim.topic)
     lines = takewhile(lambda line: line.binds.isdisjoint(topic.variables), flow.before(sleep))
     return next(
-        (it for it in claims_among(lines) if _source_of(it.topic).shape == topic.shape), None
+        (it for it in claims_among(lines) if source_of(it.topic).shape == topic.shape), None
     )
 
 
@@ -190,16 +190,16 @@ def _compares_with_a_snapshot(claim: Claim, sleep: Statement) -> bool:
     if claim.other is None or claim.relation not in (Relation.EQUAL, Relation.AT_MOST):
         return False
     for now, then in ((claim.subject, claim.other), (claim.other, claim.subject)):
-        taken = _source_of(then)
+        taken = source_of(then)
         is_earlier = taken != then and taken.statement.index < sleep.index
         if is_earlier and any(
-            taken.contains(_source_of(it)) for it in (now, claim.topic) if it != then
+            taken.contains(source_of(it)) for it in (now, claim.topic) if it != then
         ):
             return True
     return False
 
 
-def _source_of(site: Site[Any]) -> Site[Any]:
+def source_of(site: Site[Any]) -> Site[Any]:
     """The expression from which a local variable was last taken; otherwise the site itself."""
     use = site.statement
     binders = binders_of(site.scope, site.path) if type(site.node) is cst.Name else []
@@ -240,7 +240,7 @@ def _was_there(claim: Claim, sleep: Statement) -> bool:
     if claim.relation is Relation.NOT_IN:
         keys, owners = [subject], claim.topic.variables - subject.variables
     else:
-        read = _source_of(subject)
+        read = source_of(subject)
         keys, owners = list(read.find(cst.SimpleString)), read.variables
     acts = (line for line in flow.before(sleep) if line.mentions(owners) and not checks_in(line))
     given = (it for line in acts for call in calls_in(line) for it in arguments(call))

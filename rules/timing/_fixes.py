@@ -9,8 +9,8 @@ from reactlint.api import Rewrite, Sleep, arguments, edits, flow, is_test, last_
 from ._early_errors import early_errors
 from ._holds import needs_a_hold
 from ._layout import AWAITING, BLOCKING, YIELDING, Form, as_eventually, as_until, condition_of
+from ._patience import patience_of
 from ._retries import retried_after
-from ._timers import patience_of
 from ._widths import can_indent
 
 _DEFAULT_DEADLINE = 10
@@ -77,4 +77,4 @@ def _timeout(sleep: Sleep, length: str, patience: float) -> list[str]:
     if sleep.seconds is None:
         return [f"timeout=max({_DEFAULT_DEADLINE}, {length})"]
     seconds = min(max(_DEFAULT_DEADLINE, math.ceil(2 * sleep.seconds)), patience)
-    return [f"timeout={seconds:.0f}"] * (seconds != _DEFAULT_DEADLINE)
+    return [f"timeout={seconds:g}"] * (seconds != _DEFAULT_DEADLINE)

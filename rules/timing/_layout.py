@@ -88,7 +88,8 @@ def as_until(
 ) -> list[edits.Change] | None:
     """Only on one line: a longer condition reads better in a loop."""
     text = form.until.format(f"{name}({', '.join(arguments)})")
-    if not fits(edits.indent_of(sleep) + text, sleep.module):
+    # The assertion's comment may be a pragma, which counts only on its own line.
+    if not fits(f"{edits.indent_of(sleep)}{text}  {comment_on(assertion)}".rstrip(), sleep.module):
         return None
     between = sleep.module.text[line_end(sleep) : assertion.start].split("\n")
     *above, last = [comment_on(sleep), *between, comment_on(assertion)]

@@ -59,8 +59,11 @@ def others_lean_on(sleep: Statement, retried: list[Statement]) -> bool:
 def _watchers_of(variables: frozenset[str], sleep: Statement) -> frozenset[str]:
     """`states` of an earlier `states = track(peer)`: what acts on `peer` acts on it."""
     calls = (it for line in flow.before(sleep) if line.binds for it in calls_in(line))
-    watching = (it for it in calls if any(given.path in variables for given in arguments(it)))
-    return frozenset(it.stored_as for it in watching)
+    return frozenset(
+        call.stored_as
+        for call in calls
+        if any(not given.variables.isdisjoint(variables) for given in arguments(call))
+    )
 
 
 def _acts(line: Statement) -> bool:

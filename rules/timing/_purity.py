@@ -10,6 +10,7 @@ from reactlint.api import (
     Site,
     Statement,
     argument,
+    arguments,
     binders_of,
     called_name,
     callee_of,
@@ -30,8 +31,8 @@ _BUILTINS = """abs all any bool bytes dict enumerate filter float frozenset geta
 _FUNCTIONS = frozenset(
     [
         *(f"builtins.{name}" for name in _BUILTINS.split()),
-        *"""json.loads os.listdir os.path.exists os.path.isdir os.path.isfile os.path.join
-        pytest.approx typing.cast unittest.mock.call""".split(),
+        *"""gc.collect json.loads os.listdir os.path.exists os.path.isdir os.path.isfile
+        os.path.join pytest.approx typing.cast unittest.mock.call""".split(),
     ]
 )
 _METHODS = """cancelled count done empty endswith exists full getMessage getvalue issubset
@@ -118,6 +119,12 @@ def _only_reads(call: Site[cst.Call]) -> bool:
             return kind in _COMPARISONS
         case ["has" | "is", *_]:
             return True
+        case [word] if word in vocabulary.LIVENESS or word in vocabulary.HAS_HAPPENED:
+            return not call.node.args
+        case [word, *_] if word in vocabulary.QUERY:
+            return not any(map(_may_be_a_command, arguments(call))) and not _has_a_script(
+                call.scope
+            )
         case ["get"]:
             return _is_a_dictionary(owner)
         case ["read" | "readlines"]:
@@ -147,6 +154,12 @@ def _only_holds_data(cls: Scope) -> bool:
         else it.name in _PLAIN_BASES
         for it in lineage(cls)
     )
+
+
+def _may_be_a_command(given: Site[Any]) -> bool:
+    """Text, which a database may take for an order to write."""
+    made = value_of(given).site or given
+    return isinstance(constant(given), str) or type(made.node) is cst.FormattedString
 
 
 def _is_a_dictionary(site: Site[Any]) -> bool:

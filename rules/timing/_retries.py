@@ -13,6 +13,7 @@ from reactlint.api import (
     Statement,
     Style,
     binders_of,
+    called_name,
     checks_in,
     claims_among,
     confirms_something,
@@ -21,7 +22,7 @@ from reactlint.api import (
     vocabulary,
 )
 
-from ._changes import awaits_a_change
+from ._changes import awaits_a_change, source_of
 from ._leaning import others_lean_on
 from ._purity import is_repeatable
 from ._steps import name_of
@@ -82,7 +83,7 @@ def _is_settled(block: Statement) -> bool:
 
 
 def _is_listed(items: Site[Any]) -> bool:
-    made = value_of(items).site or items
+    made = value_of(items).site or source_of(items)
     match made.node:
         case cst.List([_, *_]) | cst.Tuple([_, *_]) | cst.ListComp():
             return True
@@ -103,6 +104,8 @@ def _is_an_assertion(line: Statement) -> bool:
 
 def _can_be_retried(line: Statement) -> bool:
     is_a_read = not line.keyword and type(line.node) in (cst.Assign, cst.AnnAssign)
+    step = flow.step_of(line)
+    is_a_read = is_a_read or (step is not None and called_name(step) == "gc.collect")
     return (is_a_read or line.keyword in _BLOCKS or _is_an_assertion(line)) and is_repeatable(line)
 
 
@@ -130,11 +133,12 @@ def _was_said_before(sleep: Statement, awaiting: list[Statement]) -> bool:
 
 def _feeds_on_itself(retried: list[Statement]) -> bool:
     """A second attempt would read what the first one bound."""
-    return any(
-        not line.reads.isdisjoint(later.binds)
-        for index, line in enumerate(retried)
-        for later in retried[index:]
-    )
+    unset = frozenset[str]().union(*(line.binds for line in retried))
+    for line in retried:
+        if not line.reads.isdisjoint(unset):
+            return True
+        unset -= line.binds
+    return False
 
 
 def _outlives_its_attempt(line: Statement, sleep: Statement) -> bool:

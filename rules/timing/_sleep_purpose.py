@@ -6,6 +6,7 @@ import libcst as cst
 
 from reactlint.api import (
     Claim,
+    Kind,
     Relation,
     Site,
     Sleep,
@@ -13,6 +14,7 @@ from reactlint.api import (
     Style,
     arguments,
     called_name,
+    callee_of,
     calls_in,
     checks_among,
     checks_in,
@@ -25,6 +27,7 @@ from reactlint.api import (
     handlers_around,
     is_deadline,
     last_name,
+    poll_at,
     sleeps_in,
     value_of,
     vocabulary,
@@ -80,7 +83,8 @@ def spaces_things_out(sleep: Sleep) -> bool:
     if loop and (line.previous is None or not following or not loop.contains(following[0])):
         return True
     if before and following and not checks_in(following[0]):
-        if is_like(before[0], following[0]) and is_stimulus(following[0]):
+        step = following[1] if following[0].keyword == "for" and following[1:] else following[0]
+        if is_like(before[0], step) and (is_stimulus(step) or _makes_an_object(step)):
             return True
         is_timed = all(
             any(map(clocks.reads_the_clock, calls_in(it))) for it in (before[0], following[0])
@@ -94,6 +98,11 @@ def spaces_things_out(sleep: Sleep) -> bool:
         return sleeps_in(before[1])[0].seconds == sleep.seconds and not any(checks_among(since))
     claims = list(claims_among(_until_the_next_sleep(following)))
     return any(map(is_about_time, claims)) and not any(awaits_a_change(it, line) for it in claims)
+
+
+def _makes_an_object(line: Statement) -> bool:
+    call = main_call(line)
+    return call is not None and callee_of(call).kind is Kind.CLASS
 
 
 def _sets_a_reading_apart(sleep: Statement) -> bool:
@@ -158,7 +167,8 @@ def _a_check(sleep: Statement, following: list[Statement]) -> Dependant | None:
     # After a window has been judged, what is bound for later belongs to the test's next stage.
     is_a_window = any(claims_among(at_once)) and not confirms_something(at_once)
     reads = [line for line in at_once if _takes_a_reading(line) and not is_a_window]
-    later = (it for read in reads for it in flow.leads_to(read, read.binds) if it not in at_once)
+    uses = (takewhile(_does_not_poll, flow.leads_to(it, it.binds)) for it in reads)
+    later = (it for lines in uses for it in lines if it not in at_once)
     judging = [
         line for line in (*at_once, *later) if any(is_a_verdict(it) for it in checks_in(line))
     ]
@@ -173,6 +183,11 @@ def _a_check(sleep: Statement, following: list[Statement]) -> Dependant | None:
     if any(speaks_of(claim.subject, vocabulary.EXPIRY) for claim in claims):
         return None
     return Dependant(awaited.subject.statement, "this needs the wait to have been long enough")
+
+
+def _does_not_poll(line: Statement) -> bool:
+    """A poll reads anew, so what it is given is a handle, and no reading."""
+    return not any(poll_at(it) and waits_by_itself(it) for it in line.ancestors())
 
 
 def _takes_a_reading(line: Statement) -> bool:
@@ -206,8 +221,6 @@ def _follows_a_join(sleep: Statement) -> bool:
     call = main_call(last) if last and waits_by_itself(last) else None
     if call is None:
         return False
-    conditions = (value_of(it) for it in arguments(call))
-    return last_name(call.node) == "join" or (
-        last_name(call.node) in vocabulary.POLLING
-        and any(it.function or it.lambda_ for it in conditions)
-    )
+    name, given = last_name(call.node), (value_of(it) for it in arguments(call))
+    is_a_wait = name in vocabulary.POLLING or name in vocabulary.WAITING
+    return name == "join" or (is_a_wait and any(it.function or it.lambda_ for it in given))

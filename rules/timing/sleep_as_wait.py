@@ -6,6 +6,7 @@ from reactlint.api import Fault, Site, Sleep, edits, is_fixed_wait, rule, screen
 
 from ._fixes import to_retry
 from ._sleep_purpose import dependant_of
+from ._timers import timers_of
 
 # By the package that sleeps.
 _OWN_WAITS = {
@@ -17,6 +18,13 @@ _OWN_WAITS = {
     "gevent": "a `gevent.event.Event` with a timeout",
     "playwright": "Playwright's `expect`",
     "twisted": "a `Deferred` with `addTimeout`",
+}
+_VIRTUAL_CLOCKS = {
+    "asyncio": "run it on a virtual clock, such as looptime's",
+    "anyio": "run it on a virtual clock, such as trio's `autojump_clock`",
+    "trio": "run it on the `autojump_clock`",
+    "time": "give the code a clock that the test moves",
+    "twisted": "give the code a `task.Clock`",
 }
 _WITHOUT_WAIT_HELPERS = ("playwright", "twisted", "gevent")
 
@@ -64,8 +72,8 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Fix
     Unsafe: retries the reads and assertions that follow with `until` or `eventually`, if they have
-    no side effects and expect a change whose time no timer of the test decides. See
-    [sleeps to retries](command-line.md#sleeps-to-retries).
+    no side effects and expect a change. A timer of the test shortens the retry, or rules it out.
+    See [sleeps to retries](command-line.md#sleeps-to-retries).
     """
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):
@@ -87,6 +95,8 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 def _advice(sleep: Sleep) -> str:
     module, package = sleep.call.module, sleep.name.partition(".")[0]
     advice = f"wait on the condition: use {_OWN_WAITS.get(package, 'an event with a deadline')}"
+    if package in _VIRTUAL_CLOCKS and any(it.is_tested for it in timers_of(sleep)):
+        advice = f"it races a timer of the test: {_VIRTUAL_CLOCKS[package]}. Or {advice}"
     if package in _WITHOUT_WAIT_HELPERS:
         return advice
     if helper := edits.own_polling_helper(module, sleep.call.scope.is_async):

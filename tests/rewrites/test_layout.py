@@ -124,6 +124,11 @@ def test_comments_are_kept(rewritten, sleep, after, expected):
     assert rewritten(after, sleep=sleep) == expected
 
 
+def test_a_pragma_stays_on_the_line_of_its_assertion(rewritten):
+    assertion = f"assert kiln.{'x' * 35}  # type: ignore"
+    assert rewritten(assertion).endswith(f"with attempt:\n        {assertion}")
+
+
 @pytest.mark.parametrize(("comment", "is_moved"), [("", True), ("  # fmt: skip", False)])
 def test_a_file_that_no_formatter_wrote_keeps_its_own_limit(rewritten, comment, is_moved):
     before = f"kiln.fire('{'x' * 100}'){comment}"

@@ -171,3 +171,16 @@ def test_work_that_only_a_timer_does_still_fails(versions, form, act, seed):
     assert not original([seconds] * EXPECTED)
     assert not rewritten([seconds] * EXPECTED)
     assert rewritten([rng.uniform(SLEEP, 1.9 * SLEEP)] * EXPECTED)
+
+
+@pytest.mark.parametrize("form", SLEEPS)
+@pytest.mark.parametrize("seed", range(6))
+def test_a_tested_timer_may_be_late_but_not_ignored(versions, form, seed):
+    rng = random.Random(f"{form}{seed}")
+    delay = round(rng.uniform(0.1, 0.5) * SLEEP, 2)
+    act = f"kiln.fire(seen.append, delay={delay})"
+    original, rewritten = versions(form, act, [rng.choice(CONFIRMING), rng.choice(DENYING)])
+    for count in range(EXPECTED + 2):
+        assert rewritten([delay] * count) == original([delay] * count), count
+    assert rewritten([1.5 * SLEEP] * EXPECTED)
+    assert not rewritten([rng.uniform(2.1, 9) * SLEEP] * EXPECTED)

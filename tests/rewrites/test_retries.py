@@ -102,6 +102,9 @@ def test_a_result_that_starts_as_none(rewritten):
         ("kiln.fire()", "with open(log, 'w+') as file:\n    assert file.read() == 'hot'"),
         ("file = open(log)\nkiln.fire()", "assert file.read() == 'hot'"),
         ("kiln.fire()", "assert kiln.get_message() == 'hot'"),
+        ("kiln.fire()", "assert kiln.query('DELETE FROM pots') == 1"),
+        ("order = f'DELETE FROM {pots}'\nkiln.fire()", "assert kiln.query(order) == 1"),
+        ("kiln.fire()", "assert kiln.closed(True) == 1"),
         ("kiln.fire()", "assert kiln.reset_status() == 'hot'"),
         ("kiln.fire()", "assert kiln.get_and_reset_stats() == 'hot'"),
         ("kiln.probe.side_effect = [1, 2]\nkiln.fire()", "assert kiln.get_status() == 2"),
@@ -120,6 +123,9 @@ def test_what_is_reported_and_left(project, rewritten, before, after):
         (["assert await kiln.getStats() == 1"], ""),
         (["assert kiln.get_pot_status('a') == 'hot'"], ", ignoring=Exception"),
         (["assert await kiln.zcard('pots') == 2"], ""),
+        (["assert await kiln.search(hot=True) == 2"], ""),
+        (["assert kiln.active() == 2"], ""),
+        (["heat = kiln.heat", "assert heat == 9", "heat = oven.heat", "assert heat == 8"], ""),
         (["with kiln.lock:", "    assert kiln.hot"], ""),
         (["for at in range(2):", "    assert seen[at] == 'hot'"], ", ignoring=IndexError"),
         (["for pot in both[1:]:", "    assert pot.hot"], ""),
@@ -137,6 +143,11 @@ def test_states_and_blocks_are_retried(rewritten, lines, ignoring):
     assert result == loop(f"hold=1{ignoring}", *lines)
 
 
+def test_garbage_is_collected_in_each_attempt(rewritten):
+    lines = ["gc.collect()", "assert len(kiln.pots) == 1"]
+    assert rewritten("\n".join(lines), "import gc\nkiln.fire()") == loop("hold=1", *lines)
+
+
 def test_a_file_that_was_opened_before_the_sleep_is_read_once(rewritten):
     sleep = "await kiln.fire()\nwith open(log) as file:\n    await asyncio.sleep(1)"
     assert rewritten("    assert file.read() == 'hot'", sleep=sleep) is None
@@ -150,9 +161,10 @@ def test_a_later_loop_may_use_the_same_variable(rewritten):
     assert rewritten("\n".join([*lines, rest])) == f"{loop('hold=1', *lines)}\n{rest}"
 
 
-def test_a_later_step_explains_what_watches_its_object(rewritten):
+@pytest.mark.parametrize("watch", ["watch(kiln)", "start(kiln.watch())"])
+def test_a_later_step_explains_what_watches_its_object(rewritten, watch):
     after = "assert kiln.hot\nkiln.vent()\nassert seen == [1]"
-    assert "until" in rewritten(after, "seen = watch(kiln)\nkiln.fire()")
+    assert "until" in rewritten(after, f"seen = {watch}\nkiln.fire()")
 
 
 def test_what_follows_a_loop_speaks_of_all_its_rounds(rewritten):

@@ -1,4 +1,4 @@
-"""A retry gives up before a timer of the test could do the work, and leaves a tested one alone."""
+"""A retry gives up before a later timer could do the work, and soon after a tested one."""
 
 import pytest
 from support import SLEEPY
@@ -18,6 +18,10 @@ SLOW = "async def glaze():\n    await asyncio.sleep({})\nkiln.fire(glaze)"
         ("kiln.fire()\nkiln.cancel()", "timeout=2, "),
         ("kiln.fire(interval=60)", ""),
         ("kiln.fire(interval=None)", ""),
+        ("kiln.fire(interval=0)", ""),
+        ("kiln.fire(timeout=0.5)", "timeout=2, "),
+        ("loop.call_later(0.25, kiln.fire)", "timeout=2, "),
+        ("kiln.ready.wait(timedelta(seconds=0.25))", "timeout=2, "),
         ("kiln.fire(ClientTimeout())", ""),
         ("await kiln.fire(_timeout=0.5)", ""),
         ("kiln.ready.wait(timeout=3)\nkiln.fire()", ""),
@@ -25,7 +29,7 @@ SLOW = "async def glaze():\n    await asyncio.sleep({})\nkiln.fire(glaze)"
         (SLOW.format(0.5), ""),
     ],
 )
-def test_the_timeout_ends_before_a_later_timer(rewritten, before, timeout):
+def test_the_timeout_fits_the_timer(rewritten, before, timeout):
     result = rewritten("assert kiln.pots == 2", before)
     assert result.startswith(f"async for attempt in eventually({timeout}hold=1):")
 
@@ -37,7 +41,8 @@ def test_the_timeout_ends_before_a_later_timer(rewritten, before, timeout):
         "kiln.fire(interval=2)",
         "kiln.fire(interval_ms=60)",
         "kiln.fire(interval=kiln.pace)",
-        "kiln.fire(timeout=0.5)",
+        "kiln.fire(timeout=0.75)",
+        "kiln.fire(retry_delay=0.25)",
         "kiln.fire(0.25)",
         "kiln.start_heartbeat()",
         "start = time.monotonic()\nkiln.fire()",
@@ -50,6 +55,38 @@ def test_the_timeout_ends_before_a_later_timer(rewritten, before, timeout):
 def test_a_timer_that_is_close_or_unknown(project, rewritten, before):
     assert rewritten("assert kiln.pots == 2", before) is None
     assert "RL201" in [code for *_, code in project.found()]
+
+
+@pytest.mark.parametrize(
+    ("after", "is_retried"),
+    [
+        ("assert kiln.pots >= 2", True),
+        ("assert 2 < kiln.pots", True),
+        ("assert 'a' in kiln.pots", True),
+        ("kiln.bell.assert_called()", True),
+        ("assert kiln.exit_code == 3", True),
+        ("assert kiln.state == 'failed'", True),
+        ("assert kiln.state == 'glowing'", False),
+        ("assert kiln.close_count == 1", False),
+        ("assert 2 < kiln.pots < 9", False),
+        ("kiln.bell.assert_called_once()", False),
+        ("assert kiln.pots >= 2\nassert not kiln.full", False),
+        ("assert kiln.pots >= 2\nawait asyncio.sleep(1)", False),
+    ],
+)
+def test_a_timer_that_repeats_must_not_undo_the_claims(rewritten, after, is_retried):
+    result = rewritten(after, "kiln.fire(interval=0.25)")
+    assert ("timeout=2" in result) if is_retried else result is None
+
+
+def test_a_short_sleep_still_gets_half_a_second(rewritten):
+    result = rewritten("assert kiln.bell.called", "kiln.fire(0.01)", "await asyncio.sleep(0.05)")
+    assert result == "await until(lambda: kiln.bell.called, timeout=0.5)"
+
+
+def test_a_helper_that_asserts_may_set_a_timer(fixed):
+    helper = "def light(kiln, interval):\n    assert kiln.fire(interval)\n"
+    assert "timeout=3" in fixed(helper + SLEEPY.replace("kiln.fire()", "light(kiln, interval=5)"))
 
 
 def test_an_assertion_about_a_timer(rewritten):
@@ -90,6 +127,7 @@ def test_a_fake_that_is_defined_outside_the_test(fixed):
         (6000, "", "eventually(timeout=4, hold=1)"),
         (1000, "flush_interval=None", "eventually(hold=1)"),
         (0.5, "", "eventually(hold=1)"),
+        (1000, "flush_interval=9", "eventually(timeout=6, hold=1)"),
     ],
 )
 def test_a_timer_that_a_constructor_sets_by_default(
@@ -98,3 +136,12 @@ def test_a_timer_that_a_constructor_sets_by_default(
     project.write({"kilns.py": f"class Options:\n    {definition.format(default)}\n"})
     test = SLEEPY.replace("fire()", f"fire(Options({given}))").replace("0.5", "1")
     assert expected in fixed("from kilns import Options\n" + test.replace("hot", "pots == 2"))
+
+
+@pytest.mark.parametrize(("default", "expected"), [(2, "sleep(1)"), (30, "timeout=2")])
+def test_a_product_that_ignores_the_tested_timer_uses_its_default(
+    project, fixed, default, expected
+):
+    project.write({"kilns.py": f"class Options:\n    delay: float = {default}\n"})
+    test = SLEEPY.replace("fire()", "fire(Options(delay=0.25))").replace("0.5", "1")
+    assert expected in fixed("from kilns import Options\n" + test)

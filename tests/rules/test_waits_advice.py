@@ -84,3 +84,17 @@ def test_an_assertion_that_would_fail_once_moved_is_told_so(project, error, endi
     body = f"with pytest.raises(OSError) as caught:\n    kiln.fire()\n    assert {error}.errno == 5"
     [finding] = written(project, body, "import pytest\ndef test_a(kiln):").lint().findings
     assert finding.help.endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("library", "option", "opening"),
+    [
+        ("asyncio", "delay=0.1", "it races a timer of the test: run it on a virtual clock"),
+        ("trio", "interval=0.1", "it races a timer of the test: run it on the `autojump_clock`"),
+        ("asyncio", "timeout=30", "wait on the condition"),
+    ],
+)
+def test_a_sleep_that_races_a_timer_is_told_of_a_virtual_clock(project, library, option, opening):
+    body = f"kiln.fire({option})\nawait {library}.sleep(0.15)\nassert kiln.pots == 1"
+    [finding] = written(project, body, f"import {library}\nasync def test_a(kiln):").lint().findings
+    assert finding.help.startswith(opening)
