@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import libcst as cst
 
-from reactlint.analysis import flow, usage
+from reactlint.analysis import flow, usage, vocabulary
 from reactlint.analysis.async_names import may_be_async
 from reactlint.analysis.handlers import expected_errors
+from reactlint.analysis.helpers import helper_behind
 from reactlint.analysis.lazy_objects import builds_a_query, holds_a_coroutine
 from reactlint.analysis.namesakes import async_namesake, namesakes
 from reactlint.analysis.roles import Role, role_of
@@ -150,7 +151,21 @@ def _is_left_running(call: Site[cst.Call], value: Value) -> bool:
         return False
     if not call.scope.is_async or role_of(call.scope) is Role.BACKGROUND:
         return True
-    return usage.is_often_dropped(call)
+    return usage.is_often_dropped(call) or _is_followed_by_a_wait(call)
+
+
+def _is_followed_by_a_wait(call: Site[cst.Call]) -> bool:
+    """The next thing that the test awaits is an effect: a message, an event, or a helper's poll."""
+    following = next((it for it in flow.after(call.statement) if it.awaits), None)
+    if following is None:
+        return False
+    for wait in (it for it in calls_in(following) if it.is_awaited):
+        name, helper = last_name(wait.node), helper_behind(wait.at(wait.node.func))
+        if name in vocabulary.RECEIVING or vocabulary.WAITING.start(name):
+            return True
+        if helper and any(map(sleeps_in, helper.statements)):
+            return True
+    return False
 
 
 def _may_be_done_already(function: Scope | None) -> bool:

@@ -124,6 +124,8 @@ def _modes(call: Site[cst.Call]) -> set[object]:
             modes.add((keyword, flag))
         elif given.path and (function := value_of(given).function):
             modes.add(function.is_async)
+        elif given.path and value_of(given).kind is Kind.ASYNC_MOCK:
+            modes.add(True)
         elif given.path and value_of(given).kind is Kind.CLASS and value_of(call).optional:
             modes.add(value_of(given).name)
     return modes

@@ -78,6 +78,8 @@ RECOVERING = Words("catch fall_back fallback falls_back recover recovers resume 
 # What a thing is.
 TEST_SUPPORT = Words("test testing testkit tests testutil testutils")
 TEST_CLASS = Words("test test_base test_case test_mixin tests tests_mixin")
+TEST = Words("test xtest")
+BENCHMARK = Words("benchmark benchmarks perf performance")
 LOGGER = Words("log logger logging")
 EVENT_LOOP = Words("ioloop loop")
 EVENT = Words("event")

@@ -1,0 +1,33 @@
+"""A test that has been renamed so that it never runs loses nothing."""
+
+import asyncio
+
+import pytest
+
+
+@pytest.mark.asyncio
+async def broken_test_drains():
+    asyncio.Queue().join()
+
+
+class TestSluice:
+    def xtest_opens(self):
+        async def go():
+            asyncio.Queue().join()
+
+        asyncio.run(go())
+
+    async def _test_either_way(self):
+        asyncio.Queue().join()  # expect: unawaited-call
+
+    async def run_test_steps(self):
+        asyncio.Queue().join()  # expect: unawaited-call
+
+    async def test_closes(self):
+        await self.run_test_steps()
+
+
+async def make_test_queue():
+    queue = asyncio.Queue()
+    queue.put(1)  # expect: unawaited-call
+    return queue
