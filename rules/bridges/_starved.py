@@ -7,6 +7,7 @@ from typing import Any
 import libcst as cst
 
 from reactlint.api import (
+    Kind,
     Role,
     Scope,
     Site,
@@ -18,6 +19,7 @@ from reactlint.api import (
     clocks,
     flow,
     helper_behind,
+    is_instance,
     last_name,
     only_logs,
     poll_at,
@@ -85,9 +87,26 @@ def _is_a_guessed_wait(call: Site[cst.Call], earlier: list[Statement]) -> bool:
     is_a_command = flow.step_of(step) is not None and not checks_in(step)
     if not (is_a_command or (step.awaits and not checks_in(step))) or _waits_for_others(earlier):
         return False
+    if _is_a_sync_driver(call, step, earlier):
+        return False
     if ahead is None or ahead in call.scope.yields:
-        return role_of(call.scope) is not Role.TEST  # It hands over to the test.
-    return bool(checks_in(ahead)) and not ahead.awaits
+        has_tidied = any(last_name(it.node) in vocabulary.TIDYING for it in calls_in(step)[:1])
+        return role_of(call.scope) is not Role.TEST and not has_tidied  # It hands over to the test.
+    return bool(checks_in(ahead)) and not ahead.awaits and not _asks_a_process(ahead)
+
+
+def _is_a_sync_driver(pause: Site[cst.Call], step: Statement, earlier: list[Statement]) -> bool:
+    """An object whose steps and pauses all block drives something off the loop, like a browser."""
+    driver = receiver(pause)
+    if driver is None or driver.path == "self" or value_of(driver).kind is not Kind.INSTANCE:
+        return False
+    return step.mentions(driver.variables) and not _is_used_on_the_loop(driver.variables, earlier)
+
+
+def _asks_a_process(check: Statement) -> bool:
+    return any(
+        is_instance(value_of(it), "subprocess.Popen") for it in Site.of(check).find(cst.Name)
+    )
 
 
 def _acts(line: Statement) -> bool:
@@ -118,6 +137,8 @@ def _poll_needs_it(sleep: Site[cst.Call], call: Site[cst.Call], earlier: list[St
     rounds = [loop, *loop.inside()]
     if any(not it.blocks_the_thread for line in rounds for it in sleeps_in(line)):
         return False  # It yields to the loop as well, so it blocks on purpose.
+    if any(last_name(it.node) == "is_alive" for line in rounds for it in calls_in(line)):
+        return False  # It waits for a thread or a process to end.
     if any(line.awaits for line in rounds) or any(map(_starts_a_task, earlier)):
         return True
     asked = [Site.of(line) for line in rounds if line.keyword != "raise"]

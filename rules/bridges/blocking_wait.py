@@ -78,7 +78,8 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Left alone
     A wait on another process, or on a thread that does not use the loop. A sleep on a retry path,
-    or one that spaces timestamps. Fakes and cleanup. RL201 judges those sleeps.
+    or one that spaces timestamps. The pause of a sync driver, such as a browser's. Fakes and
+    cleanup. RL201 judges those sleeps.
     `# noqa: ASYNC251` suppresses this rule, and RL201 with it.
 
     ## Fix
