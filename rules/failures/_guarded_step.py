@@ -23,6 +23,7 @@ from reactlint.api import (
     expected_by,
     flow,
     in_test_flow,
+    is_asserted_later,
     is_deadline,
     is_shared,
     last_name,
@@ -62,12 +63,14 @@ def step_under_test(handler: Handler) -> Statement | None:
         return step if role is Role.TEST and not _is_a_probe(handler, steps) else None
     if role is not Role.TEST:
         return step if _is_reading_helper(guard.scope, step) else None
-    if step.binds:
-        # Leaving early may only mean that the test's own reference cannot do it either.
-        leaves = any(line.keyword == "return" for line in handler.actions)
-        return step if not leaves or _reads(step) else None
-    # The test may expect trouble here, and judge what it leaves behind.
     later = list(flow.after(guard))
+    if step.binds:
+        if any(line.keyword == "return" for line in handler.actions):
+            # Leaving early may only mean that the test's own reference cannot do it either.
+            return step if _reads(step) else None
+        only_prepares = confirms_something(later) and not is_asserted_later(step.binds, guard)
+        return None if only_prepares else step
+    # The test may expect trouble here, and judge what it leaves behind.
     only_waits = not handler.is_broad or any(map(is_deadline, calls_in(step)))
     is_judged = confirms_something(later) or (only_waits and can_fail(later))
     return None if is_judged or _is_cut_short(body) else step

@@ -18,7 +18,7 @@ from reactlint.api import (
     checks_among,
     checks_in,
     claims_among,
-    expected_by,
+    expected_errors,
     flow,
     helper_behind,
     in_test_flow,
@@ -119,18 +119,27 @@ def _is_self_contained(helper: Scope) -> bool:
 
 def _success_is_noticed(handler: Handler) -> bool:
     guard = handler.guard
-    success = [*handler.guarded, *handler.otherwise]
-    if can_fail(success) or any(map(expected_by, flow.enclosing_contexts(guard))):
+    later = list(flow.after(guard))
+    # Where the handler returns, what follows the `try` is its `else`.
+    leaves = any(it.keyword == "return" and it.parent is handler.at for it in handler.actions)
+    success = [*handler.guarded, *handler.otherwise, *(later if leaves else ())]
+    if _has_raised_already(handler) or can_fail(success) or expected_errors(guard):
         return True
     if any(line.keyword == "return" for line in success):
         return True
     if any(line.keyword == "return" and line.node.value for line in handler.actions):
         return True
-    later = list(flow.after(guard))
     notes = frozenset[str]().union(*map(notes_of, (*handler.actions, *success)))
     if always_fails(later) or any(it.statement.mentions(notes) for it in checks_among(later)):
         return True
     return _is_also_judged_outside(handler, later)
+
+
+def _has_raised_already(handler: Handler) -> bool:
+    """An earlier `raises` block has shown that the same call gives this error."""
+    proofs = (it for it in flow.before(handler.guard) if expected_errors(it) & {*handler.caught})
+    shapes = {call.shape for line in proofs for call in calls_in(line)}
+    return any(it.shape in shapes for it in _steps(handler.guarded)[-1:])
 
 
 def _is_also_judged_outside(handler: Handler, later: list[Statement]) -> bool:

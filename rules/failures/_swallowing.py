@@ -116,15 +116,29 @@ def _is_the_success(handler: Handler) -> bool:
 
 def _is_a_matcher(handler: Handler) -> bool:
     """A failed assertion means "no match": the matches are noted, then asserted or returned."""
-    loop = flow.enclosing_loop(handler.guard)
-    if loop is None or "AssertionError" not in handler.caught:
+    if "AssertionError" not in handler.caught:
         return False
+    loop = flow.enclosing_loop(handler.guard)
+    if loop is None:
+        return _stands_for_an_if(handler)
     success = [*handler.guarded, *handler.otherwise]
     success += [line for line in flow.after(handler.guard) if loop.contains(line)]
     if any(line.keyword == "return" and line.node.value for line in success):
         return True
     notes = frozenset[str]().union(*map(notes_of, success))
     return any(it.keyword == "return" or checks_in(it) for it in flow.leads_to(loop, notes))
+
+
+def _stands_for_an_if(handler: Handler) -> bool:
+    """It sets a flag that a later branch reads, or lets a helper leave before its work."""
+    guard, last = handler.guard, handler.guarded[-1]
+    later = list(flow.after(guard))
+    flags = frozenset[str]().union(*(it.binds for it in (last, *handler.otherwise)))
+    if any(line.keyword == "if" and line.mentions(flags) for line in later):
+        return True
+    leaves = any(line.keyword == "return" for line in handler.actions)
+    goes_on = any(map(calls_in, later)) and not can_fail(later)
+    return leaves and goes_on and not is_test(guard.scope)
 
 
 def own_checks(handler: Handler) -> list[Check]:

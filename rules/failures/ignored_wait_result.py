@@ -24,6 +24,7 @@ from reactlint.api import (
     last_name,
     only_logs,
     receiver,
+    references,
     replace,
     role_of,
     rule,
@@ -86,7 +87,8 @@ def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
     ## Left alone
     Cleanup, and an outcome that later steps or assertions depend on. Joining a task that has been
     cancelled or left to run beside the test, unless it asserts. An event that nothing can set,
-    which is a pause. A scope that is meant to expire.
+    which is a pause. A scope that is meant to expire. A timed wait in a helper that its own file
+    does not call, as what follows it is out of sight.
 
     ## Fix
     Unsafe, as the timeout may be intended: asserts the result of a timed wait.
@@ -124,7 +126,8 @@ def _timed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     if constant(limit) in (None, 0) or limit is None or in_poll(call.statement):
         return
     is_a_gate = role_of(call.scope) is Role.SET_UP or any(map(_goes_on, sequel(call.statement)))
-    if is_a_gate or _is_a_pause(call):
+    is_called_elsewhere = role_of(call.scope) is Role.HELPER and not references(call.scope)
+    if is_a_gate or is_called_elsewhere or _is_a_pause(call):
         return
     change = replace(call, cst.Assert(edits.bare(call.node)))
     fix = (

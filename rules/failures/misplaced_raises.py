@@ -17,17 +17,20 @@ from reactlint.api import (
     calls_in,
     checks_among,
     checks_in,
+    claims_among,
     confirms_something,
     expected_by,
     flow,
     is_deadline,
     last_name,
+    member,
     rule,
     screens,
+    value_of,
     vocabulary,
 )
 
-from ._placeholders import is_a_placeholder
+from ._placeholders import is_a_placeholder, only_repeats
 
 _RAISED_BY_LOOKUPS = (
     "AttributeError",
@@ -80,7 +83,8 @@ def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
     ## Left alone
     `raises(AssertionError)`, `match=`, and an assertion that may itself be the raising line. A
     stream assertion with a step after it or in its block, which may be what raises. A leftover
-    assertion on the result that the raising line never gives.
+    assertion on the result that the raising line never gives, or one that only repeats the expected
+    type or message.
     """
     block = site.statement
     for item in flow.with_items(block):
@@ -161,7 +165,7 @@ def _never_reached(raises: Site[Any], types: list[str]) -> Iterator[Fault]:
     if not tail or not steps or steps[-1].keyword or not (calls_in(steps[-1]) or steps[-1].awaits):
         return
     claims = (it for it in checks_among(tail) if it.style is Style.ASSERT)
-    kept = [it.statement for it in claims if not is_a_placeholder(it)]
+    kept = [it.statement for it in claims if not (is_a_placeholder(it) or only_repeats(it, raises))]
     if movable := [line for line in kept if not line.mentions(steps[-1].binds)]:
         advice, related = "move it after the `with` block", {steps[-1]: "raises first"}
         if movable != kept:
@@ -196,6 +200,9 @@ def _only_asserts(line: Statement, types: list[str]) -> bool:
         return False
     if _looked_into(line) and not set(types).isdisjoint(_RAISED_BY_LOOKUPS):
         return False
+    truths = (it.subject for it in claims_among([line]) if not it.other)
+    if any(member(value_of(it), "__bool__").function for it in truths):
+        return False  # Its truth is computed, which may be what raises.
     names = (last_name(call.node) for call in calls_in(line))
     return all(
         it in _CANNOT_RAISE or vocabulary.words_of(it)[:1] in (("assert",), ("is",)) for it in names

@@ -1,0 +1,16 @@
+import threading
+
+finished = threading.Event()
+
+
+def hold_the_line():
+    finished.wait(5)
+
+
+def hear_the_bell():
+    finished.wait(5)  # expect: ignored-wait-result
+
+
+def test_the_bell_rings(bell):
+    bell.ring(finished.set)
+    hear_the_bell()
