@@ -78,7 +78,7 @@ RECOVERING = Words("catch fall_back fallback falls_back recover recovers resume 
 # What a thing is.
 TEST_SUPPORT = Words("test testing testkit tests testutil testutils")
 TEST_CLASS = Words("test test_base test_case test_mixin tests tests_mixin")
-TEST = Words("test xtest")
+SWITCHED_OFF = Words("broken_test disabled_test dont_test notest skip_test todo_test x xtest")
 BENCHMARK = Words("benchmark benchmarks perf performance")
 LOGGER = Words("log logger logging")
 EVENT_LOOP = Words("ioloop loop")

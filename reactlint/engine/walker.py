@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
+from reactlint.analysis.switched_off import is_always_skipped, is_in_a_renamed_test
 from reactlint.authoring.rule import Fault, Rule
 from reactlint.authoring.screens import EVERYTHING
 from reactlint.base.findings import FileResult, Finding, unreadable
@@ -19,12 +20,9 @@ from reactlint.engine.spans import (
 )
 from reactlint.engine.suppressions import Suppressions
 from reactlint.inference.branches import is_dead
-from reactlint.inference.marks import marks_of
 from reactlint.syntax.nodes import STATEMENTS
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Statement
-
-_SKIPS = ("pytest.mark.skip", "unittest.skip")
 
 
 class Walker:
@@ -131,10 +129,9 @@ class Walker:
 def _matters(rule: Rule, fault: Fault) -> bool:
     """Dead code cannot lie, and a test that is always skipped cannot flake."""
     statement = statement_of(fault.at)
-    if is_dead(statement):
+    if is_dead(statement) or is_in_a_renamed_test(statement):
         return False
-    marks = marks_of(statement.scope) if statement.scope.is_function else ()
-    return rule.severity == "error" or not any(mark.name in _SKIPS for mark in marks)
+    return rule.severity == "error" or not is_always_skipped(statement)
 
 
 def _part_of(statement: Statement) -> object:

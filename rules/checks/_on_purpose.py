@@ -19,14 +19,12 @@ from reactlint.api import (
     expected_errors,
     flow,
     handlers_around,
-    is_shared,
     is_test,
     last_name,
     marks_of,
     receiver,
     references,
     value_of,
-    vocabulary,
 )
 
 _WARNING_FILTERS = (
@@ -59,22 +57,6 @@ def _is_a_test_run_by_hand(call: Site[cst.Call]) -> bool:
         return False
     callers = references(call.scope) if call.scope.is_function else []
     return not any(caller.scope.is_function for caller in callers)
-
-
-def is_switched_off(function: Scope) -> bool:
-    """A test, or code in one, that has been renamed so that nothing collects or calls it."""
-    test = next(filter(is_shared, function.outward()), None)
-    if test is None or not test.is_function or is_test(test) or test.name.startswith("_"):
-        return False
-    is_named_so = test.name in vocabulary.TEST and not vocabulary.TEST.end(test.name)
-    if not (is_named_so and test.module.project.layout.is_test_file(test.module.path)):
-        return False
-    is_registered = any(not it.name.startswith("pytest.mark.") for it in marks_of(test))
-    return not (is_registered or gives_a_result(test) or references(test))
-
-
-def gives_a_result(function: Scope) -> bool:
-    return any(it.keyword == "return" and it.node.value for it in function.statements)
 
 
 def _must_raise_at_once(call: Site[cst.Call]) -> bool:

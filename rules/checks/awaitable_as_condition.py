@@ -25,8 +25,6 @@ from reactlint.api import (
     rule,
     screens,
     set_up_of,
-    sleeps_in,
-    spawn_at,
     stream_check,
     value_of,
     vocabulary,
@@ -35,7 +33,6 @@ from reactlint.api import (
 
 from ._condition_screens import COMPARISONS, CONDITIONS, FLAGS, PREDICATES
 from ._fixes import add_await
-from ._on_purpose import gives_a_result
 
 
 @rule(
@@ -68,8 +65,7 @@ def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
 
     ## Left alone
     `inspect.iscoroutine(...)`, a None check on an optional value, and `assert not coroutine()`,
-    which fails loudly. `assert task` to keep alive a task that returns nothing, where the test
-    waits for something else.
+    which fails loudly.
 
     ## Fix
     Awaits a coroutine in an async function. That is safe where an assertion itself calls an
@@ -157,7 +153,7 @@ def _judge(subject: Site[Any], is_truth: bool, is_branch: bool) -> Iterator[Faul
         yield Fault(subject, f"`{text}` is an observable, which is always true", advice)
     elif type(subject.node) is cst.Attribute and name in PREDICATES and _is_method(value, name):
         yield Fault(subject, f"`{text}` is a method, which is always true", f"call it: `{name}()`")
-    elif _is_made_here(subject, value) and not is_branch and not _is_only_kept_alive(value):
+    elif _is_made_here(subject, value) and not is_branch:
         advice = "await it" if value.kind is Kind.TASK else f"assert `{text}.is_set()`"
         yield Fault(subject, f"`{text}` is always true, whatever has happened", advice)
 
@@ -191,14 +187,6 @@ def _is_method(value: Value, name: str) -> bool:
             ("asyncio.", "threading.", "concurrent.", "anyio.", "trio.", "queue.")
         )
     return value.kind is Kind.FUNCTION or (name == "is_set" and value.origin in vocabulary.EVENT)
-
-
-def _is_only_kept_alive(task: Value) -> bool:
-    """It has no result for `assert task` to stand for, and the test has another wait."""
-    spawn = spawn_at(task.site) if task.site and type(task.site.node) is cst.Call else None
-    if spawn is None or spawn.function is None or gives_a_result(spawn.function):
-        return False
-    return any(it.awaits and not sleeps_in(it) for it in flow.after(spawn.call.statement))
 
 
 def _is_made_here(subject: Site[Any], value: Value) -> bool:

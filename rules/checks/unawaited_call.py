@@ -17,7 +17,7 @@ from reactlint.api import (
 )
 
 from ._fixes import add_await, move_await
-from ._on_purpose import is_dropped_on_purpose, is_switched_off
+from ._on_purpose import is_dropped_on_purpose
 from ._screens import AWAITED_MEMBERS, DROPPED_CALLS, DROPPED_LISTS, UNPACKED_CALLS
 
 # Libraries wrap a coroutine so that `async with` takes it too.
@@ -62,9 +62,8 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
     ## Left alone
     Started tasks, objects whose await is optional, a future that the test goes on to release or
     whose effect it waits for next, commands buffered on a pipeline, a function that the test has
-    replaced with a sync stand-in, calls made to provoke the "never awaited" warning, a test that is
-    switched off by its name (`xtest_...`), and in sync code a plain function that only passes an
-    awaitable on.
+    replaced with a sync stand-in, calls made to provoke the "never awaited" warning, and in sync
+    code a plain function that only passes an awaitable on.
 
     ## Fix
     Adds the `await` in an async function. That is safe where the callee is an `async def` or a
@@ -76,7 +75,7 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
     unpacked = _unpacked_call(site)
     call = unpacked or flow.dropped_call(site.statement) or _dropped_item(site)
     found = awaitable_at(call) if call else None
-    if call is None or found is None or is_dropped_on_purpose(call) or is_switched_off(call.scope):
+    if call is None or found is None or is_dropped_on_purpose(call):
         return
     if unpacked and not found.is_certain:
         return  # That would fail loudly, so a doubtful reading is likely the wrong one.

@@ -39,7 +39,6 @@ _TRANSPARENT = ("total_seconds", "round", "int", "float", "abs")
 _COMPARISONS = ("<", ">", "approx", "Less", "Greater", "Almost")
 _CLOCKS = ("time", "monotonic", "perf_counter", "current_time", "now", "default_timer")
 _TIMERS = screens.words_from(lambda module: screens.helpers_mentioning(module, _CLOCKS))
-_TAKE_A_TIMEOUT = ("poll", "select", "wait")
 _UNITS = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1, "milliseconds": 0.001}
 
 
@@ -73,7 +72,7 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     Lower bounds, fake clocks, tests marked `serial`, `timing` or `xdist_group`, and a file or class
     of benchmarks. Hang guards: a poll's, and a bound of a second or more that leaves a second, or
     half of itself, to spare. Where it times an async timeout that the test sets or expects, it must
-    leave two; for sync calls with a timeout of zero, half a second is enough.
+    leave two.
     """
     statement = site.statement
     bounds = [it for it in map(_bound_of, claims_among([statement])) if it]
@@ -122,20 +121,9 @@ def _is_tight(upper: _Bound, statement: Statement) -> bool:
     )
     slept = sum(it.seconds or 0 for line in span for it in sleeps_in(line))
     room = upper.seconds - max(floor, slept)
-    steps = [line for line in span[:-1] if line.awaits or calls_in(line)]
-    if steps and all(map(_is_told_not_to_wait, steps)):
-        return room < 0.5
     if any(line.awaits for line in span) and _times_a_timeout(span, upper.seconds):
         return room < 2
     return upper.seconds < 1 or room < min(1, upper.seconds / 2)
-
-
-def _is_told_not_to_wait(step: Statement) -> bool:
-    given = (
-        constant(argument(it, 0 if last_name(it.node) in _TAKE_A_TIMEOUT else None, "timeout"))
-        for it in calls_in(step)
-    )
-    return not step.awaits and 0 in given
 
 
 def _times_a_timeout(span: list[Statement], bound: float) -> bool:

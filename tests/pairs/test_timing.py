@@ -10,7 +10,7 @@ class TestRL201:
     async def test_fails_wrongly(self):
         till = SlowTill()
         till.start()
-        await asyncio.sleep(0.001)
+        await asyncio.sleep(0.002)
         assert till.open
 
     async def test_advised_passes(self):

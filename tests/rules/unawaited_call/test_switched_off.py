@@ -31,3 +31,24 @@ async def make_test_queue():
     queue = asyncio.Queue()
     queue.put(1)  # expect: unawaited-call
     return queue
+
+
+class TestWeir:
+    def test_holds(self):
+        assert self
+
+    async def x_overflows(self):
+        asyncio.Queue().join()
+        assert self
+
+    async def open_gates(self):
+        asyncio.Queue().join()  # expect: unawaited-call
+
+
+async def test_skipped_by_a_call(weir):
+    """An error is still one when the test comes back."""
+    pytest.skip("the river is dry")
+    asyncio.Queue().join()  # expect: unawaited-call
+    weir.open()
+    await asyncio.sleep(1)
+    assert weir.flow == 3
