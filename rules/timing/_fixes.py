@@ -10,7 +10,7 @@ from ._early_errors import early_errors
 from ._holds import needs_a_hold
 from ._layout import AWAITING, BLOCKING, YIELDING, Form, as_eventually, as_until, condition_of
 from ._patience import patience_of
-from ._retries import retried_after
+from ._retries import cancel_after, retried_after
 from ._widths import can_indent
 
 _DEFAULT_DEADLINE = 10
@@ -29,7 +29,10 @@ def to_retry(sleep: Sleep) -> Rewrite | None:
     if errors := early_errors(retried):
         listed = ", ".join(errors)
         options.append(f"ignoring=({listed})" if len(errors) > 1 else f"ignoring={listed}")
-    condition = condition_of(retried)
+    cancel = cancel_after(line)
+    if cancel and not edits.has_own_lines(cancel):
+        return None
+    condition = "" if cancel else condition_of(retried)
     for helper in ("until", "eventually") if condition else ("eventually",):
         if imported := edits.import_for(line, edits.TESTING, helper):
             name, new_import = imported

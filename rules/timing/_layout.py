@@ -17,6 +17,7 @@ from reactlint.api import (
     wait_helper_at,
 )
 
+from ._retries import cancel_after
 from ._widths import comment_on, fits, fits_deeper, line_end, step_at, wrapped
 
 
@@ -52,7 +53,7 @@ def as_eventually(
     if header is None or not fits(entry, module):
         return None
     header = _with_comment(sleep, header, comment_on(sleep))
-    first = _first_line_below(sleep)
+    first = _first_line_below(cancel_after(sleep) or sleep)
     changes = [(sleep.start, first - 1, f"{header}\n{entry}")]
     # Line breaks inside strings are blanked out of `code`, so no string's content moves.
     every = module.line_starts
@@ -62,7 +63,12 @@ def as_eventually(
         start = line.start - len(edits.indent_of(line))
         changes.append((start, line.end, wrapped(line)))
         moved = [at for at in moved if not start <= at <= line.end]
-    return changes + [(at, at, step * 2) for at in moved]
+    return [*changes, *((at, at, step * 2) for at in moved), *_moved_cancel(sleep, retried[-1])]
+
+
+def _moved_cancel(sleep: Statement, last: Statement) -> list[edits.Change]:
+    cancel, end = cancel_after(sleep), line_end(last)
+    return [(end, end, sleep.module.text[line_end(sleep) : line_end(cancel)])] if cancel else []
 
 
 def condition_of(retried: list[Statement]) -> str:

@@ -12,6 +12,7 @@ from reactlint.api import (
     Sleep,
     Statement,
     argument,
+    binders_of,
     calls_in,
     claims_among,
     clocks,
@@ -92,7 +93,18 @@ def _samples_a_moment(sleep: Statement) -> bool:
     later = list(flow.after(sleep))
     if flow.enclosing_loop(sleep) or any(map(sleeps_in, later)):
         return True
-    return not all(map(_survives_a_tick, claims_among(later)))
+    return not all(_survives_a_tick(it) or _is_settled(it, sleep) for it in claims_among(later))
+
+
+def _is_settled(claim: Claim, sleep: Statement) -> bool:
+    """It is about a number that the test took before the sleep, which no callback can set."""
+    variables = [it for it in claim.sides if not isinstance(constant(it), int | float)]
+    if len(variables) != 1 or claim.other is None or type(variables[0].node) is not cst.Name:
+        return False
+    uses = sleep.scope.mentioning(name := variables[0].path)
+    binders = binders_of(sleep.scope, name)
+    is_private = all(it.scope is sleep.scope and it.keyword != "global" for it in uses)
+    return is_private and bool(binders) and all(it.index < sleep.index for it in binders)
 
 
 def _survives_a_tick(claim: Claim) -> bool:

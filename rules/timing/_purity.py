@@ -31,8 +31,8 @@ _BUILTINS = """abs all any bool bytes dict enumerate filter float frozenset geta
 _FUNCTIONS = frozenset(
     [
         *(f"builtins.{name}" for name in _BUILTINS.split()),
-        *"""gc.collect json.loads os.listdir os.path.exists os.path.isdir os.path.isfile
-        os.path.join pytest.approx typing.cast unittest.mock.call""".split(),
+        *"""gc.collect json.loads os.getpid os.listdir os.path.exists os.path.isdir
+        os.path.isfile os.path.join pytest.approx typing.cast unittest.mock.call""".split(),
     ]
 )
 _METHODS = """cancelled count done empty endswith exists full getMessage getvalue issubset

@@ -8,6 +8,7 @@ import libcst as cst
 
 from reactlint.api import (
     Claim,
+    Kind,
     Site,
     Sleep,
     Statement,
@@ -18,6 +19,8 @@ from reactlint.api import (
     claims_among,
     confirms_something,
     flow,
+    last_name,
+    receiver,
     value_of,
     vocabulary,
 )
@@ -38,10 +41,13 @@ def retried_after(sleep: Sleep, can_move: Callable[[Statement], bool]) -> list[S
     A block is listed with all that is in it.
     """
     start = sleep.call.statement
-    steps = takewhile(
-        lambda step: all(_can_be_retried(it) and can_move(it) for it in step), _steps_after(start)
-    )
-    run = list(steps)
+    cancel = cancel_after(start)
+
+    def can_join(line: Statement) -> bool:
+        could_see_it = cancel and (line.awaits or line.is_async or line.mentions(cancel.reads))
+        return not could_see_it and _can_be_retried(line) and can_move(line)
+
+    run = list(takewhile(lambda step: all(map(can_join, step)), _steps_after(cancel or start)))
     certain = [line for step in run for line in step if _is_sure_to_run(line, start)]
     awaiting = [line for line in certain if _awaits_a_change(line, start)]
     if not awaiting and sleep.is_proven_needed:
@@ -55,6 +61,14 @@ def retried_after(sleep: Sleep, can_move: Callable[[Statement], bool]) -> list[S
     if others_lean_on(start, retried):
         return []
     return [] if _was_said_before(start, awaiting) and not sleep.is_proven_needed else retried
+
+
+def cancel_after(sleep: Statement) -> Statement | None:
+    """A task is only told so at the next `await`, so the call can move behind what has none."""
+    step = flow.step_of(sleep.next) if sleep.next and sleep.scope.is_async else None
+    task = receiver(step) if step and last_name(step.node) == "cancel" else None
+    is_local = task is not None and type(task.node) is cst.Name
+    return sleep.next if task and is_local and value_of(task).kind is Kind.TASK else None
 
 
 def _steps_after(sleep: Statement) -> Iterator[list[Statement]]:

@@ -237,3 +237,27 @@ def test_a_sleep_that_is_proven_needed(project, monkeypatch, after, has_fix):
     [finding] = project.lint().findings
     assert (finding.fix is not None) == has_fix
     assert not has_fix or "hold=0.5" in finding.fix.edits[-1].text
+
+
+FIRING = "firing = asyncio.create_task(kiln.fire())"
+
+
+def test_the_cancelling_of_a_task_moves_behind_the_retry(rewritten):
+    after = "# Or it would run on.\nfiring.cancel()\nassert kiln.pots == 2\nassert not kiln.cracked"
+    assert rewritten(after, FIRING) == (
+        loop("hold=1", "assert kiln.pots == 2")
+        + "\n# Or it would run on.\nfiring.cancel()\nassert not kiln.cracked"
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (FIRING, "assert await kiln.get_status() == 'cold'"),
+        (FIRING, "assert firing.cancelling() == 1"),
+        (FIRING, "await asyncio.wait([firing])\nassert kiln.pots == 2"),
+        ("firing = kiln.fire()", "assert kiln.pots == 2"),
+    ],
+)
+def test_a_cancelling_that_the_assertions_may_see(rewritten, before, after):
+    assert rewritten(f"firing.cancel()\n{after}", before) is None

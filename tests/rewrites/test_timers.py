@@ -79,6 +79,18 @@ def test_a_timer_that_repeats_must_not_undo_the_claims(rewritten, after, is_retr
     assert ("timeout=2" in result) if is_retried else result is None
 
 
+@pytest.mark.parametrize(
+    ("counting", "is_retried"),
+    [
+        ("pots = kiln.pots", True),
+        ("pots = 0\ndef count():\n    nonlocal pots\n    pots += 1\nkiln.on_pot = count", False),
+    ],
+)
+def test_a_tick_cannot_change_a_count_that_was_taken_before(rewritten, counting, is_retried):
+    before = f"kiln.fire(interval=0.25)\n{counting}"
+    assert (rewritten("assert pots == 1\nassert kiln.hot", before) is not None) == is_retried
+
+
 def test_a_short_sleep_still_gets_half_a_second(rewritten):
     result = rewritten("assert kiln.bell.called", "kiln.fire(0.01)", "await asyncio.sleep(0.05)")
     assert result == "await until(lambda: kiln.bell.called, timeout=0.5)"
