@@ -29,7 +29,11 @@ def lint_all(build, projects, arguments, **options):
         return build.lint(project, environment, **options)
 
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        return list(pool.map(lint, projects))
+        outcomes = list(pool.map(lint, projects))
+    for project, outcome in zip(projects, outcomes, strict=True):
+        if not outcome.files:
+            print(f"{project.name} was not linted:", *outcome.crashes, file=sys.stderr)
+    return outcomes
 
 
 def findings_in(outcomes):

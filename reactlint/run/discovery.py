@@ -12,6 +12,7 @@ from reactlint.run.git_ignores import GitIgnores
 
 _NEVER_ENTERED = frozenset([".git", "__pycache__", "node_modules", "site-packages"])
 _ENVIRONMENT_MARKERS = frozenset(["pyvenv.cfg", "conda-meta"])
+_TEMPLATE = "{{"
 
 
 class Discovery:
@@ -65,6 +66,7 @@ class Discovery:
             is_folder
             and (
                 os.path.basename(path) in _NEVER_ENTERED
+                or _TEMPLATE in os.path.basename(path)
                 or not _ENVIRONMENT_MARKERS.isdisjoint(self._layouts.names_in(path))
             )
         )
@@ -99,10 +101,20 @@ class Discovery:
                     or self._is_passed_over(path, is_folder)
                 ):
                     continue
-                if is_folder:
+                if is_folder and not self._is_a_broken_sample(path):
                     pending.append((path, ignored))
-                elif self._is_test_code(path):
+                elif not is_folder and self._is_test_code(path):
                     yield path
+
+    def _is_a_broken_sample(self, folder: str) -> bool:
+        """A project with invalid settings and no tests, which a tool's tests keep as data."""
+        try:
+            self._layouts.of_folder(folder)
+        except ReactlintError:
+            outer = self._layouts.of(folder)
+            below = (os.path.join(at, name) for at, _, names in os.walk(folder) for name in names)
+            return not any(map(outer.is_test_file, below))
+        return False
 
     def _in_test_paths(self, top: str) -> Iterator[str]:
         """pytest collects them even where a search would not go, as in `build`."""

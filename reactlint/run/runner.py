@@ -89,7 +89,7 @@ class Run:
         has_pruned = stale and (options.write_baseline or options.prune_baseline)
         if not (paths or options.force_exclude or has_pruned):
             advice = "name a file to lint it as a test, or list it under `include`"
-            problem = f"no test files in {', '.join(given)}: {advice}"
+            problem = f"no test files in {', '.join(given) or 'an empty list of paths'}: {advice}"
             raise ReactlintError("; ".join([problem, *dict.fromkeys(self._notes)]))
         report = self._report(results, inherited)
         return report._replace(fixed=fixed, diff=diff, stale=stale, held_back=held_back)

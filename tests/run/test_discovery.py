@@ -64,3 +64,22 @@ def test_finding_nothing_is_no_pass(project):
     assert project.run("--force-exclude", "--force-exclude", "core.py").returncode == 0
     with pytest.raises(ReactlintError, match=r"nowhere\.py: no such file"):
         project.lint("nowhere.py")
+
+
+def test_a_template_and_a_broken_sample_do_not_stop_the_search(project):
+    project.write(
+        {
+            "template/{{cookiecutter.name}}/pyproject.toml": "[{{cookiecutter.name}}]",
+            "template/{{cookiecutter.name}}/tests/test_a.py": "import {{cookiecutter.name}}",
+            "tests/samples/invalid/pyproject.toml": "[project",
+            "tests/samples/invalid/src/core.py": "",
+            "tests/test_b.py": "",
+        }
+    )
+    assert linted(project) == ["tests/test_b.py"]
+
+
+def test_invalid_settings_above_tests_are_an_error(project):
+    project.write({"sub/pyproject.toml": "[project", "sub/tests/test_a.py": "", "test_b.py": ""})
+    with pytest.raises(ReactlintError, match="not valid TOML"):
+        project.lint()
