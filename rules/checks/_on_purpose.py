@@ -37,6 +37,7 @@ _WARNING_FILTERS = (
 )
 # How a library refuses a call before any work is under way.
 _REFUSALS = ("AssertionError", "Exception", "KeyError", "RuntimeError", "TypeError", "ValueError")
+_COVER_A_TYPE_ERROR = ("TypeError", "Exception", "BaseException")
 _ITS_CATEGORIES = ("builtins.RuntimeWarning", "builtins.Warning")
 
 
@@ -84,7 +85,7 @@ def _must_raise_at_once(call: Site[cst.Call]) -> bool:
         return True
     if value.kind is Kind.FUTURE:
         return function is not None or not expected.isdisjoint(_REFUSALS)
-    return "TypeError" in expected and not can_bind(call)
+    return not expected.isdisjoint(_COVER_A_TYPE_ERROR) and not can_bind(call)
 
 
 def _eager(function: Scope) -> list[Statement]:

@@ -14,6 +14,7 @@ from reactlint.api import (
     Site,
     Statement,
     Style,
+    binders_of,
     calls_in,
     can_fail,
     checks_among,
@@ -30,6 +31,8 @@ from reactlint.api import (
     sleeps_in,
     vocabulary,
 )
+
+_SHARING = ("nonlocal", "global")
 
 
 def discards_the_error(handler: Handler) -> bool:
@@ -65,7 +68,7 @@ def _is_empty(value: Site[Any]) -> bool:
 
 
 def _is_never_read(name: str, function: Scope) -> bool:
-    is_local = name.isidentifier() and not any(map(function.mentioning, ("nonlocal", "global")))
+    is_local = name.isidentifier() and not any(map(function.mentioning, _SHARING))
     return is_local and not any(flow.uses_of(name, function))
 
 
@@ -73,6 +76,8 @@ def is_made_up_for(handler: Handler) -> bool:
     """Whether the test would still fail: on `else`, at the end of its retries, or on the result."""
     guard = handler.guard
     if always_fails(handler.otherwise) or _is_a_matcher(handler) or _is_the_success(handler):
+        return True
+    if _expects_a_failed_check(handler) or _leaves_a_result_unset(handler):
         return True
     later = list(flow.after(guard))
     leaves = any(
@@ -101,6 +106,42 @@ def is_made_up_for(handler: Handler) -> bool:
         and not (it.other and it.relation is Relation.EQUAL and it.other.shape in defaults)
         for it in claims_among(judged)
     )
+
+
+def _expects_a_failed_check(handler: Handler) -> bool:
+    """`raises(AssertionError)` by hand: the tripwire at its end gets through."""
+    tripwires = (it for it in checks_in(handler.guarded[-1]) if it.style is Style.FAIL)
+    is_last = handler.guarded[-1].parent is handler.guard and "AssertionError" in handler.caught
+    return is_last and any(not handler.catches(it) for it in tripwires)
+
+
+def _leaves_a_result_unset(handler: Handler) -> bool:
+    """Only the last guarded step sets a variable, so after any failure its next use raises."""
+    guard, last = handler.guard, handler.guarded[-1]
+    goes_on = all(not line.keyword or line.keyword == "pass" for line in handler.actions)
+    if last.parent is not guard or flow.enclosing_loop(guard) or not goes_on:
+        return False
+    if any(map(flow.skips, handler.actions)) or any(map(guard.scope.mentioning, _SHARING)):
+        return False
+    own = {it for it in last.binds if _is_only_set_by(last, it)}
+    for line in flow.after(guard):
+        if line.keyword == "return" or flow.skips(line):
+            break
+        if line.defines or own.isdisjoint(line.reads):
+            continue
+        if line.parent is guard.parent:
+            return True
+        block = line.parent
+        is_tried = block and block.keyword == "try" and block.parent is guard.parent
+        if block and is_tried and all(map(_leaves_a_result_unset, Handler.of(block))):
+            return True
+    return False
+
+
+def _is_only_set_by(line: Statement, name: str) -> bool:
+    header = line.scope.header
+    is_given = header and any(it.name.value == name for it in header.tree.find(cst.Param))
+    return name.isidentifier() and not is_given and binders_of(line.scope, name) == [line]
 
 
 def _is_the_success(handler: Handler) -> bool:

@@ -48,3 +48,40 @@ def test_a_lookup_is_judged(loom):
         leftovers = []
     assert loom.is_ready
     assert leftovers == []
+
+
+def test_the_next_use_of_the_result_raises(mill):
+    try:
+        loom = mill.build_loom()
+    except Exception:
+        pass
+    try:
+        shuttle = loom.load()
+    except Exception:
+        pass
+    shuttle.throw()
+
+
+def test_the_result_has_an_older_value(mill, loom):
+    try:
+        loom = mill.build_loom()
+    except Exception:  # expect: swallowed-exception
+        pass
+    loom.weave()
+
+
+def test_a_check_follows_the_result(mill):
+    try:
+        loom = mill.build_loom()
+        assert loom.is_ready
+    except Exception:  # expect: swallowed-exception
+        pass
+    loom.weave()
+
+
+def test_a_check_is_expected_to_fail(loom):
+    try:
+        loom.assert_threaded()
+        pytest.fail("it has no thread")
+    except AssertionError:
+        pass
