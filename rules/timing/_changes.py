@@ -31,6 +31,7 @@ from reactlint.api import (
 from ._steps import starts_something
 
 _THREADS = ("threading.Thread", "multiprocessing.Process")
+_STREAM_STATES = ("reading", "writing", "is_reading", "is_writing")
 
 
 def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
@@ -44,7 +45,7 @@ def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
     subject = claim.subject.without_await
     if claim.relation is Relation.TRUE and last_name(subject.node) in ("empty", "is_empty"):
         return False
-    if claim.relation is Relation.TRUE and last_name(subject.node) in vocabulary.LIVENESS:
+    if claim.relation is Relation.TRUE and _asks_if_it_goes_on(subject):
         # A thread lives from `start()`; another thing that was just started may be on its way.
         owner = receiver(subject) if type(subject.node) is cst.Call else None
         is_thread = last_name(subject.node) == "is_alive" or (
@@ -53,6 +54,12 @@ def awaits_a_change(claim: Claim, sleep: Statement) -> bool:
         return not is_thread and sleep.previous is not None and starts_something(sleep.previous)
     is_flipped = claim.subject.is_literal
     return claim.relation.direction * (-1 if is_flipped else 1) <= 0
+
+
+def _asks_if_it_goes_on(subject: Site[Any]) -> bool:
+    name = last_name(subject.node)
+    is_a_streams = type(subject.node) is cst.Call and name in _STREAM_STATES
+    return is_a_streams or name in vocabulary.LIVENESS
 
 
 def _is_a_command(subject: Site[Any]) -> bool:

@@ -6,6 +6,7 @@ import libcst as cst
 
 from reactlint.api import (
     Claim,
+    Relation,
     Site,
     Statement,
     Style,
@@ -47,6 +48,7 @@ def others_lean_on(sleep: Statement, retried: list[Statement]) -> bool:
             continue
         if _acts(line):
             explained |= line.reads | line.binds | _watchers_of(line.reads, sleep)
+            explained |= _members_of(line.reads, retried)
         elif any(
             awaits_a_change(it, sleep) and not is_explained(it) for it in claims_among([line])
         ):
@@ -66,12 +68,28 @@ def _watchers_of(variables: frozenset[str], sleep: Statement) -> frozenset[str]:
     )
 
 
+def _members_of(variables: frozenset[str], retried: list[Statement]) -> frozenset[str]:
+    """`pot` of a retried `pot in kiln.pots`: what acts on `kiln` acts on it."""
+    held = (it for it in claims_among(retried) if it.relation is Relation.IN)
+    found = (it.subject.variables for it in held if not it.topic.variables.isdisjoint(variables))
+    return frozenset[str]().union(*found)
+
+
 def _acts(line: Statement) -> bool:
-    """Also a step that is expected to raise, and a helper that checks its own work."""
-    return is_stimulus(line) or any(
-        it.style in (Style.RAISES, Style.FAIL)
-        or (it.style is Style.HELPER and line.awaits and name_of(line) not in vocabulary.CHECKING)
-        for it in checks_in(line)
+    """Also a request, a step that is expected to raise, and a helper that checks its own work."""
+    is_a_request = bool(line.binds) and vocabulary.SENDING.end(name_of(line))
+    return (
+        is_stimulus(line)
+        or is_a_request
+        or any(
+            it.style in (Style.RAISES, Style.FAIL)
+            or (
+                it.style is Style.HELPER
+                and line.awaits
+                and name_of(line) not in vocabulary.CHECKING
+            )
+            for it in checks_in(line)
+        )
     )
 
 

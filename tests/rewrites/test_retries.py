@@ -261,3 +261,16 @@ def test_the_cancelling_of_a_task_moves_behind_the_retry(rewritten):
 )
 def test_a_cancelling_that_the_assertions_may_see(rewritten, before, after):
     assert rewritten(f"firing.cancel()\n{after}", before) is None
+
+
+@pytest.mark.parametrize(
+    ("later", "is_retried"),
+    [
+        ("reply = client.simulate_put()\nassert reply.status == 500", True),
+        ("reply = client.simulate_get()\nassert reply.status == 200", False),
+        ("kiln.empty_out()\nassert pot.take_heat() == 20", True),
+        ("shed.empty_out()\nassert pot.take_heat() == 20", False),
+    ],
+)
+def test_a_later_act_explains_a_later_assertion(rewritten, later, is_retried):
+    assert (rewritten(f"assert pot in kiln.pots\n{later}") is not None) == is_retried
