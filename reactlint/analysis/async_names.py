@@ -1,9 +1,23 @@
 """The names under which a module's code can reach a coroutine function."""
 
-from reactlint.analysis.reach import Layer, layers_of, packages_in_reach, reads_installed
+from reactlint.analysis.reach import (
+    Layer,
+    layers_of,
+    packages_in_reach,
+    reaches_text,
+    reads_installed,
+)
+from reactlint.analysis.usage import may_be_awaited
 from reactlint.base.query import query
 from reactlint.inference import libraries
 from reactlint.syntax.tree import Module, Scope
+
+_STOCK_ASSERTIONS = frozenset(
+    """assertEqual assertNotEqual assertTrue assertFalse assertIs assertIsNone assertIsNotNone
+    assertIn assertNotIn assertIsInstance assert_called assert_called_once assert_called_with
+    assert_called_once_with assert_not_called assert_any_call assert_has_calls assert_awaited
+    assert_awaited_once assert_awaited_with assert_awaited_once_with assert_not_awaited""".split()
+)
 
 
 def may_be_async(name: str, scope: Scope) -> bool:
@@ -18,6 +32,16 @@ def may_be_async(name: str, scope: Scope) -> bool:
 def is_an_async_name(name: str, module: Module) -> bool:
     names = _async_names(module)
     return names is None or name in names
+
+
+@query()
+def is_a_stock_assertion(module: Module, name: str) -> bool:
+    """One of `unittest`'s or a mock's own, which nothing in reach redefines or awaits."""
+    return name in _STOCK_ASSERTIONS and not (
+        is_an_async_name(name, module)
+        or reaches_text(module, f"def {name}")
+        or may_be_awaited(module, name)
+    )
 
 
 @query()

@@ -47,7 +47,10 @@ def helper_behind(callee: Site[Any]) -> Scope | None:
 def helpers_mentioning(
     module: Module, words: Iterable[str], only_sync: bool = False
 ) -> frozenset[str]:
-    """For a screen: the names of the helpers that hold one of the words, and of their callers."""
+    """For a screen: the names of the helpers that hold one of the words, and of their callers.
+
+    `only_sync` leaves those that can block on one: they are not async, and they call it.
+    """
     homes = {module}.union(*map(_support_in_layer, layers_of(module)))
     direct = frozenset[str]().union(
         *(_holders(home, frozenset(words), only_sync) for home in homes)
@@ -64,6 +67,7 @@ def _support_in_layer(layer: Layer) -> list[Module]:
 @query()
 def _holders(module: Module, words: frozenset[str], only_sync: bool) -> frozenset[str]:
     present = module.with_aliases(words) & module.words
-    scopes = {line.scope for word in present for line in module.scope.mentioning(word)}
+    lines_with = module.scope.calling if only_sync else module.scope.mentioning
+    scopes = {line.scope for word in present for line in lines_with(word)}
     functions = (it for it in scopes if it.is_function and not (only_sync and it.is_async))
     return frozenset(it.called_as for it in functions if not it.name.startswith("test"))

@@ -2,7 +2,7 @@
 
 from reactlint.analysis.assertions import RAISES as _RAISES
 from reactlint.analysis.assertions import WAIT_HELPERS as _WAIT_HELPERS
-from reactlint.analysis.async_names import is_an_async_name, may_be_async
+from reactlint.analysis.async_names import is_a_stock_assertion, is_an_async_name, may_be_async
 from reactlint.analysis.awaitables import may_give_an_awaitable
 from reactlint.analysis.clocks import CLOCK_WORDS
 from reactlint.analysis.helpers import helpers_mentioning
@@ -23,6 +23,7 @@ __all__ = [
     "WAIT_HELPERS",
     "calls_from",
     "helpers_mentioning",
+    "is_a_stock_assertion",
     "is_an_async_name",
     "may_be_async",
     "may_give_an_awaitable",

@@ -4,7 +4,6 @@ A screen may say no because a word is absent, or because the model said so. Its 
 the same with the screen off.
 """
 
-import re
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
@@ -87,9 +86,8 @@ def calls_from(wanted: Callable[[Module], Iterable[str]]) -> Screen:
     """Statements in which one of the words that are wanted in their module is called."""
 
     def pick(module: Module) -> Iterable[Statement]:
-        for word in module.words.intersection(wanted(module)):
-            called = re.compile(rf"{word}[\s\\)]*\(")
-            yield from (it for it in module.scope.mentioning(word) if called.search(it.code))
+        present = module.words.intersection(wanted(module))
+        return (statement for word in present for statement in module.scope.calling(word))
 
     return Screen(pick)
 

@@ -92,6 +92,7 @@ def literal_value(node: cst.CSTNode | None) -> object:
     return NOT_CONSTANT
 
 
+@lru_cache(maxsize=8192)
 def shape_of(root: cst.CSTNode) -> tuple[object, ...]:
     """Equal for code that differs only in layout, parentheses and the spelling of literals."""
     parts: list[object] = []

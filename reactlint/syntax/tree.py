@@ -264,6 +264,11 @@ class Scope:
         """The statements that hold a word, nested scopes included: the only ones worth parsing."""
         return self.module.mentioning(word, *self.offsets)
 
+    def calling(self, word: str) -> list[Statement]:
+        """Those in which it may be called."""
+        called = re.compile(rf"{word}[\s\\)]*\(")
+        return [line for line in self.mentioning(word) if called.search(line.code)]
+
     @cached_property
     def checks_types(self) -> bool:
         return self.is_function and self.module.code.find("isinstance", *self.offsets) >= 0

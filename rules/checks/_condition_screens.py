@@ -9,7 +9,6 @@ from reactlint.api import (
     Statement,
     is_instance,
     keywords,
-    last_name,
     query,
     screens,
     value_of,
@@ -30,6 +29,8 @@ _COMPARED = re.compile(
     r"(?:(?:\bassert\b|\bin|[=!]=|[<>]=?)[\s(]*+(?!await\b)|assert\w++\(\s*+|[)\]](?=\.))"
     rf"(?=([\w.]++)({ARGUMENTS})?+\s*+(?:[,)<>]|$|[=!]=|in\b|not\b))"
 )
+# What `await` applies to. Nothing in it is a side of a comparison.
+_AWAITED = re.compile(rf"\bawait \w++(?:{ARGUMENTS}|\s*+\.\w++)*+")
 PREDICATES = ("is_set", "done", "cancelled", "is_alive", "locked", "empty")
 FLAGS = ("asyncio.Event", "threading.Event", "anyio.Event", "trio.Event")
 
@@ -65,7 +66,7 @@ def _may_be_an_object(operand: str, line: Statement) -> bool:
 def _may_compare_a_coroutine(line: Statement) -> bool:
     if not line.scope.is_async or "assert" not in line.code:
         return False
-    for operand, is_called in _COMPARED.findall(line.code):
+    for operand, is_called in _COMPARED.findall(_AWAITED.sub("0", line.code)):
         if is_called and _may_be_a_coroutine_function(operand, line):
             return True
         if not is_called and "." not in operand and _may_be_an_object(operand, line):
@@ -74,11 +75,12 @@ def _may_compare_a_coroutine(line: Statement) -> bool:
 
 
 def _may_be_a_coroutine_function(callee: str, line: Statement) -> bool:
+    _, is_a_member, name = callee.rpartition(".")
+    if is_a_member and not screens.is_an_async_name(name, line.module):
+        return False
     path = Site.of_path(callee, line)
     if path is None:
         return True
-    if "." in callee and not screens.is_an_async_name(last_name(path.node), line.module):
-        return False
     value = value_of(path)
     if value.kind is Kind.EXTERNAL:
         return screens.may_give_an_awaitable(path)

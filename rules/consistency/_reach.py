@@ -19,12 +19,21 @@ def stores_in_reach(module: Module) -> tuple[Store, ...]:
 
 
 def _may_lag_in(module: Module, store: Store) -> bool:
-    needed = (store.clients, store.writes, store.lagged_reads)
+    needed = (store.lagged_reads, store.clients, store.writes)
     return all(any(_is_in_reach(module, it) for it in patterns) for patterns in needed)
 
 
 def _is_in_reach(module: Module, pattern: str) -> bool:
-    return bool(_homes(module, split(pattern).telltales))
+    parts = split(pattern)
+    homes = _homes(module, parts.telltales)
+    # Of `read*reference`, the telltale is only the longest piece.
+    is_partial = "*" in parts.keyword.strip("*") and not parts.may_be_left_out
+    return any(_spells(it, parts.keyword) for it in homes) if is_partial else bool(homes)
+
+
+@query()
+def _spells(module: Module, glob: str) -> bool:
+    return bool(fnmatch.filter(module.text.split(), f"*{glob}*"))
 
 
 def _homes(module: Module, texts: list[str]) -> list[Module]:
