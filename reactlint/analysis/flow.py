@@ -5,6 +5,7 @@ from typing import Any
 
 import libcst as cst
 
+from reactlint.analysis.references import references, references_from_tests
 from reactlint.base import limits
 from reactlint.syntax.bindings import in_other_branch as in_other_branch
 from reactlint.syntax.nodes import dotted, is_variable, last_name
@@ -65,6 +66,11 @@ def enclosing_contexts(statement: Statement) -> Iterator[Site[Any]]:
     """The context managers around a statement, innermost first."""
     for block in statement.ancestors():
         yield from with_items(block)
+
+
+def callers(function: Scope) -> list[Statement]:
+    """The first that mention it: in its module, or else in the tests around a support module."""
+    return [it.statement for it in references(function) or references_from_tests(function)]
 
 
 def uses_of(path: str, scope: Scope) -> Iterator[Site[Any]]:

@@ -77,6 +77,8 @@ def _names_of_the_error(handler: Handler) -> frozenset[str]:
 
 def _rules_out(claim: Claim, error: frozenset[str]) -> bool:
     """`"busy" not in str(error)`. `not error.retry` says what the expected error is like."""
+    if claim.subject.path in error and claim.says_nothing_is_there and claim.other is None:
+        return True
     is_a_flag = claim.relation is Relation.FALSE and bool(claim.subject.path)
     is_about_it = any(side.variables & error for side in claim.sides)
     return claim.relation in _RULES_OUT and is_about_it and not is_a_flag

@@ -20,6 +20,7 @@ from reactlint.api import (
     checks_among,
     checks_in,
     claims_among,
+    confirms_something,
     constant,
     flow,
     helper_behind,
@@ -27,6 +28,7 @@ from reactlint.api import (
     last_name,
     only_logs,
     poll_at,
+    receiver,
     role_of,
     sleeps_in,
     vocabulary,
@@ -77,7 +79,9 @@ def is_made_up_for(handler: Handler) -> bool:
     guard = handler.guard
     if always_fails(handler.otherwise) or _is_a_matcher(handler) or _is_the_success(handler):
         return True
-    if _expects_a_failed_check(handler) or _leaves_a_result_unset(handler):
+    if any(
+        it(handler) for it in (_expects_a_failed_check, _leaves_a_result_unset, _signals_success)
+    ):
         return True
     later = list(flow.after(guard))
     leaves = any(
@@ -109,10 +113,25 @@ def is_made_up_for(handler: Handler) -> bool:
 
 
 def _expects_a_failed_check(handler: Handler) -> bool:
-    """`raises(AssertionError)` by hand: the tripwire at its end gets through."""
-    tripwires = (it for it in checks_in(handler.guarded[-1]) if it.style is Style.FAIL)
-    is_last = handler.guarded[-1].parent is handler.guard and "AssertionError" in handler.caught
-    return is_last and any(not handler.catches(it) for it in tripwires)
+    """It ends in a tripwire that gets through, or that is only there to raise inside a `with`."""
+    *others, last = handler.guarded
+    tripwires = [it for it in checks_in(last) if it.style is Style.FAIL]
+    if not tripwires or "AssertionError" not in handler.caught:
+        return False
+    if last.parent is handler.guard:
+        return not handler.catches(tripwires[0])
+    return all(line.keyword == "with" for line in others)
+
+
+def _signals_success(handler: Handler) -> bool:
+    """A callback ends in setting or adding to something that the test then claims."""
+    last, test = handler.guarded[-1], handler.guard.scope.parent
+    step = flow.step_of(last)
+    if not (test and test.is_function and step and last_name(step.node) in ("append", "set")):
+        return False
+    signal = receiver(step)
+    judging = [it for it in test.statements if signal and it.mentions(signal.variables)]
+    return confirms_something(judging)
 
 
 def _leaves_a_result_unset(handler: Handler) -> bool:

@@ -81,6 +81,8 @@ def _is_a_denial(claim: Claim) -> bool:
         case cst.Call(cst.Name("all"), [cst.Arg(cst.GeneratorExp(each) | cst.ListComp(each))]):
             parts = claims_in(claim.subject.at(each))
             return claim.relation is Relation.TRUE and all(it.says_nothing_is_there for it in parts)
+    if claim.relation is Relation.TRUE and type(claim.subject.node) is cst.Attribute:
+        return vocabulary.words_of(last_name(claim.subject.node))[:2] == ("assert", "not")
     is_opaque = claim.relation is Relation.HOLDS and type(claim.subject.node) is cst.Call
     if not is_opaque:
         return False
@@ -96,7 +98,17 @@ def is_about_time(claim: Claim) -> bool:
 
 
 def speaks_of(site: Site[Any], words: vocabulary.Words) -> bool:
-    return any(name.node.value in words for name in site.find(cst.Name))
+    """By a name or a key."""
+    keys = (
+        constant(it.at(it.node.value)) for it in site.find(cst.Index) if _is_text(it.node.value)
+    )
+    return any(it.node.value in words for it in site.find(cst.Name)) or any(
+        it in words for it in keys
+    )
+
+
+def _is_text(node: cst.CSTNode) -> bool:
+    return type(node) is cst.SimpleString
 
 
 def _held_already(claim: Claim, sleep: Statement) -> bool:

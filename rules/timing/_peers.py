@@ -84,7 +84,11 @@ def _listens_already(start: Statement) -> bool:
     """The thread runs a `socketserver`, whose socket has queued clients since it was made."""
     threads = (value_of(it).site for call in calls_in(start) if (it := receiver(call)))
     spawns = (spawn_at(it) for it in threads if it and type(it.node) is cst.Call)
-    return any(it and last_name(it.work.node) == "serve_forever" for it in spawns)
+    for spawn in filter(None, spawns):
+        first_steps = spawn.function.statements[:1] if spawn.function else []
+        if "serve_forever" in (last_name(spawn.work.node), *map(name_of, first_steps)):
+            return not (spawn.function and spawn.function.is_async)
+    return False
 
 
 def _is_a_waiter(start: Statement, stimulus: Statement) -> bool:

@@ -208,10 +208,24 @@ def _ages_something(sleep: Sleep) -> bool:
     line = sleep.call.statement
     if any(map(starts_something, unwaited_steps(line))):
         return False
+    if _asks_again_after_a_refusal(line):
+        return True
     nearby = (line, *islice(flow.before(line), 12), *steps_after(line)[:3])
     return line.scope.name in vocabulary.EXPIRY or any(
         speaks_of(Site.of(it), vocabulary.EXPIRY) for it in nearby if not it.defines
     )
+
+
+def _asks_again_after_a_refusal(sleep: Statement) -> bool:
+    """As of a rate limit: the request that the test has just judged, with nothing done since."""
+    asked = [it.subject.without_await for it in claims_among(steps_after(sleep)[:1])]
+    if not any(last_name(it.node) in vocabulary.REQUESTING for it in asked if it.find(cst.Call)):
+        return False
+    earlier = list(flow.before(sleep))
+    judged = claims_among(takewhile(lambda line: checks_in(line) or not is_step(line), earlier))
+    shapes = {it.shape for it in asked}
+    is_repeated = any(it.subject.without_await.shape in shapes for it in judged)
+    return is_repeated and not any(map(starts_something, earlier))
 
 
 def _follows_a_join(sleep: Statement) -> bool:

@@ -24,7 +24,6 @@ from reactlint.api import (
     only_logs,
     poll_at,
     receiver,
-    references,
     role_of,
     rule,
     screens,
@@ -68,8 +67,8 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    `else: fail`, a condition that is asserted or returned afterwards, a helper whose callers go on
-    to assert, set-up and cleanup.
+    `else: fail`, a condition that is asserted or returned afterwards, an item that is taken next,
+    a helper whose callers go on to assert, set-up and cleanup.
     """
     loop = site.statement
     body = list(loop.inside())
@@ -100,7 +99,8 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     watched = frozenset[str]().union(*(it.reads for it in conditions), *(it.binds for it in body))
     # An `assert` that only narrows a type is no check, yet it fails if the poll found nothing.
     judges = (line for line in later if line.keyword == "assert" or checks_in(line))
-    if any(line.mentions(watched - {"len"}) for line in judges):
+    watched -= {"len"}
+    if any(line.mentions(watched) for line in judges) or _takes_an_item(loop, watched):
         return
     advice = "fail when it runs out, or assert the condition with `reactlint.testing.eventually`"
     yield Fault(
@@ -110,6 +110,17 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
         related={}
         if conditions[0] is loop
         else {conditions[0]: "the test goes on even if this never holds"},
+    )
+
+
+def _takes_an_item(loop: Statement, watched: frozenset[str]) -> bool:
+    """Of what it waited for, in the very next step, which raises if the item is not there."""
+    aliases = watched.union(*(it.binds for it in flow.before(loop) if it.mentions(watched)))
+    step = next(flow.after(loop), None)
+    items = Site.of(step).find(cst.Subscript) if step else ()
+    return any(
+        type(it.node.slice[0].slice) is cst.Index and it.at(it.node.value).variables & aliases
+        for it in items
     )
 
 
@@ -138,8 +149,8 @@ def _leaves_it_to_the_test(loop: Statement) -> bool:
     if role_of(helper) is Role.SET_UP or any(name in vocabulary.TIDYING for name in names):
         return True
     return any(
-        role_of(use.scope) is Role.SET_UP or confirms_something(flow.after(use.statement))
-        for use in references(helper)
+        role_of(use.scope) is Role.SET_UP or confirms_something(flow.after(use))
+        for use in flow.callers(helper)
     )
 
 

@@ -29,3 +29,9 @@ async def test_a_short_write_leaves_the_read_pending(near, far):
     assert near.reading()
     far.write(b"and more")
     await pending
+
+
+async def test_a_denial_that_is_never_called_awaits_nothing(kiln):
+    kiln.fire()
+    await asyncio.sleep(0.05)
+    assert kiln.bell.assert_not_called  # may: vacuous-mock-assertion

@@ -74,3 +74,14 @@ async def test_delivery_has_its_own_limit(broker, client):
     await asyncio.sleep(0.1)
     message = await client.deliver(timeout_duration=2)
     assert message == "will"
+
+
+def test_server_is_run_by_a_function(server, client):
+    def run():
+        server.serve_forever()
+
+    thread = threading.Thread(target=run)
+    thread.start()
+    time.sleep(0.1)
+    client.send("ping")
+    assert server.heard()

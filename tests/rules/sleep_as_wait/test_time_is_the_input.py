@@ -50,3 +50,23 @@ def test_a_save_is_stamped_later(ledger):
     assert ledger.save() == "done"
     second_time = ledger.saved_at()
     assert first_time < second_time
+
+
+def test_a_refused_request_is_allowed_later(turnstile):
+    assert turnstile.try_acquire(3) is False
+    time.sleep(0.06)
+    assert turnstile.try_acquire(3) is True
+
+
+def test_a_worker_has_to_let_go_first(turnstile, worker):
+    worker.start()
+    assert turnstile.try_acquire(3) is False
+    time.sleep(0.06)  # expect: sleep-as-wait
+    assert turnstile.try_acquire(3) is True
+
+
+def test_a_key_names_the_age(config, gate):
+    config["ticket_max_age"] = 1
+    first = gate.ticket()
+    time.sleep(2)
+    assert gate.ticket_count == first.number + 1

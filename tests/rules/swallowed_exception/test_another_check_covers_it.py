@@ -85,3 +85,43 @@ def test_a_check_is_expected_to_fail(loom):
         pytest.fail("it has no thread")
     except AssertionError:
         pass
+
+
+def test_a_failure_is_raised_to_be_recorded(loom):
+    try:
+        with loom.logbook():
+            assert False
+    except AssertionError:
+        pass
+    assert loom.accidents == 1
+
+
+def test_any_error_fails(loom):
+    try:
+        loom.weave()
+    except Exception as problem:
+        assert problem is None
+
+
+def test_a_callback_signals_its_success(loom, woven):
+    def on_cloth(cloth):
+        try:
+            assert cloth.is_even
+            woven.set()
+        except Exception as problem:
+            print(problem)
+
+    loom.weave(on_cloth)
+    assert woven.wait(5)
+
+
+def test_a_callback_signals_too_early(loom, woven):
+    def on_cloth(cloth):
+        try:
+            woven.set()
+            assert cloth.is_even
+        except Exception as problem:  # expect: swallowed-exception
+            print(problem)
+
+    loom.weave(on_cloth)
+    assert woven.wait(5)
