@@ -8,7 +8,16 @@ from reactlint.api import Rewrite, Sleep, arguments, edits, flow, is_test, last_
 
 from ._early_errors import early_errors
 from ._holds import needs_a_hold
-from ._layout import AWAITING, BLOCKING, YIELDING, Form, as_eventually, as_until, condition_of
+from ._layout import (
+    AWAITING,
+    BLOCKING,
+    YIELDING,
+    Form,
+    as_eventually,
+    as_until,
+    condition_of,
+    has_a_closing_comment,
+)
 from ._patience import patience_of
 from ._retries import cancel_after, retried_after
 from ._widths import can_indent
@@ -30,7 +39,7 @@ def to_retry(sleep: Sleep) -> Rewrite | None:
         listed = ", ".join(errors)
         options.append(f"ignoring=({listed})" if len(errors) > 1 else f"ignoring={listed}")
     cancel = cancel_after(line)
-    if cancel and not edits.has_own_lines(cancel):
+    if cancel and (not edits.has_own_lines(cancel) or has_a_closing_comment(retried[-1], line)):
         return None
     condition = "" if cancel else condition_of(retried)
     for helper in ("until", "eventually") if condition else ("eventually",):

@@ -71,6 +71,14 @@ def _moved_cancel(sleep: Statement, last: Statement) -> list[edits.Change]:
     return [(end, end, sleep.module.text[line_end(sleep) : line_end(cancel)])] if cancel else []
 
 
+def has_a_closing_comment(last: Statement, sleep: Statement) -> bool:
+    """Right below it, or deeper than the sleep: nothing may be put between the two."""
+    text, below = last.module.text, _first_line_below(last)
+    line = text[below:].partition("\n")[0]
+    is_its_own = below == line_end(last) + 1 or line.find("#") > len(edits.indent_of(sleep))
+    return line.lstrip().startswith("#") and is_its_own
+
+
 def condition_of(retried: list[Statement]) -> str:
     """For a lone, one-line `assert` whose failure would show no more than that it is false."""
     line = retried[0]

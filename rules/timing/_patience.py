@@ -108,14 +108,15 @@ def _is_settled(claim: Claim, sleep: Statement) -> bool:
 
 
 def _survives_a_tick(claim: Claim) -> bool:
-    """A presence, a lower bound, or how something ended; no count, content or absence."""
+    """A presence, a lower bound, or how something ended; no count, content, absence or phase."""
     if claim.relation is Relation.EQUAL:
         names = [last_name(it.node) or str(constant(it)) for it in claim.sides]
         is_a_count = any(name in vocabulary.COUNT for name in names)
         return not is_a_count and any(name in vocabulary.ENDING for name in names)
     if claim.relation is Relation.TRUE:
         method = claim.subject.method_call
-        return not (method and last_name(method.node) in vocabulary.ONCE)
+        is_a_phase = last_name(claim.subject.node) in vocabulary.LIVENESS
+        return not (is_a_phase or (method and last_name(method.node) in vocabulary.ONCE))
     direction = claim.relation.direction * (-1 if claim.subject.is_literal else 1)
     return direction < 0 or claim.relation in (Relation.SOME, Relation.IN, Relation.UNEQUAL)
 

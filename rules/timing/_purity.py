@@ -46,6 +46,7 @@ _TEXT_METHODS = ("decode", "encode", "find", "split")
 # The word after `assert` in the methods of mocks and unittest that run nothing.
 _COMPARISONS = """almost any awaited called count dict equal equals false greater has in is less
     list multi not regex sequence set true tuple""".split()
+_EMPTYING = ("clear", "pop", "popleft", "reset")
 _CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "__attrs_post_init__")
 _PLAIN_BASES = ("abc.ABC", "builtins.object", "enum.Enum", "enum.IntEnum", "typing.NamedTuple")
 _ITERATORS = ("iter", "map", "filter", "zip", "reversed", "enumerate")
@@ -73,10 +74,22 @@ def is_repeatable(line: Statement) -> bool:
 
 
 def reports_a_state(call: Site[cst.Call]) -> bool:
-    """`get_status()`, whatever is behind it; unless a mock there may give a series of answers."""
+    """`get_status()`; unless it is seen to act on its object, or a mock may give a series."""
     name = last_name(call.node)
     is_named_so = vocabulary.words_of(name)[:1] == ("get",) and vocabulary.STATE.end(name)
-    return is_named_so and "and" not in vocabulary.words_of(name) and not _has_a_script(call.scope)
+    if not is_named_so or "and" in vocabulary.words_of(name) or _has_a_script(call.scope):
+        return False
+    function = callee_of(call).function
+    return not (function and any(map(_acts_on_its_object, function.statements)))
+
+
+def _acts_on_its_object(line: Statement) -> bool:
+    """It sets an attribute, empties one, or takes a step of its own."""
+    if step := flow.step_of(line):
+        owner = receiver(step)
+        path = owner.path if owner else ""
+        return path == "self" or (path.startswith("self.") and last_name(step.node) in _EMPTYING)
+    return any(name.startswith("self.") for name in line.binds)
 
 
 def _has_a_script(function: Scope) -> bool:

@@ -65,6 +65,8 @@ def retried_after(sleep: Sleep, can_move: Callable[[Statement], bool]) -> list[S
 
 def cancel_after(sleep: Statement) -> Statement | None:
     """A task is only told so at the next `await`, so the call can move behind what has none."""
+    if any(it.keyword == "try" or it.is_async for it in sleep.ancestors()):
+        return None  # After a failure, leaving the block may wait for the task.
     step = flow.step_of(sleep.next) if sleep.next and sleep.scope.is_async else None
     task = receiver(step) if step and last_name(step.node) == "cancel" else None
     is_local = task is not None and type(task.node) is cst.Name

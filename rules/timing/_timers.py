@@ -16,8 +16,10 @@ from reactlint.api import (
     callee_of,
     calls_in,
     checks_in,
+    claims_among,
     constant,
     flow,
+    helper_behind,
     is_deadline,
     last_name,
     marks_of,
@@ -31,6 +33,7 @@ from reactlint.api import (
 
 # From here on, a number with no unit may as well be milliseconds.
 _MANY = 100
+_A_FEW = 5
 _SHARED_HOOKS = ("setUpModule", "setup_module", "setUpClass", "setup_class")
 
 
@@ -45,10 +48,15 @@ class Timer(NamedTuple):
 def timers_of(sleep: Sleep) -> Iterator[Timer]:
     earlier, length = list(flow.before(sleep.call.statement)), sleep.seconds or 0
     set_up = [line for it in set_up_of(sleep.call.scope).before for line in it.statements]
+    for line in filter(_may_set_a_timer, (it for step in earlier for it in _in_factories(step))):
+        # A length that is not known there is one of its parameters, which the call has shown.
+        yield from (it for it in _named_timers(line, length) if it.seconds)
+        behind = (it for call in calls_in(line) for it in _periods_behind(call, sleep))
+        yield from (it for it in behind if it.is_tested)
     for line in filter(_may_set_a_timer, (*earlier, *set_up)):
         yield from _named_timers(line, length)
         for call in calls_in(line):
-            yield from _defaults_of(call, length)
+            yield from _periods_behind(call, sleep)
             yield from _unnamed_timers(call, length) if line.scope is sleep.call.scope else ()
     fakes = (it for line in earlier for it in _fakes_in(line))
     for pause in (it for fake in fakes for line in fake.statements for it in sleeps_in(line)):
@@ -56,6 +64,13 @@ def timers_of(sleep: Sleep) -> Iterator[Timer]:
         repeats = loop and (poll := poll_at(loop)) and poll.has_no_condition and pause.seconds
         if repeats or pause.seconds is None or pause.seconds > length:
             yield Timer(pause.seconds or 0, is_tested=0 < (pause.seconds or 0) < length)
+
+
+def _in_factories(line: Statement) -> Iterator[Statement]:
+    """The statements of the tests' own helpers that it calls for a result."""
+    for call in calls_in(line) if line.binds and not line.defines else ():
+        helper = helper_behind(call.at(call.node.func))
+        yield from helper.statements if helper else ()
 
 
 def _fakes_in(line: Statement) -> Iterator[Scope]:
@@ -97,13 +112,22 @@ def _is_spent(part: Site[Any]) -> bool:
 
 def _named_timers(line: Statement, slept: float) -> Iterator[Timer]:
     """One that began with an earlier test may be due at any moment; a deadline starts afresh."""
-    for name in Site.of(line).find(cst.Name):
+    for word, length in _named_lengths(Site.of(line)):
+        is_under_way = word not in vocabulary.DEADLINE and _serves_many_tests(line.scope)
+        for seconds in _seconds(length, word):
+            is_tested = 0 < seconds < slept
+            yield Timer(0) if is_under_way else Timer(seconds, is_tested, _fires_once(word))
+
+
+def _named_lengths(site: Site[Any]) -> Iterator[tuple[str, Site[Any]]]:
+    for name in site.find(cst.Name):
         word = name.node.value
         if names_a_timer(word) and not _is_spent(name) and (length := _length_for(_whole(name))):
-            is_under_way = word not in vocabulary.DEADLINE and _serves_many_tests(line.scope)
-            for seconds in _seconds(length, word):
-                is_tested = 0 < seconds < slept
-                yield Timer(0) if is_under_way else Timer(seconds, is_tested, _fires_once(word))
+            yield word, length
+    for entry in site.find(cst.DictElement):
+        key, length = constant(entry.at(entry.node.key)), entry.at(entry.node.value)
+        if isinstance(key, str) and names_a_timer(key) and isinstance(constant(length), float):
+            yield key, length
 
 
 def _unnamed_timers(call: Site[cst.Call], slept: float) -> Iterator[Timer]:
@@ -125,7 +149,37 @@ def _serves_many_tests(set_up: Scope) -> bool:
     return has_a_scope or set_up.name in _SHARED_HOOKS
 
 
-def _defaults_of(call: Site[cst.Call], slept: float) -> Iterator[Timer]:
+def _periods_behind(call: Site[cst.Call], sleep: Sleep) -> Iterator[Timer]:
+    """The product's own timers. One that the sleep outlasts counts if the test is aimed at it."""
+    slept = sleep.seconds or 0
+    for name, seconds in _defaults_of(call, slept):
+        if seconds >= slept > 0:
+            yield Timer(seconds)
+        elif not _fires_once(name) and _is_aimed_at(seconds, sleep):
+            yield Timer(seconds, is_tested=True)
+    callee = callee_of(call).scope
+    looping = (it for it in callee.mentioning("sleep") if _repeats(it)) if callee else ()
+    for pause in (it for line in looping for it in sleeps_in(line)):
+        if pause.seconds and pause.seconds < slept and _is_aimed_at(pause.seconds, sleep):
+            yield Timer(pause.seconds, is_tested=True)
+
+
+def _repeats(line: Statement) -> bool:
+    loop = flow.enclosing_loop(line)
+    return bool(loop and loop.keyword == "while") and line.scope.name not in vocabulary.TIDYING
+
+
+def _is_aimed_at(period: float, sleep: Sleep) -> bool:
+    """The sleep lasts a few of its ticks, or about as many as a later assertion counts."""
+    if not period or not sleep.seconds:
+        return False
+    ticks = sleep.seconds / period
+    sides = (it for claim in claims_among(flow.after(sleep.call.statement)) for it in claim.sides)
+    counts = (it for it in map(constant, sides) if isinstance(it, int))
+    return ticks <= _A_FEW or any(abs(it - ticks) <= ticks / 2 for it in counts)
+
+
+def _defaults_of(call: Site[cst.Call], slept: float) -> Iterator[tuple[str, float]]:
     """The timers that a constructor sets unless told otherwise, or if it ignores the tested one."""
     cls = callee_of(call).scope
     if cls is None or not cls.is_class:
@@ -139,9 +193,7 @@ def _defaults_of(call: Site[cst.Call], slept: float) -> Iterator[Timer]:
                 continue
             given = argument(call, None, name)
             if given is None or any(0 < it < slept for it in _seconds(given, name)):
-                # An earlier one was not chosen by the test, and would have misled the sleep too.
-                lengths = _seconds(Site(default, line), name)
-                yield from (Timer(it) for it in lengths if it >= slept > 0)
+                yield from ((name, it) for it in _seconds(Site(default, line), name))
 
 
 def _whole(name: Site[cst.Name]) -> Site[Any]:

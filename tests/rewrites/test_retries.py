@@ -274,3 +274,34 @@ def test_a_cancelling_that_the_assertions_may_see(rewritten, before, after):
 )
 def test_a_later_act_explains_a_later_assertion(rewritten, later, is_retried):
     assert (rewritten(f"assert pot in kiln.pots\n{later}") is not None) == is_retried
+
+
+@pytest.mark.parametrize("comment", ["# assert kiln.hot", "\n    # The last one."])
+def test_a_cancelling_does_not_part_a_comment_from_its_code(rewritten, comment):
+    after = f"firing.cancel()\nfor n in [1]:\n    assert n in kiln.pots\n{comment}"
+    assert rewritten(after, FIRING) is None
+
+
+def test_a_cancelling_stays_where_cleanup_could_wait_for_ever(fixed):
+    source = (
+        f"import asyncio\nasync def test_a(kiln):\n    {FIRING}\n    try:\n"
+        "        await asyncio.sleep(1)\n        firing.cancel()\n        assert kiln.pots == 2\n"
+        "    finally:\n        await asyncio.wait([firing])\n"
+    )
+    assert fixed(source) == source
+
+
+@pytest.mark.parametrize(
+    ("step", "is_retried"),
+    [
+        ("log(self)", True),
+        ("self.pots = 0", False),
+        ("self.seen.clear()", False),
+        ("self.refresh()", False),
+    ],
+)
+def test_a_getter_that_is_seen_to_act(project, rewritten, step, is_retried):
+    getter = f"def get_stats(self):\n        pots = self.pots\n        {step}\n        return pots"
+    project.write({"kilns.py": f"class Kiln:\n    {getter}\n"})
+    before = "from kilns import Kiln\noven = Kiln()\noven.fire()"
+    assert (rewritten("assert oven.get_stats() == 2", before) is not None) == is_retried

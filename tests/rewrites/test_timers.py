@@ -138,7 +138,7 @@ def test_a_fake_that_is_defined_outside_the_test(fixed):
         (1000, "", "sleep(1)"),
         (6000, "", "eventually(timeout=4, hold=1)"),
         (1000, "flush_interval=None", "eventually(hold=1)"),
-        (0.5, "", "eventually(hold=1)"),
+        (0.05, "", "eventually(hold=1)"),
         (1000, "flush_interval=9", "eventually(timeout=6, hold=1)"),
     ],
 )
@@ -157,3 +157,37 @@ def test_a_product_that_ignores_the_tested_timer_uses_its_default(
     project.write({"kilns.py": f"class Options:\n    delay: float = {default}\n"})
     test = SLEEPY.replace("fire()", "fire(Options(delay=0.25))").replace("0.5", "1")
     assert expected in fixed("from kilns import Options\n" + test)
+
+
+LOOPING = "async def fire(self):\n        while True:\n            await asyncio.sleep({})"
+
+
+@pytest.mark.parametrize(
+    ("member", "pots", "is_retried"),
+    [
+        ("def __init__(self, interval=0.4): ...", 2, False),
+        ("def __init__(self, interval=0.1): ...", 9, False),
+        ("def __init__(self, interval=0.1): ...", 2, True),
+        ("def __init__(self, timeout=0.4): ...", 2, True),
+        (LOOPING.format(0.4), 2, False),
+        (LOOPING.format(0.01), 2, True),
+    ],
+)
+def test_a_count_of_the_products_own_ticks(project, rewritten, member, pots, is_retried):
+    project.write({"kilns.py": f"import asyncio\nclass Kiln:\n    {member}\n"})
+    before = "from kilns import Kiln\noven = Kiln()\noven.start()"
+    assert (rewritten(f"assert oven.pots == {pots}", before) is not None) == is_retried
+
+
+def test_a_period_in_a_factory_or_a_dictionary(fixed, rewritten):
+    factory = "def make_kiln():\n    return Kiln(interval=0.2)\n"
+    test = SLEEPY.replace("kiln.fire()", "kiln = make_kiln()").replace("hot", "pots == 2")
+    assert fixed(factory + test) == factory + test
+    assert rewritten("assert kiln.pots == 2", "kiln.fire(**{'interval': 0.4})") is None
+
+
+def test_a_phase_may_end_with_the_next_tick(rewritten):
+    assert (
+        rewritten("assert kiln.tries >= 2\nassert kiln.running", "kiln.fire(retry_delay=0.4)")
+        is None
+    )
