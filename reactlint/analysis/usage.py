@@ -42,7 +42,9 @@ def evidence_for(call: Site[cst.Call]) -> Site[Any] | None:
     if not (is_dual or is_generated or may_be_awaited(call.module, last_name(call.node))):
         return None
     awaited, dropped, used_as_is = _uses_like(call)
-    if (is_dual or is_generated) and not (awaited or used_as_is):
+    # A generated `is_open()` may well be sync beside an async `open()`.
+    is_like_its_kin = is_generated and not vocabulary.QUESTION.start(last_name(call.node))
+    if (is_dual or is_like_its_kin) and not (awaited or used_as_is):
         awaited = _shows_async_mode(call)
     if len(used_as_is) * 2 >= len(awaited) or len(dropped) > 1 + len(awaited):
         return None

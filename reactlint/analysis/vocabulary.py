@@ -72,6 +72,7 @@ READING = Words("fetch find get load next query read receive recv result search 
 RECEIVING = Words("anext readline receive recv")
 SENDING = Words("add create emit insert notify post publish put send sendall submit write")
 REQUESTING = Words("acquire allow consume execute hit put")
+QUESTION = Words("can has is may")
 WAITING = Words("communicate gather until wait")
 HOGGING = Words("block blocking hog stall")
 RECOVERING = Words("catch fall_back fallback falls_back recover recovers resume resumes")

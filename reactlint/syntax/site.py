@@ -165,9 +165,9 @@ class Site(Generic[N]):
 
     @property
     def is_awaited(self) -> bool:
-        """By `await`, or by `yield` as in Tornado's coroutines."""
-        parent = self.parent
-        return parent is not None and type(parent.node) in (cst.Await, cst.Yield, cst.From)
+        """By `await`, or by `yield` as in Tornado's coroutines; not by an async generator's."""
+        kind = type(self.parent.node) if self.parent else None
+        return kind is cst.Await or (kind in (cst.Yield, cst.From) and not self.scope.is_async)
 
     @property
     def is_dropped(self) -> bool:

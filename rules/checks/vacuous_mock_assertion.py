@@ -13,6 +13,7 @@ from reactlint.api import (
     edits,
     replace,
     rule,
+    screens,
     value_of,
     vocabulary,
     words,
@@ -49,11 +50,18 @@ def _may_be_uncalled(statement: Statement) -> bool:
     return code.count(".assert_") > 1 or "(" not in code.partition(".assert_")[2].partition(" ")[0]
 
 
+def _sounds_like_a_check(name: str) -> bool:
+    """Such as `awaited_exactly`."""
+    return name.startswith(("awaited_", "called_"))
+
+
 @rule(
     "RL108",
     "error",
     on=cst.Attribute,
-    screen=words(*_CHECKS) | words(*_REAL).where(_may_be_uncalled),
+    screen=words(*_CHECKS)
+    | words(*_REAL).where(_may_be_uncalled)
+    | screens.words_from(lambda module: filter(_sounds_like_a_check, module.words)),
 )
 def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
     """A mock assertion that is not called, or that does not exist.
@@ -84,7 +92,8 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
     Safe: calls an uncalled assertion that takes no arguments.
     """
     name, parent = site.node.attr.value, site.parent
-    if parent is None or name not in (*_CHECKS, *_REAL):
+    is_listed = name in (*_CHECKS, *_REAL)
+    if parent is None or not (is_listed or _sounds_like_a_check(name)):
         return
     is_called = type(parent.node) is cst.Call
     whole = parent if is_called else site
@@ -100,7 +109,11 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
     is_mock = value.kind in (Kind.MOCK, Kind.ASYNC_MOCK)
     if value.is_known and not is_mock and not (name in _REAL and value.kind is Kind.FUNCTION):
         return
-    if name in _REAL:
+    made_up = f"a mock has no `{name}`; it makes one up, which checks nothing"
+    if not is_listed:
+        if is_mock and is_called and claimed:
+            yield Fault(site, made_up, "compare its `call_count` or `await_count`")
+    elif name in _REAL:
         yield Fault(
             site,
             f"`{name}` is not called, so it checks nothing",
@@ -113,8 +126,7 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
         or any(it in vocabulary.MOCK for it in (owner.path, *owner.variables))
         or name in vocabulary.ONCE
     ):
-        message = f"a mock has no `{name}`; it makes one up, which checks nothing"
-        yield Fault(site, message, f"call `{owner.text}.assert_{name}(...)`")
+        yield Fault(site, made_up, f"call `{owner.text}.assert_{name}(...)`")
 
 
 def _call_it(site: Site[cst.Attribute]) -> Rewrite | None:
