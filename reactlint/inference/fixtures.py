@@ -45,8 +45,22 @@ def _requested(test: Scope, place: Scope, requester: Scope, name: str) -> Value:
     if fixture := _find(place, requester, name):
         is_usual = not _sees_other_fixtures(test, place, fixture)
         return _provided(fixture) if is_usual else _provided_to(test, place, fixture)
-    description = libraries.fixture(name, test.is_async)
+    description = _of_a_plugin(test, name)
     return calls.described(description.split(), UNKNOWN, None) if description else UNKNOWN
+
+
+def _of_a_plugin(test: Scope, name: str) -> str | None:
+    """An async test may use the sync one of two. If it imports both, its annotation decides."""
+    plain, usual = libraries.fixture(name, False), libraries.fixture(name, test.is_async)
+    if plain == usual or not _imports_its_home(test, plain):
+        return usual
+    return None if _imports_its_home(test, usual) else plain
+
+
+def _imports_its_home(test: Scope, description: str | None) -> bool:
+    home = (description or "").rpartition(".")[0]
+    imports = (it for line in test.module.mentioning("import") for it in line.imports)
+    return any(home in (it.module, f"{it.module}.{it.member}") for it in imports)
 
 
 @query(on_cycle=False)
