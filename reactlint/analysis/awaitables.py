@@ -60,6 +60,8 @@ def awaitable_at(call: Site[cst.Call]) -> Awaitable | None:
             return None
     elif _is_left_running(call, value) or _is_run_by_its_maker(call, value):
         return None
+    if call.is_dropped and function and _only_queues(function):
+        return None
     patches = stand_ins_for(call)
     if any(replaces_with_sync(patch, call) for patch in patches):
         return None
@@ -179,6 +181,22 @@ def _may_be_done_already(function: Scope | None) -> bool:
     makers = [function, *(callee_of(it).function for it in calls)]
     steps = (flow.step_of(it) for one in makers if one and one.header for it in one.header.body)
     return any(it and last_name(it.node) == "set_result" for it in steps)
+
+
+@query(on_cycle=False)
+def _only_queues(method: Scope) -> bool:
+    """It puts what it is given on a list of its object's, to be run later, or forwards to such."""
+    if method.is_async or any(line.body for line in method.statements):
+        return False
+    parameters = signature(method).parameters
+    for step in filter(None, map(flow.step_of, method.statements)):
+        owner, given = receiver(step), arguments(step)[:1]
+        is_kept = owner and owner.path.startswith("self.") and last_name(step.node) == "append"
+        if is_kept and any(it.path in parameters for it in given):
+            return True
+    results = (it for it in returned(method, None) if type(it.node) is cst.Call)
+    own = (callee_of(it).function for it in results if (to := receiver(it)) and to.path == "self")
+    return any(it and _only_queues(it) for it in own)
 
 
 def _is_run_by_its_maker(call: Site[cst.Call], value: Value) -> bool:

@@ -60,7 +60,7 @@ def _decorate(function: Value, site: Site[Any]) -> Value:
         result = calls.call_method(calls.result_of_call(decorator, None), "__call__")
         if result.kind is Kind.COROUTINE:
             return Value(Kind.CALLABLE, function.name, function.scope, already(result))
-    if made := _object_made_by(site, is_factory):
+    if made := _object_made_by(site, is_factory, function):
         return made
     if is_factory and decorator.kind is Kind.FUNCTION:
         decorator = _made_by_factory(decorator, site)
@@ -89,17 +89,25 @@ def _made_by_factory(factory: Value, call: Site[Any]) -> Value:
     return own[0] if len(own) == 1 else made
 
 
-def _object_made_by(site: Site[Any], is_factory: bool) -> Value | None:
+def _object_made_by(site: Site[Any], is_factory: bool, function: Value) -> Value | None:
     """The task, agent or command that an annotated decorator puts in a function's place."""
     call = site if is_factory else None
     maker = infer.value_of(site.at(site.node.func) if is_factory else site)
     if maker.kind is not Kind.FUNCTION or maker.scope is None:
         return None
+    objects = []
     for promise in overloads.promises_of(maker, call):
         made = promise.within() if is_factory and promise.kind is Kind.CALLABLE else promise
         if made.kind is Kind.INSTANCE and made.scope and (promise is made) != is_factory:
-            return made
-    return None
+            objects.append(made)
+    if len({it.scope for it in objects}) > 1:  # One for sync functions, and one for async ones.
+        is_async = bool(function.scope and function.scope.is_async)
+        objects.sort(key=lambda it: _is_async_callable(it) != is_async)
+    return next(iter(objects), None)
+
+
+def _is_async_callable(instance: Value) -> bool:
+    return calls.call_method(instance, "__call__").kind is Kind.COROUTINE
 
 
 def _forwards(wrapper: Value, function: Value) -> bool:

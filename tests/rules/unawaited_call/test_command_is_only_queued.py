@@ -1,0 +1,22 @@
+"""Its future is resolved when the script runs, so an await here would hang."""
+
+from collections.abc import Awaitable
+
+
+class Script:
+    def add(self, command) -> Awaitable[int]:
+        self._commands.append(command)
+        return command.result
+
+    def upload(self, path) -> Awaitable[int]:
+        return self.add(Upload(path))
+
+    def run(self) -> Awaitable[int]:
+        return self._runner.run(self._commands)
+
+
+async def test_uploads(store):
+    script = Script()
+    script.upload("a")
+    script.run()  # expect: unawaited-call
+    assert store.holds("a")
