@@ -5,13 +5,16 @@ from collections.abc import Iterable
 import libcst as cst
 
 from reactlint.api import (
+    Check,
     Claim,
     Handler,
     Kind,
     Relation,
+    Role,
     Scope,
     Site,
     Statement,
+    Style,
     arguments,
     calls_in,
     can_fail,
@@ -27,6 +30,7 @@ from reactlint.api import (
     last_name,
     poll_at,
     query,
+    role_of,
     value_of,
     vocabulary,
 )
@@ -41,12 +45,21 @@ _RULES_OUT = (Relation.NOT_IN, Relation.UNEQUAL, Relation.FALSE)
 def is_only_judge(handler: Handler) -> bool:
     """The handler asserts on the error, and nothing fails if there is none."""
     guard = handler.guard
-    checks = [it for it in checks_among(handler.actions) if it.statement.keyword != "return"]
+    checks = [it for it in checks_among(handler.actions) if not _is_handed_on(it)]
     if all(map(is_a_placeholder, checks)) or always_fails(handler.actions):
         return False
-    if not in_test_flow(guard) or flow.enclosing_loop(guard) or _only_tolerates(handler):
+    if not in_test_flow(guard) or role_of(guard.scope) is Role.SET_UP:
+        return False
+    if flow.enclosing_loop(guard) or _only_tolerates(handler):
         return False
     return not _must_raise(handler.guarded) and not _success_is_noticed(handler)
+
+
+def _is_handed_on(check: Check) -> bool:
+    """As a result, or as a `raises` that is entered later."""
+    line = check.statement
+    is_stored = check.style is Style.RAISES and bool(line.binds) and not line.keyword
+    return is_stored or line.keyword == "return"
 
 
 def _only_tolerates(handler: Handler) -> bool:
@@ -128,6 +141,8 @@ def _success_is_noticed(handler: Handler) -> bool:
     if _has_raised_already(handler) or can_fail(success) or expected_errors(guard):
         return True
     if any(line.keyword == "return" for line in success):
+        return True
+    if any(last_name(it.node) == "warns" for it in flow.enclosing_contexts(guard)):
         return True
     if any(line.keyword == "return" and line.node.value for line in handler.actions):
         return True

@@ -116,8 +116,11 @@ def _expects_a_failed_check(handler: Handler) -> bool:
     """It ends in a tripwire that gets through, or that is only there to raise inside a `with`."""
     *others, last = handler.guarded
     tripwires = [it for it in checks_in(last) if it.style is Style.FAIL]
-    if not tripwires or "AssertionError" not in handler.caught:
+    if "AssertionError" not in handler.caught or handler.is_broad:
         return False
+    if not tripwires:
+        is_another_error = last.keyword == "raise" and not checks_in(last)
+        return is_another_error and last.parent is handler.guard
     if last.parent is handler.guard:
         return not handler.catches(tripwires[0])
     return all(line.keyword == "with" for line in others)

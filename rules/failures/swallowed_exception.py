@@ -82,9 +82,9 @@ def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
     around a body that ends in `pytest.fail`, which gets through. Cancel-and-join, cleanup, drain
     loops, and retries that raise in the end. Optional imports and probes of the machine. A handler
     that only rules out one error, a timeout that is the expected outcome, and an assertion used as
-    a matcher or in place of an `if`. Assertions in a handler where success has checks of its own,
-    or where `raises` has shown that the call fails. A lookup with a default that no assertion
-    rests on, and a result with none, whose next use raises.
+    a matcher or in place of an `if`. Assertions in a handler of a fixture, where success has checks
+    of its own, or where `raises` has shown that the call fails. A lookup with a default that no
+    assertion rests on, and a result with none, whose next use raises.
     """
     statement = site.statement
     if _is_a_scripts_own(statement.scope):

@@ -93,6 +93,8 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
         return
     if any(last_name(it.node) in vocabulary.CHECKING for it in flow.enclosing_contexts(loop)):
         return  # Leaving the block is the check.
+    if any(it.keyword == "while" and can_fail(it.inside()) for it in loop.ancestors()):
+        return  # It is one round of a retry that fails in the end.
     later = list(flow.after(loop))
     if _tells_how_it_ended(body, later) or confirms_something(later):
         return

@@ -125,3 +125,36 @@ def test_a_callback_signals_too_early(loom, woven):
 
     loom.weave(on_cloth)
     assert woven.wait(5)
+
+
+def test_two_cloths_must_differ(loom):
+    try:
+        assert_same(loom.weave("wool"), loom.weave("silk"))
+        raise ValueError("they are the same")
+    except AssertionError:
+        pass
+
+
+def test_the_handler_only_chooses_what_to_expect(loom, expected):
+    try:
+        loom.dye("indigo")
+    except ValueError:
+        expected = pytest.raises(ValueError)
+    with expected:
+        loom.weave("blue")
+
+
+def test_a_warning_is_required_either_way(loom):
+    with pytest.warns(UserWarning):
+        try:
+            loom.weave("wire")
+        except ValueError as problem:
+            assert "too stiff" in str(problem)
+
+
+@pytest.fixture
+def mill(address):
+    try:
+        address.knock()
+    except OSError as problem:
+        assert_may_be_missing(problem)

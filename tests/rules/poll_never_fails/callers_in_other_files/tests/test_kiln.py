@@ -20,3 +20,16 @@ def test_a_missing_pot_raises(kiln):
         time.sleep(0.01)
     second = pots[1]
     assert second.cracks == 0
+
+
+def test_one_round_of_a_retry(kiln):
+    tries, is_hot = 0, False
+    while not is_hot:
+        tries += 1
+        assert tries < 3
+        kiln.fire()
+        for _ in range(50):
+            if kiln.hot:
+                is_hot = True
+                break
+            time.sleep(0.01)
