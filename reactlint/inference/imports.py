@@ -88,9 +88,18 @@ def starred(statement: Statement, name: str) -> Value | None:
         return None
     source = _source(statement.module, statement.imports[0])
     if module := module_of(source):
-        return names.global_value(module, name)
+        is_a_cycle = _takes_it_from(statement.module, module, name)
+        return None if is_a_cycle else names.global_value(module, name)
     value = external(f"{source.name}.{name}")
     return value if libraries.result_of(value.name) else None
+
+
+def _takes_it_from(package: Module, module: Module, name: str) -> bool:
+    """Then the package had the name before it starred the module."""
+    binders = bindings(module.scope).get(name, ())
+    taken = [it for line in binders for it in line.imports if it.binds == it.member == name]
+    source = module_of(_source(module, taken[0])) if len(binders) == len(taken) == 1 else None
+    return source is not None and source.path == package.path
 
 
 def _source(importer: Module, found: Import) -> Value:

@@ -110,6 +110,17 @@ def test_imports_lead_to_the_definition(project, probe, spelling):
     assert repr(value_of(probe(spelling))) == "CLASS(shop.tills.Till)"
 
 
+def test_a_starred_module_that_imports_from_its_package(project, probe):
+    project.write(
+        {
+            "shop/__init__.py": "from .tills import *\nfrom .bells import *",
+            "shop/tills.py": "class Till: ...",
+            "shop/bells.py": "from shop import Till",
+        }
+    )
+    assert repr(value_of(probe("from shop import Till\nprobe(Till)"))) == "CLASS(shop.tills.Till)"
+
+
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
