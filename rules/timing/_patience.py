@@ -37,7 +37,7 @@ def patience_of(sleep: Sleep, retried: list[Statement]) -> float:
     A timer that the sleep outlasts is under test, so the retry allows it little more. A later one
     could do the work of a broken product, so the retry must give up well before it.
     """
-    start, timers = sleep.call.statement, list(timers_of(sleep))
+    start, timers = sleep.call.statement, timers_of(sleep)
     tested = [it for it in timers if it.is_tested]
     if _measures_time(sleep) or (not tested and _speaks_of_a_timer(start, retried)):
         return 0

@@ -25,6 +25,7 @@ from reactlint.api import (
     marks_of,
     member,
     poll_at,
+    query,
     set_up_of,
     sleeps_in,
     value_of,
@@ -45,7 +46,16 @@ class Timer(NamedTuple):
     fires_once: bool = False
 
 
-def timers_of(sleep: Sleep) -> Iterator[Timer]:
+def timers_of(sleep: Sleep) -> list[Timer]:
+    return _remembered(sleep.call, sleep)
+
+
+@query(on_cycle=[])
+def _remembered(_: Site[cst.Call], sleep: Sleep) -> list[Timer]:
+    return list(_timers_of(sleep))
+
+
+def _timers_of(sleep: Sleep) -> Iterator[Timer]:
     earlier, length = list(flow.before(sleep.call.statement)), sleep.seconds or 0
     set_up = [line for it in set_up_of(sleep.call.scope).before for line in it.statements]
     for line in filter(_may_set_a_timer, (it for step in earlier for it in _in_factories(step))):
