@@ -28,9 +28,10 @@ from reactlint.api import (
 )
 
 from ._guarded_step import step_under_test
+from ._made_up_for import is_made_up_for
 from ._mocked_exits import EXITS, swallowing_exit
 from ._only_judge import is_only_judge
-from ._swallowing import discards_the_error, is_made_up_for, own_checks
+from ._swallowing import discards_the_error, own_checks
 
 
 def _has_a_handler(block: Statement) -> bool:

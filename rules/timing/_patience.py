@@ -25,7 +25,8 @@ from reactlint.api import (
 )
 
 from ._steps import is_step, name_of
-from ._timers import Timer, names_a_timer, timers_of
+from ._timer_names import Timer, names_a_timer
+from ._timers import timers_of
 
 # Below a second, which is what a product that ignores a timer of the test often falls back to.
 _SHORTEST_USEFUL = 0.5

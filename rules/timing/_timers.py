@@ -1,7 +1,7 @@
 """The timers that may be running while a test sleeps."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import libcst as cst
 
@@ -11,19 +11,15 @@ from reactlint.api import (
     Sleep,
     Statement,
     Style,
-    argument,
     arguments,
-    callee_of,
     calls_in,
     checks_in,
-    claims_among,
     constant,
     flow,
     helper_behind,
     is_deadline,
     last_name,
     marks_of,
-    member,
     poll_at,
     query,
     set_up_of,
@@ -32,18 +28,10 @@ from reactlint.api import (
     vocabulary,
 )
 
-# From here on, a number with no unit may as well be milliseconds.
-_MANY = 100
-_A_FEW = 5
+from ._periods import periods_behind
+from ._timer_names import Timer, fires_once, names_a_timer, seconds_of
+
 _SHARED_HOOKS = ("setUpModule", "setup_module", "setUpClass", "setup_class")
-
-
-class Timer(NamedTuple):
-    seconds: float
-    """After which it may fire; 0 where that is not known."""
-    is_tested: bool = False
-    """The test chose it, and sleeps for longer."""
-    fires_once: bool = False
 
 
 def timers_of(sleep: Sleep) -> list[Timer]:
@@ -61,12 +49,12 @@ def _timers_of(sleep: Sleep) -> Iterator[Timer]:
     for line in filter(_may_set_a_timer, (it for step in earlier for it in _in_factories(step))):
         # A length that is not known there is one of its parameters, which the call has shown.
         yield from (it for it in _named_timers(line, length) if it.seconds)
-        behind = (it for call in calls_in(line) for it in _periods_behind(call, sleep))
+        behind = (it for call in calls_in(line) for it in periods_behind(call, sleep))
         yield from (it for it in behind if it.is_tested)
     for line in filter(_may_set_a_timer, (*earlier, *set_up)):
         yield from _named_timers(line, length)
         for call in calls_in(line):
-            yield from _periods_behind(call, sleep)
+            yield from periods_behind(call, sleep)
             yield from _unnamed_timers(call, length) if line.scope is sleep.call.scope else ()
     fakes = (it for line in earlier for it in _fakes_in(line))
     for pause in (it for fake in fakes for line in fake.statements for it in sleeps_in(line)):
@@ -96,10 +84,6 @@ def _fakes_in(line: Statement) -> Iterator[Scope]:
             yield function
 
 
-def names_a_timer(name: str) -> bool:
-    return name in vocabulary.PACING or name in vocabulary.EXPIRY
-
-
 def _may_set_a_timer(line: Statement) -> bool:
     """A helper that asserts may also act."""
     if line.defines or poll_at(line) or sleeps_in(line):
@@ -124,9 +108,9 @@ def _named_timers(line: Statement, slept: float) -> Iterator[Timer]:
     """One that began with an earlier test may be due at any moment; a deadline starts afresh."""
     for word, length in _named_lengths(Site.of(line)):
         is_under_way = word not in vocabulary.DEADLINE and _serves_many_tests(line.scope)
-        for seconds in _seconds(length, word):
+        for seconds in seconds_of(length, word):
             is_tested = 0 < seconds < slept
-            yield Timer(0) if is_under_way else Timer(seconds, is_tested, _fires_once(word))
+            yield Timer(0) if is_under_way else Timer(seconds, is_tested, fires_once(word))
 
 
 def _named_lengths(site: Site[Any]) -> Iterator[tuple[str, Site[Any]]]:
@@ -146,64 +130,12 @@ def _unnamed_timers(call: Site[cst.Call], slept: float) -> Iterator[Timer]:
         seconds = constant(given)
         if isinstance(seconds, float) and 0 < seconds < slept and not _is_spent(given):
             around = [getattr(it.node, "keyword", it.node) for it in given.ancestors()]
-            yield Timer(seconds, True, any(_fires_once(last_name(it)) for it in around))
-
-
-def _fires_once(name: str) -> bool:
-    is_an_end = name in vocabulary.DELAY or name in vocabulary.DEADLINE or name in vocabulary.EXPIRY
-    return is_an_end and name not in vocabulary.POLLING
+            yield Timer(seconds, True, any(fires_once(last_name(it)) for it in around))
 
 
 def _serves_many_tests(set_up: Scope) -> bool:
     has_a_scope = any(it.argument(None, "scope") for it in marks_of(set_up))
     return has_a_scope or set_up.name in _SHARED_HOOKS
-
-
-def _periods_behind(call: Site[cst.Call], sleep: Sleep) -> Iterator[Timer]:
-    """The product's own timers. One that the sleep outlasts counts if the test is aimed at it."""
-    slept = sleep.seconds or 0
-    for name, seconds in _defaults_of(call, slept):
-        if seconds >= slept > 0:
-            yield Timer(seconds)
-        elif not _fires_once(name) and _is_aimed_at(seconds, sleep):
-            yield Timer(seconds, is_tested=True)
-    callee = callee_of(call).scope
-    looping = (it for it in callee.mentioning("sleep") if _repeats(it)) if callee else ()
-    for pause in (it for line in looping for it in sleeps_in(line)):
-        if pause.seconds and pause.seconds < slept and _is_aimed_at(pause.seconds, sleep):
-            yield Timer(pause.seconds, is_tested=True)
-
-
-def _repeats(line: Statement) -> bool:
-    loop = flow.enclosing_loop(line)
-    return bool(loop and loop.keyword == "while") and line.scope.name not in vocabulary.TIDYING
-
-
-def _is_aimed_at(period: float, sleep: Sleep) -> bool:
-    """The sleep lasts a few of its ticks, or about as many as a later assertion counts."""
-    if not period or not sleep.seconds:
-        return False
-    ticks = sleep.seconds / period
-    sides = (it for claim in claims_among(flow.after(sleep.call.statement)) for it in claim.sides)
-    counts = (it for it in map(constant, sides) if isinstance(it, int))
-    return ticks <= _A_FEW or any(abs(it - ticks) <= ticks / 2 for it in counts)
-
-
-def _defaults_of(call: Site[cst.Call], slept: float) -> Iterator[tuple[str, float]]:
-    """The timers that a constructor sets unless told otherwise, or if it ignores the tested one."""
-    cls = callee_of(call).scope
-    if cls is None or not cls.is_class:
-        return
-    init = member(value_of(call), "__init__").function
-    for line in [init.header] if init and init.header else cls.statements:
-        fields = [(it.name, it.default) for it in line.tree.find(cst.Param) if init]
-        fields += [(it.target, it.value) for it in line.tree.find(cst.AnnAssign)]
-        for name, default in ((last_name(target), value) for target, value in fields):
-            if default is None or not names_a_timer(name):
-                continue
-            given = argument(call, None, name)
-            if given is None or any(0 < it < slept for it in _seconds(given, name)):
-                yield from ((name, it) for it in _seconds(Site(default, line), name))
 
 
 def _whole(name: Site[cst.Name]) -> Site[Any]:
@@ -227,14 +159,3 @@ def _length_for(name: Site[Any]) -> Site[Any] | None:
         case cst.Call() if vocabulary.DEADLINE.end(last_name(name.node)):
             return None  # `ClientTimeout()` sets no more than the product does by itself.
     return name
-
-
-def _seconds(length: Site[Any], name: str) -> Iterator[float]:
-    """The earliest that it can mean."""
-    number = constant(length)
-    if number == 0:
-        return  # It is switched off, or has fired by the first attempt.
-    if isinstance(number, int | float):
-        yield number / 1000 if number >= _MANY or name in vocabulary.MILLISECONDS else number
-    elif number is not None:
-        yield 0
