@@ -91,15 +91,17 @@ def compare(projects, arguments):
 def cliffs(projects, outcomes):
     """The projects whose cost for each line is far above the median. Start-up does not count."""
     start_up = min((it.seconds for it in outcomes if it.files), default=0)
-    costs = {}
+    costs = []
     for project, outcome in zip(projects, outcomes, strict=True):
         lines = sum((project / path).read_bytes().count(b"\n") for path in outcome.files)
-        costs[project.name] = (outcome.seconds - start_up) / max(lines, 1)
-    usual = statistics.median(costs.values())
+        costs.append((outcome.seconds - start_up) / max(lines, 1))
+    usual = statistics.median(costs)
     # A project that takes hardly longer than starting does is not worth a look.
-    pairs = zip(costs.items(), outcomes, strict=True)
-    slow = [cost for cost, outcome in pairs if outcome.seconds > 2 * start_up]
-    return [(name, cost / usual) for name, cost in slow if cost > CLIFF * usual > 0]
+    return [
+        (project.name, cost / usual)
+        for project, outcome, cost in zip(projects, outcomes, costs, strict=True)
+        if outcome.seconds > 2 * start_up and cost > CLIFF * usual > 0
+    ]
 
 
 def sample(projects, arguments):

@@ -34,10 +34,14 @@ def is_an_async_name(name: str, module: Module) -> bool:
     return names is None or name in names
 
 
-@query()
 def is_a_stock_assertion(module: Module, name: str) -> bool:
     """One of `unittest`'s or a mock's own, which nothing in reach redefines or awaits."""
-    return name in _STOCK_ASSERTIONS and not (
+    return name in _STOCK_ASSERTIONS and not _may_be_redefined(module, name)
+
+
+@query()
+def _may_be_redefined(module: Module, name: str) -> bool:
+    return (
         is_an_async_name(name, module)
         or reaches_text(module, f"def {name}")
         or may_be_awaited(module, name)

@@ -172,11 +172,9 @@ def _is_followed_by_a_wait(call: Site[cst.Call]) -> bool:
 
 def _may_be_done_already(function: Scope | None) -> bool:
     """It does its work at once, and gives a finished future so that callers may await it."""
-    made = (
-        (value_of(it).site if it.path else it for it in returned(function, None))
-        if function
-        else ()
-    )
+    if function is None:
+        return False
+    made = (value_of(it).site if it.path else it for it in returned(function, None))
     calls = (it for it in made if it and type(it.node) is cst.Call)
     makers = [function, *(callee_of(it).function for it in calls)]
     steps = (flow.step_of(it) for one in makers if one and one.header for it in one.header.body)

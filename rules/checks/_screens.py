@@ -32,9 +32,7 @@ def may_be_awaitable(callee: str | None, statement: Statement) -> bool:
 
 def _is_worth_following(method: str, line: Statement) -> bool:
     may_give_one = screens.may_be_async(method, line.scope) or screens.reaches_rx(line.module)
-    return may_give_one and not (
-        method.startswith("assert") and screens.is_a_stock_assertion(line.module, method)
-    )
+    return may_give_one and not screens.is_a_stock_assertion(line.module, method)
 
 
 def _last_method(line: Statement) -> str:

@@ -1,6 +1,6 @@
 """Whether a claim after a sleep awaits a change, or held before the sleep already."""
 
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import Any
 
 import libcst as cst
@@ -99,16 +99,10 @@ def is_about_time(claim: Claim) -> bool:
 
 def speaks_of(site: Site[Any], words: vocabulary.Words) -> bool:
     """By a name or a key."""
-    keys = (
-        constant(it.at(it.node.value)) for it in site.find(cst.Index) if _is_text(it.node.value)
-    )
-    return any(it.node.value in words for it in site.find(cst.Name)) or any(
-        it in words for it in keys
-    )
-
-
-def _is_text(node: cst.CSTNode) -> bool:
-    return type(node) is cst.SimpleString
+    indexes = (it.at(it.node.value) for it in site.find(cst.Index))
+    keys = (constant(it) for it in indexes if type(it.node) is cst.SimpleString)
+    names = (it.node.value for it in site.find(cst.Name))
+    return any(it in words for it in chain(names, keys))
 
 
 def _held_already(claim: Claim, sleep: Statement) -> bool:

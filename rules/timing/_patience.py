@@ -94,10 +94,12 @@ def _samples_a_moment(sleep: Statement) -> bool:
     later = list(flow.after(sleep))
     if flow.enclosing_loop(sleep) or any(map(sleeps_in, later)):
         return True
-    return not all(_survives_a_tick(it) or _is_settled(it, sleep) for it in claims_among(later))
+    return not all(
+        _survives_a_tick(it) or _was_taken_before(it, sleep) for it in claims_among(later)
+    )
 
 
-def _is_settled(claim: Claim, sleep: Statement) -> bool:
+def _was_taken_before(claim: Claim, sleep: Statement) -> bool:
     """It is about a number that the test took before the sleep, which no callback can set."""
     variables = [it for it in claim.sides if not isinstance(constant(it), int | float)]
     if len(variables) != 1 or claim.other is None or type(variables[0].node) is not cst.Name:

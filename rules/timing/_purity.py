@@ -135,9 +135,8 @@ def _only_reads(call: Site[cst.Call]) -> bool:
         case [word] if word in vocabulary.LIVENESS or word in vocabulary.HAS_HAPPENED:
             return not call.node.args
         case [word, *_] if word in vocabulary.QUERY:
-            return not any(map(_may_be_a_command, arguments(call))) and not _has_a_script(
-                call.scope
-            )
+            may_write = any(map(_may_be_a_command, arguments(call)))
+            return not may_write and not _has_a_script(call.scope)
         case ["get"]:
             return _is_a_dictionary(owner)
         case ["read" | "readlines"]:

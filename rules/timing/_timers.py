@@ -34,12 +34,8 @@ from ._timer_names import Timer, fires_once, names_a_timer, seconds_of
 _SHARED_HOOKS = ("setUpModule", "setup_module", "setUpClass", "setup_class")
 
 
-def timers_of(sleep: Sleep) -> list[Timer]:
-    return _remembered(sleep.call, sleep)
-
-
 @query(on_cycle=[])
-def _remembered(_: Site[cst.Call], sleep: Sleep) -> list[Timer]:
+def timers_of(sleep: Sleep) -> list[Timer]:
     return list(_timers_of(sleep))
 
 
