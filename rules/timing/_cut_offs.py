@@ -12,6 +12,7 @@ from reactlint.api import (
     Site,
     Statement,
     arguments,
+    called_name,
     calls_in,
     checks_in,
     claims_among,
@@ -19,8 +20,10 @@ from reactlint.api import (
     flow,
     is_asserted_later,
     last_name,
+    receiver,
     references,
     spawn_at,
+    value_of,
     vocabulary,
 )
 
@@ -36,6 +39,7 @@ from ._steps import (
 )
 
 _ENDED = ("cancelled", "done")
+_COLLECTIONS = ("builtins.dict", "builtins.list", "builtins.set")
 
 
 def a_cut_off(sleep: Statement, step: Statement) -> Dependant | None:
@@ -81,7 +85,19 @@ def _moves_on(line: Statement, stop: Statement) -> bool:
         return name_of(stop) not in vocabulary.INTERRUPTING
     name, is_expected = name_of(line), any(map(expected_by, flow.with_items(line)))
     is_part_of_the_stop = is_expected or name == "suppress" or name in vocabulary.TIDYING
-    return is_stimulus(line) and not is_part_of_the_stop
+    return is_stimulus(line) and not (is_part_of_the_stop or _only_collects(line, stop))
+
+
+def _only_collects(line: Statement, stop: Statement) -> bool:
+    """A loop's condition, or a step on a list or set that is too new for other code to see."""
+    if line.keyword == "while":
+        return True
+    step = flow.step_of(line)
+    owner = receiver(step) if step else None
+    made = value_of(owner).site if owner else None
+    if made is None or made.scope is not stop.scope or made.statement.index < stop.index:
+        return False
+    return made.is_literal or called_name(made) in _COLLECTIONS
 
 
 def _is_a_probe(topic: Site[Any], sleep: Statement) -> bool:

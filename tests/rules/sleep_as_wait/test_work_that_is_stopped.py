@@ -76,3 +76,33 @@ async def check_a_recording(recorder, tape):
 
 async def test_recording_by_a_helper(recorder, tape):
     await check_a_recording(recorder, tape)
+
+
+async def test_output_is_collected_after_the_stop(mill, chute):
+    mill.start()
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
+    mill.stop()
+    sacks = set()
+    while not chute.empty():
+        sack = chute.get_nowait()
+        sacks.add(sack)
+    assert sacks == {"rye", "oats"}
+
+
+async def test_output_is_listed_after_the_stop(mill, chute):
+    mill.start()
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
+    mill.stop()
+    sacks = []
+    for _ in range(2):
+        sacks.append(chute.get_nowait())
+    assert sacks == ["rye", "oats"]
+
+
+async def test_another_object_is_filled_after_the_stop(mill, farm):
+    mill.start()
+    await asyncio.sleep(0.1)
+    mill.stop()
+    cart = farm.new_cart()
+    cart.add("rye")
+    assert cart.load == 1
