@@ -13,7 +13,6 @@ from reactlint.api import (
     edits,
     replace,
     rule,
-    screens,
     value_of,
     vocabulary,
     words,
@@ -59,9 +58,7 @@ def _sounds_like_a_check(name: str) -> bool:
     "RL108",
     "error",
     on=cst.Attribute,
-    screen=words(*_CHECKS)
-    | words(*_REAL).where(_may_be_uncalled)
-    | screens.words_from(lambda module: filter(_sounds_like_a_check, module.words)),
+    screen=words(*_CHECKS, "awaited_*", "called_*") | words(*_REAL).where(_may_be_uncalled),
 )
 def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
     """A mock assertion that is not called, or that does not exist.
