@@ -28,6 +28,7 @@ from reactlint.api import (
 )
 
 from ._changes import awaits_a_change
+from ._purity import is_repeatable
 from ._steps import (
     Dependant,
     is_a_verdict,
@@ -89,9 +90,9 @@ def _moves_on(line: Statement, stop: Statement) -> bool:
 
 
 def _only_collects(line: Statement, stop: Statement) -> bool:
-    """A loop's condition, or a step on a list or set that is too new for other code to see."""
+    """A loop's condition that only reads, or a step on a collection made after the stop."""
     if line.keyword == "while":
-        return True
+        return is_repeatable(line)
     step = flow.step_of(line)
     owner = receiver(step) if step else None
     made = value_of(owner).site if owner else None

@@ -106,3 +106,12 @@ async def test_another_object_is_filled_after_the_stop(mill, farm):
     cart = farm.new_cart()
     cart.add("rye")
     assert cart.load == 1
+
+
+async def test_the_rest_is_done_by_hand_after_the_stop(mill):
+    mill.start()
+    await asyncio.sleep(0.1)
+    mill.stop()
+    while mill.grind_one():
+        pass
+    assert mill.flour == 3
