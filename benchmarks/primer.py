@@ -15,6 +15,7 @@ from pathlib import Path
 
 import corpus
 import labels
+from exemption_report import exemptions
 from revisions import Build
 
 CLIFF = 4
@@ -172,12 +173,17 @@ def parse_arguments():
     shared.add_argument("--labels", type=Path, default=labels.TABLE)
     shared.add_argument("--jobs", type=int, default=2, help="projects at a time")
     corpus.add_environment_option(shared)
+    targets = argparse.ArgumentParser(add_help=False)
+    targets.add_argument(
+        "targets", help="rules.FAMILY, rules.FAMILY.MODULE or MODULE:FUNCTION, joined by commas"
+    )
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
     parsers = {}
-    for command in (compare, sample, score, screens, respell):
+    for command in (compare, sample, score, screens, respell, exemptions):
+        parents = [targets, shared] if command is exemptions else [shared]
         parsers[command] = commands.add_parser(
-            command.__name__, parents=[shared], help=command.__doc__, description=command.__doc__
+            command.__name__, parents=parents, help=command.__doc__, description=command.__doc__
         )
         parsers[command].set_defaults(command=command)
     parsers[compare].add_argument("--base", default="HEAD")
@@ -185,6 +191,10 @@ def parse_arguments():
     parsers[sample].add_argument("--size", type=int, default=40, help="findings for each rule")
     parsers[sample].add_argument("--seed", type=int, default=1)
     parsers[sample].add_argument("--unlabelled", action="store_true", help="omit what has a label")
+    parsers[exemptions].add_argument("--findings", action="store_true", help="list each change")
+    parsers[exemptions].add_argument(
+        "--force-true", action="store_true", help="make the predicates return True instead"
+    )
     return parser.parse_args()
 
 

@@ -66,6 +66,10 @@ class Outcome(NamedTuple):
     files: list[str]
 
 
+class DriverFailed(Exception):
+    """The process that was linting a project ended with an error."""
+
+
 class Build:
     """A copy of the package at a git revision, or as it is in the working tree."""
 
@@ -87,21 +91,28 @@ class Build:
         shutil.rmtree(self.folder / "outcomes", ignore_errors=True)
 
     def lint(self, project, environment=None, **options):
+        try:
+            rows, *rest = self.run(DRIVER, project, environment, options)
+        except DriverFailed as error:
+            return Outcome([], [str(error)], 0, [])
+        return Outcome([Finding(project.name, *row) for row in rows], *rest)
+
+    def run(self, driver, project, environment, options):
+        """Return the JSON that a script prints in the project, given this build and the options."""
         choices = json.dumps(options, sort_keys=True)
-        tag = hashlib.sha256(f"{project}{choices}{environment or ''}".encode()).hexdigest()[:12]
+        tag = hashlib.sha256(f"{driver}{project}{choices}{environment}".encode()).hexdigest()[:12]
         saved = self.folder / "outcomes" / f"{project.name}-{tag}.json"
         if not saved.exists():
-            command = [sys.executable, "-P", "-c", DRIVER, self.folder, choices]
+            command = [sys.executable, "-P", "-c", driver, self.folder, choices]
             variables = activated(environment)  # Revisions that read none do not mind it.
             done = subprocess.run(
                 command, cwd=project, env=variables, capture_output=True, text=True
             )
             if done.returncode:
-                return Outcome([], done.stderr.splitlines()[-1:] or ["the process died"], 0, [])
+                raise DriverFailed(done.stderr.strip().rpartition("\n")[2] or "the process died")
             saved.parent.mkdir(exist_ok=True)
             saved.write_text(done.stdout)
-        rows, *rest = json.loads(saved.read_text())
-        return Outcome([Finding(project.name, *row) for row in rows], *rest)
+        return json.loads(saved.read_text())
 
 
 def _files_at(revision):
