@@ -1,6 +1,6 @@
 """Everything that a rule may import, built in or not. docs/project-rules.md is its manual."""
 
-from reactlint.analysis import callbacks, clocks, flow, vocabulary
+from reactlint.analysis import callbacks, clocks, effects, flow, vocabulary
 from reactlint.analysis.assertions import (
     Check,
     Style,
@@ -14,6 +14,7 @@ from reactlint.analysis.assertions import (
 from reactlint.analysis.awaitables import awaitable_at
 from reactlint.analysis.claims import Claim, Relation, claims_among, claims_in, confirms_something
 from reactlint.analysis.deadlines import has_deadline, is_deadline
+from reactlint.analysis.effects import Effect
 from reactlint.analysis.handlers import (
     Handler,
     expected_by,
@@ -23,6 +24,7 @@ from reactlint.analysis.handlers import (
     only_logs,
 )
 from reactlint.analysis.helpers import helper_behind
+from reactlint.analysis.outcomes import Outcome, edge_to_handler, outcome_after
 from reactlint.analysis.patches import patch_at
 from reactlint.analysis.polls import in_poll, is_fixed_wait, poll_at
 from reactlint.analysis.references import references
@@ -67,10 +69,12 @@ __all__ = [
     "NOT_CONSTANT",
     "Check",
     "Claim",
+    "Effect",
     "Fault",
     "Handler",
     "Kind",
     "Module",
+    "Outcome",
     "Relation",
     "Rewrite",
     "Role",
@@ -104,7 +108,9 @@ __all__ = [
     "clocks",
     "confirms_something",
     "constant",
+    "edge_to_handler",
     "edits",
+    "effects",
     "expected_by",
     "expected_errors",
     "expects_an_error",
@@ -131,6 +137,7 @@ __all__ = [
     "marks_of",
     "member",
     "only_logs",
+    "outcome_after",
     "patch_at",
     "poll_at",
     "query",

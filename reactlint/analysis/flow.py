@@ -1,101 +1,75 @@
-"""What happens before and after a statement, and where a name is used."""
+"""What rules ask about the order of a function's statements and about its variables."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import libcst as cst
 
+from reactlint.analysis.control_flow import (
+    LOOPS,
+    Edge,
+    always_runs_before,
+    edges_around,
+    edges_from,
+    edges_into,
+    edges_out_of,
+    edges_past,
+    enclosing_loop,
+    entry_of,
+    exits_of,
+    is_always_entered,
+    on_every_path,
+    reachable_from,
+)
+from reactlint.analysis.data_flow import (
+    access_path,
+    assigned_value,
+    definitions_reaching,
+    is_used_everywhere,
+    leads_to,
+    names_in,
+    rebound_by,
+    source_of,
+    uses_of,
+    uses_of_definition,
+    written_by,
+)
+from reactlint.analysis.ordering import after, before
 from reactlint.analysis.references import references, references_from_tests
-from reactlint.base import limits
-from reactlint.syntax.bindings import in_other_branch as in_other_branch
-from reactlint.syntax.nodes import dotted, is_variable, last_name
+from reactlint.syntax.bindings import in_other_branch
+from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement
 
-LOOPS = ("for", "while")
-
-
-def after(statement: Statement) -> Iterator[Statement]:
-    """The statements of the same function that can run once this one, with its block, is over.
-
-    Handlers of an enclosing `try` are left out, as they run only on a failure.
-    """
-    return filter(None, limits.HORIZON.first(_after(statement)))
-
-
-def _after(statement: Statement) -> Iterator[Statement | None]:
-    """None for each clause that is passed over, so that it counts towards the horizon."""
-    for left in (statement, *statement.ancestors()):
-        runs_else = left.keyword in (*LOOPS, "try")
-        following = left.next if left.keyword != "case" else None
-        while following:
-            keyword = following.keyword
-            is_reached = keyword == "finally" or (keyword == "else" and runs_else)
-            if following.opener is left.opener and not is_reached:
-                yield None
-            else:
-                yield following
-                yield from () if following.defines else following.inside()
-                if keyword in ("return", "raise"):
-                    return
-            following = following.next
-
-
-def before(statement: Statement) -> Iterator[Statement]:
-    """The statements of the same function that can have run already, latest first."""
-    scope, statements = statement.scope, statement.listing
-    first = scope.header.index + 1 if scope.header and not scope.folded_end else 0
-    for index in limits.HORIZON.first(reversed(range(first, statement.index))):
-        other = statements[index]
-        if other.scope is scope and (
-            other.parent is statement.parent or not in_other_branch(other, statement)
-        ):
-            yield other
-
-
-def enclosing_loop(statement: Statement) -> Statement | None:
-    return next((block for block in statement.ancestors() if block.keyword in LOOPS), None)
+__all__ = [
+    "LOOPS", "Edge", "access_path", "after", "always_runs_before", "assigned_value", "before",
+    "callers", "definitions_reaching", "dropped_call", "edges_around", "edges_from", "edges_into",
+    "edges_out_of", "edges_past", "enclosing_contexts", "enclosing_loop", "entry_of", "exits_of",
+    "in_other_branch", "is_always_entered", "is_used_everywhere", "leads_to", "names_in",
+    "on_every_path", "reachable_from", "rebound_by", "skips", "source_of", "step_of", "uses_of",
+    "uses_of_definition", "with_items", "written_by",
+]  # fmt: skip
 
 
 def with_items(block: Statement) -> list[Site[Any]]:
+    """Return the context managers of a `with` statement."""
     node = block.node if block.keyword == "with" else None
     return [Site(item.item, block) for item in node.items] if isinstance(node, cst.With) else []
 
 
 def enclosing_contexts(statement: Statement) -> Iterator[Site[Any]]:
-    """The context managers around a statement, innermost first."""
+    """Yield the context managers around a statement, innermost first."""
     for block in statement.ancestors():
         yield from with_items(block)
 
 
 def callers(function: Scope) -> list[Statement]:
-    """The first that mention it: in its module, or else in the tests around a support module."""
-    return [it.statement for it in references(function) or references_from_tests(function)]
-
-
-def uses_of(path: str, scope: Scope) -> Iterator[Site[Any]]:
-    """Where a name or attribute path is read in a scope and those nested in it."""
-    kind = cst.Attribute if "." in path else cst.Name
-    for statement in scope.mentioning(path.rpartition(".")[2]):
-        for node in statement.tree.find(kind):
-            if dotted(node) == path and _is_read(site := Site(node, statement)):
-                yield site
-
-
-def is_used_everywhere(name: str, scope: Scope) -> bool:
-    """Too often to follow each use; a caller should assume whatever keeps it quiet."""
-    return limits.HORIZON.is_passed_by(len(scope.mentioning(name.rpartition(".")[2])))
-
-
-def _is_read(site: Site[Any]) -> bool:
-    parent = site.parent
-    outer = parent.node if parent else None
-    is_written = site.node in site.statement.tree.targets and type(outer) is not cst.AugAssign
-    return is_variable(site.node, outer) and not is_written and site.statement.keyword != "del"
+    """Return the statements that use a function: in its module, or else in the tests around it."""
+    return [use.statement for use in references(function) or references_from_tests(function)]
 
 
 def dropped_call(statement: Statement) -> Site[cst.Call] | None:
-    """The call that a statement makes and then forgets: bare, or stored and never used."""
+    """Return the call whose result a statement drops, or stores in an unused variable."""
     match statement.node:
         case cst.Expr(cst.Call() as call):
             return Site(call, statement)
@@ -109,19 +83,11 @@ def dropped_call(statement: Statement) -> Site[cst.Call] | None:
 def _is_kept(name: str, scope: Scope) -> bool:
     if not scope.is_function or name.startswith("_") or scope.mentioning("locals"):
         return True
-    return any(line.keyword or name in line.reads for line in scope.mentioning(name))
-
-
-def leads_to(statement: Statement, variables: frozenset[str]) -> Iterator[Statement]:
-    """The later statements that use one of the variables, or something that is made from them."""
-    for line in after(statement):
-        if line.mentions(variables):
-            yield line
-            variables |= line.binds
+    return any(use.keyword or name in use.reads for use in scope.mentioning(name))
 
 
 def step_of(statement: Statement) -> Site[cst.Call] | None:
-    """The call of a statement that is only a call, awaited or not."""
+    """Return the call of a statement that is only a call, awaited or not."""
     if statement.keyword:
         return None
     node = statement.node
@@ -134,6 +100,6 @@ def step_of(statement: Statement) -> Site[cst.Call] | None:
 
 
 def skips(statement: Statement) -> bool:
-    """`pytest.skip()`, `self.skipTest()` and their kin."""
+    """Return True for `pytest.skip()`, `pytest.xfail()` and `self.skipTest()`."""
     step = step_of(statement)
     return step is not None and last_name(step.node) in ("skip", "skipTest", "xfail")

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import libcst as cst
 
 from reactlint.analysis import flow, vocabulary
-from reactlint.analysis.assertions import RAISES, Check
+from reactlint.analysis.assertions import RAISES, Check, checks_in
 from reactlint.base.query import query
-from reactlint.inference import Kind, called_name, value_of
+from reactlint.inference import Kind, called_name, class_names, value_of
 from reactlint.syntax.nodes import dotted, last_name
 from reactlint.syntax.site import Site, argument, arguments
 from reactlint.syntax.tree import Statement
@@ -80,6 +80,30 @@ def handlers_around(statement: Statement) -> Iterator[Handler]:
     """Those that guard a statement, innermost first."""
     for block in statement.ancestors():
         yield from Handler.of(block)
+
+
+def takes_error_of(catcher: Statement, failing: Statement) -> bool:
+    """Return True if an `except` clause or a `with` takes the error of a check or a `raise`."""
+    handlers = [
+        handler
+        for handler in Handler.of(catcher.opener)
+        if handler.at is catcher or catcher is handler.guard
+    ]
+    expected = (tuple(expected_by(context)) for context in flow.with_items(catcher))
+    handlers += [Handler(catcher, catcher, caught, ()) for caught in expected]
+    if checks := checks_in(failing):
+        return any(handler.catches(checks[0]) for handler in handlers)
+    if failing.keyword == "assert":
+        raised = {"AssertionError"}
+    elif failing.keyword == "raise" and failing.node.exc:
+        error = Site(failing.node.exc, failing)
+        raised = {
+            last_name(error.node),
+            *(name.rpartition(".")[2] for name in class_names(value_of(error))),
+        }
+    else:
+        raised = set()
+    return any(handler.is_broad or not raised.isdisjoint(handler.caught) for handler in handlers)
 
 
 def expected_by(context: Site[Any]) -> frozenset[str]:

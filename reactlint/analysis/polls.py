@@ -11,7 +11,7 @@ from reactlint.analysis.references import references
 from reactlint.analysis.roles import in_test_flow
 from reactlint.analysis.sleeps import Sleep, sleeps_in
 from reactlint.base.query import query
-from reactlint.inference import Value, called_name, callee_of, constant
+from reactlint.inference import Value, called_name, callee_of
 from reactlint.inference.collection import is_test
 from reactlint.inference.marks import decorators_of
 from reactlint.syntax.nodes import last_name
@@ -25,19 +25,13 @@ class Poll(NamedTuple):
 
     @property
     def exits(self) -> list[Statement]:
-        """Its `return` and `break` statements."""
-        return [
-            line
-            for line in self.loop.inside()
-            if line.keyword == "return"
-            or (line.keyword == "break" and flow.enclosing_loop(line) is self.loop)
-        ]
+        """The `return` and `break` statements that end it."""
+        return flow.exits_of(self.loop)
 
     @property
     def has_no_condition(self) -> bool:
-        """`while True`."""
-        node = self.loop.node
-        return type(node) is cst.While and constant(Site(node.test, self.loop)) in (True, 1)
+        """Whether it is `while True`."""
+        return flow.is_always_entered(self.loop)
 
     @property
     def is_bounded(self) -> bool:
@@ -45,12 +39,39 @@ class Poll(NamedTuple):
         loop = self.loop
         if loop.keyword == "for":
             return any(last_name(call.node) == "range" for call in calls_in(loop))
-        tests = [loop, *(line for line in loop.inside() if line.keyword in ("if", "assert"))]
+        tests = [loop, *(test for test in loop.inside() if test.keyword in ("if", "assert"))]
         return any(map(self.counts_down, tests))
 
+    @property
+    def conditions(self) -> list[Statement]:
+        """The `if` and `while` headers that test what it waits for."""
+        conditions = [guard for guard in self._exit_guards if not self.counts_down(guard)]
+        if type(self.loop.node) is cst.While and not self.has_no_condition:
+            is_combined = type(self.loop.node.test) is cst.BooleanOperation
+            conditions += [self.loop] if is_combined or not self.counts_down(self.loop) else []
+        return conditions
+
+    @property
+    def timeout_edges(self) -> list[flow.Edge]:
+        """The edges that are taken when it runs out of time or of attempts."""
+        loop = self.loop
+        runs_out = loop.keyword == "for" or self.counts_down(loop)
+        edges = flow.edges_around(loop) if runs_out else []
+        for guard in filter(self.counts_down, self._exit_guards):
+            arms = (exit_.parent for exit_ in self.exits if exit_.parent)
+            is_on_true = guard in arms
+            edges += flow.edges_into(guard) if is_on_true else flow.edges_around(guard)
+        return edges
+
+    @property
+    def _exit_guards(self) -> list[Statement]:
+        arms = (statement.parent for statement in self.exits if statement.parent)
+        guards = (arm if arm.keyword == "elif" else arm.opener for arm in arms)
+        return list(dict.fromkeys(guard for guard in guards if guard.keyword in ("if", "elif")))
+
     def counts_down(self, test: Statement) -> bool:
-        """Whether an `if` or `while` watches the clock, or a counter that the loop changes."""
-        steps = [line for line in self.loop.inside() if line.binds and _measures_progress(line)]
+        """Return True if an `if` or `while` watches the clock, or a counter that the loop moves."""
+        steps = [step for step in self.loop.inside() if step.binds and _measures_progress(step)]
         return _is_timed(test) or any(test.mentions(step.binds) for step in steps)
 
 

@@ -15,6 +15,7 @@ TERMS = Limit(6, "operations in one constant")
 ELAPSED = Limit(8, "operations in one elapsed time")
 # Looking further would make a huge function cost more than its size.
 HORIZON = Limit(150, "statements or operators in a row")
+PATHS = Limit(2000, "steps along the paths through one function")
 HELPERS = Limit(4, "nested helpers")
 HELPER_STATEMENTS = Limit(60, "statements in one helper")
 HANDOVERS = Limit(6, "handovers of one task")

@@ -1,0 +1,85 @@
+"""The literal values that variables are known to hold on one path, and what follows from them."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import libcst as cst
+
+from reactlint.analysis import flow
+from reactlint.analysis.claims import Claim, Relation
+from reactlint.syntax.bindings import binders_of
+from reactlint.syntax.nodes import NOT_CONSTANT, last_name, literal_value
+from reactlint.syntax.signature import signature
+from reactlint.syntax.site import Site, argument
+from reactlint.syntax.tree import Statement
+
+Values = dict[str, object]
+UNKNOWN = NOT_CONSTANT
+UNBOUND = object()
+_EMPTY = ()
+"""Stands for any empty list, tuple or dictionary."""
+
+_TESTS: dict[Relation, Callable[[Any], object]] = {
+    Relation.TRUE: bool,
+    Relation.FALSE: operator.not_,
+    Relation.NONE: lambda value: value is None,
+    Relation.SOME: lambda value: value is not None,
+}
+_COMPARISONS: dict[Relation, Callable[[Any, Any], object]] = {
+    Relation.EQUAL: operator.eq,
+    Relation.UNEQUAL: operator.ne,
+    Relation.LESS: operator.lt,
+    Relation.AT_MOST: operator.le,
+    Relation.GREATER: operator.gt,
+    Relation.AT_LEAST: operator.ge,
+}
+
+
+def value_at(variable: str, statement: Statement) -> object:
+    """Return the literal that a local variable holds when a statement starts, or `UNBOUND`."""
+    function = statement.scope
+    if not function.is_function or variable in signature(function).parameters:
+        return UNKNOWN
+    definitions = binders_of(function, variable)
+    if "." in variable or not definitions or flow.enclosing_loop(statement):
+        return UNKNOWN
+    # A callback can set it, and whatever was given a list can fill it.
+    others = (use for use in function.mentioning(variable) if use not in definitions)
+    if any(use.scope is not function or use.index <= statement.index for use in others):
+        return UNKNOWN
+    match flow.definitions_reaching(variable, statement):
+        case []:
+            return UNBOUND
+        case [definition] if value := flow.assigned_value(definition, variable):
+            return literal_of(value, {})
+    return UNKNOWN
+
+
+def literal_of(expression: Site[Any], values: Values) -> object:
+    """Return the value of a literal or of a variable that holds one, or else `UNKNOWN`."""
+    match expression.node:
+        case cst.List([]) | cst.Tuple([]) | cst.Dict([]):
+            return _EMPTY
+        case cst.Call() if last_name(expression.node) == "len" and (
+            given := argument(expression, 0)
+        ):
+            sized = literal_of(given, values)
+            return len(sized) if isinstance(sized, tuple | str | bytes) else UNKNOWN
+    value = values.get(expression.path, literal_value(expression.node))
+    return UNKNOWN if value is UNBOUND else value
+
+
+def holds(claim: Claim, values: Values) -> bool | None:
+    """Return whether a claim holds for these values, or None if they do not decide it."""
+    sides = [literal_of(side, values) for side in claim.sides]
+    if any(side is UNKNOWN for side in sides):
+        return None
+    if claim.other is None:
+        return bool(_TESTS[claim.relation](sides[0])) if claim.relation in _TESTS else None
+    if claim.relation not in _COMPARISONS:
+        return None
+    try:
+        return bool(_COMPARISONS[claim.relation](*sides))
+    except TypeError:
+        return None
