@@ -1,6 +1,6 @@
 """Everything that a rule may import, built in or not. docs/project-rules.md is its manual."""
 
-from reactlint.analysis import callbacks, clocks, effects, flow, vocabulary
+from reactlint.analysis import callbacks, changes, clocks, effects, flow, vocabulary
 from reactlint.analysis.assertions import (
     Check,
     Style,
@@ -100,6 +100,7 @@ __all__ = [
     "calls_in",
     "can_bind",
     "can_fail",
+    "changes",
     "checks_among",
     "checks_in",
     "claims_among",

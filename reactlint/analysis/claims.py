@@ -129,10 +129,11 @@ def claims_among(statements: Iterable[Statement]) -> Iterator[Claim]:
 
 @query(on_cycle=[])
 def _claims_made(statement: Statement) -> list[Claim]:
-    return [claim for check in checks_in(statement) for claim in _claims_of(check)]
+    return [claim for check in checks_in(statement) for claim in claims_of_check(check)]
 
 
-def _claims_of(check: Check) -> list[Claim]:
+def claims_of_check(check: Check) -> list[Claim]:
+    """Return what one assertion says."""
     site = check.site
     if isinstance(site.node, cst.Assert):
         return claims_in(site.at(site.node.test))
@@ -173,6 +174,14 @@ def claims_in(condition: Site[Any], negated: bool = False) -> list[Claim]:
                 _compared(terms[at], _NEGATED[relation] if negated else relation, terms[at + 1])
                 for at, relation in enumerate(relations)
             ]
+        case cst.Call(
+            cst.Name("all" | "any") as name, [cst.Arg(cst.GeneratorExp(each) | cst.ListComp(each))]
+        ) if (name.value == "any") == negated:
+            parts = claims_in(condition.at(each), negated)
+            if all(part.says_nothing_is_there for part in parts):
+                return parts
+        case cst.Call(cst.Attribute(owner, cst.Name("empty" | "is_empty")), []):
+            return [Claim(condition.at(owner), Relation.TRUE if negated else Relation.FALSE)]
     return [Claim(condition, Relation.FALSE if negated else Relation.TRUE)]
 
 
@@ -190,5 +199,16 @@ def _compared(subject: Site[Any], relation: Relation, other: Site[Any] | None) -
 
 
 def confirms_something(statements: Iterable[Statement]) -> bool:
-    """Whether one of them would fail if nothing at all had happened."""
-    return any(not claim.says_nothing_is_there for claim in claims_among(statements))
+    """Return True if one of them would fail had nothing at all happened."""
+    return any(map(_confirms_something, statements))
+
+
+@query(on_cycle=False)
+def _confirms_something(statement: Statement) -> bool:
+    for check in checks_in(statement):
+        if (inner := check.behind) and check.style is not Style.AWAITED:
+            if confirms_something(inner.statement.scope.statements):
+                return True
+        elif not all(claim.says_nothing_is_there for claim in claims_of_check(check)):
+            return True
+    return False

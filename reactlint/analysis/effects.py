@@ -10,7 +10,7 @@ from typing import Any
 import libcst as cst
 
 from reactlint.analysis import flow
-from reactlint.analysis.assertions import Style, check_at
+from reactlint.analysis.assertions import Check, Style, check_at
 from reactlint.analysis.call_effects import (
     Action,
     Effect,
@@ -19,6 +19,7 @@ from reactlint.analysis.call_effects import (
     is_used,
     known_action,
 )
+from reactlint.analysis.claims import Claim, Relation, claims_of_check
 from reactlint.analysis.deadlines import is_deadline
 from reactlint.analysis.handlers import expected_by
 from reactlint.analysis.helpers import is_test_support
@@ -36,8 +37,9 @@ from reactlint.syntax.site import Frame, Site, calls_in, receiver
 from reactlint.syntax.tree import Scope, Statement
 
 __all__ = [
-    "Action", "Effect", "actions_after", "actions_before", "actions_in", "acts", "does_something",
-    "effects_of", "has_no_side_effects", "may_wait", "recorded_in", "starts", "stops", "waits",
+    "Action", "Effect", "actions_after", "actions_before", "actions_in", "acts", "claims_of",
+    "does_something", "effects_of", "has_no_side_effects", "may_wait", "recorded_in", "starts",
+    "stops", "waits",
 ]  # fmt: skip
 
 # Leaving one of these waits for the work that was started in it.
@@ -109,6 +111,16 @@ def recorded_in(statement: Statement) -> frozenset[str]:
     if step and owner and (last_name(step.node) in _SIGNALS or Effect.RECORD in effects_of(step)):
         return owner.variables
     return statement.binds
+
+
+def claims_of(action: Action) -> list[Claim]:
+    """Return what an action asserts, in the terms of the function that it stands in."""
+    site = action.site
+    if action.effect is not Effect.CHECK:
+        return []
+    check = Check(site, Style.ASSERT) if type(site.node) is cst.Assert else None
+    check = check_at(site) if type(site.node) is cst.Call else check
+    return claims_of_check(check) if check else [Claim(site, Relation.HOLDS)]
 
 
 def actions_before(statement: Statement) -> Iterator[Action]:
