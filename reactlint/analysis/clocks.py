@@ -1,15 +1,16 @@
-"""Reading the time, and whether the time that a test sees is real."""
+"""Which calls read a clock, and whether the time that a test sees is real."""
 
 from typing import Any
 
 import libcst as cst
 
-from reactlint.analysis import vocabulary
-from reactlint.analysis.set_up import set_up_of
+from reactlint.analysis import flow, vocabulary
+from reactlint.analysis.set_up import SetUp, set_up_of
 from reactlint.base.query import query
-from reactlint.inference import Kind, callee_of, is_instance, value_of
+from reactlint.inference import Kind, called_name, callee_of, constant, is_instance, value_of
+from reactlint.inference.marks import marks_of
 from reactlint.syntax.nodes import last_name
-from reactlint.syntax.site import Site, receiver
+from reactlint.syntax.site import Site, argument, receiver
 from reactlint.syntax.tree import Scope
 
 CLOCK_WORDS = (
@@ -27,26 +28,70 @@ _CLOCK_MODULES = (
     "arrow.",
     "django.utils.timezone.",
 )
+_LOOP_CLOCK_MODULES = ("asyncio.", "anyio.", "trio.")
+_FREEZEGUN = ("freezegun", "freeze_time", "freezer")
+_TIME_MACHINE = ("time_machine",)
+# time-machine never replaces these. Its version 2 does replace `monotonic`.
+_PERFORMANCE_COUNTERS = ("perf_counter", "perf_counter_ns", "default_timer")
 
 
 @query(on_cycle=False)
 def has_virtual_loop(function: Scope) -> bool:
-    """The event loop jumps to its next timer instead of waiting for it."""
+    """Return True if the event loop jumps to its next timer instead of waiting for it."""
     options = function.module.project.layout.pytest.addopts
-    is_configured = any(it.startswith("--") and it in vocabulary.VIRTUAL_LOOP for it in options)
-    return is_configured or set_up_of(function).uses(vocabulary.VIRTUAL_LOOP)
+    flags = (option for option in options if option.startswith("--"))
+    is_configured = any(flag in vocabulary.VIRTUAL_LOOP for flag in flags)
+    if not is_configured and not set_up_of(function).uses(vocabulary.VIRTUAL_LOOP):
+        return False
+    # looptime obeys the innermost mark that has an argument.
+    switches = (mark.argument(0, "") for mark in marks_of(function) if "looptime" in mark.names)
+    is_switched_off = constant(next(filter(None, switches), None)) is False
+    return not is_switched_off and "--no-looptime" not in options
 
 
 @query(on_cycle=False)
 def has_fake_clock(function: Scope) -> bool:
-    """Whether the time that it reads or sleeps through is frozen, patched or virtual."""
+    """Return True if some clock or sleep of a function is frozen, patched or virtual."""
     set_up = set_up_of(function)
     is_patched = any(map(set_up.patches, ("sleep", "datetime", *CLOCK_WORDS)))
-    return is_patched or has_virtual_loop(function) or set_up.uses(vocabulary.FAKE_CLOCK)
+    return is_patched or has_virtual_loop(function) or _is_frozen(set_up, "time")
+
+
+def is_real_time(reading: Site[cst.Call], function: Scope) -> bool:
+    """Return True if the clock that a call reads runs at its real pace while a function runs."""
+    set_up, owner, full_name = set_up_of(function), receiver(reading), called_name(reading)
+    name = full_name.rpartition(".")[2] or last_name(reading.node)
+    # `patch("app.time")` replaces a whole module, and `patch("time.time")` one of its clocks.
+    owner_patches = set_up.patches(last_name(owner.node)) if owner else []
+    if set_up.patches(name) or any(not each.path.endswith("time.time") for each in owner_patches):
+        return False
+    is_loop_time = full_name.startswith(_LOOP_CLOCK_MODULES) or (owner and is_event_loop(owner))
+    if is_loop_time and (has_virtual_loop(function) or set_up.patches("monotonic")):
+        return False
+    return not _is_frozen(set_up, name)
+
+
+def _is_frozen(set_up: SetUp, clock: str) -> bool:
+    """Return True if freezegun, time-machine or a fake of the project stops the named clock."""
+    if set_up.uses(vocabulary.FAKE_CLOCK):
+        return True
+    if set_up.uses(_FREEZEGUN) and not _keeps_ticking(set_up, _FREEZEGUN, by_default=False):
+        return True
+    if clock in _PERFORMANCE_COUNTERS or not set_up.uses(_TIME_MACHINE):
+        return False
+    return not _keeps_ticking(set_up, _TIME_MACHINE, by_default=True)
+
+
+def _keeps_ticking(set_up: SetUp, library: tuple[str, ...], by_default: bool) -> bool:
+    """Return True if the `tick` options that a library is given all let its clock run on."""
+    uses = map(Site.of, set_up.statements_using(library))
+    calls = [call for use in uses for call in use.find(cst.Call)]
+    ticks = [constant(tick) for call in calls if (tick := argument(call, None, "tick"))]
+    return all(tick is True for tick in ticks) if ticks else by_default and bool(calls)
 
 
 def reads_the_clock(site: Site[Any]) -> bool:
-    """`time.monotonic()`, `loop.time()`, or a project's own wrapper under such a name."""
+    """Return True for `time.monotonic()`, `loop.time()`, or a project's wrapper of that name."""
     name = last_name(site.node)
     if type(site.node) is not cst.Call or name not in site.module.with_aliases(CLOCK_WORDS):
         return False
@@ -60,8 +105,9 @@ def reads_the_clock(site: Site[Any]) -> bool:
 
 
 def is_event_loop(site: Site[Any]) -> bool:
+    """Return True for an asyncio event loop, or for an unknown object that is named like one."""
     value = value_of(site)
-    is_named_so = type(site.node) is not cst.Call and vocabulary.EVENT_LOOP.end(
-        last_name(site.node)
-    )
-    return is_instance(value, "asyncio.AbstractEventLoop") or (is_named_so and not value.is_known)
+    if value.is_known:
+        return is_instance(value, "asyncio.AbstractEventLoop")
+    source = flow.source_of(site)
+    return type(source.node) is not cst.Call and vocabulary.EVENT_LOOP.end(last_name(source.node))

@@ -1,4 +1,4 @@
-"""What ends a wait that would otherwise last for ever."""
+"""The deadlines that end a wait which would otherwise last for ever."""
 
 from typing import Any
 
@@ -9,41 +9,42 @@ from reactlint.analysis.references import references
 from reactlint.analysis.roles import Role, role_of
 from reactlint.base.query import query
 from reactlint.inference import called_name, constant
-from reactlint.inference.marks import marks_of
+from reactlint.inference.marks import Mark, marks_of
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, argument
 from reactlint.syntax.tree import Scope
 
 
 def is_deadline(site: Site[Any]) -> bool:
-    """`asyncio.timeout(...)`, `fail_after(...)`, `wait_for(...)` and their kin."""
+    """Return True for a call that sets a time limit, such as `asyncio.timeout` or `wait_for`."""
     if type(site.node) is not cst.Call:
         return False
     name = called_name(site).rpartition(".")[2] or last_name(site.node)
     if name == "wait":
         return argument(site, None, "timeout") is not None
     limit = argument(site, 1 if name == "wait_for" else 0, "timeout", "delay")
-    is_named_so = name == "wait_for" or name in vocabulary.DEADLINE
-    return is_named_so and not (limit and constant(limit) is None)
+    is_switched_off = limit is not None and constant(limit) is None
+    return (name == "wait_for" or name in vocabulary.DEADLINE) and not is_switched_off
 
 
 def has_deadline(site: Site[Any]) -> bool:
-    """Its own, one around every call of its function, or pytest-timeout's."""
-    around = (*site.ancestors(), *flow.enclosing_contexts(site.statement))
-    return any(map(is_deadline, around)) or _runs_under_a_deadline(site.scope)
+    """Return True if a deadline encloses an expression, each call of its function, or the test."""
+    enclosing = (*site.ancestors(), *flow.enclosing_contexts(site.statement))
+    return any(map(is_deadline, enclosing)) or _runs_under_a_deadline(site.scope)
 
 
 @query(on_cycle=False)
 def _runs_under_a_deadline(function: Scope) -> bool:
-    config = function.module.project.layout.pytest
-    if config.timeout not in ((), ("0",)) or any(
-        it.startswith("--timeout") for it in config.addopts
-    ):
+    pytest = function.module.project.layout.pytest
+    has_timeout_option = any(option.startswith("--timeout") for option in pytest.addopts)
+    if has_timeout_option or pytest.timeout not in ((), ("0",)):
         return True
-    for mark in marks_of(function):
-        if any(name in vocabulary.DEADLINE for name in mark.names) or mark.argument(
-            None, "timeout"
-        ):
-            return True
+    if any(map(_sets_a_timeout, marks_of(function))):
+        return True
     callers = [] if role_of(function) in (Role.TEST, Role.SET_UP) else references(function)
     return bool(callers) and all(map(has_deadline, callers))
+
+
+def _sets_a_timeout(mark: Mark) -> bool:
+    is_named_so = any(name in vocabulary.DEADLINE for name in mark.names)
+    return is_named_so or mark.argument(None, "timeout") is not None

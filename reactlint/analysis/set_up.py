@@ -15,41 +15,55 @@ from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, calls_in
 from reactlint.syntax.tree import Module, Scope, Statement
 
-# pytest-asyncio and anyio ask for these on behalf of every async test.
+# pytest-asyncio and anyio request these on behalf of every async test.
 _LOOP_FIXTURES = ("event_loop_policy", "event_loop", "anyio_backend")
 
 
 class SetUp(NamedTuple):
+    """A function, together with the fixtures and hooks that run before it."""
+
     function: Scope
     """The test, or the outermost function around the code that was asked about."""
     before: tuple[Scope, ...]
     """The fixtures and hooks, in the order in which they run."""
 
     def uses(self, names: Container[str]) -> bool:
-        """Whether it or its set-up refers to a fixture, mark, module or definition so named."""
-        used = (it for function in self.before for it in (function, *_definitions_used(function)))
-        return any(_refers_to(scope, names) for scope in (self.function, *used))
+        """Return True if it uses a fixture, mark, module or definition with one of the names."""
+        return any(
+            any(name in names for name in requested_by(scope)) or _statements_using(scope, names)
+            for scope in self._scopes()
+        )
+
+    def statements_using(self, names: Container[str]) -> list[Statement]:
+        """Return the statements and decorators that refer to one of the names."""
+        return [use for scope in self._scopes() for use in _statements_using(scope, names)]
 
     def patches(self, name: str) -> list[Patch]:
-        """Where it, its set-up or their helpers replace an attribute of this name."""
-        nested = [line.defines for line in self.function.statements if line.keyword == "def"]
+        """Return each place where it, its set-up or their helpers replace an attribute."""
         own = [*self.before, self.function]
-        helpers = (it for scope in own for it in _helpers_naming(scope, name))
+        nested = (header.defines for header in self.function.statements if header.keyword == "def")
+        helpers = (helper for scope in own for helper in _helpers_mentioning(scope, name))
         scopes = filter(None, (*own, *nested, *helpers))
-        return list(dict.fromkeys(it for scope in scopes for it in patches_in(scope, name)))
+        return list(dict.fromkeys(patch for scope in scopes for patch in patches_in(scope, name)))
+
+    def _scopes(self) -> Iterator[Scope]:
+        yield self.function
+        for function in self.before:
+            yield function
+            yield from _test_code_called_by(function)
 
 
 @query()
 def set_up_of(scope: Scope) -> SetUp:
-    """Only a test has fixtures; a method also has the hooks of its class."""
-    around = (
+    """Return what runs before a function. Only a test has fixtures, and any method has hooks."""
+    enclosing = (
         outer for outer in scope.outward() if outer.is_function and not is_describe_block(outer)
     )
-    function = [scope, *around][-1]
+    function = [scope, *enclosing][-1]
     loops = (find_fixture(function, name) for name in _LOOP_FIXTURES)
     fixtures = fixtures_used(function) if is_test(function) else []
     before = dict.fromkeys([*filter(None, loops), *fixtures, *_hooks_for(function)])
-    return SetUp(function, tuple(it for it in before if it is not function))
+    return SetUp(function, tuple(earlier for earlier in before if earlier is not function))
 
 
 def _hooks_for(function: Scope) -> Iterator[Scope]:
@@ -57,68 +71,64 @@ def _hooks_for(function: Scope) -> Iterator[Scope]:
     classes = [cls.scope for cls in lineage(owner) if cls.scope] if owner else []
     for hook in hooks.SET_UP:
         for scope in (*classes, function.module.scope):
-            if found := [line.defines for line in binders_of(scope, hook) if line.defines]:
-                yield found[-1]  # The ones it overrides run through `super()`.
+            if found := [binder.defines for binder in binders_of(scope, hook) if binder.defines]:
+                yield found[-1]  # The hooks that it overrides run through `super()`.
                 break
 
 
 @query(on_cycle=[])
-def _definitions_used(function: Scope) -> list[Scope]:
-    """The classes and functions of the tests' own that it calls."""
-    callees = (callee_of(call).scope for line in function.statements for call in calls_in(line))
-    return [
-        it for it in callees if it and it.header and it.module.project.is_test_code(it.module.path)
-    ]
+def _test_code_called_by(function: Scope) -> list[Scope]:
+    """Return the classes and functions in test code that a function calls."""
+    calls = (call for statement in function.statements for call in calls_in(statement))
+    callees = filter(None, (callee_of(call).scope for call in calls))
+    is_test_code = function.module.project.is_test_code
+    return [callee for callee in callees if callee.header and is_test_code(callee.module.path)]
 
 
-def _helpers_naming(function: Scope, name: str) -> Iterator[Scope]:
-    for helper in _definitions_used(function):
+def _helpers_mentioning(function: Scope, name: str) -> Iterator[Scope]:
+    for helper in _test_code_called_by(function):
         if helper.is_function and helper.module.text.find(name, *helper.offsets) >= 0:
             yield helper
 
 
-@query(on_cycle=False)
-def _refers_to(function: Scope, names: Container[str]) -> bool:
-    if any(name in names for name in requested_by(function)):
-        return True
-    lines = (
-        (line, word)
+@query(on_cycle=[])
+def _statements_using(function: Scope, names: Container[str]) -> list[Statement]:
+    return [
+        statement
         for word in _spellings(function.module, names)
-        for line in function.module.scope.mentioning(word)
-    )
-    return any(
-        _applies_to(line, function) and _holds_a_reference(line, word) for line, word in lines
-    )
+        for statement in function.module.scope.mentioning(word)
+        if _applies_to(statement, function) and _refers_to(statement, word)
+    ]
 
 
-def _applies_to(line: Statement, function: Scope) -> bool:
-    """It is part of the function, decorates it, or runs in the class or module around it."""
-    around = list(function.outward())
-    if function.header and function.header.contains(line):
+def _applies_to(statement: Statement, function: Scope) -> bool:
+    """Return True if a statement is in a function, decorates it, or runs in a scope around it."""
+    scopes = list(function.outward())
+    if function.header and function.header.contains(statement):
         return True
-    if line.keyword == "@" or line.defines:
-        return any(line is scope.header or line in scope.decorators for scope in around)
-    return line.scope in around
+    if statement.keyword == "@" or statement.defines:
+        return any(statement is scope.header or statement in scope.decorators for scope in scopes)
+    return statement.scope in scopes
 
 
 @query()
 def _spellings(module: Module, names: Container[str]) -> list[str]:
-    """The module's words that are such names, or are imported from under one."""
-    imports = (it for line in module.mentioning("import") for it in line.imports)
+    """Return the module's words that are among the names, or are imported from one of them."""
+    imports = (each for statement in module.mentioning("import") for each in statement.imports)
     imported = [
-        it.binds
-        for it in imports
-        if any(part in names for part in (*it.module.split("."), it.member))
+        each.binds
+        for each in imports
+        if any(part in names for part in (*each.module.split("."), each.member))
     ]
     return sorted({*imported, *(word for word in module.words if word in names)})
 
 
-def _holds_a_reference(line: Statement, word: str) -> bool:
-    """A local variable or a keyword may go by any name."""
-    if line.imports:
+def _refers_to(statement: Statement, word: str) -> bool:
+    """Return True if a statement uses a word as more than a local variable or a keyword."""
+    if statement.imports:
         return False
-    if any(last_name(it.node) == word for it in Site.of(line).find(cst.Attribute)):
+    if any(last_name(each.node) == word for each in Site.of(statement).find(cst.Attribute)):
         return True
-    scopes = (scope for scope in line.scope.outward() if scope.is_function)
-    binders = (binder for scope in scopes for binder in binders_of(scope, word))
-    return word in line.reads and all(binder.imports or binder.defines for binder in binders)
+    functions = (scope for scope in statement.scope.outward() if scope.is_function)
+    binders = (binder for function in functions for binder in binders_of(function, word))
+    return word in statement.reads and all(binder.imports or binder.defines for binder in binders)

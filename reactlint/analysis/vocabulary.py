@@ -102,8 +102,8 @@ VIRTUAL_LOOP = Words(
     virtual_time_event_loop virtual_time_loop"""
 )
 FAKE_CLOCK = Words(
-    """fake_clock fake_time freeze_time freezegun freezer manual_clock manual_time mock_time
-    test_scheduler time_machine virtual_time"""
+    """fake_clock fake_time freeze_clock frozen_clock frozen_time manual_clock manual_time
+    mock_clock mock_time test_scheduler virtual_clock virtual_time"""
 )
 TIMESTAMP = Words(
     """age at atime created ctime date datetime duration elapsed idle last latency modified
