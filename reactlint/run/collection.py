@@ -11,9 +11,10 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import cache
 
-from reactlint.base.files import UnreadableSource, read_bytes
+from reactlint.base.files import UnreadableSource, decode, read_bytes
 from reactlint.base.findings import shown_path
 from reactlint.config.layout import Layout, Layouts, upward
+from reactlint.config.project import Project
 from reactlint.config.pytest_config import PytestConfig
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -68,11 +69,21 @@ class Collection:
         try:
             source = read_bytes(path)
             with warnings.catch_warnings(action="ignore"):
-                return ast.parse(source if needed.encode() in source else "")
+                return self._parse_any_version(path, source if needed.encode() in source else b"")
         except (UnreadableSource, SyntaxError, ValueError, RecursionError, MemoryError) as error:
             cause = f"line {error.lineno}: {error.msg}" if isinstance(error, SyntaxError) else error
             self._notes.append(f"{shown_path(path)}: {cause}; {otherwise}")
             return ast.parse("")
+
+    def _parse_any_version(self, path: str, source: bytes) -> ast.Module:
+        """Return the module's tree, even if it is written for a newer Python than this one."""
+        try:
+            return ast.parse(source)
+        except SyntaxError:
+            from reactlint.syntax.newer_syntax import without_newer_syntax
+
+            project = Project(self._layouts.of(path))
+            return ast.parse(without_newer_syntax(decode(source)[0], project))
 
 
 def _test_paths(config: PytestConfig) -> frozenset[str]:

@@ -23,7 +23,7 @@ class Import(NamedTuple):
 @lru_cache(maxsize=8192)
 def split_import(code: str) -> tuple[Import, ...]:
     """`code` has its comments blanked. A malformed statement gives what can be made of it."""
-    tokens = _TOKEN.findall(code)
+    tokens = _TOKEN.findall(code.removeprefix("lazy"))
     if "import" not in tokens:
         return ()
     keyword = tokens.index("import")

@@ -12,7 +12,7 @@ STATEMENTS = (
     cst.BaseSmallStatement, cst.BaseCompoundStatement, cst.Decorator, cst.Else, cst.Finally,
     cst.ExceptHandler, cst.ExceptStarHandler, cst.MatchCase,
 )  # fmt: skip
-COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.GeneratorExp, cst.DictComp)
+COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.GeneratorExp, cst.DictComp, cst.StarredDictComp)
 NOT_CONSTANT = object()
 
 _KEYWORD_CONSTANTS = {"None": None, "True": True, "False": False}
@@ -82,6 +82,8 @@ def literal_value(node: cst.CSTNode | None) -> object:
     """Of a number, a string, `None`, `True` or `False`; otherwise `NOT_CONSTANT`."""
     if type(node) is cst.Name:
         return _KEYWORD_CONSTANTS.get(node.value, NOT_CONSTANT)
+    if type(node) is cst.ConcatenatedString and isinstance(node.left, cst.TemplatedString):
+        return NOT_CONSTANT
     if isinstance(node, cst.BaseNumber | cst.SimpleString | cst.ConcatenatedString):
         try:
             with warnings.catch_warnings(action="ignore"):  # About the user's escape sequences.
@@ -105,7 +107,8 @@ def shape_of(root: cst.CSTNode) -> tuple[object, ...]:
             parts.append((sizes[parent], literal))
             continue
         sizes[node] = sizes[parent] + 1
-        word = node.value if isinstance(node, cst.Name | cst.FormattedStringText) else ""
+        is_text = isinstance(node, cst.Name | cst.FormattedStringText | cst.TemplatedStringText)
+        word = node.value if is_text else ""  # type: ignore[attr-defined]
         operator = type(getattr(node, "operator", None))
         parts.append((sizes[parent], type(node), operator, word))
     return tuple(parts)

@@ -19,7 +19,8 @@ _HEADERS = "def class if elif else for while try except finally with".split()
 _SIMPLE = "assert return raise import from pass break continue del global nonlocal".split()
 _OPENS_A_BLOCK = frozenset([*_HEADERS, "match", "case"])
 _KEYWORDS = {word: word for word in (*_HEADERS, *_SIMPLE, "@")}
-_FIRST_WORD = r"(?:async\b[ \t\f\\\n]*+)?+(@|\w*+)"
+_MODIFIER = r"async\b[ \t\f\\\n]*+|lazy\b[ \t\f\\\n]*+(?=(?:import|from)\b)"
+_FIRST_WORD = rf"(?:{_MODIFIER})?+(@|\w*+)"
 _STARTS_WITH = re.compile(_FIRST_WORD)
 _INDENT = r"(?:[ \t\f]*+\\?\n)*+([ \t\f]*+)"
 _NEXT_LINE = re.compile(rf"{_INDENT}(?=[^\n])")

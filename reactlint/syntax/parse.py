@@ -34,6 +34,16 @@ _SURROUNDINGS = {
 }
 _CHAIN_TOKEN = re.compile(r'\w+|"+|\S|\n')
 _PRINTER = cst.Module([])
+_validate_concatenation = cst.ConcatenatedString._validate
+
+
+def _accept_adjacent_t_strings(node: Any) -> None:
+    """libcst parses and prints `t"a" t"b"`, but its check of the node does not know t-strings."""
+    if not (isinstance(node.left, cst.TemplatedString) and type(node.right) is cst.TemplatedString):
+        _validate_concatenation(node)
+
+
+cst.ConcatenatedString._validate = _accept_adjacent_t_strings  # type: ignore[method-assign, assignment]
 
 
 class Tree:
@@ -98,11 +108,17 @@ class Tree:
         )
 
 
+def surrounded(keyword: str, text: str) -> str:
+    """Return the smallest valid source that holds a statement or a block's header."""
+    prefix, suffix = _SURROUNDINGS.get(keyword, ("", ""))
+    return f"{prefix}{text}{suffix}\n"
+
+
 @lru_cache(maxsize=8192)
 def parse(keyword: str, text: str) -> Tree | None:
-    prefix, suffix = _SURROUNDINGS.get(keyword, ("", ""))
+    prefix, _ = _SURROUNDINGS.get(keyword, ("", ""))
     try:
-        whole: Any = cst.parse_statement(f"{prefix}{text}{suffix}\n")
+        whole: Any = cst.parse_statement(surrounded(keyword, text))
     except PARSER_ERRORS:
         return None
     match keyword:

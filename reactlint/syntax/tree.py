@@ -30,7 +30,8 @@ _SCANS_BEFORE_INDEXING = 300
 class Statement:
     """A simple statement, a decorator, or the header of a block such as `try:` or `else:`.
 
-    `keyword` is its first word after any `async`; it is empty for expressions and assignments.
+    `keyword` is its first word after any `async` or `lazy`, and empty for an expression or
+    an assignment.
     `opener` is the `if`, `try` or loop that a clause belongs to. It stands at `index` in `listing`,
     followed by its block, up to `stop`.
     """
