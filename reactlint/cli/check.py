@@ -10,6 +10,7 @@ import click
 from reactlint import reports
 from reactlint.base.errors import ReactlintError
 from reactlint.base.findings import UNREADABLE, Report
+from reactlint.cli.conflicts import STANDARD_INPUT, refuse_conflicts
 from reactlint.cli.output import write_diff, write_report, write_source
 from reactlint.cli.summary import summary
 from reactlint.cli.terminal import progress_bar
@@ -60,6 +61,7 @@ environment_option = click.option(
 )
 @click.option("-o", "--output-file", metavar="FILE", help="Write the report or the diff here.")
 @_flag("--statistics", "Count the findings by rule and file, and the seconds in flagged sleeps.")
+@_flag("--show-limits", "List the files in which the analysis stopped at one of its limits.")
 @_flag("--errors-only", "Neither report nor fix warnings.")
 @click.option(
     "--fail-on",
@@ -103,7 +105,11 @@ def check(
     reads_stdin = "-" in paths or stdin_filename is not None
     if reads_stdin and (others := [it for it in paths if it not in ("-", stdin_filename)]):
         raise click.UsageError(f"standard input cannot be linted together with {others[0]}")
-    _refuse_conflicts(reads_stdin, output_format, chosen)
+    given = {f"--{name.replace('_', '-')}" for name, value in chosen.items() if value}
+    given.add(f"--output-format {output_format}")
+    if reads_stdin:
+        given.add(STANDARD_INPUT)
+    refuse_conflicts(given)
     counts = chosen.pop("statistics")
     chosen["select"] = chosen["select"] or None
     chosen["load_plugins"] |= not reads_stdin
@@ -131,33 +137,11 @@ def check(
     for error in report.errors:
         print(f"reactlint: {printable(error)}", file=sys.stderr)
     if not quiet:
-        print(summary(report, options), file=sys.stderr)
+        print(summary(report, options, given), file=sys.stderr)
     fails = any(fail_on == "warning" or it.severity == "error" for it in report.findings)
     if options.diff:
         fails = bool(report.diff) or any(it.code == UNREADABLE for it in report.findings)
     return 2 if report.errors else int(fails and not exit_zero)
-
-
-def _refuse_conflicts(reads_stdin: bool, output_format: str, chosen: dict[str, Any]) -> None:
-    given = {f"--{name.replace('_', '-')}" for name, value in chosen.items() if value}
-    given |= {"standard input"} if reads_stdin else set()
-    given.add(f"--output-format {output_format}")
-    for_programs = [
-        f"--output-format {it}" for it in reports.FORMATS if it not in reports.FOR_PEOPLE
-    ]
-    not_with_updates = ("--no-baseline", "--diff", "--errors-only", "standard input")
-    updates = ("--write-baseline", "--prune-baseline")
-    conflicts = [
-        ("--config", "--isolated"),
-        ("--baseline", "--no-baseline"),
-        ("--changed-since", "standard input"),
-        updates,
-        *((it, other) for it in updates for other in not_with_updates),
-        *(("--diff", other) for other in ("--statistics", *for_programs)),
-    ]
-    for one, other in conflicts:
-        if {one, other} <= given:
-            raise click.UsageError(f"{one} cannot be used with {other}")
 
 
 def _lint_stdin(run: Run, name: str | None) -> tuple[Report, bytes]:

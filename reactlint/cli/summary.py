@@ -1,8 +1,9 @@
 """The words that close a run: what was found, what is hidden, and where to start."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from reactlint.base.findings import Report, shown_path
+from reactlint.cli.conflicts import can_be_added
 from reactlint.config.settings import Options
 from reactlint.reports.statistics import by_file, by_rule, by_severity
 from reactlint.reports.text import counted, printable
@@ -10,16 +11,17 @@ from reactlint.reports.text import counted, printable
 _LONG_REPORT = 20
 
 
-def summary(report: Report, options: Options) -> str:
+def summary(report: Report, options: Options, given: Set[str]) -> str:
+    """Return the closing lines. They advise none of the options that were `given`."""
     lines = [
         _found(report, options),
-        " ".join(_fixes(report, options)),
+        " ".join(_fixes(report, options, given)),
         " ".join(_hidden(report, options)),
     ]
     if report.environments:
         lines.append(f"Environment: {_named(report.environments)}")
     if len(report.findings) >= _LONG_REPORT and not options.diff:
-        steps = list(_first_steps(report, options))
+        steps = list(_first_steps(report, given))
         width = max(len(step) for step, _ in steps)
         lines += ["\nWhere to start:", *(f"  {step:<{width}}  {why}" for step, why in steps)]
     return "\n".join(filter(None, lines))
@@ -40,17 +42,19 @@ def _named(folders: tuple[str, ...]) -> str:
     return printable(", ".join(named))
 
 
-def _fixes(report: Report, options: Options) -> Iterator[str]:
+def _fixes(report: Report, options: Options, given: Set[str]) -> Iterator[str]:
     if report.fixed:
         yield f"{'Would fix' if options.diff else 'Fixed'} {report.fixed}."
     if report.held_back:
         fixes = counted(report.held_back, "fix", "fixes")
-        yield f"The baseline holds back {fixes}; add --no-baseline to fix what it accepts."
+        advice = "; add --no-baseline to fix what it accepts"
+        yield f"The baseline holds back {fixes}{advice * can_be_added('--no-baseline', given)}."
     safety = [finding.fix.safe for finding in report.findings if finding.fix]
-    if any(safety) and not options.diff:
-        yield f"{sum(safety)} fixable with --fix."
-    if not all(safety) and not (options.diff and options.unsafe_fixes):
-        yield f"{safety.count(False)} fixable with --fix --unsafe-fixes."
+    for safe, needed in ((True, ["--fix"]), (False, ["--fix", "--unsafe-fixes"])):
+        missing = [option for option in needed if option not in given]
+        is_in_the_diff = options.diff and missing == ["--fix"]
+        if safe in safety and missing and not is_in_the_diff:
+            yield f"{safety.count(safe)} fixable with {' '.join(missing)}."
     if locked := sum(finding.needs_wait_helpers for finding in report.findings):
         fixes = counted(locked, "fix", "fixes")
         yield f"The wait helpers would unlock {fixes}: run `reactlint vendor tests/waits`."
@@ -72,18 +76,20 @@ def _hidden(report: Report, options: Options) -> Iterator[str]:
         yield f"{stale}; --prune-baseline removes them."
 
 
-def _first_steps(report: Report, options: Options) -> Iterator[tuple[str, str]]:
-    """Each with its reason, in the order of work."""
+def _first_steps(report: Report, given: Set[str]) -> Iterator[tuple[str, str]]:
+    """Yield what to try next, each with its reason, in the order of work."""
     findings = report.findings
     errors = sum(finding.severity == "error" for finding in findings)
-    if safe := sum(finding.is_fixable(unsafe_fixes=False) for finding in findings):
+    safe = sum(finding.is_fixable(unsafe_fixes=False) for finding in findings)
+    if safe and can_be_added("--fix", given):
         yield "add --fix", f"to apply {counted(safe, 'safe fix', 'safe fixes')}"
-    if 0 < errors < len(findings):
+    if 0 < errors < len(findings) and can_be_added("--errors-only", given):
         yield "add --errors-only", f"to see just the {counted(errors, 'error')}"
-    if options.use_baseline and options.changed_since is None:
+    if "--changed-since" not in given and can_be_added("--write-baseline", given):
         yield "add --write-baseline", "to accept what is left, and fail only on new findings"
     (code, name), count = by_rule(findings)[0]
     yield f"reactlint explain {code}", f"for the commonest, {name} ({count})"
-    if len(files := by_file(findings)) > 1:
+    files = by_file(findings)
+    if len(files) > 1 and can_be_added("--statistics", given):
         path, count = files[0]
         yield "add --statistics", f"to rank the files; {path} has the most ({count})"

@@ -13,6 +13,8 @@ from reactlint.config.settings import Names, Options, Settings
 STUBS = "-stubs"
 
 _USUAL_NAMES = (".venv", "venv")
+# pre-commit and prek leave one of these in each environment that they make for a hook.
+_HOOK_MARKERS = (".install_state_v1", ".install_state_v2", ".prek-hook.json")
 _INTERPRETERS = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
 
 
@@ -28,6 +30,8 @@ class Environment(NamedTuple):
     """Dotted names, each with its path without a suffix."""
     pytest_plugins: tuple[tuple[str, str], ...] = ()
     """The name and the module of each."""
+    notes: Names = ()
+    """Why an environment that the project points to was passed over."""
 
     @property
     def folders(self) -> Names:
@@ -71,19 +75,28 @@ class Environments:
         if choice is False:
             return Environment()
         if choice is True:
-            return next(
-                (it for it in map(self._at, _usual_places(roots)) if it.prefix), Environment()
-            )
+            return self._discover(roots)
         is_set = self._option is None
         path = settings.locate(choice) if is_set else os.path.abspath(choice)
         found = self._at(path)
         if not found.prefix:
             source = f"{settings.file}: `environment`" if is_set else "--environment"
-            problem = "has no site-packages" if os.path.exists(path) else "does not exist"
-            raise ReactlintError(
-                f"{source}: {path} {problem}; name a virtual environment, its Python, or `false`"
-            )
+            advice = "name a virtual environment, its Python, or `false`"
+            raise ReactlintError(f"{source}: {_why_unusable(path)}; {advice}")
         return found
+
+    def _discover(self, roots: Iterable[str]) -> Environment:
+        """Return the first environment in the usual places, or an empty one."""
+        active = [found for found in map(self._at, _activated()) if found.prefix]
+        notes: Names = ()
+        for place in (os.path.join(root, name) for root in roots for name in _USUAL_NAMES):
+            if (found := self._at(place)).prefix:
+                # Under `uv run --with`, the active one is the same with more packages.
+                same = (other for other in active if other.prefix == found.prefix)
+                return next(same, found)._replace(notes=notes)
+            if _redirect_in(place) and not active:
+                notes += (f"{_why_unusable(place)}; its packages are not read",)
+        return active[0] if active else Environment(notes=notes)
 
     def _read(self, path: str) -> Environment:
         """A mirror of the past has today's environment, whose editable installs lead into it."""
@@ -93,10 +106,10 @@ class Environments:
             return Environment()
         paths, modules = site_packages.editable_installs(folders)
         return Environment(
-            prefix,
+            site_packages.extended_by(prefix) or prefix,
             folders,
             tuple(map(self._mirrored, paths)),
-            tuple((name, self._mirrored(stem)) for name, stem in modules.items()),
+            tuple((name, self._mirrored(stem)) for name, stem in modules),
             tuple(site_packages.pytest_plugins((*folders, *paths))),
         )
 
@@ -104,21 +117,38 @@ class Environments:
         return placed(self._mirror, os.path.realpath(path)) if self._mirror else path
 
 
-def _usual_places(roots: Iterable[str]) -> Iterator[str]:
-    yield from (os.path.join(root, name) for root in roots for name in _USUAL_NAMES)
+def _activated() -> Iterator[str]:
+    """Yield the activated environments, except conda's base and a git hook's own."""
     variables = os.environ
-    # pre-commit activates the hook's own environment.
-    if variables.get("VIRTUAL_ENV") and not variables.get("PRE_COMMIT"):
-        yield os.path.abspath(variables["VIRTUAL_ENV"])
-    if conda := variables.get("CONDA_PREFIX"):
-        is_base = os.path.isdir(os.path.join(conda, "condabin"))
-        if not is_base and variables.get("CONDA_DEFAULT_ENV") != "base":
-            yield os.path.abspath(conda)
+    conda = variables.get("CONDA_PREFIX", "")
+    is_base = variables.get("CONDA_DEFAULT_ENV") == "base" or _holds_any(conda, ["condabin"])
+    for prefix in (variables.get("VIRTUAL_ENV"), "" if is_base else conda):
+        if prefix and not _holds_any(prefix, _HOOK_MARKERS):
+            yield os.path.abspath(prefix)
+
+
+def _holds_any(folder: str, names: Iterable[str]) -> bool:
+    return any(os.path.exists(os.path.join(folder, name)) for name in names)
+
+
+def _redirect_in(path: str) -> str:
+    """Return the path that a `.venv` file names (PEP 832), or "" if this is no such file."""
+    lines = site_packages.lines_of(path) if os.path.basename(path) == ".venv" else []
+    target = lines[0].strip() if lines and "\0" not in lines[0] else ""
+    return target and os.path.normpath(os.path.join(os.path.dirname(path), target))
+
+
+def _why_unusable(path: str) -> str:
+    target = _redirect_in(path)
+    problem = "has no site-packages" if os.path.exists(target or path) else "does not exist"
+    return f"{path} names {target}, which {problem}" if target else f"{path} {problem}"
 
 
 def _prefix_of(path: str) -> str:
-    """The path itself, or the environment of an interpreter."""
+    """Return the environment that a folder, an interpreter or a `.venv` file stands for."""
     if not os.path.isfile(path):
         return path
+    if os.path.basename(path) in _USUAL_NAMES:
+        return _redirect_in(path) or path
     folder = os.path.dirname(path)
     return os.path.dirname(folder) if os.path.basename(folder) in ("bin", "Scripts") else folder

@@ -112,13 +112,23 @@ class Layouts:
     def of(self, path: str) -> Layout:
         return self.of_folder(os.path.dirname(path))
 
+    def workspace_of(self, folder: str) -> str:
+        """Return the `workspace` of the folder's layout, without reading any settings."""
+        return self._roots(folder)[-1]
+
+    def _within_repository(self, folder: str) -> list[str]:
+        repository = next((at for at in upward(folder) if ".git" in self.names_in(at)), "")
+        return list(upward(folder, repository))
+
+    def _roots(self, folder: str) -> list[str]:
+        """Return the roots of the projects around a folder, nearest first."""
+        roots = [at for at in self._within_repository(folder) if self._is_root(at)]
+        return roots or [self._guess_root(list(upward(folder)))]
+
     def _find(self, folder: str) -> Layout:
-        folders = list(upward(folder))
-        repository = next((at for at in folders if ".git" in self.names_in(at)), None)
-        within = list(upward(folder, repository or ""))
-        roots = [at for at in within if self._is_root(at)] or [self._guess_root(folders)]
+        roots, within = self._roots(folder), self._within_repository(folder)
         pytest = next(filter(None, map(self._pytest_in, within)), PytestConfig())
-        settings = self._settings(folders)
+        settings = self._settings(list(upward(folder)))
         environment = self._environments.of(roots, settings)
         if environment.holds(folder):  # An installed package's own tests are being linted.
             environment = Environment()

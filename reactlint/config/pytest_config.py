@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from reactlint.base.errors import ReactlintError
-from reactlint.config.settings import Names, table_at
+from reactlint.config.settings import Names, syntax_error, table_at
 
 # In pytest's own order of precedence.
 _FILES = (
@@ -87,7 +87,6 @@ def _read_ini(path: str) -> dict[str, str] | None:
     except OSError as error:
         raise ReactlintError(f"{path}: cannot read the file: {error.strerror}") from error
     except ParseError as error:
-        raise ReactlintError(
-            f"{path}:{error.lineno + 1}: cannot read pytest's settings: {error.msg}"
-        ) from error
+        message = f"{path}:{error.lineno + 1}: cannot read pytest's settings: {error.msg}"
+        raise syntax_error(message, text, error.lineno + 1) from error
     return dict(sections.get(section, {})) if is_pytests_own or section in sections else None

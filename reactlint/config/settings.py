@@ -1,6 +1,7 @@
 """Settings files and the options that override them."""
 
 import os
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -9,6 +10,19 @@ import tomli
 from reactlint.base.errors import ReactlintError, did_you_mean
 
 Names = tuple[str, ...]
+
+PLACEHOLDER = re.compile(r"\{[{%#]")
+"""The start of Jinja's markup, which Cookiecutter and Copier use in project templates."""
+
+
+class TemplateSettings(ReactlintError):
+    """A settings file does not parse because it is a template with placeholders."""
+
+
+def syntax_error(message: str, text: str, line_number: int) -> ReactlintError:
+    """Return the error to raise for a settings file that does not parse at that line."""
+    line = "".join(text.split("\n")[line_number - 1 : line_number])
+    return (TemplateSettings if PLACEHOLDER.search(line) else ReactlintError)(message)
 
 
 class Store(NamedTuple):
@@ -85,6 +99,7 @@ class Options(NamedTuple):
     prune_baseline: bool = False
     changed_since: str | None = None
     errors_only: bool = False
+    show_limits: bool = False
     load_plugins: bool = True
     screen: bool = True
     """Off, every statement is parsed and shown to every rule. The findings are the same."""
@@ -98,7 +113,9 @@ def read_toml(path: str) -> dict[str, Any]:
             return tomli.loads(file.read())
     except OSError as error:
         raise ReactlintError(f"{path}: cannot read the file: {error.strerror}") from error
-    except (tomli.TOMLDecodeError, UnicodeError, RecursionError) as error:
+    except tomli.TOMLDecodeError as error:
+        raise syntax_error(f"{path}: not valid TOML: {error}", error.doc, error.lineno) from error
+    except (UnicodeError, RecursionError) as error:
         raise ReactlintError(f"{path}: not valid TOML: {error}") from error
 
 

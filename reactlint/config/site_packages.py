@@ -3,12 +3,13 @@
 import ast
 import configparser
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from glob import glob
 
 from reactlint.base.entry_points import declarations_of
-from reactlint.base.files import UnreadableSource, read_bytes
+from reactlint.base.files import UnreadableSource, read_bytes, stem_of
 from reactlint.config.settings import Names
 
 _PLACES = (
@@ -19,16 +20,49 @@ _EDITABLE = "__editable__"
 _PLUGIN_GROUP = "pytest11"
 
 
+def _venv_config(prefix: str) -> dict[str, str]:
+    lines = (line.partition("=") for line in lines_of(os.path.join(prefix, "pyvenv.cfg")))
+    return {key.strip(): value.strip() for key, _, value in lines}
+
+
+def extended_by(prefix: str) -> str:
+    """Return the environment beneath a temporary overlay of `uv run --with`, or ""."""
+    return _venv_config(prefix).get("extends-environment", "")
+
+
 def folders_of(prefix: str) -> Names:
-    """Its `site-packages`, and then those of the Python that it inherits from."""
-    lines = (line.partition("=") for line in _lines(os.path.join(prefix, "pyvenv.cfg")))
-    config = {key.strip(): value.strip() for key, _, value in lines}
+    """Return its `site-packages`, those that `.pth` files add, and those that it inherits."""
+    config = _venv_config(prefix)
     version = ".".join(config.get("version", config.get("version_info", "")).split(".")[:2])
-    folders = _site_folders(prefix, version)
-    if folders and config.get("include-system-site-packages") == "true" and "home" in config:
+    own = _site_folders(prefix, version)
+    folders = [added for folder in own for added in _added_site_folders(folder)]
+    if beneath := extended_by(prefix):
+        # The overlay's own folder holds no package, and its name changes with every run.
+        return _distinct([*folders, *_site_folders(beneath, version)])
+    folders = own + folders
+    if own and config.get("include-system-site-packages") == "true" and "home" in config:
         for base in (config["home"], os.path.dirname(config["home"])):
             folders += _site_folders(base, version)
-    return tuple({os.path.realpath(it): it for it in reversed(folders)}.values())[::-1]
+    return _distinct(folders)
+
+
+def _distinct(folders: list[str]) -> Names:
+    first_spellings: dict[str, str] = {}
+    for folder in folders:
+        first_spellings.setdefault(os.path.realpath(folder), folder)
+    return tuple(first_spellings.values())
+
+
+def _added_site_folders(folder: str) -> Iterator[str]:
+    """Yield the literal paths that the folder's `.pth` files give to `site.addsitedir`."""
+    for line in _pth_lines(folder):
+        for node in _nodes_of(line) if "addsitedir" in line else ():
+            match node:
+                case ast.Call(
+                    ast.Attribute(attr="addsitedir"),
+                    [ast.Constant(path) | ast.Call(args=[ast.Constant(path)]), *_],
+                ) if isinstance(path, str | bytes) and os.path.isdir(path):
+                    yield os.path.abspath(os.fsdecode(path))
 
 
 def _site_folders(prefix: str, version: str) -> list[str]:
@@ -40,33 +74,39 @@ def _site_folders(prefix: str, version: str) -> list[str]:
     return [os.path.normpath(os.path.join(prefix, name)) for name in found]
 
 
-def editable_installs(folders: Names) -> tuple[list[str], dict[str, str]]:
-    """The folders that `.pth` files add, and the modules that setuptools maps one by one."""
+def editable_installs(folders: Names) -> tuple[list[str], list[tuple[str, str]]]:
+    """Return the folders that `.pth` files add, and each mapped module's name and stem.
+
+    A namespace package can be mapped several times, once by each distribution.
+    """
     paths: list[str] = []
-    modules: dict[str, str] = {}
+    modules: list[tuple[str, str]] = []
     for folder in folders:
-        for name in sorted(glob("*.pth", root_dir=folder)):
-            for line in _lines(os.path.join(folder, name)):
-                path = os.path.normpath(os.path.join(folder, line.rstrip()))
-                if line.startswith(f"import {_EDITABLE}"):
-                    finder = line.split()[1].rstrip(";")
-                    modules = _mapped_by(os.path.join(folder, f"{finder}.py")) | modules
-                elif path != folder and not line.startswith("#") and os.path.isdir(path):
-                    paths.append(path)
-                    if os.path.basename(path).startswith(_EDITABLE):
-                        modules = dict(_linked_from(path)) | modules
+        for finder in sorted(glob("_*editable*.py", root_dir=folder)):
+            modules += _mapped_by(os.path.join(folder, finder))
+        for line in _pth_lines(folder):
+            path = os.path.normpath(os.path.join(folder, line.rstrip()))
+            if path != folder and not line.startswith("#") and os.path.isdir(path):
+                paths.append(path)
+                if os.path.basename(path).startswith(_EDITABLE):
+                    modules += _linked_from(path)
     return paths, modules
 
 
-def _mapped_by(finder: str) -> dict[str, str]:
-    with suppress(UnreadableSource, SyntaxError, ValueError, AttributeError):
-        for statement in ast.parse(read_bytes(finder)).body:
-            match statement:
-                case ast.Assign([ast.Name("MAPPING")], value) | ast.AnnAssign(
-                    ast.Name("MAPPING"), _, ast.Dict() as value
-                ):
-                    return {str(name): str(stem) for name, stem in ast.literal_eval(value).items()}
-    return {}
+def _mapped_by(finder: str) -> Iterator[tuple[str, str]]:
+    """Yield the modules of setuptools' import hook, or of the one that Hatch and PDM write."""
+    for node in _nodes_of("\n".join(lines_of(finder))):
+        match node:
+            case ast.Assign([ast.Name("MAPPING")], ast.Dict(names, stems)) | ast.AnnAssign(
+                ast.Name("MAPPING"), _, ast.Dict(names, stems)
+            ):
+                for name, stem in zip(names, stems, strict=True):
+                    if isinstance(name, ast.Constant) and isinstance(stem, ast.Constant):
+                        yield str(name.value), str(stem.value)
+            case ast.Call(
+                ast.Attribute(attr="map_module"), [ast.Constant(module), ast.Constant(file)]
+            ):
+                yield str(module), stem_of(str(file))
 
 
 def _linked_from(tree: str) -> Iterator[tuple[str, str]]:
@@ -86,7 +126,21 @@ def pytest_plugins(folders: Iterable[str]) -> Iterator[tuple[str, str]]:
                 yield name, target.partition(":")[0].partition("[")[0].strip()
 
 
-def _lines(path: str) -> list[str]:
+def _nodes_of(source: str) -> Iterable[ast.AST]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.walk(ast.parse(source))
+    except (SyntaxError, ValueError):
+        return ()
+
+
+def _pth_lines(folder: str) -> Iterator[str]:
+    for name in sorted(glob("*.pth", root_dir=folder)):
+        yield from lines_of(os.path.join(folder, name))
+
+
+def lines_of(path: str) -> list[str]:
+    """Return the lines of a text file, or none if it cannot be read."""
     try:
         return read_bytes(path).decode("utf-8-sig", "surrogateescape").splitlines()
     except UnreadableSource:

@@ -50,7 +50,8 @@ def file_of(project: Project, stem: str) -> str | None:
 
 def submodule(project: Project, stems: Stems, name: str) -> Stems:
     """One stem for a module or package; one for each part of a namespace package."""
-    return _chosen(project, _candidates(project, stems, name))
+    mapped = _mapped_below(project, stems, name)
+    return _chosen(project, dict.fromkeys([*_candidates(project, stems, name), *mapped]))
 
 
 def _candidates(project: Project, folders: Iterable[str], name: str) -> Iterator[str]:
@@ -118,7 +119,22 @@ def _installed(project: Project, name: str) -> Iterator[str]:
 
 
 def _mapped(project: Project, dotted_name: str) -> Stems:
-    return tuple(at for it, at in project.layout.environment.editable_modules if it == dotted_name)
+    """Return the stems that the import hooks of editable installs give to a module."""
+    environment = project.layout.environment
+    stems = [stem for name, stem in environment.editable_modules if name == dotted_name]
+    if any(name.startswith(f"{dotted_name}.") for name, _ in environment.editable_modules):
+        # The namespace package above a mapped module may have no folder. It gets the place that
+        # an ordinary install would give it.
+        stems.append(os.path.join(environment.site_folders[0], *dotted_name.split(".")))
+    return tuple(stems)
+
+
+def _mapped_below(project: Project, package: Stems, name: str) -> Iterator[str]:
+    """Yield the stems that editable installs give to a submodule of a package."""
+    environment = project.layout.environment
+    if any(f".{name}" in mapped for mapped, _ in environment.editable_modules):
+        for parent in filter(None, map(environment.name_of, package)):
+            yield from _mapped(project, f"{parent}.{name}")
 
 
 def is_in_environment(project: Project, package: str) -> bool:

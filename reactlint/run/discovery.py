@@ -7,12 +7,12 @@ from itertools import takewhile
 from reactlint.base.errors import ReactlintError
 from reactlint.base.files import is_within
 from reactlint.config.layout import Layouts, upward
+from reactlint.config.settings import PLACEHOLDER, TemplateSettings
 from reactlint.run.collection import Collection
 from reactlint.run.git_ignores import GitIgnores
 
 _NEVER_ENTERED = frozenset([".git", "__pycache__", "node_modules", "site-packages"])
 _ENVIRONMENT_MARKERS = frozenset(["pyvenv.cfg", "conda-meta"])
-_TEMPLATE = "{{"
 
 
 class Discovery:
@@ -50,9 +50,20 @@ class Discovery:
         return layout.is_test_code(path) or self._collection.finds_tests_in(path, layout)
 
     def _is_left_out(self, path: str, is_folder: bool) -> bool:
-        """The path, or a folder on the way to it from the top of its repository."""
-        layout = self._layouts.of_folder(path) if is_folder else self._layouts.of(path)
-        way = [(at, is_folder or at != path) for at in upward(path, layout.workspace)][:-1]
+        """Return True if a search from the top of the repository would not reach the path."""
+        folder = path if is_folder else os.path.dirname(path)
+        top = self._layouts.workspace_of(folder)
+        way = [(at, is_folder or at != path) for at in upward(path, top)][:-1]
+        try:
+            layout = self._layouts.of_folder(folder)
+        except ReactlintError:
+            # Invalid settings matter only if a search from the top would come to read them.
+            if any(
+                self._is_excluded(*step) or self._is_passed_over(*step) or self._is_a_sample(*step)
+                for step in reversed(way)
+            ):
+                return True
+            raise
         # pytest goes straight to its `testpaths`.
         starts = self._collection.test_paths(layout.pytest)
         searched = takewhile(lambda step: step[0] not in starts, way)
@@ -62,13 +73,14 @@ class Discovery:
 
     def _is_excluded(self, path: str, is_folder: bool) -> bool:
         layout = self._layouts.of(path)
-        return layout.matches(path + os.sep * is_folder, layout.settings.exclude) or (
-            is_folder
-            and (
-                os.path.basename(path) in _NEVER_ENTERED
-                or _TEMPLATE in os.path.basename(path)
-                or not _ENVIRONMENT_MARKERS.isdisjoint(self._layouts.names_in(path))
-            )
+        name = os.path.basename(path)
+        if layout.matches(path + os.sep * is_folder, layout.settings.exclude):
+            return True
+        if PLACEHOLDER.search(name):
+            return True
+        return is_folder and (
+            name in _NEVER_ENTERED
+            or not _ENVIRONMENT_MARKERS.isdisjoint(self._layouts.names_in(path))
         )
 
     def _is_passed_over(self, path: str, is_folder: bool) -> bool:
@@ -99,20 +111,25 @@ class Discovery:
                     or path in (ignored or ())
                     or self._is_excluded(path, is_folder)
                     or self._is_passed_over(path, is_folder)
+                    or self._is_a_sample(path, is_folder)
                 ):
                     continue
-                if is_folder and not self._is_a_broken_sample(path):
+                if is_folder:
                     pending.append((path, ignored))
-                elif not is_folder and self._is_test_code(path):
+                elif self._is_test_code(path):
                     yield path
 
-    def _is_a_broken_sample(self, folder: str) -> bool:
-        """A project with invalid settings and no tests, which a tool's tests keep as data."""
+    def _is_a_sample(self, path: str, is_folder: bool) -> bool:
+        """Return True for a project template, or a project with invalid settings and no tests."""
+        if not is_folder:
+            return False
         try:
-            self._layouts.of_folder(folder)
+            self._layouts.of_folder(path)
+        except TemplateSettings:
+            return True
         except ReactlintError:
-            outer = self._layouts.of(folder)
-            below = (os.path.join(at, name) for at, _, names in os.walk(folder) for name in names)
+            outer = self._layouts.of(path)
+            below = (os.path.join(at, name) for at, _, names in os.walk(path) for name in names)
             return not any(map(outer.is_test_file, below))
         return False
 

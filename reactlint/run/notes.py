@@ -1,21 +1,39 @@
-"""What may have cost a finding, in words."""
+"""Notes about whatever may have cost a finding."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reactlint.base.findings import FileResult, shown_path
+from reactlint.config.environment import Environment
 
 
 def notes_of(results: list[FileResult]) -> Iterator[str]:
-    """The limits share one note, however many files ran into them."""
+    """Yield a note for each import, statement or folder that could not be read."""
+    return _shortened(note for result in results for note in result.notes)
+
+
+def environment_notes(environments: Iterable[Environment]) -> Iterator[str]:
+    """Yield a note for each environment that could not be read."""
+    return _shortened(note for environment in environments for note in environment.notes)
+
+
+def limit_notes(results: list[FileResult], in_detail: bool, has_findings: bool) -> list[str]:
+    """Return a note for each file that reached a limit, or at most one short note for all.
+
+    The short note qualifies a clean result, so a run that has findings does without it.
+    """
+    limited = [result for result in results if result.limits]
+    if in_detail:
+        return [
+            f"{shown_path(result.path)}: followed only up to {'; '.join(result.limits)}"
+            for result in limited
+        ]
+    if has_findings or not limited:
+        return []
+    files = "1 file" if len(limited) == 1 else f"{len(limited)} files"
+    return [f"{files} reached a limit of the analysis; see --show-limits"]
+
+
+def _shortened(notes: Iterable[str]) -> Iterator[str]:
     here = os.path.join(os.getcwd(), "")
-    yield from (note.removeprefix(here) for result in results for note in result.notes)
-    limits = sorted({limit for result in results for limit in result.limits})
-    if limits:
-        listed = "; ".join(f"{limit} ({_files_at(limit, results)})" for limit in limits)
-        yield f"some code was followed only up to a limit: {listed}"
-
-
-def _files_at(limit: str, results: list[FileResult]) -> str:
-    first, *others = (it.path for it in results if limit in it.limits)
-    return shown_path(first) + (f" and {len(others)} more" if others else "")
+    return (note.removeprefix(here) for note in notes)

@@ -15,7 +15,7 @@ from reactlint.config.settings import Options
 from reactlint.run.baseline import Baselines
 from reactlint.run.cache import Cache
 from reactlint.run.discovery import Discovery
-from reactlint.run.notes import notes_of
+from reactlint.run.notes import environment_notes, limit_notes, notes_of
 
 if TYPE_CHECKING:
     from reactlint.engine.linter import Engine
@@ -201,7 +201,13 @@ class Run:
         unknown = [finding for result in results for finding in self._baselines.unknown(result)]
         severe = list(filter(self._is_severe_enough, unknown))
         shown = [finding for finding in severe if finding not in inherited]
-        environments = {self.layouts.of(it.path).environment.prefix for it in results}
+        environments = [self.layouts.of(result.path).environment for result in results]
+        notes = [
+            *self._notes,
+            *environment_notes(environments),
+            *notes_of(results),
+            *limit_notes(results, self.options.show_limits, has_findings=bool(shown)),
+        ]
         return Report(
             files=[result.path for result in results],
             findings=shown,
@@ -209,8 +215,8 @@ class Run:
             baselined=sum(len(result.findings) for result in results) - len(unknown),
             skipped=len(severe) - len(shown),
             hidden_warnings=len(unknown) - len(severe),
-            notes=tuple(dict.fromkeys([*self._notes, *notes_of(results)])),
-            environments=tuple(sorted(filter(None, environments))),
+            notes=tuple(dict.fromkeys(notes)),
+            environments=tuple(sorted({each.prefix for each in environments if each.prefix})),
         )
 
 

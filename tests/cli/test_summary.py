@@ -21,6 +21,30 @@ def test_a_long_report_ends_with_where_to_start(suite):
     assert "Where to start" not in suite.run("test_x.py").stderr
 
 
+@pytest.mark.parametrize(
+    "options",
+    ["--statistics", "--fix", "--unsafe-fixes", "--fix --unsafe-fixes", "--diff --unsafe-fixes"],
+)
+def test_no_option_that_was_given_is_advised(suite, options):
+    suite.write({"conftest.py": "import reactlint.testing"})
+    # These bytes do not survive decoding and encoding, so the file's fixes are refused and remain.
+    suite.write({"test_x.py": b"# coding: utf-7\n# +AGE-\n" + (DROPPED + SLEEPY * 20).encode()})
+    advice = suite.run(*options.split()).stderr.replace(";", " ").replace(".", " ").split()
+    assert [option for option in options.split() if option in advice] == []
+
+
+def test_only_the_option_that_is_missing_is_advised(suite):
+    suite.write({"conftest.py": "import reactlint.testing"})
+    assert "21 fixable with --unsafe-fixes." in suite.run("--fix").stderr
+
+
+@pytest.mark.parametrize("option", ["--errors-only", "--no-baseline", "--prune-baseline", "-"])
+def test_no_option_that_would_be_refused_is_advised(project, option):
+    source = DROPPED + "    asyncio.sleep(1)\n" * 20
+    advice = project.write({"test_a.py": source}).run(option, stdin=source).stderr
+    assert ("Where to start" in advice, "--write-baseline" in advice) == (True, False)
+
+
 def test_errors_only(suite):
     done = suite.run("--errors-only", "--output-format=concise")
     assert [line.split()[1] for line in done.stdout.splitlines()] == ["RL102"]

@@ -37,7 +37,9 @@ def test_the_order_of_discovery(project, monkeypatch):
 @pytest.mark.parametrize(
     ("variables", "files"),
     [
-        ({"VIRTUAL_ENV": "../env", "PRE_COMMIT": "1"}, {}),
+        ({"VIRTUAL_ENV": "../env", "PRE_COMMIT": "1"}, {"../env/.install_state_v2": ""}),
+        ({"VIRTUAL_ENV": "../env", "PRE_COMMIT": "1"}, {"../env/.prek-hook.json": ""}),
+        ({"CONDA_PREFIX": "../env", "PRE_COMMIT": "1"}, {"../env/.install_state_v1": ""}),
         ({"CONDA_PREFIX": "../env", "CONDA_DEFAULT_ENV": "base"}, {}),
         ({"CONDA_PREFIX": "../env"}, {"../env/condabin/conda": ""}),
         ({"VIRTUAL_ENV": "../gone"}, {"venv/__init__.py": ""}),
@@ -48,6 +50,55 @@ def test_what_is_not_the_projects_environment(project, monkeypatch, variables, f
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
     assert used(project) == []
+
+
+def test_a_system_hook_reads_the_activated_environment(project, monkeypatch):
+    project.install({}, "../env").write({"test_a.py": ""})
+    monkeypatch.setenv("VIRTUAL_ENV", "../env")
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert used(project) == ["../env"]
+
+
+@pytest.mark.parametrize(
+    "text", ["envs/a b", "envs/a b\n", "\ufeffenvs/a b\r\n", "{root}/envs/a b"]
+)
+def test_a_venv_file_names_the_environment(project, monkeypatch, text):
+    project.install({}, "envs/a b").write({"tests/test_a.py": ""})
+    project.write({".venv": text.format(root=project.root).encode()})
+    assert used(project) == used(project, environment=".venv") == ["envs/a b"]
+    monkeypatch.chdir("tests")
+    assert used(project) == ["envs/a b"]
+
+
+def test_a_venv_file_that_leads_nowhere_is_noted(project):
+    project.write({".venv": "gone\n", "test_a.py": "", "test_b.py": ""})
+    assert project.lint().notes == (
+        f".venv names {project.root / 'gone'}, which does not exist; its packages are not read",
+    )
+    assert "gone, which does not exist" in project.run("--environment", ".venv").stderr
+
+
+@pytest.mark.parametrize("beneath", [".venv", "../real"])
+@pytest.mark.parametrize("holder", ["beneath", "added"])
+@pytest.mark.parametrize("spelling", ['"{}"', '__import__("os").fsdecode(b"{}")'])
+def test_the_overlay_of_uv_run_with_is_read_through(
+    project, monkeypatch, beneath, holder, spelling
+):
+    places = {"added": "../added", "beneath": beneath}
+    project.install({}, "../added").install({}, beneath).install({"oven.py": OVEN}, places[holder])
+    project.write({"test_a.py": DROPS_HEAT})
+    real = [(project.root / place).resolve() for place in places.values()]
+    calls = [f"site.addsitedir({spelling.format(path / SITE_PACKAGES)})" for path in real]
+    layouts = set()
+    for overlay in ("../first", "../second"):
+        project.install({"_uv_ephemeral_overlay.pth": "; ".join(["import site", *calls])}, overlay)
+        project.write({f"{overlay}/pyvenv.cfg": f"extends-environment = {real[1]}"})
+        monkeypatch.setenv("VIRTUAL_ENV", overlay)
+        assert (project.found(), used(project)) == ([("test_a.py", 5, "RL102")], [beneath])
+        layouts.add(Layouts(Options()).of_folder(str(project.root)))
+    assert len(layouts) == 1, (
+        "the cache is keyed by the layout, and uv makes an overlay for each run"
+    )
 
 
 def test_the_summary_names_each_projects_environment(project):

@@ -63,7 +63,7 @@ def test_a_namespace_package_spans_the_project_and_the_environment(project):
 
 
 @pytest.mark.parametrize("place", ["../elsewhere", "deep/in/side"])
-@pytest.mark.parametrize("way", ["path", "finder", "old finder", "links"])
+@pytest.mark.parametrize("way", ["path", "finder", "old finder", "links", "editables"])
 def test_an_editable_install(project, place, way):
     project.write({f"{place}/oven/__init__.py": OVEN, "test_a.py": DROPS_HEAT})
     source = (project.root / place).resolve()
@@ -74,15 +74,39 @@ def test_an_editable_install(project, place, way):
         "path": {"_oven.pth": str(source)},
         "finder": finder({"oven": str(source / "oven")}),
         "old finder": finder({"oven": str(source / "oven")}, ""),
+        "editables": {
+            "_editable_impl_oven.pth": "import _editable_impl_oven",
+            "_editable_impl_oven.py": f"F.map_module('oven', {str(source / 'oven/__init__.py')!r})",
+        },
         "links": {"__editable__.oven-1.pth": str(tree)},
     }
     assert project.install(files[way]).found() == FOUND
 
 
-def test_a_finder_may_map_a_subpackage_to_any_folder(project):
-    project.write({"../parts/hot/__init__.py": OVEN})
-    project.install(finder({"acme.oven": str(project.root.parent / "parts/hot")}))
-    source = DROPS_HEAT.replace("import oven", "import acme.oven as oven")
+@pytest.mark.parametrize("sibling", [None, "src/acme/own.py", f".venv/{SITE_PACKAGES}/acme/a.py"])
+@pytest.mark.parametrize(
+    ("imports", "call"),
+    [
+        ("import acme.shop.oven", "acme.shop.oven.heat"),
+        ("import acme.shop.oven as oven", "oven.heat"),
+        ("from acme.shop import oven", "oven.heat"),
+        ("from acme import shop", "shop.oven.heat"),
+        ("from acme.shop.oven import heat", "heat"),
+    ],
+)
+def test_a_finder_may_map_a_part_of_a_namespace_package(project, imports, call, sibling):
+    project.write({"../parts/hot/__init__.py": OVEN, **({sibling: ""} if sibling else {})})
+    project.install(finder({"acme.shop.oven": str(project.root.parent / "parts/hot")}))
+    source = DROPS_HEAT.replace("import oven", imports).replace("oven.heat", call)
+    assert project.write({"test_a.py": source}).found() == FOUND
+
+
+def test_several_finders_may_map_one_namespace_package(project):
+    for name in ("fridge", "oven", "sink"):
+        project.write({f"../{name}/acme/{name}.py": OVEN})
+        mapping = {"acme": str(project.root.parent / name / "acme")}
+        project.install({f"__editable___{name}_finder.py": f"MAPPING = {mapping!r}"})
+    source = DROPS_HEAT.replace("import", "from acme import")
     assert project.write({"test_a.py": source}).found() == FOUND
 
 

@@ -67,3 +67,22 @@ def test_both_hooks(project, clone, tmp_path, monkeypatch):
     assert "Environment" not in failed.stdout  # The hook's own is not the project's.
     project.write({"test_a.py": DROPS_HEAT}).install({"oven.py": OVEN})
     assert "test_a.py:5:5" in hook("reactlint").stdout
+
+
+def test_a_system_hook_reads_the_activated_environment_and_skips_a_template(
+    project, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
+    monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "env"))
+    entry = f"{sys.executable} -m reactlint --force-exclude"
+    hook = f"{{id: lint, name: lint, entry: '{entry}', language: system, types: [python]}}"
+    project.install({"oven.py": OVEN}, tmp_path / "env").write(
+        {
+            ".pre-commit-config.yaml": f"repos: [{{repo: local, hooks: [{hook}]}}]",
+            "template/{{name}}/pyproject.toml": "{% if web %}",
+            "template/{{name}}/test_b.py": DROPPED,
+            "test_a.py": DROPS_HEAT,
+        }
+    ).commit()
+    shown = run(sys.executable, "-m", "pre_commit", "run", "--all-files").stdout
+    assert ("test_a.py:5:5" in shown, "template" in shown) == (True, False)

@@ -79,7 +79,36 @@ def test_a_template_and_a_broken_sample_do_not_stop_the_search(project):
     assert linted(project) == ["tests/test_b.py"]
 
 
+@pytest.mark.parametrize(
+    ("folder", "files"),
+    [
+        ("template/{{name}}", {"pyproject.toml": "[project"}),
+        ("template/{% if web %}web{% endif %}", {"pyproject.toml": "[project"}),
+        ("template", {"pyproject.toml": "[project]\n{% if web %}\n"}),
+        ("template", {"pyproject.toml": "[project]\nname = {{ name }}\n"}),
+        ("template", {"pytest.ini": "[pytest]\n{% if web %}\n"}),
+        ("excluded/sample", {"pyproject.toml": "[project"}),
+        ("build/sample", {"pyproject.toml": "[project"}),
+    ],
+)
+def test_a_hook_skips_the_projects_that_a_search_skips(project, folder, files):
+    inside = {f"{folder}/{name}": text for name, text in files.items()}
+    sources = [f"{folder}/app.py", f"{folder}/tests/test_a.py", "test_{{name}}.py", "test_b.py"]
+    project.write(
+        {"reactlint.toml": 'exclude = ["excluded"]', **dict.fromkeys(sources, ""), **inside}
+    )
+    assert linted(project) == linted(project, *sources, force_exclude=True) == ["test_b.py"]
+
+
+def test_a_hook_skips_a_sample_with_invalid_settings_and_no_tests(project):
+    project.write({"sample/pyproject.toml": "[project", "sample/app.py": "", "test_b.py": ""})
+    assert linted(project, "sample/app.py", "test_b.py", force_exclude=True) == ["test_b.py"]
+
+
 def test_invalid_settings_above_tests_are_an_error(project):
-    project.write({"sub/pyproject.toml": "[project", "sub/tests/test_a.py": "", "test_b.py": ""})
+    settings = 'changelog = "{{ version }}"\n[project'
+    project.write({"sub/pyproject.toml": settings, "sub/tests/test_a.py": "", "test_b.py": ""})
     with pytest.raises(ReactlintError, match="not valid TOML"):
         project.lint()
+    with pytest.raises(ReactlintError, match="not valid TOML"):
+        project.lint("sub/tests/test_a.py", force_exclude=True)

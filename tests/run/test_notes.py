@@ -111,6 +111,19 @@ def test_a_limit_that_costs_a_finding_is_named_once(project, limit, module, call
     within = project.write({"oven.py": OVEN + module(limit.size)}).lint(cache=True)
     assert (len(within.findings), within.notes) == (2, ())
     beyond = project.write({"oven.py": OVEN + module(limit.size + 1)}).lint(cache=True)
-    note = f"some code was followed only up to a limit: {limit} (test_a.py and 1 more)"
+    note = "2 files reached a limit of the analysis; see --show-limits"
     assert (beyond.findings, beyond.notes) == ([], (note,))
     assert project.lint(cache=True) == beyond
+    assert project.lint(cache=True, show_limits=True).notes == (
+        f"test_a.py: followed only up to {limit}",
+        f"test_b.py: followed only up to {limit}",
+    )
+
+
+def test_a_run_with_findings_mentions_limits_only_on_request(project):
+    project.write({"oven.py": OVEN + forwarding(limits.CALLS.size), "test_b.py": SLEEPY})
+    project.write({"test_a.py": "from oven import *\nasync def test_a():\n    f0(heat)()\n"})
+    assert project.lint().notes == ()
+    assert project.run("--quiet", "--show-limits").stderr == (
+        f"reactlint: note: test_a.py: followed only up to {limits.CALLS}\n"
+    )
