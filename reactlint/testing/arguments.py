@@ -1,48 +1,37 @@
-"""Refuse arguments with which a wait would pass on nothing, or never end."""
+"""Reject arguments with which a wait would check nothing or never end."""
 
-import inspect
+from __future__ import annotations
+
 import math
 import reprlib
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any, Union
 
-T = TypeVar("T")
-ErrorKinds = type[BaseException] | tuple[type[BaseException], ...]
+ExceptionTypes = Union[type[BaseException], tuple[type[BaseException], ...]]
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 200
 
 
-def shown(value: object) -> str:
+def short_repr(value: object) -> str:
+    """Return the value's `repr`, shortened for an error message."""
     return _SHORT.repr(value)
 
 
-def checked_seconds(seconds: Any, name: str) -> float:
-    problem = f"{name} must be a finite number of seconds, 0 or more, not {shown(seconds)}"
-    if isinstance(seconds, bool) or not isinstance(seconds, Real):
-        raise TypeError(problem)
-    if not 0 <= float(seconds) < math.inf:
-        raise ValueError(problem)
-    return float(seconds)
+def validate_seconds(seconds: Any, name: str) -> float:
+    """Return the argument as a float, or raise if it is not a duration."""
+    is_number = isinstance(seconds, (float, int, Real)) and not isinstance(seconds, bool)
+    if is_number and 0 <= float(seconds) < math.inf:
+        return float(seconds)
+    problem = f"{name} must be a finite number of seconds, 0 or more, not {short_repr(seconds)}"
+    raise ValueError(problem) if is_number else TypeError(problem)
 
 
-def checked_kinds(kind: ErrorKinds, name: str) -> tuple[type[BaseException], ...]:
-    kinds = kind if isinstance(kind, tuple) else (kind,)
-    if not all(isinstance(it, type) and issubclass(it, BaseException) for it in kinds):
-        raise TypeError(f"{name} takes an exception class or a tuple of them, not {shown(kind)}")
+def validate_exception_types(given: ExceptionTypes, name: str) -> tuple[type[BaseException], ...]:
+    """Return the argument as a tuple, or raise if it holds anything but exception classes."""
+    kinds = given if isinstance(given, tuple) else (given,)
+    if not all(isinstance(kind, type) and issubclass(kind, BaseException) for kind in kinds):
+        raise TypeError(
+            f"{name} takes an exception class or a tuple of them, not {short_repr(given)}"
+        )
     return kinds
-
-
-def checked_answer(answer: T) -> T:
-    """What a predicate gave, unless it is true only because it has not run."""
-    if inspect.isawaitable(answer):
-        if inspect.iscoroutine(answer):
-            answer.close()
-        kind = "an awaitable"
-    elif inspect.isgenerator(answer) or inspect.isasyncgen(answer):
-        kind = "a generator"
-    elif inspect.ismethod(answer) or inspect.isbuiltin(answer):
-        kind = "a method that was not called"
-    else:
-        return answer
-    raise TypeError(f"the predicate returned {kind}, which is always true: {shown(answer)}")

@@ -1,26 +1,27 @@
-"""Catch the ways out of a wait that Python reports to nobody."""
+"""Fail a test that drops a wait or leaves it early, which Python itself reports to nobody."""
 
-import ast
-import linecache
+from __future__ import annotations
+
+import dis
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
-from opcode import opname
 from types import CodeType, FrameType
+
+_PACKAGE = __name__.rpartition(".")[0] + "."
+# Before Python 3.11, a frame that awaits stands on the constant that precedes `YIELD_FROM`.
+_SUSPENDING_INSTRUCTIONS = ("YIELD_VALUE", "RESUME", "YIELD_FROM", "LOAD_CONST")
 
 
 def calling_code() -> CodeType:
-    """That of the nearest function outside this package."""
+    """Return the code of the nearest caller outside this package."""
     frame = sys._getframe()
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_PACKAGE):
         frame = frame.f_back
     return frame.f_code
 
 
 class MustBeUsed:
-    """Fails the function that makes one and drops it."""
+    """An object that fails the function that creates it and then drops it unused."""
 
     _is_used = False
     _how_to_use: str
@@ -34,14 +35,14 @@ class MustBeUsed:
 
     def __bool__(self) -> bool:
         self._is_used = True
-        raise TypeError(f"this is no condition: {self._how_to_use}")
+        raise TypeError(f"this object cannot be used as a condition: {self._how_to_use}")
 
 
 def fail_on_return(owner: CodeType, error: Exception) -> None:
-    """For `__del__`, which cannot raise: the owner, who dropped the object, raises as it returns.
+    """Raise the error when the owner returns. This is called from `__del__`, which cannot raise.
 
-    A profile function is the one hook that sees a return and leaves coverage and debuggers alone.
-    If that is taken, or the owner has returned already, a warning is all that is left.
+    A profile function is the only hook that sees a return and leaves coverage and debuggers alone.
+    If a profiler is running, or the owner has returned already, the error becomes a warning.
     """
     frame = sys._getframe(1).f_back
     if frame is None or frame.f_code is not owner or sys.getprofile():
@@ -52,40 +53,12 @@ def fail_on_return(owner: CodeType, error: Exception) -> None:
         __tracebackhide__ = True
         if current is not frame or event != "return":
             return
-        instruction = opname[owner.co_code[current.f_lasti]]
-        if instruction not in ("YIELD_VALUE", "RESUME"):  # Else it is only suspended.
-            sys.setprofile(None)
-            if instruction.startswith("RETURN"):  # Else it is raising an error of its own.
-                raise error
+        # The event also comes when the owner is suspended, or raises an error of its own.
+        instruction = dis.opname[owner.co_code[current.f_lasti]]
+        if instruction in _SUSPENDING_INSTRUCTIONS:
+            return
+        sys.setprofile(None)
+        if instruction.startswith("RETURN"):
+            raise error
 
     sys.setprofile(raise_on_return)
-
-
-def refuse_continue(frame: FrameType) -> None:
-    """For `__enter__`: to `__exit__`, a block left by `continue` looks like one that passed."""
-    if frame.f_lineno in _headers_of_continuing_blocks(frame.f_code.co_filename):
-        raise RuntimeError(
-            "`continue` under `with attempt:` would count as a pass; assert the condition instead"
-        )
-
-
-@cache
-def _headers_of_continuing_blocks(path: str) -> frozenset[int]:
-    source = "".join(linecache.getlines(path))
-    lines: set[int] = set()
-    if "continue" in source:
-        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-            for node in ast.walk(ast.parse(source)):
-                if isinstance(node, ast.With) and any(_continues(node)):
-                    lines.update(range(node.lineno, node.body[0].lineno))
-    return frozenset(lines)
-
-
-def _continues(node: ast.AST) -> Iterator[ast.Continue]:
-    """Those that belong to a loop around the node."""
-    if isinstance(node, ast.Continue):
-        yield node
-    is_loop = isinstance(node, ast.For | ast.AsyncFor | ast.While)
-    for child in getattr(node, "orelse", ()) if is_loop else ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):
-            yield from _continues(child)

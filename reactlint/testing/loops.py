@@ -1,153 +1,186 @@
-"""The little that differs between asyncio and trio."""
+"""One interface to the running event loop, for asyncio and for trio.
 
-import asyncio
+Names are imported from asyncio's submodules, because tests patch those of the package, such as
+`asyncio.get_running_loop`. For the same reason, a loop's methods are looked up on its class.
+"""
+
+from __future__ import annotations
+
 import contextvars
+import math
 import sys
 import types
+from abc import ABC, abstractmethod
+from asyncio.base_events import BaseEventLoop
+from asyncio.events import AbstractEventLoop, TimerHandle, get_running_loop, new_event_loop
+from asyncio.exceptions import CancelledError
+from asyncio.futures import Future
+from asyncio.tasks import Task, all_tasks, current_task, gather
 from collections.abc import Callable, Coroutine, Generator
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
-from threading import Event, RLock
-from typing import Any, Self, cast
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from typing import Any, Protocol
 
-from .clocks import Deadline, Pace, loop_clock, loop_pace, running_trio, watchdog
-
-LONGEST_STANDSTILL = 10.0
-"""Real seconds for which a virtual clock may stay at one reading while a timer is set."""
+from .threads import Latch, real_time
 
 _TURNS_TO_SETTLE = 20
+# No test moves a clock by this odd amount, so only a jump to our timer lands on it.
+_PROBE_DELAY = 0.000937
+_PROBE_TOLERANCE = 2e-6
+# The product's timers fire before one of ours that is due at the same time.
+_TIE_BREAK = 1e-10
+
+Work = Callable[[], Coroutine[Any, Any, None]]
 
 
-class Scope:
-    """Cancels its block when any thread calls `cancel`, or when the time is up."""
+class CancelScope(Protocol):
+    """Cancels the block that it guards, and swallows that cancellation."""
 
-    def __init__(self, seconds: float | None = None, *, real: bool = False) -> None:
-        self._seconds, self._is_real = seconds, real
-        self._trio = running_trio()
-        self._exits = ExitStack()
-        self._is_open = self._is_cancelled = self._stood_still = False
-        if self._trio:
-            self._trio_scope = self._trio.CancelScope()
-            self._call_soon = self._trio.lowlevel.current_trio_token().run_sync_soon
-        else:
-            self._call_soon = asyncio.get_running_loop().call_soon_threadsafe
-
-    def cancel(self) -> None:
-        with suppress(RuntimeError):  # The loop has ended, so nobody is waiting.
-            self._call_soon(self._cancel_now)
-
-    def __enter__(self) -> Self:
-        if self._trio:
-            self._trio_scope.__enter__()
-        else:
-            self._task = cast(Any, asyncio.current_task())
-            self._earlier_cancels = self._task.cancelling()
-        self._is_open = True
-        if self._seconds is not None:
-            self._set_alarm(self._seconds)
-        return self
-
-    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> bool:
-        self._is_open = False
-        self._exits.close()
-        if self._trio:
-            is_ours = bool(self._trio_scope.__exit__(kind, error, traceback)) and error is not None
-        else:
-            is_ours = (
-                self._is_cancelled
-                and self._task.uncancel() <= self._earlier_cancels
-                and isinstance(error, asyncio.CancelledError)
-            )
-        if is_ours and self._stood_still:
-            raise RuntimeError(
-                f"the event loop's clock stood still for {LONGEST_STANDSTILL:g} real seconds: "
-                "it is patched, or it is virtual and some task never waits"
-            ) from None
-        return is_ours
-
-    def _cancel_now(self) -> None:
-        if self._is_open and not self._is_cancelled:
-            self._is_cancelled = True
-            (self._trio_scope if self._trio else self._task).cancel()
-
-    def _set_alarm(self, seconds: float) -> None:
-        pace, deadline = loop_pace(), Deadline(seconds, real=True)
-
-        def cancel_when_due() -> None:
-            if deadline.is_reached:
-                self.cancel()
-
-        def ring() -> None:
-            # Freezing the clock moves it by years, which fires every timer of the loop.
-            if pace is Pace.REAL and not deadline.is_reached:
-                self._watch(cancel_when_due)
-            else:
-                self._cancel_now()
-
-        if pace is Pace.FROZEN or (pace is Pace.VIRTUAL and self._is_real):
-            self._watch(cancel_when_due)
-            return
-        if self._trio:
-            self._trio_scope.deadline = self._trio.current_time() + seconds
-        else:
-            self._exits.callback(asyncio.get_running_loop().call_later(seconds, ring).cancel)
-        if pace is Pace.VIRTUAL:
-            self._watch_for_standstill()
-
-    def _watch_for_standstill(self) -> None:
-        clock = loop_clock()
-        reading, patience = clock(), Deadline(LONGEST_STANDSTILL, real=True)
-
-        def check() -> None:
-            nonlocal reading, patience
-            if clock() != reading:
-                reading, patience = clock(), Deadline(LONGEST_STANDSTILL, real=True)
-            elif patience.is_reached:
-                self._stood_still = True
-                self.cancel()
-
-        self._watch(check)
-
-    def _watch(self, check: Callable[[], None]) -> None:
-        watchdog.add(check)
-        self._exits.callback(watchdog.discard, check)
+    def cancel(self) -> None: ...
+    def __enter__(self) -> object: ...
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> bool: ...
 
 
-class Latch:
-    """An event that any thread may set, and that a thread or a task may wait for."""
+class Loop(ABC):
+    time: Callable[[], float]
+    """Reads the loop's clock. Any thread may call it."""
 
+    @abstractmethod
+    def when_clock_is_virtual(self, callback: Callable[[float], object]) -> TimerHandle | None:
+        """Return the timer that finds out whether the clock is virtual, if one is needed.
+
+        The callback is called once the clock proves virtual, with the seconds that this took.
+        """
+
+    @abstractmethod
+    def call_soon(self, callback: Callable[[], object]) -> None:
+        """Call the callback on the loop. Any thread may ask, even after the loop has ended."""
+
+    @abstractmethod
+    async def wait(self, latch: Latch, seconds: float = math.inf) -> None:
+        """Wait until the latch is set, for at most that long on the loop's clock."""
+
+    @abstractmethod
+    async def take_turn(self) -> None:
+        """Let the other tasks that are ready run one step."""
+
+    @abstractmethod
+    def start_task(self, work: Work) -> object:
+        """Return a new task for work that never raises. Under asyncio it starts at once."""
+
+    @abstractmethod
+    def cancel_scope(self) -> CancelScope:
+        """Return a scope for the current task."""
+
+    @abstractmethod
+    def shield(self) -> AbstractContextManager[object]:
+        """Return a scope in which a task that trio or anyio has cancelled can still wait."""
+
+    async def settle(self) -> None:
+        """Let work that is ready finish, even if it passes through several tasks."""
+        for _ in range(_TURNS_TO_SETTLE):
+            await self.take_turn()
+
+
+class _TrioLoop(Loop):
+    def __init__(self, trio: Any) -> None:
+        self._trio = trio
+        self._token = trio.lowlevel.current_trio_token()
+        self._clock = trio.lowlevel.current_clock()
+        self.time = self._clock.current_time
+
+    def when_clock_is_virtual(self, callback: Callable[[float], object]) -> None:
+        # These are the public settings of `trio.testing.MockClock`.
+        jumps = getattr(self._clock, "autojump_threshold", math.inf) < math.inf
+        if jumps or getattr(self._clock, "rate", 0):
+            callback(0)
+
+    def call_soon(self, callback: Callable[[], object]) -> None:
+        with suppress(self._trio.RunFinishedError):
+            self._token.run_sync_soon(callback)
+
+    async def wait(self, latch: Latch, seconds: float = math.inf) -> None:
+        event = self._trio.Event()
+        latch.when_set(partial(self.call_soon, event.set))
+        with self._trio.move_on_after(seconds):
+            await event.wait()
+
+    async def take_turn(self) -> None:
+        await self._trio.lowlevel.checkpoint()
+
+    def start_task(self, work: Work) -> object:
+        return self._trio.lowlevel.spawn_system_task(work, context=contextvars.copy_context())
+
+    def cancel_scope(self) -> CancelScope:
+        scope: CancelScope = self._trio.CancelScope()
+        return scope
+
+    def shield(self) -> AbstractContextManager[object]:
+        scope: AbstractContextManager[object] = self._trio.CancelScope(shield=True)
+        return scope
+
+
+class _AsyncioLoop(Loop):
     def __init__(self) -> None:
-        self._lock, self._event = RLock(), Event()
-        self._callbacks: list[Callable[[], object]] = []
+        self._loop = get_running_loop()
+        self.time = self._loop.time
 
-    def is_set(self) -> bool:
-        return self._event.is_set()
+    def when_clock_is_virtual(self, callback: Callable[[float], object]) -> TimerHandle | None:
+        if hasattr(self._loop, "looptime_on"):
+            if self._loop.looptime_on:
+                callback(0)
+            return None
+        if getattr(self.time, "__func__", None) is BaseEventLoop.time:
+            return None
+        # The loop has a clock of its own. If that is virtual, it jumps exactly to the next timer
+        # and rests there. A real clock runs on, and a frozen one never fires the timer.
+        start = self.time()
 
-    def set(self) -> None:
-        with self._lock:
-            self._event.set()
-            callbacks, self._callbacks = self._callbacks, []
-        for callback in callbacks:
-            callback()
+        def check_landing() -> None:
+            now = self.time()
+            if abs(now - start - _PROBE_DELAY) < _PROBE_TOLERANCE and self.time() == now:
+                callback(now - start)
 
-    def when_set(self, callback: Callable[[], object]) -> None:
-        with self._lock:
-            if not self.is_set():
-                self._callbacks.append(callback)
-                return
-        callback()
+        is_number = isinstance(start, (int, float))  # It may come from a mock.
+        return self._call_later(_PROBE_DELAY, check_landing) if is_number else None
 
-    def block(self, seconds: float) -> None:
-        self._event.wait(seconds)
+    def _call_later(self, seconds: float, callback: Callable[[], object]) -> TimerHandle:
+        # asyncio builds `call_later` on `call_at`, and uvloop does the reverse.
+        if isinstance(self._loop, BaseEventLoop):
+            return type(self._loop).call_at(self._loop, self.time() + seconds, callback)
+        return type(self._loop).call_later(self._loop, seconds, callback)
 
-    async def wait(self, seconds: float | None, *, real: bool = False) -> None:
-        if not self.is_set():
-            with Scope(seconds, real=real) as scope:
-                self.when_set(scope.cancel)
-                await (running_trio() or asyncio).Event().wait()
+    def call_soon(self, callback: Callable[[], object]) -> None:
+        with suppress(RuntimeError):  # The loop is closed.
+            type(self._loop).call_soon_threadsafe(self._loop, callback)
 
+    async def wait(self, latch: Latch, seconds: float = math.inf) -> None:
+        woken: Future[None] = Future(loop=self._loop)
 
-async def sleep(seconds: float) -> None:
-    await Latch().wait(seconds)  # Tests often patch `asyncio.sleep`.
+        def wake() -> None:
+            if not woken.done():
+                woken.set_result(None)
+
+        latch.when_set(partial(self.call_soon, wake))
+        timer = self._call_later(seconds + _TIE_BREAK, wake) if seconds < math.inf else None
+        try:
+            await woken
+        finally:
+            if timer:
+                timer.cancel()
+
+    async def take_turn(self) -> None:
+        await _yield_to_asyncio()
+
+    def start_task(self, work: Work) -> object:
+        return _start_eagerly(work(), self._loop)
+
+    def cancel_scope(self) -> CancelScope:
+        return _AsyncioCancelScope(current_task(self._loop))
+
+    def shield(self) -> AbstractContextManager[object]:
+        anyio = sys.modules.get("anyio")
+        return anyio.CancelScope(shield=True) if anyio else nullcontext()
 
 
 @types.coroutine
@@ -155,40 +188,103 @@ def _yield_to_asyncio() -> Generator[None, None, None]:
     yield
 
 
-async def take_turn() -> None:
-    trio = running_trio()
-    await (trio.lowlevel.checkpoint() if trio else _yield_to_asyncio())
+if sys.version_info >= (3, 12):
+
+    def _start_eagerly(work: Coroutine[Any, Any, None], loop: AbstractEventLoop) -> object:
+        return Task(work, loop=loop, eager_start=True)
+
+else:
+    # Despite their names, these are public: see "Extending asyncio" in Python's manual.
+    from asyncio.tasks import _enter_task, _leave_task
+
+    def _start_eagerly(work: Coroutine[Any, Any, None], loop: AbstractEventLoop) -> object:
+        """Return a task whose first step has run, as `eager_start` does from Python 3.12 on."""
+        steps = []
+        attributes, patched = vars(loop), vars(loop).get("call_soon")
+        # A new task passes its first step to `call_soon`, where we take it.
+        attributes["call_soon"] = lambda *step, context: steps.append(partial(context.run, *step))
+        try:
+            task = Task(work, loop=loop)
+        finally:
+            del attributes["call_soon"]
+            if patched is not None:
+                attributes["call_soon"] = patched
+        caller: Any = current_task(loop)
+        _leave_task(loop, caller)
+        try:
+            steps[0]()
+        finally:
+            _enter_task(loop, caller)
+        return task
 
 
-async def settle() -> None:
-    """Let work that is ready run, even if it passes through several tasks."""
-    for _ in range(_TURNS_TO_SETTLE):
-        await take_turn()
+class _AsyncioCancelScope:
+    def __init__(self, task: Any) -> None:
+        self._task = task
+        self._is_open = self._is_cancelled = False
+
+    def cancel(self) -> None:
+        if self._is_open and not self._is_cancelled:
+            self._is_cancelled = True
+            self._task.cancel()
+
+    def __enter__(self) -> None:
+        self._is_open = True
+        # Tasks count their cancellations from Python 3.11 on.
+        self._earlier_cancels = self._task.cancelling() if hasattr(self._task, "uncancel") else None
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> bool:
+        self._is_open = False
+        if not self._is_cancelled:
+            return False
+        if self._earlier_cancels is not None and self._task.uncancel() > self._earlier_cancels:
+            return False
+        return isinstance(error, CancelledError)
 
 
-def shielded() -> AbstractContextManager[object]:
-    """For cleanup, which a cancelled scope of trio or anyio would cancel too."""
-    library = running_trio() or sys.modules.get("anyio")
-    return library.CancelScope(shield=True) if library else nullcontext()
+def find_loop() -> Loop | None:
+    """Return the loop of the current task, or None in sync code."""
+    trio = sys.modules.get("trio")
+    with suppress(RuntimeError):
+        if trio and trio.lowlevel.current_task():
+            return _TrioLoop(trio)
+    with suppress(RuntimeError):
+        if current_task(get_running_loop()):
+            return _AsyncioLoop()
+    return None
 
 
-def private_runner() -> asyncio.Runner:
-    """With a factory, it leaves the thread's current event loop as it was."""
-    return asyncio.Runner(loop_factory=asyncio.new_event_loop)
+def running_loop() -> Loop:
+    """Return the loop of the current task."""
+    loop = find_loop()
+    if loop is None:
+        raise RuntimeError("a wait can only be awaited in an asyncio or trio task")
+    return loop
 
 
-def start_task(work: Callable[[], Coroutine[Any, Any, None]]) -> object:
-    """The work must not raise. Under asyncio it runs at once, as far as its first wait."""
-    if trio := running_trio():
-        return trio.lowlevel.spawn_system_task(work, context=contextvars.copy_context())
-    if sys.version_info >= (3, 12):
-        return asyncio.Task(work(), loop=asyncio.get_running_loop(), eager_start=True)
-    loop, caller, task = asyncio.get_running_loop(), asyncio.current_task(), asyncio.Task(work())
-    # Python 3.11 has no `eager_start`, so the first step is taken out of turn.
-    for step in list(getattr(loop, "_ready", ())):
-        if caller and getattr(step._callback, "__self__", None) is task:
-            asyncio._leave_task(loop, caller)
-            step._run()
-            step.cancel()
-            asyncio._enter_task(loop, caller)
-    return task
+class PrivateLoop:
+    """Runs coroutines for a sync test, and leaves the thread's current event loop as it was."""
+
+    def __init__(self) -> None:
+        self._loop: Any = None
+
+    def run(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
+        """Return the coroutine's result."""
+        __tracebackhide__ = True
+        if self._loop is None:
+            self._loop = new_event_loop()
+            self._loop.time = real_time
+        return self._loop.run_until_complete(coroutine)
+
+    def close(self) -> None:
+        if self._loop is None:
+            return
+        try:
+            tasks = all_tasks(self._loop)
+            for task in tasks:
+                task.cancel()
+            if tasks:
+                self._loop.run_until_complete(gather(*tasks, return_exceptions=True))
+            self._loop.run_until_complete(self._loop.shutdown_asyncgens())
+        finally:
+            self._loop.close()

@@ -1,4 +1,6 @@
-"""What `until` and the terminal calls of `should` give."""
+"""The base class of what `until` and the terminal calls of `should` return."""
+
+from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Coroutine, Generator
@@ -11,41 +13,41 @@ class Pending(Coroutine[Any, Any, T]):
     """Await it, or call `.wait()` in a sync test. It is a coroutine, so `create_task` takes it."""
 
     _is_used = False
-    _steps: Coroutine[Any, Any, T] | None = None
+    _coroutine: Coroutine[Any, Any, T] | None = None
 
     @abstractmethod
     def wait(self) -> T:
-        """Block until the verdict."""
+        """Block the thread until the wait is over, and return its result."""
 
     @abstractmethod
     async def _run(self) -> T: ...
 
     def _abandon(self) -> None:
-        """Release what is held, when `_run` will never start."""
+        """Release any resources, because `_run` will never start."""
 
-    def _started(self) -> Coroutine[Any, Any, T]:
+    def _start(self) -> Coroutine[Any, Any, T]:
         self._is_used = True
-        self._steps = self._steps or self._run()
-        return self._steps
+        self._coroutine = self._coroutine or self._run()
+        return self._coroutine
 
     def __await__(self) -> Generator[Any, None, T]:
         self._is_used = True
         return self._run().__await__()
 
-    def send(self, value: Any, /) -> Any:
+    def send(self, value: Any) -> Any:
         __tracebackhide__ = True
-        return self._started().send(value)
+        return self._start().send(value)
 
     def throw(self, *error: Any) -> Any:
-        if self._steps is None:
+        if self._coroutine is None:
             self._abandon()
-        return self._started().throw(*error)
+        return self._start().throw(*error)
 
     def close(self) -> None:
-        """Give up on it."""
+        """Give up on the wait."""
         self._abandon()
-        self._started().close()
+        self._start().close()
 
     def __bool__(self) -> bool:
         self.close()
-        raise TypeError("a wait is no condition; await it, or call `.wait()`")
+        raise TypeError("a wait cannot be used as a condition; await it, or call `.wait()`")

@@ -1,44 +1,51 @@
-"""Feed a judge from aioreactive or an async iterable, in a task of its own."""
+"""Pass the signals of aioreactive or an async iterable to a judge, from a separate task."""
 
-import asyncio
+from __future__ import annotations
+
 import inspect
 import sys
 from abc import ABC, abstractmethod
+from asyncio.exceptions import CancelledError
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from traceback import walk_tb
 from typing import Any
 from weakref import WeakValueDictionary
 
-from . import loops
+from .deadlines import wait_for
+from .loops import running_loop
 from .sources import Source
+from .threads import Latch
 from .verdicts import Judge
 
 _SECONDS_TO_CLOSE = 5
 _END = object()
 
-_cut_short: WeakValueDictionary[int, Any] = WeakValueDictionary()
-"""By id, iterators over a generator that a check has cancelled. They only look complete."""
+_cancelled_iterators: WeakValueDictionary[int, Any] = WeakValueDictionary()
+"""The iterators whose generator a check has cancelled, by id. They look as if they completed."""
 
 
 class Reader(Source, ABC):
     def __init__(self, stream: Any, judge: Judge) -> None:
         super().__init__(stream, judge)
-        self._has_subscribed, self._has_ended = loops.Latch(), loops.Latch()
+        self._has_subscribed, self._has_ended = Latch(), Latch()
         self._error: BaseException | None = None
         judge.decided.when_set(self._has_subscribed.set)
-        self._task = loops.start_task(self._run)
+        self._loop = running_loop()
+        self._task = self._loop.start_task(self._run)
 
     @abstractmethod
     async def _read(self, cleanup: AsyncExitStack) -> None:
-        """It is cancelled at the verdict, and the cleanup is not."""
+        """Read the stream. This is cancelled at the verdict, and then the cleanup runs."""
 
     async def _run(self) -> None:
         try:
             async with AsyncExitStack() as cleanup:
-                with loops.Scope() as scope:
-                    self.judge.decided.when_set(scope.cancel)
+                scope = self._loop.cancel_scope()
+                with scope:
+                    self.judge.decided.when_set(partial(self._loop.call_soon, scope.cancel))
                     await self._read(cleanup)
-        except asyncio.CancelledError as error:
+        except CancelledError as error:
             self.judge.fail("reading the stream was cancelled", error)
         except BaseException as error:
             self._error = error
@@ -46,18 +53,25 @@ class Reader(Source, ABC):
             self.judge.abandon()
             self._has_ended.set()
 
-    async def subscribed(self) -> None:
-        await loops.settle()  # Operators such as `merge` subscribe to their sources a little later.
-        await self._has_subscribed.wait(self.judge.deadline.remaining)
-        if not self._has_subscribed.is_set():
+    async def wait_until_subscribed(self) -> None:
+        # Operators such as `merge` subscribe to their sources a few turns later.
+        await self._loop.settle()
+        await self.judge.deadline.wait_for(self._has_subscribed)
+        if not self._has_subscribed.is_set:
             self.judge.fail("subscribing did not finish")
 
-    async def stopped(self) -> None:
+    async def stop_and_wait(self) -> None:
         __tracebackhide__ = True
         self.stop()
-        with loops.shielded():
-            await self._has_ended.wait(_SECONDS_TO_CLOSE, real=True)
-        if self._error:
+        try:
+            await wait_for(self._has_ended, _SECONDS_TO_CLOSE, real=True)
+        except GeneratorExit:
+            raise
+        except BaseException:  # The test was cancelled, but the stream still has to be closed.
+            with self._loop.shield():
+                await wait_for(self._has_ended, _SECONDS_TO_CLOSE, real=True)
+            raise
+        if self._error is not None:
             raise self._error
 
 
@@ -87,26 +101,29 @@ class ObservableReader(Reader):
             return
         cleanup.push_async_callback(subscription.dispose_async)
         self._has_subscribed.set()
-        await self.judge.decided.wait(None)
+        await self._loop.wait(self.judge.decided)
 
 
 class IterableReader(Reader):
     async def _read(self, cleanup: AsyncExitStack) -> None:
-        iterator = aiter(self._stream)
+        iterator = self._stream.__aiter__()
         was_closed = _was_closed(iterator)
-        # Only a generator is ours to close; a channel is its own iterator, and its owner's.
+        # We close only a generator. Another iterator, such as a channel, belongs to the test.
         if inspect.isasyncgen(iterator):
             if iterator.ag_running:
                 raise RuntimeError("another check or task is reading this async generator")
             cleanup.push_async_callback(iterator.aclose)
         self._has_subscribed.set()
         try:
-            while not self.judge.is_over() and (item := await _next(iterator)) is not _END:
+            while not self.judge.is_over():
+                item = await _next_item(iterator)
+                if item is _END:
+                    break
                 was_closed = False
                 self.judge.on_next(item)
-                await loops.take_turn()  # A source that never waits must not starve the deadline.
+                await self._loop.take_turn()  # A source that never waits must not block the loop.
         except Exception as error:
-            if self.judge.decided.is_set():
+            if self.judge.decided.is_set:
                 raise
             self.judge.on_error(error)
         if was_closed and not self.judge.is_over():
@@ -116,23 +133,26 @@ class IterableReader(Reader):
         self.judge.on_completed()
 
 
-async def _next(iterator: Any) -> object:
+async def _next_item(iterator: Any) -> object:
+    """Return the iterator's next item, or `_END`."""
     try:
-        return await anext(iterator, _END)
+        return await iterator.__anext__()
+    except StopAsyncIteration:
+        return _END
     except Exception:
         raise
     except BaseException as cancellation:  # It ends each generator that it passes through.
         frames = (frame for frame, _ in walk_tb(cancellation.__traceback__))
         if any(frame.f_code.co_flags & inspect.CO_ASYNC_GENERATOR for frame in frames):
             with suppress(TypeError):  # Not every object can be weakly referred to.
-                _cut_short[id(iterator)] = iterator
+                _cancelled_iterators[id(iterator)] = iterator
         raise
 
 
 def _was_closed(iterator: object) -> bool:
-    """Also if it is a new generator that wraps a closed one."""
+    """Return True if the iterator is a closed generator, or a new one that wraps a closed one."""
     frame = getattr(iterator, "ag_frame", None)
     return any(
-        id(it) in _cut_short or (inspect.isasyncgen(it) and it.ag_frame is None)
-        for it in (iterator, *(frame.f_locals.values() if frame else ()))
+        id(value) in _cancelled_iterators or (inspect.isasyncgen(value) and value.ag_frame is None)
+        for value in (iterator, *(frame.f_locals.values() if frame else ()))
     )

@@ -1,96 +1,178 @@
-"""When a series of attempts pauses, passes and fails."""
+"""Decide when a series of attempts pauses, passes and fails."""
 
-from traceback import format_exception_only
-from typing import NamedTuple, Self
+from __future__ import annotations
 
-from . import loops
-from .arguments import ErrorKinds, checked_kinds, checked_seconds
-from .clocks import DEFAULT_DEADLINE, Deadline, Pace, block, loop_pace
+import sys
+from functools import partial
+from traceback import format_exception_only, walk_tb
+from typing import Any, NamedTuple
 
-SHORTEST_PATIENCE = 1.0
-"""Real seconds that an async attempt may take, however short the timeout is."""
+from .arguments import ExceptionTypes, validate_exception_types, validate_seconds
+from .deadlines import DEFAULT_TIMEOUT, Deadline
+from .loops import Loop, find_loop, running_loop
+from .threads import Latch, real_time, set_later
+
+SHORTEST_ATTEMPT_LIMIT = 1.0
+"""The real seconds that an async attempt may take, however short the timeout is."""
 
 
-class Plan(NamedTuple):
+class RetryOptions(NamedTuple):
     timeout: float
     interval: float | None
     hold: float
     retried: tuple[type[BaseException], ...]
 
-    @classmethod
-    def checked(
-        cls, timeout: float, interval: float | None, hold: float, ignoring: ErrorKinds
-    ) -> Self:
-        ignored = checked_kinds(ignoring, "`ignoring`")
-        if BaseException in ignored:
-            raise TypeError("`ignoring` BaseException would swallow cancellation and Ctrl-C")
-        return cls(
-            checked_seconds(timeout, "timeout"),
-            None if interval is None else checked_seconds(interval, "interval"),
-            checked_seconds(hold, "hold"),
-            (AssertionError, *ignored),
-        )
 
-    def patience(self) -> float:
-        """Real seconds for one attempt: a virtual clock would jump past its I/O and threads."""
-        is_virtual = loop_pace() is Pace.VIRTUAL
-        timeout = min(self.timeout, DEFAULT_DEADLINE) if is_virtual else self.timeout
-        return max(timeout, SHORTEST_PATIENCE)
+def validate_options(
+    timeout: float, interval: float | None, hold: float, ignoring: ExceptionTypes
+) -> RetryOptions:
+    """Return the options of `until` or `eventually`, or raise if one of them is wrong."""
+    ignored = validate_exception_types(ignoring, "`ignoring`")
+    if BaseException in ignored:
+        raise TypeError("`ignoring` BaseException would swallow cancellation and Ctrl-C")
+    return RetryOptions(
+        validate_seconds(timeout, "timeout"),
+        None if interval is None else validate_seconds(interval, "interval"),
+        validate_seconds(hold, "hold"),
+        (AssertionError, *ignored),
+    )
 
 
 class Run:
-    """One series of attempts: reach success, then hold it."""
+    """One series of attempts. It first has to reach a success, and then to hold it."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.is_done = self.is_holding = False
-        self.failure: BaseException | None = None
-        self._deadline = Deadline(plan.timeout)
-        self._tries, self._is_last = 0, False
-        self._failure_text, self._same_since = "", 0.0
+    def __init__(self, options: RetryOptions, loop: Loop | None) -> None:
+        self.options = options
+        self.is_done = False
+        self.last_failure: BaseException | None = None
+        self._deadline = Deadline(options.timeout, loop)
+        self._attempts = 0
+        self._is_holding = self._is_last_attempt = False
+        self._failure_text, self._failure_since = "", 0.0
+
+    def close(self) -> None:
+        self.is_done = True
+        self._deadline.close()
 
     def begin_attempt(self) -> None:
-        # The last one begins after the deadline, so a stall of the machine hides no change.
-        self._tries, self._is_last = self._tries + 1, self._deadline.is_reached
+        self._attempts += 1
+        # The last attempt begins after the deadline, so a stall of the machine hides no change.
+        self._is_last_attempt = self._deadline.is_reached
 
-    def passed(self) -> None:
-        self.failure = None
-        self.is_done = self._is_last if self.is_holding else not self.plan.hold
-        if not self.is_holding:
-            self.is_holding = True
-            self._deadline.restart(self.plan.hold)
+    def record_success(self) -> None:
+        self.last_failure = None
+        if not self.options.hold or (self._is_holding and self._is_last_attempt):
+            self.close()
+        elif not self._is_holding:
+            self._is_holding = True
+            self._deadline.restart(self.options.hold)
 
-    def holds_back(self, error: BaseException) -> bool:
-        """Whether to try again. If not, the error goes on, with a note on the wait."""
+    def should_retry(self, error: BaseException) -> bool:
+        """Return True if another attempt follows. Otherwise add a note on the wait to the error."""
+        if self.is_done:
+            return False
         elapsed = self._deadline.elapsed
-        if self.is_holding or not self.plan.retried:
-            error.add_note(f"held for {elapsed:.3g} s of the {self.plan.hold:g} s required")
-        elif isinstance(error, self.plan.retried):
-            text = "".join(format_exception_only(error))
+        if self._is_holding or not self.options.retried:
+            _add_note(error, f"held for {elapsed:.3g} s of the {self.options.hold:g} s required")
+        elif isinstance(error, self.options.retried) or _is_failed_pytest_check(error):
+            text = "".join(format_exception_only(type(error), error))
             if text != self._failure_text:
-                self._failure_text, self._same_since = text, elapsed
-            self.failure = error
-            if not self._is_last:
+                self._failure_text, self._failure_since = text, elapsed
+            self.last_failure = error
+            if not self._is_last_attempt:
                 return True
-            unchanged = min(elapsed - self._same_since, self.plan.timeout)
-            error.add_note(
-                f"still failing after {self.plan.timeout:g} s and {self._tries} attempt(s), "
-                f"in this way for the last {unchanged:.3g} s"
+            unchanged = min(elapsed - self._failure_since, self.options.timeout)
+            _add_note(
+                error,
+                f"still failing after {self.options.timeout:g} s and {self._attempts} attempt(s), "
+                f"in this way for the last {unchanged:.3g} s",
             )
-        self.is_done = True
+        self.close()
         return False
 
-    def hung(self, seconds: float) -> AssertionError:
-        self.is_done = True
-        before = f"; the one before failed with {self._failure_text}" if self.failure else ""
-        return AssertionError(
-            f"attempt {self._tries} was still waiting after {seconds:g} s{before}"
-        )
-
     def block(self) -> None:
-        block(self._deadline.next_pause(self.plan.interval))
+        """Pause until the next attempt, in a sync test."""
+        Latch().block(self._deadline.next_pause(self.options.interval))
 
     async def pause(self) -> None:
-        await loops.sleep(self._deadline.next_pause(self.plan.interval))
+        """Pause until the next attempt, in an async test."""
+        await self._deadline.pause(self._deadline.next_pause(self.options.interval))
         if self._deadline.is_reached:
-            await loops.settle()
+            await running_loop().settle()
+
+    def attempt_limit(self) -> float:
+        """Return the real seconds for which an async attempt may wait."""
+        timeout = self.options.timeout
+        if self._deadline.is_virtual:
+            timeout = min(timeout, DEFAULT_TIMEOUT)
+        return max(timeout, SHORTEST_ATTEMPT_LIMIT)
+
+    def give_up(self) -> AssertionError:
+        """End the run, and return the failure for an attempt that has reached its limit."""
+        self.close()
+        problem = f"attempt {self._attempts} was still waiting after {self.attempt_limit():g} s"
+        if self.last_failure is not None:
+            problem += f"; the one before failed with {self._failure_text}"
+        return AssertionError(problem)
+
+
+class AttemptLimit:
+    """Cancels an async attempt that waits for too long, and fails its run.
+
+    It counts real time, because a virtual clock would jump past an attempt's I/O and threads.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self._run, self._loop = run, running_loop()
+        self._scope = self._loop.cancel_scope()
+        self._timer: Latch | None = None
+        self._is_over = False
+
+    def __enter__(self) -> None:
+        self._scope.__enter__()
+        self._started = real_time()
+        self._loop.call_soon(self._check)  # An attempt that never waits needs no thread.
+
+    def _check(self) -> None:
+        if self._is_over:
+            return
+        remaining = self._run.attempt_limit() - (real_time() - self._started)
+        if remaining <= 0:
+            self._scope.cancel()
+            return
+        self._timer = Latch()
+        self._timer.when_set(partial(self._loop.call_soon, self._check))
+        # The limit shrinks if the clock proves virtual in the meantime.
+        set_later(self._timer, min(remaining, DEFAULT_TIMEOUT))
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
+        __tracebackhide__ = True
+        self._is_over = True
+        if self._timer:
+            self._timer.set()
+        if self._scope.__exit__(kind, error, traceback) and error is not None:
+            raise self._run.give_up() from error
+
+
+def start_blocking_run(options: RetryOptions) -> Run:
+    """Return a run for a plain `for` or `.wait()`. It counts real time, since no loop can run."""
+    if options.hold and find_loop():
+        raise RuntimeError("a blocking hold stops the event loop; use `async for` or `await`")
+    return Run(options, None)
+
+
+def _is_failed_pytest_check(error: BaseException) -> bool:
+    """Return True if the error comes from `pytest.raises`, `pytest.warns` or a similar check.
+
+    These call `pytest.fail` as they exit. A test's own call, or pytest-timeout's, must end the run.
+    """
+    pytest = sys.modules.get("pytest")
+    if pytest is None or type(error) is not pytest.fail.Exception:
+        return False
+    functions = [frame.f_code.co_name for frame, _ in walk_tb(error.__traceback__)]
+    return functions[-2:-1] in (["__exit__"], ["raises"])
+
+
+def _add_note(error: BaseException, note: str) -> None:
+    # `add_note` needs Python 3.11, but pytest shows these notes on older versions too.
+    vars(error).setdefault("__notes__", []).append(note)

@@ -1,19 +1,23 @@
-"""Feed a judge from RxPY or a queue, without importing the stream's library."""
+"""Pass the signals of an RxPY observable or a queue to a judge."""
 
-import asyncio
+from __future__ import annotations
+
 import queue
+from asyncio import queues
 from collections.abc import Iterator
+from contextlib import closing
 from importlib import import_module
 from threading import RLock
 from typing import Any
 
-from . import loops
-from .clocks import Deadline, block
+from .deadlines import Deadline
+from .loops import running_loop
+from .threads import Latch
 from .verdicts import Judge
 
 _MOST_ITEMS_AT_ONCE = 10_000
 # Queues can be shut down from Python 3.13 on.
-_SHUT_DOWN = (getattr(queue, "ShutDown", ()), getattr(asyncio, "QueueShutDown", ()))
+_SHUT_DOWN = (getattr(queue, "ShutDown", ()), getattr(queues, "QueueShutDown", ()))
 
 
 class Source:
@@ -22,15 +26,15 @@ class Source:
     def __init__(self, stream: Any, judge: Judge) -> None:
         self._stream, self.judge = stream, judge
 
-    async def subscribed(self) -> None:
+    async def wait_until_subscribed(self) -> None:
         """Wait until nothing that the stream emits can be missed."""
 
-    async def verdict(self) -> None:
+    async def wait_for_verdict(self) -> None:
         if not self.judge.is_over():
-            await self.subscribed()
-            await self.judge.decided.wait(self.judge.seconds_to_wait)
+            await self.wait_until_subscribed()
+            await self.judge.wait()
         if not self.judge.is_over():
-            await loops.settle()
+            await running_loop().settle()
             self.judge.expire()
 
     def block_for_verdict(self) -> None:
@@ -40,7 +44,7 @@ class Source:
     def stop(self) -> None:
         self.judge.abandon()
 
-    async def stopped(self) -> None:
+    async def stop_and_wait(self) -> None:
         self.stop()
 
 
@@ -58,7 +62,10 @@ class RxSource(Source):
         judge.decided.when_set(self._dispose)
 
     def _until_verdict(self) -> Any:
-        """A source that emits during `subscribe` can be stopped only from inside the pipeline."""
+        """Return the observable, cut off at the verdict.
+
+        A source that emits during `subscribe` can be stopped only from inside the pipeline.
+        """
         packages = (cls.__module__.partition(".")[0] for cls in type(self._stream).__mro__)
         package = next((name for name in packages if name in ("reactivex", "rx")), None)
         if package is None:
@@ -71,7 +78,7 @@ class RxSource(Source):
         self._dispose()
 
     def _dispose(self) -> None:
-        """Returns only when disposal is over, even if another thread began it."""
+        """Dispose of the subscription, or wait for another thread that has begun to."""
         with self._lock:
             disposable, self._disposable = self._disposable, None
             if disposable is not None:
@@ -81,18 +88,20 @@ class RxSource(Source):
 class QueueSource(Source):
     """A queue keeps its items, so they are taken only once the wait begins."""
 
-    async def verdict(self) -> None:
-        for pause in self._pauses():
-            await loops.sleep(pause)
-            await loops.settle()
+    async def wait_for_verdict(self) -> None:
+        loop = running_loop()
+        with closing(Deadline(self.judge.seconds, loop)) as deadline:
+            for seconds in self._pauses(deadline):
+                await deadline.pause(seconds)
+                await loop.settle()
 
     def block_for_verdict(self) -> None:
-        for pause in self._pauses():
-            block(pause)
+        for seconds in self._pauses(Deadline(self.judge.seconds)):
+            Latch().block(seconds)
 
-    def _pauses(self) -> Iterator[float]:
-        self.judge.ignores_late_signals = False  # An item is seen later than it came.
-        deadline = Deadline(self.judge.seconds)
+    def _pauses(self, deadline: Deadline) -> Iterator[float]:
+        """Take items until there is a verdict, and yield the seconds to pause in between."""
+        self.judge.ignores_late_signals = False  # We see an item later than it arrived.
         while True:
             is_last = deadline.is_reached
             self._take_items()
@@ -108,7 +117,7 @@ class QueueSource(Source):
                 return
             try:
                 self.judge.on_next(self._stream.get_nowait())
-            except (queue.Empty, asyncio.QueueEmpty):
+            except (queue.Empty, queues.QueueEmpty):
                 return
             except Exception as error:
                 if not isinstance(error, _SHUT_DOWN):

@@ -36,6 +36,22 @@ def test_the_manual_shows_what_it_prints(project):
     assert done.stderr + done.stdout in (REPOSITORY / "docs" / "testing.md").read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        'target-version = "py37"\nline-length = 60\nformat.quote-style = "single"',
+        'target-version = "py314"\nline-length = 160\nformat.indent-style = "tab"',
+        "preview = true\nformat.skip-magic-trailing-comma = true",
+    ],
+)
+def test_the_copy_passes_any_ruff_settings_untouched(project, copy, settings):
+    project.write({"ruff.toml": f'{settings}\nlint.select = ["ALL"]\n', "tests/__init__.py": ""})
+    for command in (["check"], ["format", "--check"]):
+        ruff = [sys.executable, "-m", "ruff", *command, "--no-cache", copy]
+        done = subprocess.run(ruff, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+
+
 def test_no_rule_reports_the_copy(project, copy):
     assert project.found() == []
 
@@ -55,7 +71,7 @@ def test_an_update_replaces_old_copies_and_keeps_the_users_files(project, copy):
     expected = files_of(project)
     (copy / "loops.py").write_bytes(_stamped("loops.py", b"old = 1\n").replace(b"\n", b"\r\n"))
     (copy / "retired.py").write_bytes(_stamped("retired.py", b"old = 1\n"))
-    (copy / "clocks.py").unlink()
+    (copy / "deadlines.py").unlink()
     assert project.run("vendor", "tests/waits").returncode == 0
     assert files_of(project) == expected
 
@@ -78,7 +94,7 @@ def test_an_edited_copy_is_replaced_only_by_force(project, copy, edit):
         ({"tests/test_a.py": ""}, "tests", "holds other files"),
         ({"waits/__init__.py": "x = 1"}, "waits", "holds other files"),
         (
-            {"waits/loops.py": "x = 1", "waits/clocks.py": _stamped("clocks.py", b"")},
+            {"waits/loops.py": "x = 1", "waits/deadlines.py": _stamped("deadlines.py", b"")},
             "waits",
             "not a copied file",
         ),

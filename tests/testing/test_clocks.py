@@ -1,9 +1,13 @@
 """Every wait ends, and sees the work, whatever was done to the clock."""
 
 import asyncio
+import os
 import queue
+import subprocess
+import sys
 import threading
 import time
+from contextlib import closing
 from unittest.mock import patch
 
 import anyio
@@ -15,16 +19,17 @@ import trio.testing
 from reactivex.subject import Subject
 
 from reactlint.testing import consistently, eventually, should, until
+from reactlint.testing.threads import real_time
 
 BRIEF = 0.01
 FREEZES = {
     "freezegun": lambda: freezegun.freeze_time("2020-01-01"),
     "freezegun-ticking": lambda: freezegun.freeze_time("2020-01-01", tick=True),
     "freezegun-real-asyncio": lambda: freezegun.freeze_time("2020-01-01", real_asyncio=True),
+    "freezegun-stepping": lambda: freezegun.freeze_time("2020-01-01", auto_tick_seconds=15),
+    "time-machine-ticking": lambda: time_machine.travel(0, tick=True),
     "time-machine": lambda: time_machine.travel(0, tick=False),
     "monotonic": lambda: patch("time.monotonic", lambda: 1.0),
-    "time.sleep": lambda: patch("time.sleep", side_effect=OSError),
-    "asyncio.sleep": lambda: patch("asyncio.sleep", side_effect=OSError),
 }
 each_freeze = pytest.mark.parametrize("freeze", FREEZES.values(), ids=FREEZES)
 
@@ -89,6 +94,37 @@ async def test_moving_a_frozen_clock_ends_no_wait():
                 assert tries == 4
 
 
+@pytest.mark.anyio
+@pytest.mark.parametrize("tick", [False, True])
+@pytest.mark.parametrize("step", [0.001, 3600])
+@pytest.mark.parametrize("library", ["freezegun", "time-machine"])
+async def test_a_task_that_moves_the_clock_does_not_shorten_a_window(library, step, tick):
+    async def keep_moving(move):
+        while True:
+            move(step)
+            await anyio.lowlevel.checkpoint()
+
+    freeze = freezegun.freeze_time if library == "freezegun" else time_machine.travel
+    with freeze("2020-01-01", tick=tick) as clock:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(keep_moving, clock.tick if library == "freezegun" else clock.shift)
+            started = real_time()
+            await until(lambda: True, hold=5 * BRIEF)
+            await should(reactivex.never()).not_emit(5 * BRIEF)
+            assert real_time() - started > 9 * BRIEF
+            tasks.cancel_scope.cancel()
+
+
+@pytest.mark.parametrize("travel", [time_machine.travel], ids=["time-machine"])
+def test_moving_the_clock_does_not_shorten_a_sync_window(travel):
+    with travel(0) as clock:
+        started = real_time()
+        for attempt in consistently(5 * BRIEF):
+            with attempt:
+                clock.shift(60)
+        assert real_time() - started > 4 * BRIEF
+
+
 @pytest.mark.asyncio
 async def test_freezing_inside_an_attempt_does_not_cut_it_short():
     async for attempt in eventually():
@@ -146,8 +182,9 @@ def test_aioreactives_virtual_loop():
     assert 3700 < loop.time() < 3702
 
 
+@pytest.mark.parametrize("run_virtually", ["looptime", "autojump"], indirect=True)
 def test_a_virtual_clock_that_stands_still_is_reported(run_virtually, monkeypatch):
-    monkeypatch.setattr("reactlint.testing.loops.LONGEST_STANDSTILL", BRIEF)
+    monkeypatch.setattr("reactlint.testing.deadlines.LONGEST_STANDSTILL", BRIEF)
 
     async def endless():
         while True:
@@ -160,9 +197,76 @@ def test_a_virtual_clock_that_stands_still_is_reported(run_virtually, monkeypatc
         run_virtually(main)
 
 
-@pytest.mark.asyncio
-async def test_a_loop_whose_clock_is_patched_is_reported(monkeypatch):
-    monkeypatch.setattr("reactlint.testing.loops.LONGEST_STANDSTILL", BRIEF)
-    loop = asyncio.get_running_loop()
-    with patch.object(loop, "time", return_value=5), pytest.raises(RuntimeError, match="still"):
-        await until(bool)
+@pytest.mark.parametrize("library", ["asyncio", "uvloop"])
+def test_a_real_clock_does_not_get_the_attempt_limit_of_a_virtual_one(monkeypatch, library):
+    monkeypatch.setattr("reactlint.testing.runs.DEFAULT_TIMEOUT", BRIEF)
+    monkeypatch.setattr("reactlint.testing.runs.SHORTEST_ATTEMPT_LIMIT", BRIEF)
+
+    async def main():
+        return await until(lambda: asyncio.sleep(5 * BRIEF, "done"), timeout=60)
+
+    assert pytest.importorskip(library).run(main()) == "done"
+
+
+def test_an_attempt_on_a_virtual_clock_cannot_wait_for_a_real_hour(monkeypatch, run_virtually):
+    monkeypatch.setattr("reactlint.testing.runs.DEFAULT_TIMEOUT", BRIEF)
+    monkeypatch.setattr("reactlint.testing.runs.SHORTEST_ATTEMPT_LIMIT", BRIEF)
+
+    async def main():
+        await until(anyio.Event().wait, timeout=3600)
+
+    with pytest.raises(AssertionError, match="still waiting"):
+        run_virtually(main)
+
+
+def test_the_virtual_time_that_attempts_take_counts(run_virtually):
+    async def main():
+        with pytest.raises(AssertionError, match="still failing"):
+            await until(lambda: anyio.sleep(40), timeout=60)
+        return anyio.current_time()
+
+    assert 120 <= run_virtually(main) < 122
+
+
+def test_a_blocking_wait_ends_on_a_virtual_clock(run_virtually):
+    async def main():
+        with pytest.raises(AssertionError, match="still failing"):
+            until(bool, timeout=BRIEF).wait()
+
+    run_virtually(main)
+
+
+@pytest.mark.parametrize("settings", [{"rate": 1e6}, {"autojump_threshold": 0.002}])
+def test_other_trio_clocks_that_move_by_themselves(settings):
+    async def main():
+        await should(reactivex.never()).not_emit(3600)
+        return trio.current_time()
+
+    assert trio.run(main, clock=trio.testing.MockClock(**settings)) >= 3600
+
+
+def test_a_wait_leaves_no_timer_on_a_loop_with_its_own_clock():
+    timers = []
+
+    class Loop(asyncio.SelectorEventLoop):
+        def time(self):
+            return 5.0
+
+        def call_at(self, *args, **kwargs):
+            timers.append(super().call_at(*args, **kwargs))
+            return timers[-1]
+
+    with closing(Loop()) as loop:
+        loop.run_until_complete(use_every_wait())
+    assert {timer.cancelled() for timer in timers} == {True}
+
+
+@pytest.mark.install
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="old releases have no wheels for it")
+@pytest.mark.parametrize("version", ["2.13.0", "2.19.0"])
+def test_time_machine_releases_that_patch_monotonic(tmp_path, version):
+    install = ["pip", "install", "--quiet", "--target", tmp_path, f"time-machine=={version}"]
+    subprocess.run([sys.executable, "-m", *install], check=True)
+    tests = ["pytest", __file__, "-k", "time-machine", "-p", "no:cacheprovider"]
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    subprocess.run([sys.executable, "-m", *tests], env=environment, check=True)

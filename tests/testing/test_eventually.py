@@ -1,4 +1,6 @@
+import dataclasses
 import itertools
+import warnings
 
 import pytest
 
@@ -6,7 +8,6 @@ from reactlint.testing import eventually
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("anyio_backend", ["asyncio", "trio"])
 async def test_it_retries_until_the_assertion_holds(anyio_backend):
     tries = itertools.count(1)
     async for attempt in eventually():
@@ -31,6 +32,51 @@ def test_other_errors_are_not_retried():
             with attempt:
                 assert 1 / next(tries)
     assert next(tries) == 1
+
+
+def test_pytest_raises_is_retried():
+    divisors = [0, 1, 1]
+    for attempt in eventually():
+        with attempt, pytest.raises(ZeroDivisionError):
+            1 / divisors.pop()
+    assert divisors == []
+    with pytest.raises(pytest.fail.Exception, match=r"(?s)DID NOT RAISE.*still failing"):
+        for attempt in eventually(0.01):
+            with attempt, pytest.raises(KeyError):
+                pass
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_pytest_warns_is_retried():
+    messages = ["right", "wrong", None]
+    for attempt in eventually():
+        with attempt, pytest.warns(UserWarning, match="right"):
+            if message := messages.pop():
+                warnings.warn(message, stacklevel=1)
+    assert messages == []
+
+
+@pytest.mark.parametrize("outcome", [pytest.fail, pytest.skip, pytest.xfail])
+def test_an_outcome_that_the_test_asks_for_is_not_retried(outcome):
+    tries = itertools.count()
+    with pytest.raises(outcome.Exception):
+        for attempt in eventually():
+            with attempt:
+                next(tries)
+                outcome("stop")
+    assert next(tries) == 1
+
+
+@pytest.mark.anyio
+async def test_an_immutable_exception_is_retried_and_gets_its_note():
+    @dataclasses.dataclass(frozen=True)
+    class NotReadyError(Exception):
+        pass
+
+    with pytest.raises(NotReadyError, match="still failing"):
+        async for attempt in eventually(0.01, ignoring=NotReadyError):
+            with attempt:
+                raise NotReadyError
 
 
 def test_misuse_is_loud():

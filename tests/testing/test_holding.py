@@ -146,7 +146,7 @@ def test_a_change_at_the_very_end_of_the_window_is_seen(run_virtually):
 
 @pytest.mark.anyio
 async def test_an_attempt_that_hangs_is_cut_short(monkeypatch):
-    monkeypatch.setattr("reactlint.testing.runs.SHORTEST_PATIENCE", 0.01)
+    monkeypatch.setattr("reactlint.testing.runs.SHORTEST_ATTEMPT_LIMIT", 0.01)
     with pytest.raises(AssertionError, match="attempt 1 was still waiting"):
         async for attempt in eventually(0.01, ignoring=Exception):
             with attempt:
@@ -154,12 +154,12 @@ async def test_an_attempt_that_hangs_is_cut_short(monkeypatch):
 
 
 def test_a_predicate_that_hangs_is_cut_short(monkeypatch, run_virtually):
-    monkeypatch.setattr("reactlint.testing.runs.SHORTEST_PATIENCE", 0.01)
+    monkeypatch.setattr("reactlint.testing.runs.SHORTEST_ATTEMPT_LIMIT", 0.01)
     with pytest.raises(AssertionError, match="still waiting"):
         until(anyio.sleep_forever, timeout=0).wait()
 
     async def main():
-        await until(anyio.sleep_forever, timeout=0)
+        await until(anyio.Event().wait, timeout=0)
 
     with pytest.raises(AssertionError, match="still waiting"):
         run_virtually(main)

@@ -3,12 +3,12 @@
 import gc
 import queue
 import sys
-import threading
+import time
 from unittest.mock import AsyncMock, MagicMock
 
 import anyio
 import pytest
-from reactivex import never, of
+from reactivex import never
 
 from reactlint.testing import consistently, eventually, should, until
 
@@ -150,6 +150,42 @@ def test_continue_is_refused_only_where_it_skips_the_assertions():
                 assert number < 0
 
 
+def break_on_a_condition(seen):
+    for attempt in eventually():
+        with attempt:
+            if seen:
+                break
+
+
+def return_on_a_condition_or_sleep(seen):
+    for attempt in eventually():
+        with attempt:
+            assert seen is not None
+            if seen:
+                return
+            time.sleep(0)
+
+
+@pytest.mark.parametrize("poll", [break_on_a_condition, return_on_a_condition_or_sleep])
+def test_an_exit_on_a_condition_that_nothing_asserts_is_refused(poll):
+    with pytest.raises(RuntimeError, match="also passes when the condition is false"):
+        poll([])
+
+
+def test_an_exit_on_a_condition_is_right_if_the_attempt_fails_otherwise():
+    rows = iter([None, None, "row"])
+
+    def find_row():
+        for attempt in eventually():
+            with attempt:
+                if row := next(rows):
+                    return row
+                raise AssertionError("no row yet")
+        return None
+
+    assert find_row() == "row"
+
+
 def test_an_attempt_cannot_be_used_after_its_loop():
     for attempt in eventually():
         with attempt:
@@ -168,7 +204,7 @@ UNFINISHED = {
 
 @pytest.mark.parametrize("make", [*UNFINISHED.values(), lambda: should(never()).emit()])
 def test_a_wait_is_no_condition(make):
-    with pytest.raises(TypeError, match="no condition"):
+    with pytest.raises(TypeError, match="as a condition"):
         assert make()
 
 
@@ -192,14 +228,6 @@ def test_a_wait_that_outlives_its_function_warns(make):
     kept = [(lambda: make())()]
     with pytest.warns(RuntimeWarning, match="nothing was checked"):
         (lambda: kept.clear())()
-
-
-@pytest.mark.parametrize("answer", [threading.Event().is_set, [].copy, (it for it in ())])
-def test_an_answer_that_is_always_true_is_refused(answer):
-    with pytest.raises(TypeError, match="always true"):
-        until(lambda: answer).wait()
-    with pytest.raises(AssertionError, match="always true"):
-        should(of(1)).match(lambda _: answer).wait()
 
 
 @pytest.mark.anyio
@@ -227,7 +255,7 @@ async def test_a_wait_that_would_stop_the_loop_is_refused():
         (lambda: eventually(ignoring=[KeyError]), "exception class"),
         (lambda: eventually(ignoring=BaseException), "cancellation"),
         (lambda: consistently(None), "window must be"),
-        (lambda: should(MagicMock()), "a mock is no stream"),
+        (lambda: should(MagicMock()), "a mock is not a stream"),
         (lambda: should(never()).error(KeyError()), "exception class"),
     ],
 )

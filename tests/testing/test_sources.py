@@ -33,7 +33,7 @@ class Delegate:
         return self
 
     async def __anext__(self):
-        return await anext(self._inner)
+        return await self._inner.__anext__()
 
 
 @pytest.mark.anyio
@@ -83,6 +83,29 @@ def test_the_window_covers_a_slow_act_and_what_follows_it(run_virtually, wrap, d
                 await quiet
 
     run_virtually(main)
+
+
+@pytest.mark.parametrize("library", ["asyncio", "uvloop"])
+def test_a_generator_subscribes_at_once_and_in_its_own_task(library):
+    listeners, tasks = [], []
+
+    async def scans():
+        listeners.append(asyncio.Queue())
+        tasks.append(asyncio.current_task())
+        with anyio.move_on_after(0):  # This must not cancel the test.
+            await listeners[0].get()
+        yield await listeners[0].get()
+
+    async def main():
+        test = asyncio.current_task()
+        sent = should(scans()).be("sent")
+        assert (len(listeners), asyncio.current_task()) == (1, test)
+        assert tasks != [test]
+        for _ in range(2):
+            listeners[0].put_nowait("sent")
+        return await sent
+
+    assert pytest.importorskip(library).run(main()) == "sent"
 
 
 @pytest.mark.asyncio
@@ -208,7 +231,9 @@ each_queue = pytest.mark.parametrize("make", [asyncio.Queue, queue.Queue, queue.
 
 @each_queue
 @pytest.mark.anyio
-async def test_a_queue_gives_up_items_as_far_as_the_match(make):
+async def test_a_queue_gives_up_items_as_far_as_the_match(make, anyio_backend):
+    if (make, anyio_backend) == (asyncio.Queue, "trio") and sys.version_info < (3, 10):
+        pytest.skip("this queue needs an asyncio loop")
     jobs = make()
     for number in range(3):
         jobs.put_nowait(number)

@@ -39,6 +39,13 @@ def test_a_window_sees_what_the_loop_does(loop):
                 assert seen == []
 
 
+def test_each_turn_may_run_on_a_new_loop():
+    for number, turn in enumerate(eventually().turns()):
+        with asyncio.run(turn):
+            assert number == 2
+    assert number == 2
+
+
 def test_a_turn_that_is_not_run():
     with pytest.raises(RuntimeError, match="with attempt"):
         for turn in eventually().turns():
