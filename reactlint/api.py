@@ -1,6 +1,6 @@
 """Everything that a rule may import, built in or not. docs/project-rules.md is its manual."""
 
-from reactlint.analysis import callbacks, changes, clocks, effects, flow, vocabulary
+from reactlint.analysis import callbacks, changes, clocks, effects, flow, time_claims, vocabulary
 from reactlint.analysis.assertions import (
     Check,
     Style,
@@ -158,6 +158,7 @@ __all__ = [
     "stream_check",
     "stream_of",
     "subscription_at",
+    "time_claims",
     "value_of",
     "vocabulary",
     "wait_helper_at",

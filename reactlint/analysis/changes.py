@@ -13,13 +13,14 @@ from reactlint.analysis import effects, flow, vocabulary
 from reactlint.analysis.claims import Claim, Relation, claims_in
 from reactlint.analysis.data_flow import AccessPath
 from reactlint.analysis.effects import Action, Effect
+from reactlint.analysis.handlers import expected_by
 from reactlint.analysis.polls import poll_at
 from reactlint.inference import Kind, constant, is_instance, value_of
 from reactlint.syntax.nodes import NOT_CONSTANT, last_name
 from reactlint.syntax.site import Site, arguments, receiver
 from reactlint.syntax.tree import Statement
 
-__all__ = ["expects_a_change", "is_about_a_record"]
+__all__ = ["expects_a_change", "is_about_a_record", "is_an_upper_bound"]
 
 _RECENT_ACTIONS = 40
 _RESETS = ("clear", "reset_mock")
@@ -28,7 +29,9 @@ _THREADS = ("threading.Thread", "multiprocessing.Process")
 
 def expects_a_change(claim: Claim, since: Statement) -> bool:
     """Return True if a later claim is one that did not hold yet when a statement was reached."""
-    if _is_an_upper_bound(claim) or _compares_with_a_snapshot(claim, since):
+    if expected_by(claim.subject):
+        return True  # `raises` is about the step in its block, so nothing earlier foretells it.
+    if is_an_upper_bound(claim) or _compares_with_a_snapshot(claim, since):
         return False
     history = list(islice(effects.actions_before(since), _RECENT_ACTIONS))
     if (held := _held_before(claim, history)) is not None:
@@ -54,19 +57,14 @@ def is_about_a_record(claim: Claim) -> bool:
     if topic.method_call or any(map(vocabulary.HAS_HAPPENED.end, names[-1:])):
         return True
     is_a_mock = value_of(topic).kind in (Kind.MOCK, Kind.ASYNC_MOCK)
-    return is_a_mock or _source(topic).is_literal
-
-
-def _source(site: Site[Any]) -> Site[Any]:
-    source = flow.source_of(site)
-    return site if source == site else _source(source)
+    return is_a_mock or flow.source_of(topic).is_literal
 
 
 def _is_a_step(action: Action) -> bool:
     return action.effect in (Effect.ACT, Effect.START, Effect.STOP)
 
 
-def _is_an_upper_bound(claim: Claim) -> bool:
+def is_an_upper_bound(claim: Claim) -> bool:
     """Return True for `len(seen) <= 2`, which more time can only make false."""
     direction = -claim.relation.direction if claim.subject.is_literal else claim.relation.direction
     return direction > 0
@@ -77,7 +75,7 @@ def _compares_with_a_snapshot(claim: Claim, since: Statement) -> bool:
     if claim.other is None or claim.relation is not Relation.EQUAL:
         return False
     for now, then in (claim.sides, claim.sides[::-1]):
-        snapshot = _source(then)
+        snapshot = flow.source_of(then)
         if snapshot.scope is since.scope and snapshot.statement.index < since.index:
             copied = [snapshot, *(arguments(snapshot) if type(snapshot.node) is cst.Call else ())]
             copied += filter(
@@ -99,7 +97,10 @@ def _held_before(claim: Claim, history: list[Action]) -> bool | None:
         known = [fact for fact in _facts_from(action) if flow.access_path(fact.topic) == topic]
         if known:
             return any(_implies(fact, claim) for fact in known)
-    if type(claim.topic.node) is cst.Name and (first_value := _source(claim.topic)).is_literal:
+    if (
+        type(claim.topic.node) is cst.Name
+        and (first_value := flow.source_of(claim.topic)).is_literal
+    ):
         return _implies(_assignment(claim.topic, first_value), claim)
     return None
 
@@ -173,7 +174,10 @@ def _sides(claim: Claim) -> set[AccessPath]:
 def _claims_absence(claim: Claim) -> bool:
     """Return True for `not seen`, `state != "done"` and a helper such as `should_not_show`."""
     if claim.relation is Relation.HOLDS:
-        return last_name(claim.subject.node) in vocabulary.DENIAL
+        name = last_name(claim.subject.node)
+        given = arguments(claim.subject) if type(claim.subject.node) is cst.Call else []
+        counts_none = name in vocabulary.COUNT and any(constant(last) == 0 for last in given[-1:])
+        return counts_none or name in vocabulary.DENIAL
     if claim.relation is Relation.UNEQUAL:
         return any(constant(side) is not NOT_CONSTANT and constant(side) for side in claim.sides)
     return claim.says_nothing_is_there
@@ -183,7 +187,7 @@ def _was_passed_in(claim: Claim, history: list[Action]) -> bool:
     """Return True for `"coat" not in room.pegs` after `room.leave("coat")`."""
     root, *rest = flow.access_path(claim.topic)
     keys: set[object] = {part for part in rest if isinstance(part, str)}
-    looked_up = claim.subject if claim.relation is Relation.NOT_IN else _source(claim.topic)
+    looked_up = claim.subject if claim.relation is Relation.NOT_IN else flow.source_of(claim.topic)
     keys |= (
         _keys_in(looked_up)
         if claim.relation is Relation.NOT_IN or type(looked_up.node) is cst.Call
@@ -213,7 +217,7 @@ def _claims_liveness(claim: Claim) -> bool:
 
 def _is_a_thread(claim: Claim) -> bool:
     """Return True for `thread.is_alive()`, which holds as soon as `start()` returns."""
-    subject = _source(claim.subject)
+    subject = flow.source_of(claim.subject)
     owner = receiver(subject) if type(subject.node) is cst.Call else None
     return last_name(subject.node) == "is_alive" or bool(
         owner and is_instance(value_of(owner), *_THREADS)

@@ -180,15 +180,23 @@ def claims_in(condition: Site[Any], negated: bool = False) -> list[Claim]:
             parts = claims_in(condition.at(each), negated)
             if all(part.says_nothing_is_there for part in parts):
                 return parts
-        case cst.Call(cst.Attribute(owner, cst.Name("empty" | "is_empty")), []):
+        case cst.Call(cst.Attribute(owner)) if _asks_if_empty(condition):
             return [Claim(condition.at(owner), Relation.TRUE if negated else Relation.FALSE)]
     return [Claim(condition, Relation.FALSE if negated else Relation.TRUE)]
+
+
+def _asks_if_empty(site: Site[Any]) -> bool:
+    is_a_method_call = type(site.node) is cst.Call and receiver(site) is not None
+    return is_a_method_call and last_name(site.node) in ("empty", "is_empty")
 
 
 def _compared(subject: Site[Any], relation: Relation, other: Site[Any] | None) -> Claim:
     if other and relation in (Relation.EQUAL, Relation.UNEQUAL):
         for one, fixed in ((subject, other), (other, subject)):
             if type(fixed.node) is cst.Name and (meaning := _SINGLETONS.get(fixed.node.value)):
+                if meaning is not Relation.NONE and _asks_if_empty(one):
+                    is_negated = (meaning is Relation.TRUE) != (relation is Relation.EQUAL)
+                    return claims_in(one, is_negated)[0]
                 exactly = None if meaning is Relation.NONE else fixed
                 return Claim(
                     one, meaning if relation is Relation.EQUAL else _NEGATED[meaning], exactly

@@ -4,6 +4,7 @@ A variable is a plain name, or an attribute of `self` such as `self.seen`.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import Any
 
 import libcst as cst
@@ -97,10 +98,18 @@ def assigned_value(statement: Statement, path: str) -> Site[Any] | None:
 
 
 def source_of(site: Site[Any]) -> Site[Any]:
-    """Return the expression that a local variable or a helper's parameter was given.
+    """Return the expression that a value came from, through variables and a helper's parameters.
 
     Anything else is returned as it is, and so is a variable that has several definitions.
     """
+    for _ in limits.TRAIL.first(count()):
+        if (source := _direct_source(site)) == site:
+            break
+        site = source
+    return site
+
+
+def _direct_source(site: Site[Any]) -> Site[Any]:
     if type(site.node) is not cst.Name:
         return site
     name, frame = site.node.value, site.frame
@@ -140,7 +149,7 @@ def _access_path(site: Site[Any], depth: int) -> AccessPath:
         case cst.Call(function, arguments):
             return *of(function), tuple(of(argument.value) for argument in arguments)
         case cst.Name(name) if literal_value(site.node) is NOT_CONSTANT:
-            source = source_of(site)
+            source = _direct_source(site)
             is_an_argument = source.scope is not site.scope
             if source != site and (is_an_argument or not _makes_an_object(source)):
                 return _access_path(source, depth + 1)
@@ -166,6 +175,23 @@ def names_in(path: AccessPath) -> list[str]:
         elif isinstance(part, tuple):
             names += [name for each in part if isinstance(each, tuple) for name in names_in(each)]
     return names
+
+
+def lasting_names_in(statement: Statement) -> list[str]:
+    """Return a statement's names and keys, without local variables, which can be named anything."""
+    if statement.defines or statement.imports:
+        return []
+    site = Site.of(statement)
+    functions = [scope for scope in statement.scope.outward() if scope.is_function]
+    names = [
+        name.node.value
+        for name in site.find(cst.Name)
+        if name.node not in statement.tree.variables
+        or not any(binders_of(function, name.node.value) for function in functions)
+    ]
+    keys = [item.node.value for item in site.find(cst.Index)]
+    keys += [entry.node.key for entry in site.find(cst.DictElement)]
+    return names + [key for key in map(literal_value, keys) if isinstance(key, str)]
 
 
 def rebound_by(statement: Statement) -> frozenset[str]:

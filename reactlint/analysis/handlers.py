@@ -14,6 +14,7 @@ from reactlint.syntax.site import Site, argument, arguments
 from reactlint.syntax.tree import Statement
 
 _PRINTING = ("print", "pprint", "print_exc", "print_exception")
+_LOG_METHODS = "critical debug error exception info log msg success trace warn warning".split()
 _WRITING = ("warnings.warn", "sys.stdout.write", "sys.stderr.write")
 
 
@@ -124,7 +125,15 @@ def expects_an_error(statement: Statement) -> bool:
 
 
 def only_logs(site: Site[Any]) -> bool:
-    """Whether a call, or the function that would be called, just prints or logs."""
-    path = dotted(site.node.func if type(site.node) is cst.Call else site.node)
+    """Return True if a call, or the function that would be called, just prints or logs."""
+    function = site.node.func if type(site.node) is cst.Call else site.node
+    path = dotted(function)
     owner, _, name = path.rpartition(".")
-    return name in _PRINTING or path in _WRITING or vocabulary.LOGGER.end(owner)
+    if name in _PRINTING or path in _WRITING:
+        return True
+    if name not in _LOG_METHODS or type(function) is not cst.Attribute:
+        return False
+    made = value_of(site.at(function.value)).site
+    return vocabulary.LOGGER.end(owner) or bool(
+        made and vocabulary.LOGGER.end(last_name(made.node))
+    )

@@ -71,7 +71,7 @@ PROBING = Words(
 READING = Words("fetch find get load next query read receive recv result search wait")
 RECEIVING = Words("anext readline receive recv")
 SENDING = Words("add create emit insert notify post publish put send sendall submit write")
-REQUESTING = Words("acquire allow consume execute hit put")
+REQUESTING = Words("acquire allow allowed consume hit")
 QUESTION = Words("can has is may")
 WAITING = Words("communicate gather until wait")
 HOGGING = Words("block blocking hog stall")
@@ -110,12 +110,14 @@ TIMESTAMP = Words(
     monotonic mtime now perf_counter pttl stamp t time times timestamp ts ttl updated"""
 )
 JUST_NOW = Words("created last modified stamp timestamp updated")
-DURATION = Words("duration elapsed")
+DURATION = Words("age duration elapsed latency uptime")
+STOPWATCH = Words("measure profile span stopwatch time timed timeit timer timing trace")
 MILLISECONDS = Words("millis milliseconds ms msec")
 EXPIRY = Words(
-    """ex exat expiration expire expireat expired expires expiry hexpire hexpireat hpexpire
+    """cooldown ex exat expiration expire expireat expired expires expiry hexpire hexpireat hpexpire
     hpexpireat idle_time lease_time lease_timeout leases lifetime max_age max_idle maxage min_idle
-    pexpire pexpireat psetex pttl px pxat recycle retention rotation setex ttl"""
+    pexpire pexpireat psetex pttl px pxat recovery_timeout recycle refill reset_timeout retention
+    rotation setex ttl window_seconds"""
 )
 PACING = Words(
     """backoff cooldown countdown debounce delay eta every freq frequency heartbeat interval

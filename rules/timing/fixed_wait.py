@@ -4,7 +4,7 @@ import libcst as cst
 
 from reactlint.api import Fault, Site, is_fixed_wait, rule, screens, sleep_at
 
-from ._sleep_purpose import dependant_of, spaces_things_out
+from .sleep_as_wait import is_left_alone, is_measured, spaces_steps_apart
 
 
 @rule(
@@ -43,7 +43,8 @@ def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):
         return
-    if not spaces_things_out(sleep) and dependant_of(sleep) is None:
+    is_spacing = spaces_steps_apart(call.statement) or is_measured(call.statement)
+    if is_left_alone(sleep) and not is_spacing:
         yield Fault(
             call,
             "the test waits for a fixed time",

@@ -1,14 +1,41 @@
 from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import Any
 
 import libcst as cst
 
-from reactlint.api import Fault, Site, Sleep, edits, is_fixed_wait, rule, screens, sleep_at
+from reactlint.api import (
+    Claim,
+    Effect,
+    Fault,
+    Outcome,
+    Relation,
+    Role,
+    Site,
+    Sleep,
+    Statement,
+    called_name,
+    changes,
+    edits,
+    effects,
+    expected_by,
+    flow,
+    handlers_around,
+    is_deadline,
+    is_fixed_wait,
+    last_name,
+    outcome_after,
+    role_of,
+    rule,
+    screens,
+    sleep_at,
+    time_claims,
+    vocabulary,
+)
 
 from ._fixes import to_retry
-from ._sleep_purpose import dependant_of
-from ._timers import timers_of
 
-# By the package that sleeps.
+# What to wait with, by the package that sleeps.
 _OWN_WAITS = {
     "asyncio": "an `asyncio.Event` under `asyncio.wait_for`",
     "anyio": "an `anyio.Event` under `anyio.fail_after`",
@@ -19,14 +46,10 @@ _OWN_WAITS = {
     "playwright": "Playwright's `expect`",
     "twisted": "a `Deferred` with `addTimeout`",
 }
-_VIRTUAL_CLOCKS = {
-    "asyncio": "run it on a virtual clock, such as looptime's",
-    "anyio": "run it on a virtual clock, such as trio's `autojump_clock`",
-    "trio": "run it on the `autojump_clock`",
-    "time": "give the code a clock that the test moves",
-    "twisted": "give the code a `task.Clock`",
-}
 _WITHOUT_WAIT_HELPERS = ("playwright", "twisted", "gevent")
+_CANCELLATIONS = {"CancelledError", "Cancelled", "get_cancelled_exc_class"}
+_PAUSES = (Effect.WAIT, Effect.SLEEP)
+_STEPS = (Effect.ACT, Effect.START, Effect.STOP, *_PAUSES)
 
 
 @rule(
@@ -37,13 +60,13 @@ _WITHOUT_WAIT_HELPERS = ("playwright", "twisted", "gevent")
     yields_to=("RL101", "RL102", "RL301", "RL304"),
 )
 def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A fixed sleep that stands in for a condition.
+    """A fixed sleep in the test flow, unless it is a quiet window or time is the test's input.
 
-    The length is a guess: too short on a busy machine, where the test flakes, and wasted time
-    everywhere else. A sleep counts when an assertion, a read, a cancellation or a step that needs a
-    peer depends on it, or when it ends a start-up helper. It covers `time`, asyncio, anyio, trio,
-    gevent, Tornado, Twisted, Playwright, Textual, an awaited `reactivex.timer`, a helper that only
-    sleeps, and the functions in `sleep-functions`.
+    The length of such a sleep is a guess. On a busy machine it is too short and the test flakes,
+    and everywhere else it wastes time. `reactlint prove` shows which sleeps a test depends on.
+
+    The rule knows the sleeps of `time`, asyncio, anyio, trio, gevent, Tornado, Twisted, Playwright,
+    Textual and RxPY, a helper that only sleeps, and the functions listed in `sleep-functions`.
 
     ## Flagged
     ```python
@@ -63,40 +86,193 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Left alone
-    `sleep(0)` and an async sleep of a millisecond, polling loops, background code, virtual clocks,
-    a sleep that is meant to be cut short, a window in which nothing must happen, one that outlasts
-    an expiry, and the spacing of timestamps or stimuli. A sleep right after a poll or a join, or
-    before a step that waits by itself. One before a stop, where what is then checked does not
-    depend on how far the work got. One that only gives a waiter time to block, or a `socketserver`
-    time to start.
+    - A sleep that is not a fixed wait: `sleep(0)`, the pause of a poll, a sleep in a fake, a
+      callback or cleanup, and a sleep on a virtual clock.
+    - A quiet window, after which the checks only claim that nothing changed, as
+      `alarm.assert_not_called()` does.
+    - A quiet window after the test has waited for the work, as with `await task`, and has started
+      nothing since.
+    - A sleep that outlasts an expiry such as `ttl=0.1`, or that sets timestamps or the steps of a
+      series apart.
+    - A sleep that is being timed, or that is meant to be cut short, as under `pytest.raises`.
 
     ## Fix
     Unsafe: retries the reads and assertions that follow with `until` or `eventually`, if they have
-    no side effects and expect a change. A timer of the test shortens the retry, or rules it out.
-    See [sleeps to retries](command-line.md#sleeps-to-retries).
+    no side effects and expect a change. See [sleeps to retries](command-line.md#sleeps-to-retries).
     """
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):
         return
-    dependant = dependant_of(sleep)
-    if dependant is None and not sleep.is_proven_needed:
+    if is_left_alone(sleep) and not sleep.is_proven_needed:
         return
     length = "a fixed time" if sleep.seconds is None else f"{sleep.seconds:g} s"
     yield Fault(
         call,
-        f"sleeping for {length} is a guess at how long the work takes",
+        f"sleeping for {length} is a guess at how long to wait",
         _advice(sleep),
-        related={dependant.statement: dependant.label} if dependant else {},
+        related=_first_dependent_check(call.statement),
         fix=to_retry(sleep),
         seconds=sleep.seconds or 0,
     )
 
 
+def is_left_alone(sleep: Sleep) -> bool:
+    """Return True for simulated work, a quiet window, and a sleep whose time is the input."""
+    statement = sleep.call.statement
+    return (
+        simulates_work(sleep)
+        or is_quiet_window(statement)
+        or spaces_steps_apart(statement)
+        or is_measured(statement)
+        or outlasts_an_expiry(statement)
+        or is_meant_to_be_cut_short(statement)
+    )
+
+
+def simulates_work(sleep: Sleep) -> bool:
+    """Return True for a random pause, and in a helper that does nothing else, like a slow fake."""
+    calls = flow.source_of(sleep.length).find(cst.Call) if sleep.length else []
+    if any(called_name(call).startswith("random.") for call in calls):
+        return True
+    function = sleep.call.scope
+    others = (
+        statement for statement in function.statements if statement is not sleep.call.statement
+    )
+    return role_of(function) is Role.HELPER and not any(map(_acts_or_checks, others))
+
+
+def is_quiet_window(sleep: Statement) -> bool:
+    """Return True if the test sleeps to show that nothing more happens."""
+    claims, follow_a_step = _next_claims(sleep)
+    if not claims:
+        return False
+    if follow_a_step:
+        # A stop or a wait changes things by itself, so only a record can show that none happened.
+        if not all(map(changes.is_about_a_record, claims)):
+            return False
+    elif any(step.effect is Effect.WAIT for step in islice(_steps_before(sleep), 1)):
+        return True
+    return not any(changes.expects_a_change(claim, sleep) for claim in claims)
+
+
+def spaces_steps_apart(sleep: Statement) -> bool:
+    """Return True if the sleep paces a loop, or stands in a series of calls of one function."""
+    if loop := flow.enclosing_loop(sleep):
+        rest = takewhile(loop.contains, flow.after(sleep))
+        return not any(Effect.CHECK in effects.effects_of(statement) for statement in rest)
+    earlier = _outline(effects.actions_before(sleep), 5)
+    if not earlier or isinstance(earlier[0], Effect):
+        return False
+    ends_a_series = earlier[1:] == [Effect.SLEEP, earlier[0]] * 2
+    return ends_a_series or _outline(effects.actions_after(sleep), 1) == earlier[:1]
+
+
+def is_measured(sleep: Statement) -> bool:
+    """Return True if a timer surrounds the sleep, or a later check needs time to have passed."""
+    if any(last_name(item.node) in vocabulary.STOPWATCH for item in flow.enclosing_contexts(sleep)):
+        return True
+    later = (
+        claim for action in effects.actions_after(sleep) for claim in effects.claims_of(action)
+    )
+    if any(time_claims.needs_time_to_pass(claim, sleep) for claim in later):
+        return True
+    claims = [claim for claim in _next_claims(sleep)[0] if claim.relation is not Relation.SOME]
+    awaited = [claim for claim in claims if changes.expects_a_change(claim, sleep)]
+    return bool(awaited) and all(map(time_claims.times_in, awaited))
+
+
+def outlasts_an_expiry(sleep: Statement) -> bool:
+    """Return True if the test speaks of an expiry, and has started no work to wait for."""
+    nearby = [sleep]
+    unwaited = takewhile(lambda step: step.effect not in _PAUSES, _steps_before(sleep))
+    if all(step.effect is not Effect.START for step in unwaited):
+        nearby += [*islice(flow.before(sleep), 12), *islice(flow.after(sleep), 3)]
+        if sleep.scope.name in vocabulary.EXPIRY or _repeats_a_request(sleep):
+            return True
+    names = (name for statement in nearby for name in flow.lasting_names_in(statement))
+    return any(name in vocabulary.EXPIRY for name in names)
+
+
+def is_meant_to_be_cut_short(sleep: Statement) -> bool:
+    """Return True if the test expects a timeout or a cancellation to end the sleep."""
+    blocks = [item.statement for item in flow.enclosing_contexts(sleep) if _interrupts(item)]
+    blocks += [
+        handler.guard for handler in handlers_around(sleep) if _CANCELLATIONS & {*handler.caught}
+    ]
+    rests = (takewhile(block.contains, flow.after(sleep)) for block in blocks)
+    if any(not any(map(_acts_or_checks, rest)) for rest in rests):
+        return True
+    if_it_ends = outcome_after(flow.edges_past(sleep), instead_of=flow.error_edges(sleep))
+    return if_it_ends is Outcome.MUST_FAIL
+
+
+def _repeats_a_request(sleep: Statement) -> bool:
+    """Return True for `acquire()` before and after the sleep, as in the test of a rate limit."""
+    following = (action for action in effects.actions_after(sleep) if action.effect in _STEPS)
+    steps = [*islice(_steps_before(sleep), 1), *islice(following, 1)]
+    names = [last_name(step.site.node) for step in steps]
+    return len(names) == 2 and names[0] == names[1] and names[0] in vocabulary.REQUESTING
+
+
+def _interrupts(context: Site[Any]) -> bool:
+    is_a_scope = last_name(context.node) == "CancelScope"
+    return is_a_scope or is_deadline(context) or bool(expected_by(context))
+
+
+def _acts_or_checks(statement: Statement) -> bool:
+    return effects.does_something(statement) or Effect.CHECK in effects.effects_of(statement)
+
+
+def _next_claims(sleep: Statement) -> tuple[list[Claim], bool]:
+    """Return the next run of claims, and whether a stop or a wait stands before it.
+
+    There are none if the test sets off new work first.
+    """
+    claims: list[Claim] = []
+    follow_a_step = False
+    for action in effects.actions_after(sleep):
+        claims += effects.claims_of(action)
+        if action.effect in _STEPS and not _only_fetches_a_value(action):
+            if claims or action.effect not in (Effect.STOP, Effect.WAIT):
+                break
+            follow_a_step = True
+    return claims, follow_a_step
+
+
+def _only_fetches_a_value(action: effects.Action) -> bool:
+    """Return True for a call such as `state = kiln.status()`, whose effect is not known."""
+    call = action.site
+    is_unknown = action.effect is Effect.ACT and not action.is_certain
+    return is_unknown and not (call.is_dropped or vocabulary.SENDING.start(last_name(call.node)))
+
+
+def _steps_before(sleep: Statement) -> Iterator[effects.Action]:
+    return (action for action in effects.actions_before(sleep) if action.effect in _STEPS)
+
+
+def _outline(actions: Iterator[effects.Action], count: int) -> list[object]:
+    """Return the first steps and checks: for a call its function, and otherwise its effect."""
+    wanted = (action for action in actions if action.effect in (*_STEPS, Effect.CHECK))
+    return [
+        flow.access_path(site.at(site.node.func))
+        if effect in (Effect.ACT, Effect.START) and type(site.node) is cst.Call
+        else effect
+        for site, effect, _ in islice(wanted, count)
+    ]
+
+
+def _first_dependent_check(sleep: Statement) -> dict[Statement, str]:
+    claims = (claim for claim in _next_claims(sleep)[0] if changes.expects_a_change(claim, sleep))
+    label = "this needs the wait to have been long enough"
+    return {claim.subject.statement: label for claim in islice(claims, 1)}
+
+
 def _advice(sleep: Sleep) -> str:
     module, package = sleep.call.module, sleep.name.partition(".")[0]
-    advice = f"wait on the condition: use {_OWN_WAITS.get(package, 'an event with a deadline')}"
-    if package in _VIRTUAL_CLOCKS and any(it.is_tested for it in timers_of(sleep)):
-        advice = f"it races a timer of the test: {_VIRTUAL_CLOCKS[package]}. Or {advice}"
+    advice = (
+        "delete the sleep if nothing needs it, or wait on the condition with "
+        + _OWN_WAITS.get(package, "an event that has a deadline")
+    )
     if package in _WITHOUT_WAIT_HELPERS:
         return advice
     if helper := edits.own_polling_helper(module, sleep.call.scope.is_async):

@@ -36,10 +36,7 @@ def test_exit_status(project, source, arguments, status):
 
 def test_the_report_goes_to_standard_output_and_the_rest_does_not(project):
     done = project.write({"test_a.py": SLEEPY}).run("--output-format", "concise")
-    assert (
-        done.stdout
-        == "test_a.py:6:5: RL201 sleeping for 0.5 s is a guess at how long the work takes\n"
-    )
+    assert done.stdout == "test_a.py:6:5: RL201 sleeping for 0.5 s is a guess at how long to wait\n"
     assert done.stderr.splitlines() == [
         "1 warning in 1 file.",
         "The wait helpers would unlock 1 fix: run `reactlint vendor tests/waits`.",

@@ -26,7 +26,7 @@ def report(project, output_format):
 
 def test_full_labels_both_ends_of_the_story(project):
     assert project.write({"test_a.py": SLEEPY}).run().stdout.splitlines()[:6] == [
-        "warning[RL201] sleep-as-wait: sleeping for 0.5 s is a guess at how long the work takes",
+        "warning[RL201] sleep-as-wait: sleeping for 0.5 s is a guess at how long to wait",
         "  --> test_a.py:6:5",
         " 6 |     time.sleep(0.5)",
         "   |     ^^^^^^^^^^^^^^^",

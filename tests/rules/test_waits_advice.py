@@ -86,15 +86,8 @@ def test_an_assertion_that_would_fail_once_moved_is_told_so(project, error, endi
     assert finding.help.endswith(ending)
 
 
-@pytest.mark.parametrize(
-    ("library", "option", "opening"),
-    [
-        ("asyncio", "delay=0.1", "it races a timer of the test: run it on a virtual clock"),
-        ("trio", "interval=0.1", "it races a timer of the test: run it on the `autojump_clock`"),
-        ("asyncio", "timeout=30", "wait on the condition"),
-    ],
-)
-def test_a_sleep_that_races_a_timer_is_told_of_a_virtual_clock(project, library, option, opening):
-    body = f"kiln.fire({option})\nawait {library}.sleep(0.15)\nassert kiln.pots == 1"
-    [finding] = written(project, body, f"import {library}\nasync def test_a(kiln):").lint().findings
-    assert finding.help.startswith(opening)
+def test_the_help_for_a_sleep_offers_both_cures(project):
+    body = "kiln.fire()\nawait trio.sleep(0.15)\nassert kiln.pots == 1"
+    [finding] = written(project, body, "import trio\nasync def test_a(kiln):").lint().findings
+    assert finding.help.startswith("delete the sleep if nothing needs it, or wait on the condition")
+    assert "`trio.Event`" in finding.help

@@ -90,7 +90,7 @@ async def test_an_async_loop_that_is_left_early_fails_after_its_cleanup(at):
                 if len(steps) == at:
                     break
                 steps.append("retry")
-        await anyio.sleep(0.001)
+        await anyio.sleep(0.001)  # reactlint: ignore[sleep-as-wait]
         steps.append("cleanup")
 
     with pytest.raises(AssertionError, match=r"left before an attempt passed.*never"):

@@ -34,7 +34,7 @@ def test_total_stays(screen):
 
 def test_browser_waits_by_itself(page, till):
     page.start()
-    time.sleep(0.5)
+    time.sleep(0.5)  # expect: sleep-as-wait
     expect(page.locator("#total")).to_have_text("3")
 
 

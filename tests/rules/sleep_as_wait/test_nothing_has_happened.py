@@ -20,18 +20,3 @@ async def test_nothing_is_posted(bot, assert_request_count):
     bot.hear("its own message")
     await asyncio.sleep(0.1)
     assert_request_count("/post", 0)
-
-
-async def test_a_short_write_leaves_the_read_pending(near, far):
-    pending = near.read_into(bytearray(10))
-    far.write(b"half")
-    await asyncio.sleep(0.05)
-    assert near.reading()
-    far.write(b"and more")
-    await pending
-
-
-async def test_a_denial_that_is_never_called_awaits_nothing(kiln):
-    kiln.fire()
-    await asyncio.sleep(0.05)
-    assert kiln.bell.assert_not_called  # may: vacuous-mock-assertion

@@ -177,7 +177,7 @@ async def test_state_stays_after_a_poll(mill):
 
 async def test_read_waits_by_itself(mill):
     mill.start()
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     message = await mill.receive()
     assert message == "started"
 
@@ -207,17 +207,10 @@ async def test_state_stays_after_a_poll(fleet):
     assert "retired" in fleet.log
 
 
-async def test_value_outlives_its_handle(fleet):
-    ticket = fleet.submit("cargo")
-    del ticket
-    await asyncio.sleep(0.1)
-    assert fleet.manifest == ["cargo"]
-
-
 async def test_step_after_a_dropped_handle(fleet):
     ticket = fleet.submit("cargo")
     del ticket
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     fleet.unload("cargo")
 
 
@@ -226,10 +219,3 @@ async def test_count_falls_after_a_dropped_handle(fleet):
     del first
     await asyncio.sleep(0.1)  # expect: sleep-as-wait
     assert len(fleet.jobs) == 1
-
-
-async def test_sleep_is_what_the_meter_measures(meter):
-    meter.start()
-    await asyncio.sleep(0.1)
-    elapsed = meter.read()
-    assert len(elapsed) == 3

@@ -3,7 +3,6 @@
 import threading
 import time
 
-from workshop import in_a_child
 
 
 def test_renewed_ticket_outlives_its_first_term(booth):
@@ -29,19 +28,9 @@ def test_sweeper_reports_the_expiry(booth, swept):
 
 def test_job_is_cancelled_wherever_it_is(pool):
     job = pool.submit(print)
-    time.sleep(0.1)
+    time.sleep(0.1)  # expect: sleep-as-wait
     job.cancel()
     assert job.cancelled()
-
-
-@in_a_child(timeout=0.1)
-def stubborn_job(shield):
-    shield.raise_up()
-    time.sleep(10)
-
-
-def test_stubborn_job_is_ended(shield):
-    assert stubborn_job(shield).timed_out
 
 
 def test_a_save_is_stamped_later(ledger):

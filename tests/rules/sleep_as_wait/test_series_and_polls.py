@@ -1,8 +1,6 @@
+"""A sleep between two bursts or after a poll is left alone, and one before a poll is not."""
+
 import time
-
-
-class Ticket:
-    pass
 
 
 def test_two_bursts(door):
@@ -14,13 +12,6 @@ def test_two_bursts(door):
     assert door.knocks == 6
 
 
-def test_objects_of_different_ages():
-    first = Ticket()
-    time.sleep(0.1)
-    second = Ticket()
-    assert first.key != second.key
-
-
 def test_a_wait_with_a_condition_came_first(door, waits):
     door.push()
     waits.wait_for_condition(lambda: door.is_ajar)
@@ -30,7 +21,7 @@ def test_a_wait_with_a_condition_came_first(door, waits):
 
 def test_a_poll_reads_anew(door):
     door.push()
-    time.sleep(1)
+    time.sleep(1)  # expect: sleep-as-wait
     sensor = door.sensor()
     for _ in range(50):
         angle = sensor.angle()

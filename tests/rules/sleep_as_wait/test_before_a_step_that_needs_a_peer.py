@@ -1,4 +1,4 @@
-"""The outcome is the same whether or not the other side has got going."""
+"""A sleep that gives the other side time to get going is a guess, or it is not needed."""
 
 import asyncio
 import threading
@@ -8,14 +8,14 @@ import time
 def test_server_queues_its_clients(server, client):
     thread = threading.Thread(target=server.serve_forever)
     thread.start()
-    time.sleep(0.1)
+    time.sleep(0.1)  # expect: sleep-as-wait
     client.send("ping")
     assert server.heard()
 
 
 async def test_waiter_gets_its_parcel(depot):
     waiter = asyncio.create_task(depot.next_parcel())
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     depot.hand_in("books")
     assert await waiter == "books"
 
@@ -29,13 +29,13 @@ async def test_listener_must_be_there_first(depot):
 
 def test_job_can_be_cancelled(pool):
     job = pool.schedule(print)
-    time.sleep(0.1)
+    time.sleep(0.1)  # expect: sleep-as-wait
     assert job.cancel()
 
 
 async def test_read_waits_for_the_answer(line):
     await line.write(b"ping")
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     answer = await line.read(4)
     assert answer == b"pong"
 
@@ -58,20 +58,20 @@ async def test_own_task_is_cancelled(depot):
         await depot.gate.wait()
 
     task = asyncio.create_task(hold())
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     task.cancel()
 
 
 async def test_awaited_start_is_over(broker, client):
     await broker.start()
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     await client.connect()
     assert client.is_connected
 
 
 async def test_delivery_has_its_own_limit(broker, client):
     await broker.publish("will")
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     message = await client.deliver(timeout_duration=2)
     assert message == "will"
 
@@ -82,6 +82,6 @@ def test_server_is_run_by_a_function(server, client):
 
     thread = threading.Thread(target=run)
     thread.start()
-    time.sleep(0.1)
+    time.sleep(0.1)  # expect: sleep-as-wait
     client.send("ping")
     assert server.heard()

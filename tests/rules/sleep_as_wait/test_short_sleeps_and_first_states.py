@@ -1,10 +1,12 @@
+"""Only `sleep(0)` is no wait. A claim that a job is still pending makes a quiet window."""
+
 import asyncio
 import time
 
 
 async def test_one_turn_of_the_loop(mill):
     mill.start()
-    await asyncio.sleep(0.001)
+    await asyncio.sleep(0.001)  # expect: sleep-as-wait
     assert mill.turning
 
 

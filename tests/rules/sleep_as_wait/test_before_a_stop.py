@@ -1,4 +1,4 @@
-"""A sleep before a stop matters only if what the work got done by then is checked."""
+"""A sleep before a stop is a guess at how far the work has got, whatever is checked afterwards."""
 
 import asyncio
 import contextlib
@@ -28,7 +28,7 @@ async def test_progress_is_read_back(mill):
 
 async def test_it_still_answers_afterwards(mill):
     task = asyncio.create_task(mill.grind())
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     task.cancel()
     with pytest.raises(asyncio.CancelledError):
         await task
@@ -37,7 +37,7 @@ async def test_it_still_answers_afterwards(mill):
 
 async def test_work_is_let_finish(mill):
     task = asyncio.create_task(mill.grind())
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     mill.stop()
     await asyncio.wait_for(task, 5)
     assert mill.flour == 3
@@ -45,7 +45,7 @@ async def test_work_is_let_finish(mill):
 
 async def test_length_of_a_recording(recorder, tape):
     await recorder.start()
-    await asyncio.sleep(2)
+    await asyncio.sleep(2)  # expect: sleep-as-wait
     await recorder.stop()
     with tape.play() as playback:
         assert playback.tracks == 1
@@ -62,13 +62,13 @@ async def test_subscription_must_have_taken(mill, farm):
 async def test_group_waits_for_its_tasks(mill):
     async with anyio.create_task_group() as group:
         group.start_soon(mill.grind)
-        await anyio.sleep(0.1)
+        await anyio.sleep(0.1)  # expect: sleep-as-wait
     assert mill.flour == 3
 
 
 async def check_a_recording(recorder, tape):
     await recorder.start()
-    await asyncio.sleep(2)
+    await asyncio.sleep(2)  # expect: sleep-as-wait
     await recorder.stop()
     with tape.play() as playback:
         assert playback.tracks == 1
@@ -101,7 +101,7 @@ async def test_output_is_listed_after_the_stop(mill, chute):
 
 async def test_another_object_is_filled_after_the_stop(mill, farm):
     mill.start()
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     mill.stop()
     cart = farm.new_cart()
     cart.add("rye")
@@ -110,7 +110,7 @@ async def test_another_object_is_filled_after_the_stop(mill, farm):
 
 async def test_the_rest_is_done_by_hand_after_the_stop(mill):
     mill.start()
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     mill.stop()
     while mill.grind_one():
         pass

@@ -1,4 +1,4 @@
-"""Nothing is looked at when the sleep ends."""
+"""A fake's own sleep is left alone, and a test's sleep before a timed read is not."""
 
 import time
 
@@ -20,15 +20,7 @@ def test_backoff_counts():
 
 def test_collector_is_filled_by_a_wait(post, letters):
     post.send("card")
-    time.sleep(1)
+    time.sleep(1)  # expect: sleep-as-wait
     taken = []
     taken.append(letters.get(timeout=2))
     assert taken == ["card"]
-
-
-def test_saving_renews_the_record(archive):
-    record = archive.create("tea")
-    time.sleep(0.01)
-    record.name = str(archive.name)
-    record.save()
-    assert record.is_renewed

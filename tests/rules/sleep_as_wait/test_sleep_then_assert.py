@@ -1,3 +1,5 @@
+"""The plainest case: an action, a sleep and an assertion."""
+
 import asyncio
 
 import pytest

@@ -1,3 +1,5 @@
+"""A check of a thread, a mock or a task depends on the sleep, unless it says that nothing came."""
+
 import asyncio
 import threading
 import time

@@ -1,4 +1,4 @@
-"""Each of these tests fails once its sleep is cut."""
+"""The checks that need the sleep may come after a stop, or after a `finally` block."""
 
 import time
 
@@ -16,7 +16,7 @@ def test_watcher_sees_the_removal(folder, watcher, events):
 
 def test_stopped_after_its_own_step(watcher):
     watcher.pause()
-    time.sleep(0.4)
+    time.sleep(0.4)  # expect: sleep-as-wait
     watcher.stop()
     assert watcher.state == "stopped"
 

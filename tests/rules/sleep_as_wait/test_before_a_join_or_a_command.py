@@ -1,4 +1,4 @@
-"""A step that waits for the work that it starts does not wait for what came before."""
+"""A sleep is reported whether or not the next step waits for the earlier work."""
 
 import asyncio
 import subprocess
@@ -16,7 +16,7 @@ async def test_jobs_are_listed(yard):
 
 async def test_job_ends(yard):
     job = yard.submit("saw")
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.1)  # expect: sleep-as-wait
     results = await asyncio.gather(job)
     assert results == ["planks"]
 
