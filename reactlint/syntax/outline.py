@@ -25,6 +25,7 @@ _STARTS_WITH = re.compile(_FIRST_WORD)
 _INDENT = r"(?:[ \t\f]*+\\?\n)*+([ \t\f]*+)"
 _NEXT_LINE = re.compile(rf"{_INDENT}(?=[^\n])")
 _SEPARATOR = re.compile(r"[(\[{}\]);]|:(?!=)|\blambda\b")
+_ODD_SPACE = re.compile(r"[^\S\0-\x7f]|\u200b")
 _BLANK = " \t\f\\\n"
 
 
@@ -44,6 +45,10 @@ def read_module(path: str, text: str, project: Project, *, folded: bool = False)
     """
     module = tree.Module(path, text, project, _outline_body)
     _Outliner(module, module.statements, folded).run(0, len(module.code), None)
+    # Python refuses these outside strings and comments. They come with code from a web page.
+    for space in () if module.code.isascii() else _ODD_SPACE.finditer(module.code):
+        problem = f"U+{ord(space[0]):04X} is not an ordinary space"
+        module.damage[module.statement_at(space.start())] = problem
     return module
 
 

@@ -68,3 +68,10 @@ def test_syntax_newer_than_the_interpreter(project):
     project.write({"test_a.py": source})
     expected = [("test_a.py", 10, "RL102"), ("test_a.py", 12, "RL501")]
     assert project.found() == project.found(screen=False) == expected
+
+
+def test_a_no_break_space_in_code_is_named_and_one_in_a_string_is_not(project):
+    project.write({"test_a.py": "import\xa0oven\n", "test_b.py": "a = f'\xa0{b}'  # \xa0\n"})
+    [finding] = project.lint().findings
+    assert (project.name(finding.path), finding.code) == ("test_a.py", "RL900")
+    assert "U+00A0 is not an ordinary space" in finding.message
