@@ -12,6 +12,7 @@ DEFAULT_TIMEOUT = 10.0
 LONGEST_STANDSTILL = 10.0
 """The real seconds for which a virtual clock may stand still while a timer is set."""
 
+_TIME_FOR_FIRST_JUMP = 0.25
 _SHORTEST_PAUSE = 0.001
 _USUAL_PAUSE = 0.05
 _ROUNDING = 1e-6
@@ -52,7 +53,11 @@ class Deadline:
     def elapsed(self) -> float:
         if self.loop and self._virtual_start is not None:
             return self.loop.time() - self._virtual_start
-        return real_time() - self._real_start
+        elapsed = real_time() - self._real_start
+        # A stall of the machine must not end a short wait before a virtual clock first jumps.
+        if self._probe and elapsed < _TIME_FOR_FIRST_JUMP and self._probe.is_undecided():
+            return 0
+        return elapsed
 
     @property
     def remaining(self) -> float:
@@ -107,6 +112,10 @@ async def _pause_in_virtual_time(loop: Loop, ended: Latch, seconds: float) -> No
     before, standstill = loop.time(), Deadline(LONGEST_STANDSTILL)
     set_later(ended, LONGEST_STANDSTILL)
     await loop.wait(ended, seconds)
+    # A busy loop fires a timer early, without moving its clock, if it is due within one tick.
+    while seconds >= _ROUNDING and loop.time() == before and not ended.is_set:
+        seconds *= 2
+        await loop.wait(ended, seconds)
     if standstill.is_reached and loop.time() == before:
         raise RuntimeError(
             f"the virtual clock stood still for {LONGEST_STANDSTILL:g} real seconds; "

@@ -46,8 +46,8 @@ class Loop(ABC):
     """Reads the loop's clock. Any thread may call it."""
 
     @abstractmethod
-    def when_clock_is_virtual(self, callback: Callable[[float], object]) -> TimerHandle | None:
-        """Return the timer that finds out whether the clock is virtual, if one is needed.
+    def when_clock_is_virtual(self, callback: Callable[[float], object]) -> JumpProbe | None:
+        """Return the probe that finds out whether the clock is virtual, if one is needed.
 
         The callback is called once the clock proves virtual, with the seconds that this took.
         """
@@ -124,27 +124,20 @@ class _AsyncioLoop(Loop):
     def __init__(self) -> None:
         self._loop = get_running_loop()
         self.time = self._loop.time
+        # A native loop, such as uvloop, reads the real clock only once in each turn.
+        self.caches_time = not isinstance(self._loop, BaseEventLoop)
 
-    def when_clock_is_virtual(self, callback: Callable[[float], object]) -> TimerHandle | None:
+    def when_clock_is_virtual(self, callback: Callable[[float], object]) -> JumpProbe | None:
         if hasattr(self._loop, "looptime_on"):
             if self._loop.looptime_on:
                 callback(0)
             return None
         if getattr(self.time, "__func__", None) is BaseEventLoop.time:
             return None
-        # The loop has a clock of its own. If that is virtual, it jumps exactly to the next timer
-        # and rests there. A real clock runs on, and a frozen one never fires the timer.
-        start = self.time()
+        is_number = isinstance(self.time(), (int, float))  # It may come from a mock.
+        return JumpProbe(self, callback) if is_number else None
 
-        def check_landing() -> None:
-            now = self.time()
-            if abs(now - start - _PROBE_DELAY) < _PROBE_TOLERANCE and self.time() == now:
-                callback(now - start)
-
-        is_number = isinstance(start, (int, float))  # It may come from a mock.
-        return self._call_later(_PROBE_DELAY, check_landing) if is_number else None
-
-    def _call_later(self, seconds: float, callback: Callable[[], object]) -> TimerHandle:
+    def call_later(self, seconds: float, callback: Callable[[], object]) -> TimerHandle:
         # asyncio builds `call_later` on `call_at`, and uvloop does the reverse.
         if isinstance(self._loop, BaseEventLoop):
             return type(self._loop).call_at(self._loop, self.time() + seconds, callback)
@@ -161,8 +154,8 @@ class _AsyncioLoop(Loop):
             if not woken.done():
                 woken.set_result(None)
 
-        latch.when_set(partial(self.call_soon, wake))
-        timer = self._call_later(seconds + _TIE_BREAK, wake) if seconds < math.inf else None
+        latch.when_set(lambda: None if woken.done() else self.call_soon(wake))
+        timer = self.call_later(seconds + _TIE_BREAK, wake) if seconds < math.inf else None
         try:
             await woken
         finally:
@@ -181,6 +174,34 @@ class _AsyncioLoop(Loop):
     def shield(self) -> AbstractContextManager[object]:
         anyio = sys.modules.get("anyio")
         return anyio.CancelScope(shield=True) if anyio else nullcontext()
+
+
+class JumpProbe:
+    """Finds out by experiment whether a loop's own clock is virtual.
+
+    A virtual clock jumps exactly to the next timer and rests there. A real clock runs on, and a
+    frozen one never reaches the timer.
+    """
+
+    def __init__(self, loop: _AsyncioLoop, on_jump: Callable[[float], object]) -> None:
+        self._loop, self._on_jump, self._start = loop, on_jump, loop.time()
+        self._timer = loop.call_later(_PROBE_DELAY, self._check_landing)
+
+    def _check_landing(self) -> None:
+        moved = self._loop.time() - self._start
+        if moved == 0:  # A busy loop with a coarse clock fires its timers early.
+            self._timer = self._loop.call_later(_PROBE_DELAY, self._check_landing)
+        elif abs(moved - _PROBE_DELAY) < _PROBE_TOLERANCE:
+            is_at_rest = self._loop.time() - self._start == moved
+            if is_at_rest:
+                self._on_jump(moved)
+
+    def is_undecided(self) -> bool:
+        """Return True if the clock has not moved yet, so it may be virtual or frozen."""
+        return not self._loop.caches_time and self._loop.time() == self._start
+
+    def cancel(self) -> None:
+        self._timer.cancel()
 
 
 @types.coroutine

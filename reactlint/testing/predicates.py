@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import inspect
 import re
 import sys
 import warnings
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from functools import partial
 from threading import RLock, local
@@ -158,7 +160,7 @@ def _unstarted_coroutines(value: Any, depth: int) -> Iterator[CoroutineType[Any,
         is_ours = any(name == call_predicate.__name__ for *_, name in value.cr_origin or ())
         if is_ours and inspect.getcoroutinestate(value) == inspect.CORO_CREATED:
             yield value
-    elif depth and kind in (list, tuple, set, frozenset, dict):
-        # The copy is made in one step, because another thread may be changing the container.
-        for item in tuple(value.values() if kind is dict else value):
+    elif depth and issubclass(kind, (list, tuple, set, frozenset, dict, deque)):
+        # Iterating could run a subclass's code, or fail if another thread changes the container.
+        for item in gc.get_referents(value):
             yield from _unstarted_coroutines(item, depth - 1)

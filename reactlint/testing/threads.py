@@ -25,7 +25,7 @@ class Latch:
         self._callbacks: list[Callable[[], object]] = []
         self._lock = RLock()
         self._gate = _thread.allocate_lock()
-        self._gate.acquire()
+        self._gate.acquire(blocking=False)
 
     def set(self) -> None:
         with self._lock:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import queue
+import selectors
 import subprocess
 import sys
 import threading
@@ -228,6 +229,27 @@ def test_the_virtual_time_that_attempts_take_counts(run_virtually):
     assert 120 <= run_virtually(main) < 122
 
 
+def test_a_stall_does_not_use_up_a_virtual_deadline(monkeypatch, run_virtually):
+    monkeypatch.setattr("reactlint.testing.deadlines._TIME_FOR_FIRST_JUMP", 60)
+
+    async def main():
+        bell = Subject()
+        async with should(bell).within(BRIEF).emit():
+            threading.Event().wait(2 * BRIEF)
+            bell.on_next(1)
+
+    run_virtually(main)
+
+
+@pytest.mark.anyio
+async def test_an_item_after_a_blocking_act_is_late_on_a_real_clock():
+    bell = Subject()
+    with pytest.raises(AssertionError, match="nothing arrived"):
+        async with should(bell).within(BRIEF).emit():
+            threading.Event().wait(2 * BRIEF)
+            bell.on_next(1)
+
+
 def test_a_blocking_wait_ends_on_a_virtual_clock(run_virtually):
     async def main():
         with pytest.raises(AssertionError, match="still failing"):
@@ -245,7 +267,27 @@ def test_other_trio_clocks_that_move_by_themselves(settings):
     assert trio.run(main, clock=trio.testing.MockClock(**settings)) >= 3600
 
 
-def test_a_wait_leaves_no_timer_on_a_loop_with_its_own_clock():
+def test_a_virtual_loop_that_fires_timers_a_tick_early():
+    class Selector(selectors.DefaultSelector):
+        now = 0.0
+
+        def select(self, timeout=None):
+            self.now += timeout or 0
+            return super().select(0)
+
+    async def main():
+        await should(silence()).not_emit(3600.0003)
+        await should(queue.Queue()).not_emit(3600.0003)
+
+    selector = Selector()
+    with closing(asyncio.SelectorEventLoop(selector)) as loop:
+        loop.time, loop._clock_resolution = lambda: selector.now, 0.001  # As aiotools does.
+        loop.run_until_complete(main())
+    assert selector.now == pytest.approx(7200, abs=0.01)
+
+
+def test_a_wait_leaves_no_timer_on_a_loop_with_its_own_clock(monkeypatch):
+    monkeypatch.setattr("reactlint.testing.deadlines._TIME_FOR_FIRST_JUMP", BRIEF)
     timers = []
 
     class Loop(asyncio.SelectorEventLoop):

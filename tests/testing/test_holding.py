@@ -54,6 +54,7 @@ async def test_until_awaits_a_future_and_runs_as_a_task():
     assert await asyncio.create_task(until(lambda: loop.run_in_executor(None, predicate))) == 7
 
 
+@pytest.mark.parametrize("run_virtually", ["looptime", "autojump"], indirect=True)
 def test_a_failure_says_what_was_last_seen_and_for_how_long(run_virtually):
     async def main():
         await until(lambda: None if anyio.current_time() < 0.001 else [], timeout=5)

@@ -9,6 +9,7 @@ import sqlite3
 import sys
 import threading
 import warnings
+from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from unittest.mock import AsyncMock, MagicMock
@@ -51,6 +52,7 @@ FORGOTTEN_AWAITS = {
     "helper": compare_in_a_helper,
     "list": lambda: [find(key) for key in "ab"],
     "nested": lambda: {"rows": (1, find())},
+    "dict-subclass": lambda: OrderedDict(row=find()),
     "async-mock": lambda: AsyncMock().find("key") is not None,
 }
 each_forgotten_await = pytest.mark.parametrize(
