@@ -92,6 +92,11 @@ class Claim(NamedTuple):
         return self.relation is Relation.EQUAL and any(map(_is_empty, self.sides))
 
     @property
+    def is_an_upper_bound(self) -> bool:
+        """Whether it has the form `count <= 2` or `2 > count`."""
+        return self.relation.direction == (-1 if self.subject.is_literal else 1)
+
+    @property
     def sides(self) -> tuple[Site[Any], ...]:
         return (self.subject, self.other) if self.other else (self.subject,)
 

@@ -14,6 +14,7 @@ from reactlint.analysis.control_flow import Edge
 from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import constant
+from reactlint.inference.libraries import is_class_name
 from reactlint.inference.parameters import match_arguments
 from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.nodes import NOT_CONSTANT, dotted, is_variable, literal_value
@@ -159,10 +160,12 @@ def _access_path(site: Site[Any], depth: int) -> AccessPath:
 
 
 def _makes_an_object(expression: Site[Any]) -> bool:
-    """Return True for a display or a call of a plain name, which gives a new object each time."""
+    """Return True for a display, a constructor or a factory, which give a new object each time."""
     match expression.node:
         case cst.Call(cst.Name(name)):
             return name not in ("len", "list", "set", "dict", "sorted", "tuple", "sum")
+        case cst.Call(cst.Attribute(attr=cst.Name(name))):
+            return is_class_name(name)
     return expression.is_literal
 
 
@@ -177,21 +180,21 @@ def names_in(path: AccessPath) -> list[str]:
     return names
 
 
-def lasting_names_in(statement: Statement) -> list[str]:
+def lasting_names_in(statement: Statement) -> list[Site[Any]]:
     """Return a statement's names and keys, without local variables, which can be named anything."""
     if statement.defines or statement.imports:
         return []
     site = Site.of(statement)
     functions = [scope for scope in statement.scope.outward() if scope.is_function]
     names = [
-        name.node.value
+        name
         for name in site.find(cst.Name)
         if name.node not in statement.tree.variables
         or not any(binders_of(function, name.node.value) for function in functions)
     ]
     keys = [item.node.value for item in site.find(cst.Index)]
     keys += [entry.node.key for entry in site.find(cst.DictElement)]
-    return names + [key for key in map(literal_value, keys) if isinstance(key, str)]
+    return [*names, *(site.at(key) for key in keys if type(key) is cst.SimpleString)]
 
 
 def rebound_by(statement: Statement) -> frozenset[str]:

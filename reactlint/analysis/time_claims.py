@@ -6,7 +6,6 @@ from typing import Any
 import libcst as cst
 
 from reactlint.analysis import flow, vocabulary
-from reactlint.analysis.changes import is_an_upper_bound
 from reactlint.analysis.claims import Claim, Relation
 from reactlint.analysis.clocks import reads_the_clock
 from reactlint.base import limits
@@ -33,7 +32,7 @@ def times_in(claim: Claim) -> list[Site[Any]]:
 
 def needs_time_to_pass(claim: Claim, statement: Statement) -> bool:
     """Return True if a claim needs time to pass after a reading that precedes a statement."""
-    if is_an_upper_bound(claim) and _has_a_literal(claim):
+    if claim.is_an_upper_bound and _has_a_literal(claim):
         return False
     return any(statement in flow.after(time.statement) for time in times_in(claim))
 

@@ -62,6 +62,7 @@ POLLING = Words(
 )
 DENIAL = Words("never no not nothing")
 COUNT = Words("count")
+SIZE = Words("count len length pending qsize size")
 POLLER = Words("backoff until wait")
 JOINING = Words("gather join result settle wait")
 PROBING = Words(
@@ -71,6 +72,7 @@ PROBING = Words(
 READING = Words("fetch find get load next query read receive recv result search wait")
 RECEIVING = Words("anext readline receive recv")
 SENDING = Words("add create emit insert notify post publish put send sendall submit write")
+SETTING = Words("save set update")
 REQUESTING = Words("acquire allow allowed consume hit")
 QUESTION = Words("can has is may")
 WAITING = Words("communicate gather until wait")

@@ -62,7 +62,8 @@ def _above_its_comments(line: Statement) -> int:
 def _joined(line: Statement, new: Import) -> Change | None:
     """The name added to a one-line import from the same module."""
     is_plain = all(it.member not in ("", STAR) and not it.alias for it in line.imports)
-    if line.imports[0][:2] != new[:2] or not is_plain or "\n" in line.text:
+    is_plain = is_plain and "\n" not in line.text and not line.code.startswith("lazy")
+    if line.imports[0][:2] != new[:2] or not is_plain:
         return None
     names = sorted(it.member for it in (*line.imports, new))
     return line.start, line.end, f"from {new.module} import {', '.join(names)}"

@@ -16,12 +16,12 @@ from reactlint.api import (
     Statement,
     called_name,
     changes,
+    constant,
     edits,
     effects,
     expected_by,
     flow,
     handlers_around,
-    is_deadline,
     is_fixed_wait,
     last_name,
     outcome_after,
@@ -48,6 +48,7 @@ _OWN_WAITS = {
 }
 _WITHOUT_WAIT_HELPERS = ("playwright", "twisted", "gevent")
 _CANCELLATIONS = {"CancelledError", "Cancelled", "get_cancelled_exc_class"}
+_CANCEL_SCOPES = ("CancelScope", "move_on_after", "move_on_at")
 _PAUSES = (Effect.WAIT, Effect.SLEEP)
 _STEPS = (Effect.ACT, Effect.START, Effect.STOP, *_PAUSES)
 
@@ -124,7 +125,7 @@ def is_left_alone(sleep: Sleep) -> bool:
         or is_quiet_window(statement)
         or spaces_steps_apart(statement)
         or is_measured(statement)
-        or outlasts_an_expiry(statement)
+        or outlasts_an_expiry(sleep)
         or is_meant_to_be_cut_short(statement)
     )
 
@@ -174,36 +175,52 @@ def is_measured(sleep: Statement) -> bool:
     later = (
         claim for action in effects.actions_after(sleep) for claim in effects.claims_of(action)
     )
-    if any(time_claims.needs_time_to_pass(claim, sleep) for claim in later):
+    is_timed = any(time_claims.needs_time_to_pass(claim, sleep) for claim in later)
+    if is_timed and not _follows_a_start(sleep):
         return True
     claims = [claim for claim in _next_claims(sleep)[0] if claim.relation is not Relation.SOME]
     awaited = [claim for claim in claims if changes.expects_a_change(claim, sleep)]
     return bool(awaited) and all(map(time_claims.times_in, awaited))
 
 
-def outlasts_an_expiry(sleep: Statement) -> bool:
+def outlasts_an_expiry(sleep: Sleep) -> bool:
     """Return True if the test speaks of an expiry, and has started no work to wait for."""
-    nearby = [sleep]
-    unwaited = takewhile(lambda step: step.effect not in _PAUSES, _steps_before(sleep))
-    if all(step.effect is not Effect.START for step in unwaited):
-        nearby += [*islice(flow.before(sleep), 12), *islice(flow.after(sleep), 3)]
-        if sleep.scope.name in vocabulary.EXPIRY or _repeats_a_request(sleep):
+    statement = sleep.call.statement
+    nearby = [statement]
+    if not _follows_a_start(statement):
+        if statement.scope.name in vocabulary.EXPIRY or _repeats_a_request(statement):
             return True
-    names = (name for statement in nearby for name in flow.lasting_names_in(statement))
-    return any(name in vocabulary.EXPIRY for name in names)
+        nearby += [*islice(flow.before(statement), 12), *islice(flow.after(statement), 3)]
+    names = (name for other in nearby for name in flow.lasting_names_in(other))
+    return any(name.text in vocabulary.EXPIRY and not _is_far_off(name, sleep) for name in names)
 
 
 def is_meant_to_be_cut_short(sleep: Statement) -> bool:
     """Return True if the test expects a timeout or a cancellation to end the sleep."""
     blocks = [item.statement for item in flow.enclosing_contexts(sleep) if _interrupts(item)]
     blocks += [
-        handler.guard for handler in handlers_around(sleep) if _CANCELLATIONS & {*handler.caught}
+        handler.guard
+        for handler in handlers_around(sleep)
+        if handler.catches_timeouts or _CANCELLATIONS & {*handler.caught}
     ]
     rests = (takewhile(block.contains, flow.after(sleep)) for block in blocks)
     if any(not any(map(_acts_or_checks, rest)) for rest in rests):
         return True
     if_it_ends = outcome_after(flow.edges_past(sleep), instead_of=flow.error_edges(sleep))
     return if_it_ends is Outcome.MUST_FAIL
+
+
+def _follows_a_start(sleep: Statement) -> bool:
+    """Return True if the test has started work since it last waited or slept."""
+    unwaited = takewhile(lambda step: step.effect not in _PAUSES, _steps_before(sleep))
+    return any(step.effect is Effect.START for step in unwaited)
+
+
+def _is_far_off(name: Site[Any], sleep: Sleep) -> bool:
+    """Return True for a keyword such as `ttl=3600`, which outlasts the sleep in any unit."""
+    keyword = name.parent.node if name.parent else None
+    length = constant(name.at(keyword.value)) if type(keyword) is cst.Arg else None
+    return isinstance(length, int | float) and length / 1000 > (sleep.seconds or length)
 
 
 def _repeats_a_request(sleep: Statement) -> bool:
@@ -215,8 +232,7 @@ def _repeats_a_request(sleep: Statement) -> bool:
 
 
 def _interrupts(context: Site[Any]) -> bool:
-    is_a_scope = last_name(context.node) == "CancelScope"
-    return is_a_scope or is_deadline(context) or bool(expected_by(context))
+    return last_name(context.node) in _CANCEL_SCOPES or bool(expected_by(context))
 
 
 def _acts_or_checks(statement: Statement) -> bool:
@@ -241,9 +257,9 @@ def _next_claims(sleep: Statement) -> tuple[list[Claim], bool]:
 
 def _only_fetches_a_value(action: effects.Action) -> bool:
     """Return True for a call such as `state = kiln.status()`, whose effect is not known."""
-    call = action.site
-    is_unknown = action.effect is Effect.ACT and not action.is_certain
-    return is_unknown and not (call.is_dropped or vocabulary.SENDING.start(last_name(call.node)))
+    call, name = action.site, last_name(action.site.node)
+    is_a_write = vocabulary.SENDING.start(name) or vocabulary.SETTING.start(name)
+    return action.effect is Effect.ACT and not (action.is_certain or call.is_dropped or is_a_write)
 
 
 def _steps_before(sleep: Statement) -> Iterator[effects.Action]:
