@@ -196,7 +196,7 @@ class PumpTest(unittest.TestCase):
             self.assertIn(name, self.pump.names)
 
 
-async def test_expiry_is_far_off(cache, kiln):
+async def test_long_lived_entry_is_beside_the_point(cache, kiln):
     cache.configure(ttl=3600)
     kiln.fire()
     await asyncio.sleep(0.1)  # expect: sleep-as-wait
