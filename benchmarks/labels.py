@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 TABLE = Path(__file__).parent / "labels.tsv"
-VERDICTS = ("real", "harmless", "false")
+# A finding is true or false. A maintainer would act on a true one, or shrug.
+VERDICTS = ("act", "shrug", "false")
 
 
 def read(table=TABLE):
-    """From each finding's key to its verdict."""
+    """Return the verdict for each finding's key."""
     with table.open(newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     if wrong := [row for row in rows if row["verdict"] not in VERDICTS]:
@@ -25,41 +26,36 @@ def by_rule(findings):
     return dict(sorted(groups.items()))
 
 
-def sample(findings, size, seed):
-    """Up to `size` of each rule. A finding's chance does not depend on the other findings' order."""
+def sample(findings, size, per_project, seed):
+    """Return up to `size` findings of each rule, with at most `per_project` from one project."""
 
     def lot(finding):
         return random.Random(f"{seed}{finding.key}").random()
 
-    unique = {finding.key: finding for finding in findings}.values()
-    return [
-        it for group in by_rule(unique).values() for it in sorted(sorted(group, key=lot)[:size])
-    ]
+    drawn = []
+    for group in by_rule({finding.key: finding for finding in findings}.values()).values():
+        taken, allowed = Counter(), []
+        for finding in sorted(group, key=lot):
+            taken[finding.project] += 1
+            if taken[finding.project] <= per_project:
+                allowed.append(finding)
+        drawn += sorted(allowed[:size])
+    return drawn
 
 
 def score(findings, labels):
-    """The lines of a Markdown table, and then the totals."""
-    yield "| Rule | Findings | Read | Real | Harmless | False | Real, of those read |"
+    """Yield the lines of a Markdown table, with a row for each rule and for each severity."""
+    yield "| Rule | Found | Read | Act | Shrug | False | True, of those read |"
     yield "|---|---|---|---|---|---|---|"
-    weighted = weight = 0
     for code, group in by_rule(findings).items():
-        counts = _tally(group, labels)
-        yield _row(f"{code} {group[0].name}", group, counts)
-        if counts:
-            weighted += len(group) * counts["real"] / counts.total()
-            weight += len(group)
-    yield _row("All", findings, _tally(findings, labels))
-    errors = [finding for finding in findings if finding.severity == "error"]
-    yield _row("Errors", errors, _tally(errors, labels))
-    if weight:
-        yield f"\nWith each rule weighted by its findings, {weighted / weight:.0%} are real."
+        yield _row(f"{code} {group[0].name}", group, labels)
+    for severity in ("error", "warning"):
+        group = [finding for finding in findings if finding.severity == severity]
+        yield _row(f"All {severity}s", group, labels)
 
 
-def _tally(findings, labels):
-    return Counter(labels[key] for key in {it.key for it in findings} if key in labels)
-
-
-def _row(title, findings, counts):
-    share = f"{counts['real'] / counts.total():.0%}" if counts else ""
-    cells = [title, len(findings), counts.total(), *(counts[it] for it in VERDICTS), share]
+def _row(title, findings, labels):
+    counts = Counter(labels[key] for key in {finding.key for finding in findings} if key in labels)
+    share = f"{1 - counts['false'] / counts.total():.0%}" if counts else ""
+    cells = [title, len(findings), counts.total(), *(counts[name] for name in VERDICTS), share]
     return f"| {' | '.join(map(str, cells))} |"

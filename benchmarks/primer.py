@@ -110,22 +110,24 @@ def sample(projects, arguments):
     findings = findings_in(lint_all(Build(arguments.revision), projects, arguments))
     known = labels.read(arguments.labels) if arguments.unlabelled else {}
     print("project\tpath\tline\tcode\tname\tmessage\thelp")
-    for it in labels.sample(findings, arguments.size, arguments.seed):
+    for it in labels.sample(findings, arguments.size, arguments.per_project, arguments.seed):
         if it.key not in known:
             print(*it.key, it.name, it.message, it.help, sep="\t")
     return False
 
 
 def score(projects, arguments):
-    """Each rule's precision by the labels, and the real findings that are no longer reported."""
+    """Each rule's precision by the labels, and the findings worth acting on that are lost."""
     findings = findings_in(lint_all(Build(arguments.revision), projects, arguments))
     verdicts, names = labels.read(arguments.labels), {project.name for project in projects}
-    real = {key for key, verdict in verdicts.items() if verdict == "real" and key[0] in names}
-    lost = sorted(real - {finding.key for finding in findings})
+    wanted = {key for key, verdict in verdicts.items() if verdict == "act" and key[0] in names}
+    lost = sorted(wanted - {finding.key for finding in findings})
     for project, path, line, code in lost:
         print(f"lost {project}/{path}:{line} {code}")
     print(*labels.score(findings, verdicts), sep="\n")
-    print(f"{len(real) - len(lost)} of {len(real)} findings that are labelled real are reported.")
+    print(
+        f"{len(wanted) - len(lost)} of {len(wanted)} findings that are labelled `act` are reported."
+    )
     return False
 
 
@@ -188,7 +190,8 @@ def parse_arguments():
         parsers[command].set_defaults(command=command)
     parsers[compare].add_argument("--base", default="HEAD")
     parsers[compare].add_argument("--retime", action="store_true", help="reuse no earlier run")
-    parsers[sample].add_argument("--size", type=int, default=40, help="findings for each rule")
+    parsers[sample].add_argument("--size", type=int, default=30, help="findings for each rule")
+    parsers[sample].add_argument("--per-project", type=int, default=6, help="of each rule, at most")
     parsers[sample].add_argument("--seed", type=int, default=1)
     parsers[sample].add_argument("--unlabelled", action="store_true", help="omit what has a label")
     parsers[exemptions].add_argument("--findings", action="store_true", help="list each change")

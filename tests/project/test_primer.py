@@ -20,7 +20,7 @@ def primer(tmp_path, monkeypatch):
             "kiln-1/test_a.py": SLEEPY,
             "kiln-1/test_b.py": DROPPED,
             "pins.txt": "kiln==1",
-            "labels.tsv": f"{header}kiln-1\ttest_a.py\t6\tRL201\treal\nkiln-1\ttest_a.py\t9\tRL204\treal\n",
+            "labels.tsv": f"{header}kiln-1\ttest_a.py\t6\tRL201\tact\nkiln-1\ttest_a.py\t9\tRL204\tact\n",
         }
     )
     monkeypatch.setenv("REACTLINT_CORPUS", str(tmp_path))
