@@ -4,7 +4,7 @@ A variable is a plain name, or an attribute of `self` such as `self.seen`.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import libcst as cst
@@ -212,13 +212,16 @@ def written_by(statement: Statement) -> frozenset[str]:
     return statement.binds.union(*owners)
 
 
-def leads_to(statement: Statement, variables: Iterable[str]) -> Iterator[Statement]:
+def leads_to(
+    statement: Statement, variables: Iterable[str], with_block: bool = False
+) -> Iterator[Statement]:
     """Yield the later statements that use the variables' values, or something made from them.
 
     A variable that is assigned something else on the way no longer carries its value.
+    `with_block` also looks into the statement's own block, such as the body of a `for`.
     """
     holders: dict[str, set[Statement] | None] = dict.fromkeys(variables)
-    for later in ordering.after(statement):
+    for later in chain(statement.inside() if with_block else (), ordering.after(statement)):
         if later.defines or not later.mentions(holders):
             continue
         used = (name for name in later.reads if name in holders)

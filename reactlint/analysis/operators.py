@@ -10,11 +10,12 @@ from reactlint.syntax.site import Site, argument, arguments
 
 class Operator(NamedTuple):
     name: str
-    """Empty for one that is not the library's own."""
+    """The name is empty for an operator that is not the library's own."""
     call: Site[Any]
 
     @property
     def predicate(self) -> Site[Any] | None:
+        """Return the predicate of `first` or `first_or_default`, if it has one."""
         found = argument(self.call, 0, "predicate") if self.name.startswith("first") else None
         return None if found and constant(found) is None else found
 
@@ -26,7 +27,7 @@ class Operator(NamedTuple):
 
 
 def last_application(value: Value) -> tuple[Value, list[Operator]] | None:
-    """The observable that a value is made from, and the operators in between."""
+    """Return the observable that a value is made from, and the operators in between."""
     call, callee = value.site, value.base
     if value.step != "()" or call is None or callee is None:
         return None

@@ -1,7 +1,7 @@
 """What a module can reach through its imports.
 
-Without it, every call's value would have to be worked out to learn that it is of no interest.
-Installed packages are named, and not entered.
+Screens use this to avoid working out the value of a call that can be of no interest. The names
+of installed packages are recorded, but their modules are not followed.
 """
 
 from collections.abc import Iterator
@@ -22,9 +22,9 @@ class _Imports(NamedTuple):
 
 
 class Layer:
-    """Modules that a test reaches, beyond those of the layers before it.
+    """The modules that a test reaches, beyond those of the layers before it.
 
-    Many tests share their first layers, and so whatever is worked out for one.
+    Many tests share their first layers, so an answer about a layer is worked out only once.
     """
 
     def __init__(self, before: "Layer | None", start: Module) -> None:
@@ -33,13 +33,13 @@ class Layer:
         for module in queue:
             direct = _imported_by(module)
             packages |= direct.packages
-            fresh = [it for it in direct.modules - seen if not (before and it in before)]
+            fresh = [other for other in direct.modules - seen if not (before and other in before)]
             queue += fresh
             seen.update(fresh)
         self.modules, self.packages = frozenset(seen), frozenset(packages)
 
     def __contains__(self, module: Module) -> bool:
-        """With the layers before it."""
+        """Return True if a module is in this layer or in one before it."""
         layer: Layer | None = self
         while layer and module not in layer.modules:
             layer = layer.before
@@ -47,47 +47,88 @@ class Layer:
 
 
 def reaches(module: Module, *packages: str) -> bool:
-    """Whether it, its `conftest.py` files or what they import, import one of these packages."""
+    """Return True if it or a `conftest.py` imports one of these packages, directly or not."""
     return not packages_in_reach(module).isdisjoint(packages)
 
 
 def may_reach(module: Module, *packages: str) -> bool:
-    """Also where one is installed, as another installed package may hand out its objects."""
-    is_installed = (modules.is_in_environment(module.project, it) for it in packages)
+    """Return True also if one is only installed, as another package may hand out its objects."""
+    is_installed = (modules.is_in_environment(module.project, name) for name in packages)
     return reaches(module, *packages) or any(is_installed)
 
 
 @query()
 def reads_installed(module: Module) -> bool:
-    """Whether it or a `conftest.py` itself imports a package that is read in the environment."""
+    """Return True if it or a `conftest.py` imports a package that is read in the environment."""
     if not module.project.layout.environment.prefix:
         return False
     homes = (module, *modules.conftests_of(module))
-    packages = (it for home in homes for it in _imported_by(home).packages)
+    packages = (name for home in homes for name in _imported_by(home).packages)
     stems = (stem for package in packages for stem in modules.locate(module, package))
     return any(map(module.project.is_installed, stems))
 
 
 def reaches_text(module: Module, text: str) -> bool:
-    """Whether the text stands anywhere in it or in those modules."""
-    return text in module.text or any(holding(layer, text) for layer in layers_of(module))
+    """Return True if the text stands anywhere in it or in the modules that it reaches."""
+    return text in module.text or any(_holds(layer, text) for layer in layers_of(module))
 
 
 @query()
-def holding(layer: Layer, text: str) -> list[Module]:
-    return [module for module in layer.modules if text in module.text]
+def _holds(layer: Layer, text: str) -> bool:
+    return any(text in module.text for module in layer.modules)
+
+
+def modules_around(module: Module, *packages: str) -> set[Module]:
+    """Return the modules in reach that are likely to handle objects of these packages.
+
+    That is all of them if test code imports such a package, or if none is named. Otherwise it is
+    the test code, the users of the packages, and what a user imports and so can hand an object to.
+    """
+    layers = layers_of(module)
+    tests = {module}.union(*map(_test_code_in, layers))
+    if not packages or any(_imported_by(test).packages.intersection(packages) for test in tests):
+        return {module}.union(*(layer.modules for layer in layers))
+    around = tests.union(*(_around_users_in(layer, packages) for layer in layers))
+    if any(_is_user_of(test, packages) for test in tests):  # A fixture can pass an object on.
+        around.update(*map(_imports_and_reexports, tests))
+    return around
+
+
+@query()
+def _test_code_in(layer: Layer) -> list[Module]:
+    return [module for module in layer.modules if module.project.is_test_code(module.path)]
+
+
+@query()
+def _around_users_in(layer: Layer, packages: tuple[str, ...]) -> set[Module]:
+    users = {module for module in layer.modules if _is_user_of(module, packages)}
+    return users.union(*map(_imports_and_reexports, users))
+
+
+@query()
+def _is_user_of(module: Module, packages: tuple[str, ...]) -> bool:
+    """Return True if it imports one of the packages, or imports a module that does."""
+    importers = (module, *_imports_and_reexports(module))
+    return any(_imported_by(importer).packages.intersection(packages) for importer in importers)
+
+
+@query()
+def _imports_and_reexports(module: Module) -> frozenset[Module]:
+    direct = _imported_by(module).modules
+    packages = (imported for imported in direct if imported.path.endswith("__init__.py"))
+    return direct.union(*(_imported_by(package).modules for package in packages))
 
 
 @query()
 def packages_in_reach(module: Module) -> frozenset[str]:
-    return _imported_by(module).packages.union(*(it.packages for it in layers_of(module)))
+    return _imported_by(module).packages.union(*(layer.packages for layer in layers_of(module)))
 
 
 @query()
 def layers_of(module: Module) -> list[Layer]:
-    """Together they hold all that it reaches, each module once."""
+    """Return layers that together hold each module that it reaches, once."""
     layers: list[Layer] = []
-    shared = (it for it in shared_modules(module) if not module.project.is_installed(it.path))
+    shared = (each for each in shared_modules(module) if not module.project.is_installed(each.path))
     # What most tests have in common comes first: the outermost conftest.py, a package's __init__.
     for start in sorted({*shared, *_imported_by(module).modules}, key=_outermost_first):
         if not layers:
@@ -114,9 +155,9 @@ def _next_layer(before: Layer, start: Module) -> Layer:
 
 @query()
 def _imported_by(module: Module) -> _Imports:
-    imports = [it for line in module.mentioning("import") for it in line.imports]
-    packages = frozenset(it.module.partition(".")[0] for it in imports if not it.level)
-    paths = {path for it in imports for path in _files_of(it, module) if path}
+    imports = [each for statement in module.mentioning("import") for each in statement.imports]
+    packages = frozenset(each.module.partition(".")[0] for each in imports if not each.level)
+    paths = {path for each in imports for path in _files_of(each, module) if path}
     found = (modules.module_at(module.project, path) for path in paths)
     return _Imports(frozenset(filter(None, found)), packages)
 

@@ -35,6 +35,7 @@ _DEADLINES = frozenset(["timeout", "timeout_with_mapper", "take_with_time", "tak
 _THREADED_SCHEDULERS = (
     "NewThreadScheduler", "ThreadPoolScheduler", "TimeoutScheduler", "EventLoopScheduler",
 )  # fmt: skip
+_SUBSCRIBE = ("subscribe", "subscribe_", "subscribe_async")
 _SELECTORS = ("filter", "skip", "distinct", "debounce", "element_at", "sample")
 
 
@@ -52,7 +53,7 @@ class Stream(NamedTuple):
 
     @property
     def creator(self) -> str:
-        """`of` for a source that is made by `reactivex.of(...)`."""
+        """Return `of` for a source that is made by `reactivex.of(...)`, and so on."""
         return _creator(self.source)
 
     @property
@@ -61,28 +62,27 @@ class Stream(NamedTuple):
 
     @property
     def cut(self) -> Operator | None:
-        """The operator that ends it at its first item."""
-        return next((it for it in reversed(self.operators) if it.takes_first), None)
+        """Return the operator that ends the stream at its first item."""
+        return next(
+            (operator for operator in reversed(self.operators) if operator.takes_first), None
+        )
 
     @property
     def selects_items(self) -> bool:
-        """Whether its first item need not be its source's first."""
+        """Return True if its first item need not be the first item of its source."""
         return any(
-            it.predicate or it.name.startswith(_SELECTORS) or not it.name for it in self.operators
+            operator.predicate or operator.name.startswith(_SELECTORS) or not operator.name
+            for operator in self.operators
         )
 
     @property
     def is_literal(self) -> bool:
-        """Built by the test from items that are there already, so it cannot hang."""
+        """Return True if the test builds it from ready items, so that it cannot hang."""
         frame = self.source.site.frame if self.source.site else None
-        if (
-            frame
-            and frame.scope.parent
-            and frame.scope.parent.is_class
-            and not is_shared(frame.scope)
-        ):
+        owner = frame.scope.parent if frame else None
+        if frame and owner and owner.is_class and not is_shared(frame.scope):
             return False  # A fake's stream stands for a live one.
-        joined = [it for it in self.operators if it.name in _BRING_OTHER_STREAMS]
+        joined = [operator for operator in self.operators if operator.name in _BRING_OTHER_STREAMS]
         return _is_finite(self.source) and all(map(_joins_only_finite, joined))
 
     @property
@@ -98,7 +98,7 @@ class Stream(NamedTuple):
 
     @property
     def feeding_thread(self) -> Site[Any] | None:
-        """Where it is visibly put on another thread, unless it is handed back to the loop."""
+        """Return the call that puts it on another thread, unless it is handed back to the loop."""
         for operator in reversed(self.operators):
             if operator.name in ("observe_on", "subscribe_on"):
                 scheduler = _class_of(argument(operator.call, 0, "scheduler"))
@@ -117,6 +117,7 @@ class Stream(NamedTuple):
 
 @query()
 def reaches_rx(module: Module) -> bool:
+    """Return True if a module may get an observable from anywhere."""
     return may_reach(module, *RX_PACKAGES)
 
 
@@ -143,29 +144,27 @@ def _combines_only_literals(call: Site[cst.Call]) -> bool:
 
 
 def _joins_only_finite(operator: Operator) -> bool:
-    given = [value_of(it) for it in arguments(operator.call)]
+    given = map(value_of, arguments(operator.call))
     made = [value.within() if value.kind is Kind.CALLABLE else value for value in given]
     return bool(made) and all(value.kind is Kind.PLAIN or _is_finite(value) for value in made)
 
 
 def _thread_that_emits(subject: Site[cst.Call]) -> Site[Any] | None:
-    name = subject.stored_as
-    for spawn in spawns_in(subject.scope) if name else ():
-        names = {it.node.value for line in spawn.statements for it in Site.of(line).find(cst.Name)}
+    """Return the call that starts a thread which signals the subject directly."""
+    variable = subject.stored_as
+    for spawn in spawns_in(subject.scope) if variable else ():
+        statements = spawn.statements
+        names = {name.node.value for each in statements for name in Site.of(each).find(cst.Name)}
         signals = not names.isdisjoint(("on_next", "on_error", "on_completed"))
         is_handed_back = not names.isdisjoint(("call_soon_threadsafe", "run_coroutine_threadsafe"))
-        if (
-            spawn.is_parallel
-            and signals
-            and not is_handed_back
-            and any(it.mentions([name]) for it in spawn.statements)
-        ):
+        uses_subject = any(statement.mentions([variable]) for statement in statements)
+        if spawn.is_parallel and uses_subject and signals and not is_handed_back:
             return spawn.call
     return None
 
 
 def stream_of(site: Site[Any]) -> Stream | None:
-    """The observable that an expression is, also where it ends in `to_future`."""
+    """Return the observable that an expression gives, also if it ends in `to_future`."""
     if not reaches_rx(site.module):
         return None
     value = value_of(site)
@@ -183,7 +182,7 @@ def stream_of(site: Site[Any]) -> Stream | None:
 
 class Subscription(NamedTuple):
     stream: Stream | None
-    """None where only the keywords show that it is an Rx subscription."""
+    """The stream is None if only the keywords show that this is an Rx subscription."""
     on_next: Site[Any] | None
     on_error: Site[Any] | None
     on_completed: Site[Any] | None
@@ -197,13 +196,9 @@ _CALLBACKS = (
 
 
 def subscription_at(call: Site[cst.Call]) -> Subscription | None:
-    """The stream and the callbacks of an Rx `subscribe`."""
+    """Return the stream and the callbacks of an Rx `subscribe` call."""
     subject = receiver(call)
-    if subject is None or last_name(call.node) not in (
-        "subscribe",
-        "subscribe_",
-        "subscribe_async",
-    ):
+    if subject is None or last_name(call.node) not in _SUBSCRIBE:
         return None
     stream = stream_of(subject)
     if stream is None:
@@ -217,11 +212,11 @@ def subscription_at(call: Site[cst.Call]) -> Subscription | None:
     if made and called_name(made) in ("reactivex.Observer", "aioreactive.AsyncAnonymousObserver"):
         call = made
     return Subscription(
-        stream, *(argument(call, at, *names) for at, names in enumerate(_CALLBACKS))
+        stream, *(argument(call, position, *names) for position, names in enumerate(_CALLBACKS))
     )
 
 
 def _method(observer: Site[Any], names: tuple[str, ...]) -> Site[Any] | None:
-    """As if `observer.on_next` were written, where the test's own class defines it."""
+    """Return `observer.on_next` or the like, if a class of the tests defines that method."""
     methods = (observer.at(cst.Attribute(observer.node, cst.Name(name))) for name in names)
     return next(filter(helper_behind, methods), None)

@@ -1,13 +1,12 @@
 """The calls that a test makes, in order: its fixtures, its set-up hooks, its body, its helpers."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import libcst as cst
 
 from reactlint.analysis.polls import in_poll, is_polled
-from reactlint.analysis.reach import holding, layers_of
 from reactlint.analysis.set_up import set_up_of
 from reactlint.base import limits
 from reactlint.base.query import query
@@ -16,7 +15,7 @@ from reactlint.inference.collection import is_test
 from reactlint.syntax.nodes import NOT_CONSTANT
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Frame, Site, arguments, calls_in
-from reactlint.syntax.tree import Module, Scope, Statement
+from reactlint.syntax.tree import Scope, Statement
 
 
 class _Body(NamedTuple):
@@ -41,12 +40,12 @@ class Step(NamedTuple):
 
     @property
     def is_polled(self) -> bool:
-        """Whether a poll makes it, or it is given a callable to poll."""
+        """Return True if a poll makes the call, or the call is given a function to poll."""
         return any(in_poll(call) or _polled_by(call) for call in self.path)
 
     @property
     def can_be_followed(self) -> bool:
-        """Whether the calls that it makes in turn are in sight."""
+        """Return True if the calls that it makes in turn are in sight."""
         has_bodies = bool(_bodies_behind(self.call))
         return has_bodies and not limits.HELPERS.is_passed_by(len(self.through) + 1)
 
@@ -65,11 +64,14 @@ class Timeline:
         goes_into: Callable[[Step], bool],
         reads: Callable[[Statement], bool] = lambda statement: True,
     ) -> Iterator[Step]:
-        """Only some callees and statements. Each is asked about when its turn has come."""
+        """Yield the steps in the callees and statements that the two predicates accept.
+
+        A predicate is asked only after all earlier steps have been yielded.
+        """
 
         def steps(body: _Body, through: tuple[Site[cst.Call], ...]) -> Iterator[Step]:
-            for line in filter(reads, body.statements):
-                for call in _calls_at(body.lambda_ or Site.of(line, body.frame)):
+            for statement in filter(reads, body.statements):
+                for call in _calls_at(body.lambda_ or Site.of(statement, body.frame)):
                     step = Step(call, callee_of(call), through)
                     yield step
                     if goes_into(step) and step.can_be_followed:
@@ -84,16 +86,9 @@ class Timeline:
             yield from steps(_Body(_until_yield(hook), frame), ())
         yield from steps(_Body(_until_yield(function), None), ())
 
-    def modules_holding(self, texts: Iterable[str]) -> set[Module]:
-        """To choose what is parsed: the modules that it may pass through, with one of the texts."""
-        module = self._function.module
-        found = (holding(layer, text) for text in texts for layer in layers_of(module))
-        own = [module] if any(text in module.text for text in texts) else []
-        return set(own).union(*found)
-
 
 def steps_of(function: Scope) -> Timeline:
-    """The calls that a function makes, itself or through helpers."""
+    """Return the calls that a function makes, itself or through helpers."""
     return Timeline(function)
 
 
@@ -104,17 +99,18 @@ def _frame_of(cls: Scope, hook: Scope) -> Frame | None:
 
 @query(on_cycle=[])
 def _bodies_behind(call: Site[cst.Call]) -> list[_Body]:
-    """That of its callee; for a poll, those of the callables that it tries."""
+    """Return the body of the callee, or for a poll the bodies of the functions that it tries."""
     callee = callee_of(call)
     if callee.kind is Kind.CLASS:
         callee = member(value_of(call), "__init__")
-    bodies = [_body_of(value_of(it), None) for it in _polled_by(call)] or [_body_of(callee, call)]
-    return [it for it in bodies if it] if all(bodies) else []
+    polled = [_body_of(value_of(function), None) for function in _polled_by(call)]
+    bodies = polled or [_body_of(callee, call)]
+    return list(filter(None, bodies)) if all(bodies) else []
 
 
 @query(on_cycle=[])
 def _polled_by(call: Site[cst.Call]) -> list[Site[Any]]:
-    return [it for it in arguments(call) if _may_be_callable(it) and is_polled(it)]
+    return [given for given in arguments(call) if _may_be_callable(given) and is_polled(given)]
 
 
 def _may_be_callable(given: Site[Any]) -> bool:
@@ -137,15 +133,17 @@ def _body_of(callee: Value, call: Site[cst.Call] | None) -> _Body | None:
 
 @query()
 def _until_yield(function: Scope) -> list[Statement]:
-    """Those that hold a call."""
+    """Return the statements that may hold a call, up to the function's first `yield`."""
     last = function.yields[0].index if function.yields else math.inf
-    lines = (it for it in function.statements if it.index <= last and not it.defines)
-    return [it for it in lines if "(" in it.code]
+    statements = (statement for statement in function.statements if statement.index <= last)
+    return [
+        statement for statement in statements if "(" in statement.code and not statement.defines
+    ]
 
 
 @query(on_cycle=[])
 def _calls_at(site: Site[Any]) -> list[Site[cst.Call]]:
-    """Of a statement or a lambda, each after those that give it its receiver and arguments."""
+    """Return the calls of a statement or a lambda, innermost first."""
     if any(_is_passed_over(block, site.frame) for block in site.statement.ancestors()):
         return []
     is_lambda = type(site.node) is cst.Lambda
@@ -154,7 +152,7 @@ def _calls_at(site: Site[Any]) -> list[Site[cst.Call]]:
 
 
 def _is_passed_over(block: Statement, frame: Frame | None) -> bool:
-    """A handler, or an arm of `if flag:` that the caller's argument rules out."""
+    """Return True for a handler, and for an arm of `if flag:` that an argument rules out."""
     opener = block.opener
     if frame is None or opener.keyword != "if" or type(opener.node) is not cst.If:
         return block.keyword == "except"

@@ -76,7 +76,6 @@ SETTING = Words("save set update")
 REQUESTING = Words("acquire allow allowed consume hit")
 QUESTION = Words("can has is may")
 WAITING = Words("communicate gather until wait")
-HOGGING = Words("block blocking hog stall")
 RECOVERING = Words("catch fall_back fallback falls_back recover recovers resume resumes")
 
 # What a thing is.

@@ -6,7 +6,7 @@ from reactlint.analysis.async_names import is_a_stock_assertion, is_an_async_nam
 from reactlint.analysis.awaitables import may_give_an_awaitable
 from reactlint.analysis.clocks import CLOCK_WORDS
 from reactlint.analysis.helpers import helpers_mentioning
-from reactlint.analysis.reach import reaches, reaches_text
+from reactlint.analysis.reach import modules_around, reaches, reaches_text
 from reactlint.analysis.sleeps import sleep_words
 from reactlint.analysis.spawns import SPAWN_WORDS
 from reactlint.analysis.streams import reaches_rx
@@ -27,6 +27,7 @@ __all__ = [
     "is_an_async_name",
     "may_be_async",
     "may_give_an_awaitable",
+    "modules_around",
     "reaches",
     "reaches_rx",
     "reaches_text",

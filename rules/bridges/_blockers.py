@@ -1,4 +1,4 @@
-"""The calls that hold up their thread until something else has happened."""
+"""The calls that block their thread until something else has happened."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -12,10 +12,8 @@ from reactlint.api import (
     calls_in,
     constant,
     expected_by,
-    expected_errors,
     flow,
     helper_behind,
-    in_cleanup,
     in_poll,
     is_instance,
     last_name,
@@ -23,7 +21,6 @@ from reactlint.api import (
     sleep_at,
     stream_check,
     value_of,
-    vocabulary,
     wait_helper_at,
 )
 
@@ -37,73 +34,78 @@ HANDLES = {
 RETRIES = ("eventually", "consistently")
 
 
-class Way(Enum):
+class WaitKind(Enum):
     SLEEP = auto()
     POLL = auto()
     """A sleep between the rounds of a poll."""
     HANDLE = auto()
-    """Waiting for a thread, a concurrent future or a `threading.Event`."""
+    """A wait for a thread, a concurrent future or a `threading.Event`."""
     STREAM = auto()
     SYNC_FORM = auto()
-    """One of the wait helpers, as it is spelt in a sync test."""
+    """One of the wait helpers, as it is written in a sync test."""
 
 
 class Blocker(NamedTuple):
     call: Site[cst.Call]
-    way: Way
+    kind: WaitKind
 
 
 def blocker_at(call: Site[cst.Call]) -> Blocker | None:
-    way = _way(call)
-    return Blocker(call, way) if way else None
+    """Return the blocking wait that a call is, if it is one."""
+    kind = _kind_of(call)
+    return Blocker(call, kind) if kind else None
 
 
-def blocker_behind(call: Site[cst.Call], depth: int = 2) -> Blocker | None:
-    """In the sync helper that is called. A nested function answers for its own calls."""
+def blocker_in_helper(call: Site[cst.Call], depth: int = 2) -> Blocker | None:
+    """Return the first blocking wait in the sync helper that a call runs.
+
+    The calls that a nested function makes are not followed, because they are reported there.
+    """
     helper = helper_behind(call.at(call.node.func)) if depth else None
-    if helper is None or not runs_at_once(helper) or helper.name in vocabulary.TIDYING:
+    if helper is None or not runs_when_called(helper):
         return None
-    is_nested = helper.parent is not None and helper.parent.is_function
-    for line in helper.statements:
-        for inner in calls_in(line):
-            found = blocker_at(inner) or blocker_behind(inner, 0 if is_nested else depth - 1)
-            # Asked last, as it searches the suite for the helper's callers.
-            if found and not in_cleanup(line):
-                return found
-    return None
+    depth = 0 if helper.parent and helper.parent.is_function else depth - 1
+    # An error handler seldom runs, so it does not make the helper a blocking one.
+    statements = (
+        statement
+        for statement in helper.statements
+        if all(block.keyword != "except" for block in statement.ancestors())
+    )
+    calls = (inner for statement in statements for inner in calls_in(statement))
+    blockers = (blocker_at(inner) or blocker_in_helper(inner, depth) for inner in calls)
+    return next(filter(None, blockers), None)
 
 
-def runs_at_once(function: Scope) -> bool:
-    """Calling a generator or coroutine function runs nothing; a decorator may add a thread."""
-    marks = (Site(line.node.decorator, line).path for line in function.decorators)
-    is_plain = all(name in ("staticmethod", "classmethod") for name in marks)
+def runs_when_called(function: Scope) -> bool:
+    """Return True unless it is a generator or a coroutine, or has a decorator that may defer it."""
+    decorators = (Site(header.node.decorator, header).path for header in function.decorators)
+    is_plain = all(name in ("staticmethod", "classmethod") for name in decorators)
     return is_plain and not (function.is_async or function.yields)
 
 
-def _way(call: Site[cst.Call]) -> Way | None:
-    statement, name, owner = call.statement, last_name(call.node), receiver(call)
+def _kind_of(call: Site[cst.Call]) -> WaitKind | None:
+    name, owner = last_name(call.node), receiver(call)
     if sleep := sleep_at(call):
-        is_a_retry = any(block.keyword == "except" for block in statement.ancestors())
-        if not sleep.blocks_the_thread or sleep.seconds == 0 or is_a_retry or sleep.is_virtual:
+        if not sleep.blocks_the_thread or sleep.seconds == 0 or sleep.is_virtual:
             return None
-        return Way.POLL if in_poll(statement) else Way.SLEEP
-    if _is_a_sync_form(call):
-        is_expected = expected_errors(statement) or any(
-            map(expected_by, flow.with_items(statement))
-        )
-        return None if is_expected else Way.SYNC_FORM
+        return WaitKind.POLL if in_poll(call.statement) else WaitKind.SLEEP
+    if _is_sync_form(call):
+        # The wait helpers refuse to block a running loop, and a test may expect that error.
+        contexts = (*flow.with_items(call.statement), *flow.enclosing_contexts(call.statement))
+        return None if any(map(expected_by, contexts)) else WaitKind.SYNC_FORM
     if name == "run" and (bridge := bridge_at(call)):
-        return None if bridge.stream.is_literal or bridge.stream.feeding_thread else Way.STREAM
-    is_a_handle = owner and name in HANDLES and is_instance(value_of(owner), HANDLES[name])
-    return Way.HANDLE if is_a_handle and constant(argument(call, 0, "timeout")) != 0 else None
+        return None if bridge.stream.is_literal or bridge.stream.feeding_thread else WaitKind.STREAM
+    is_handle = owner and name in HANDLES and is_instance(value_of(owner), HANDLES[name])
+    return WaitKind.HANDLE if is_handle and constant(argument(call, 0, "timeout")) != 0 else None
 
 
-def _is_a_sync_form(call: Site[cst.Call]) -> bool:
+def _is_sync_form(call: Site[cst.Call]) -> bool:
+    """Return True for `until(...).wait()`, `for ... in eventually()` and `with should(...)`."""
     statement = call.statement
     if last_name(call.node) == "wait" and (pending := receiver(call)):
-        made = value_of(pending).site or pending
-        is_made_here = type(made.node) is cst.Call
-        return is_made_here and (wait_helper_at(made) == "until" or stream_check(made) is not None)
+        origin = value_of(pending).site or pending
+        is_call = type(origin.node) is cst.Call
+        return is_call and (wait_helper_at(origin) == "until" or stream_check(origin) is not None)
     if statement.keyword == "for" and statement.node.iter is call.node:
         return not statement.is_async and wait_helper_at(call) in RETRIES
     is_entered = call in flow.with_items(statement) and not statement.is_async

@@ -1,4 +1,4 @@
-"""Where a stream is turned into a value."""
+"""Bridges: the places where a stream is turned into a value."""
 
 from typing import Any, NamedTuple
 
@@ -29,7 +29,7 @@ class Bridge(NamedTuple):
 
 
 def bridge_at(site: Site[Any]) -> Bridge | None:
-    """For `await stream`, `await wait_for(stream, t)` and `stream.run()`."""
+    """Return the bridge at `await stream`, `await wait_for(stream, 5)` or `stream.run()`."""
     subject: Site[Any] | None = None
     if type(site.node) is cst.Await:
         subject = site.without_await

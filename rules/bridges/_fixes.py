@@ -22,9 +22,9 @@ from ._libraries import library_of
 
 
 def to_should(bridge: Bridge) -> Rewrite | None:
-    """`await source.pipe(ops.first())` as `await should(source).emit()`: the same item results."""
+    """Return the rewrite of `source.pipe(ops.first())` to `should(source).emit()`."""
     stream, written = bridge.stream, bridge.expression
-    operators = [it for it in stream.operators if it.name != "to_future"]
+    operators = [operator for operator in stream.operators if operator.name != "to_future"]
     last = operators[-1] if operators else None
     if last is None or not last.takes_first or last.name == "first_or_default":
         return None
@@ -32,7 +32,7 @@ def to_should(bridge: Bridge) -> Rewrite | None:
     statement = written.statement
     if not is_direct or expects_an_error(statement) or edits.has_comment(statement):
         return None
-    removed = [it.call for it in stream.operators[len(operators) - 1 :]]
+    removed = [operator.call for operator in stream.operators[len(operators) - 1 :]]
     source = _without(written, removed)
     imported = edits.import_for(statement, edits.TESTING, "should")
     if source is None or imported is None or (bridge.blocks and statement.scope.is_async):
@@ -48,7 +48,7 @@ def to_should(bridge: Bridge) -> Rewrite | None:
 
 
 def _without(pipeline: Site[Any], removed: list[Site[Any]]) -> cst.BaseExpression | None:
-    """The pipeline before its last operators, if they are all written right here."""
+    """Return a pipeline without its last operators, or None if they are applied elsewhere."""
     node = pipeline.node
     for operator in reversed(removed):
         if type(node) is not cst.Call or type(node.func) is not cst.Attribute:
@@ -66,6 +66,7 @@ def _without(pipeline: Site[Any], removed: list[Site[Any]]) -> cst.BaseExpressio
 
 
 def to_async_sleep(sleep: Sleep) -> Rewrite | None:
+    """Return the rewrite of `time.sleep` to the sleep of the test's async library."""
     call = sleep.call
     if called_name(call) != "time.sleep" or not call.is_dropped or not edits.can_await(call):
         return None
@@ -80,7 +81,7 @@ def to_async_sleep(sleep: Sleep) -> Rewrite | None:
 
 
 def to_async_form(call: Site[cst.Call]) -> Rewrite | None:
-    """`async for`, `async with` or `await` for the sync form of a wait helper."""
+    """Return the rewrite of a wait helper's sync form to `async for`, `async with` or `await`."""
     statement, pending = call.statement, receiver(call)
     if last_name(call.node) != "wait":
         change = (statement.start, statement.start, "async ")

@@ -6,20 +6,23 @@ _LIBRARIES = ("anyio", "trio", "asyncio")
 
 
 def library_of(function: Scope) -> str:
-    """By its marks, else by its body, else by its module, else by what that imports."""
+    """Return the library that a test's marks name, or else its body, its imports or theirs."""
     module = function.module
     test = [scope for scope in function.outward() if scope.is_function][-1]
-    imports = (it for line in module.scope.mentioning("import") for it in line.imports)
+    imports = (
+        each for statement in module.scope.mentioning("import") for each in statement.imports
+    )
     for used in (
         {name for mark in marks_of(function) for name in mark.names},
-        {name for line in test.statements for name in line.reads},
-        {it.module.partition(".")[0] for it in imports},
+        {name for statement in test.statements for name in statement.reads},
+        {imported.module.partition(".")[0] for imported in imports},
     ):
-        if found := next((it for it in _LIBRARIES if it in used), None):
+        if found := next((name for name in _LIBRARIES if name in used), None):
             return found
-    return next((it for it in _LIBRARIES[::-1] if screens.reaches(module, it)), "asyncio")
+    return next((name for name in _LIBRARIES[::-1] if screens.reaches(module, name)), "asyncio")
 
 
 def to_thread(function: Scope) -> str:
+    """Return the name of the function that runs blocking code in a thread."""
     library = library_of(function)
     return "asyncio.to_thread" if library == "asyncio" else f"{library}.to_thread.run_sync"

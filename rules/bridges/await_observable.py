@@ -27,23 +27,23 @@ def await_observable(site: Site[cst.Await]) -> Iterator[Fault]:
         await should(gate.departures.pipe(ops.to_list())).be([12, 30])
     ```
 
-    ## Left alone
-    A source that the test builds from `of`, `just` or `from_iterable`, a timer, and awaiting a
-    coroutine that returns an observable.
+    ## Not reported
+    - A stream that the test builds from its own items, such as `await reactivex.of(1, 2)`.
+    - A single timer: `await reactivex.timer(1)`.
+    - A stream with a deadline, such as `ops.timeout(5)` or `asyncio.wait_for(stream, 5)`, unless
+      another thread feeds it.
+    - A coroutine that returns an observable, such as `await gate.connect()`.
     """
     bridge = bridge_at(site)
     if bridge is None:
         return
     stream = bridge.stream
     thread = stream.feeding_thread
-    is_timer = (
-        stream.creator == "timer"
-        and stream.source.site is not None
-        and len(arguments(stream.source.site)) == 1
-    )
+    timer = stream.source.site if stream.creator == "timer" else None
+    fires_once = timer is not None and len(arguments(timer)) == 1
     if thread:
         message = "this observable is fed from another thread, which does not wake the loop"
-    elif stream.is_literal or is_timer or stream.has_deadline or has_deadline(bridge.expression):
+    elif stream.is_literal or fires_once or stream.has_deadline or has_deadline(bridge.expression):
         return
     else:
         message = "awaiting an observable has no deadline, and hangs unless the stream completes"

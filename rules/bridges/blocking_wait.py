@@ -18,18 +18,26 @@ from reactlint.api import (
     screens,
     sleep_at,
     spawns_in,
-    vocabulary,
 )
 
-from ._blockers import HANDLES, RETRIES, Blocker, Way, blocker_at, blocker_behind, runs_at_once
+from ._blockers import (
+    HANDLES,
+    RETRIES,
+    Blocker,
+    WaitKind,
+    blocker_at,
+    blocker_in_helper,
+    runs_when_called,
+)
 from ._fixes import to_async_form, to_async_sleep
 from ._libraries import library_of, to_thread
-from ._starved import may_need_the_loop
+from ._loop_users import may_need_the_loop
 
 _WAITS = ("run", "should", *HANDLES, *RETRIES)
 
 
 def _may_block(statement: Statement) -> bool:
+    """Return True for a statement in async code with a call that is not awaited."""
     code = statement.code
     is_one_awaited_call = code.startswith("await ") and code.count("(") == 1
     is_in_async_code = any(scope.is_async for scope in statement.scope.outward())
@@ -52,12 +60,12 @@ def _blocking_words(module: Module) -> frozenset[str]:
 def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     """A wait that blocks the event loop while something may need it.
 
-    While it lasts nothing on the loop runs. Work that needs the loop hangs, a check that nothing
+    While it lasts, nothing on the loop runs. Work that needs the loop hangs, a check that nothing
     happened proves nothing, and no async timeout can interrupt it. This covers `time.sleep` in a
     poll or between a step and its check, `Observable.run()`, the sync forms of `eventually`,
     `consistently`, `until` and `should`, and sync helpers that do one of these. It also covers
     `Thread.join()`, a concurrent future's `result()` and `threading.Event.wait()` where the other
-    side visibly uses the loop.
+    side visibly uses the loop. `# noqa: ASYNC251` suppresses this rule, and RL201 with it.
 
     ## Flagged
     ```python
@@ -76,72 +84,78 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
                 assert kiln.hot
     ```
 
-    ## Left alone
-    A wait on another process, or on a thread that does not use the loop. A sleep on a retry path,
-    or one that spaces timestamps. The pause of a sync driver, such as a browser's. Fakes and
-    cleanup. RL201 judges those sleeps.
-    `# noqa: ASYNC251` suppresses this rule, and RL201 with it.
+    ## Not reported
+    - A fixed sleep after which the loop gets a turn, as before `assert await kiln.is_hot()`. RL201
+      judges that sleep.
+    - A wait for a thread that does not visibly use the loop, such as `Thread(target=count).join()`.
+    - A wait for work that may have finished, such as `job.result()` after `await
+      asyncio.wrap_future(job)`.
+    - A wait in a fake, in cleanup, or in a function that is given to `asyncio.to_thread`.
 
     ## Fix
-    Unsafe: turns `time.sleep` or a wait helper into its async form.
+    The fix turns `time.sleep` or a wait helper into its async form. It is unsafe, because other
+    tasks then run during the wait.
     """
     if call.is_awaited:
         return
-    own = blocker_at(call) if call.scope.is_async else None
-    blocker = own or blocker_behind(call)
-    if blocker is None or not _runs_on_the_loop(call) or in_cleanup(call.statement):
+    direct = blocker_at(call) if call.scope.is_async else None
+    blocker = direct or blocker_in_helper(call)
+    if blocker is None or _is_deferred(call) or not _is_run_by_the_loop(call.scope):
         return
-    if not may_need_the_loop(blocker, call):
+    if in_cleanup(call.statement) or not may_need_the_loop(blocker, call):
         return
     sleep = sleep_at(call)
-    fix = to_async_form(call) if own and own.way is Way.SYNC_FORM else None
+    fix = to_async_form(call) if direct and direct.kind is WaitKind.SYNC_FORM else None
     yield Fault(
         call,
         f"`{call.at(call.node.func).text}` blocks the event loop",
-        _advice(own) if own else f"make it async, or await it through `{to_thread(call.scope)}`",
-        related={} if own else {blocker.call: "it blocks here"},
+        _advice(direct)
+        if direct
+        else f"make it async, or await it through `{to_thread(call.scope)}`",
+        related={} if direct else {blocker.call: "it blocks here"},
         fix=to_async_sleep(sleep) if sleep else fix,
         seconds=(sleep.seconds or 0) if sleep else 0,
     )
 
 
-def _runs_on_the_loop(call: Site[cst.Call]) -> bool:
-    is_deferred = call.in_lambda or any(
-        type(it.node) is cst.GeneratorExp and it.passed_to and receiver(it.passed_to)
-        for it in call.ancestors()
-    )
-    return not is_deferred and not call.statement.defines and _is_the_tests_own(call.scope)
+def _is_deferred(call: Site[cst.Call]) -> bool:
+    """Return True if a call is in a lambda, or in a generator that may run elsewhere."""
+    generators = (outer for outer in call.ancestors() if type(outer.node) is cst.GeneratorExp)
+    return call.in_lambda or any(each.passed_to and receiver(each.passed_to) for each in generators)
 
 
-def _is_the_tests_own(function: Scope) -> bool:
-    """Async test flow or its task, or a function nested in one and called there. No fake."""
+def _is_run_by_the_loop(function: Scope) -> bool:
+    """Return True for async test flow, a task of it, or a nested function that either calls."""
     parent = function.parent
     if parent is None or not parent.is_function:
         return function.is_async and role_of(function).is_flow
     if function.is_async:
         is_task = any(spawn.function is function for spawn in spawns_in(parent))
-        return role_of(function).is_flow or (is_task and function.name not in vocabulary.HOGGING)
+        return is_task or role_of(function).is_flow
     uses = references(function)
-    is_called = any(it.called_as and it.scope is parent and not it.in_lambda for it in uses)
-    return is_called and runs_at_once(function) and _is_the_tests_own(parent)
+    is_called = any(use.called_as and use.scope is parent and not use.in_lambda for use in uses)
+    return is_called and runs_when_called(function) and _is_run_by_the_loop(parent)
 
 
 def _advice(blocker: Blocker) -> str:
     call = blocker.call
     name, library = last_name(call.node), library_of(call.scope)
-    match blocker.way:
-        case Way.POLL:
+    match blocker.kind:
+        case WaitKind.POLL:
             return f"await `{library}.sleep` between the rounds"
-        case Way.HANDLE if name == "result" and library == "asyncio":
+        case WaitKind.HANDLE if name == "result" and library == "asyncio":
             return "await `asyncio.wrap_future(future)`"
-        case Way.HANDLE:
+        case WaitKind.HANDLE:
             return f"await `{to_thread(call.scope)}({call.at(call.node.func).text})`"
-        case Way.SYNC_FORM if name == "wait":
+        case WaitKind.SYNC_FORM if name == "wait":
             return "await it, without `.wait()`"
-        case Way.SYNC_FORM:
+        case WaitKind.SYNC_FORM:
             return f"use `async {call.statement.keyword}`"
-        case Way.STREAM:
+        case WaitKind.STREAM:
             advice = "await `reactlint.testing.should(stream).emit()` or another stream assertion"
-        case Way.SLEEP:
-            advice = "wait without blocking, as with `async for` and `reactlint.testing.eventually`"
+        case WaitKind.SLEEP:
+            advice = (
+                f"await `{library}.sleep` if only time must pass, or else retry the check with "
+                "`async for` and `reactlint.testing.eventually`"
+            )
     return edits.noting_the_dependency(advice, call.module)

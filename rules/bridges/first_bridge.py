@@ -35,12 +35,15 @@ def first_bridge(site: Site[Any]) -> Iterator[Fault]:
         await should(depot.scans).be("sent")
     ```
 
-    ## Left alone
-    Literal finite sources, `first(predicate)` under a deadline, and `.first()` of ORMs and data
-    frames.
+    ## Not reported
+    - A stream that the test builds from its own items, such as `reactivex.of(1,
+      2).pipe(ops.first())`.
+    - A chosen item under a deadline, such as `ops.first(is_sent), ops.timeout(5)`.
+    - The `first()` of an ORM or a data frame, such as `await Parcel.filter(sent=True).first()`.
 
     ## Fix
-    Unsafe: rewrites it to `should(...).emit()` or `.match(...)`, where the same item results.
+    The fix writes `should(...).emit()` or `.match(...)`, which gives the same item. It is unsafe,
+    because it adds a deadline.
     """
     bridge = bridge_at(site)
     cut = bridge.stream.cut if bridge else None
@@ -52,14 +55,15 @@ def first_bridge(site: Site[Any]) -> Iterator[Fault]:
     if not thread and (stream.is_literal or (stream.selects_items and is_bounded)):
         return
     if stream.creator == "timer" and site.is_dropped:
-        return  # A sleep.
-    message = "this takes the first item whatever it is" + (
-        "" if is_bounded else ", and hangs if none comes"
-    )
+        return  # This is a sleep, which RL201 judges.
     if thread:
         message = "the first item comes from another thread, which does not wake the loop"
     elif stream.selects_items:
         message = "this hangs if no item matches"
+    elif is_bounded:
+        message = "this takes the first item whatever it is"
+    else:
+        message = "this takes the first item whatever it is, and hangs if none comes"
     yield Fault(
         site,
         message,

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import libcst as cst
@@ -15,7 +16,7 @@ from reactlint.api import (
     binders_of,
     calls_in,
     checks_in,
-    claims_among,
+    effects,
     flow,
     in_poll,
     in_test_flow,
@@ -28,7 +29,6 @@ from reactlint.api import (
     stream_check,
     stream_of,
     value_of,
-    vocabulary,
     words,
 )
 
@@ -67,32 +67,24 @@ def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
         await should(celsius).be(35)
     ```
 
-    ## Left alone
-    A predicate or a filter, one-shot reads, a test of the initial value, and a value that the test
-    has just put there with `on_next`.
+    ## Not reported
+    - A chosen item, as with `ops.first(is_warm)` or `ops.filter(is_warm)`.
+    - A check of the initial value, such as `== 18` for `BehaviorSubject(18)`.
+    - A value that the test has just put there with `celsius.on_next(35)`.
+    - A stream that the test has already waited for, as with `await should(celsius).be(35)`.
     """
-    chain = stream_check(call) if last_name(call.node) == "emit" else None
-    subject = chain.stream if chain else call
-    stream = stream_of(subject) if subject else None
-    if subject is None or (
-        not chain and not (stream and stream.cut and stream.cut.call.statement is call.statement)
-    ):
+    subject = _stream_cut_by(call)
+    if subject is None:
         return
-    if (
-        not chain
-        and stream
-        and stream.cut
-        and call not in (stream.cut.call, stream.cut.call.passed_to)
-    ):
-        return
+    stream, module = stream_of(subject), call.module
     source = stream.source if stream else value_of(subject)
-    is_live = is_instance(source, *_REPLAYING) or is_named(
-        source, call.module.project.settings.live_streams, call.module
-    )
-    if not is_live or (stream and stream.selects_items) or not in_test_flow(call.statement):
+    is_listed = is_named(source, module.project.settings.live_streams, module)
+    if not (is_listed or is_instance(source, *_REPLAYING)) or (stream and stream.selects_items):
         return
-    stimulus = _stimulus(call.statement, _names_behind(subject, source))
-    if stimulus and _is_asserted(call) and not _expects_initial_value(call, source):
+    stimulus = _stimulus(call.statement, _variables_behind(subject, source))
+    if stimulus is None or not in_test_flow(call.statement):
+        return
+    if _is_asserted(call.statement) and not _expects_initial_value(call.statement, source):
         yield Fault(
             call,
             "the first item of a replaying stream may be the value from before the change",
@@ -101,60 +93,58 @@ def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
         )
 
 
-def _names_behind(subject: Site[Any], source: Value) -> frozenset[str]:
-    made = source.site
-    names = subject.variables
-    if made and made.scope is subject.scope:
-        names |= made.statement.reads | made.statement.binds
+def _stream_cut_by(call: Site[cst.Call]) -> Site[Any] | None:
+    """Return the stream whose first item a call takes, by `emit()` or by an operator."""
+    if last_name(call.node) == "emit" and (check := stream_check(call)):
+        return check.stream
+    stream = stream_of(call)
+    cut = stream.cut if stream else None
+    return call if cut and call in (cut.call, cut.call.passed_to) else None
+
+
+def _variables_behind(subject: Site[Any], source: Value) -> frozenset[str]:
+    """Return the variables that hold a stream or its owner, without imported names."""
+    origin, names = source.site, subject.variables
+    if origin and origin.scope is subject.scope:
+        names |= origin.statement.reads | origin.statement.binds
     top = subject.module.scope
-    return frozenset(it for it in names if all(line.defines for line in binders_of(top, it)))
+    return frozenset(name for name in names if all(each.defines for each in binders_of(top, name)))
 
 
-def _stimulus(statement: Statement, names: frozenset[str]) -> Statement | None:
-    """The last step that involves the stream or its owner, unless it took effect at once."""
-    earlier = list(flow.before(statement))
-    for line in reversed(earlier):
-        parts = line.defines.statements if line.defines else [line]
-        if any(part.mentions(names) for part in parts):
-            names |= line.binds
-    for line in earlier:
-        step = flow.step_of(line)
-        if line.mentions(names) and (in_poll(line) or (checks_in(line) and not step)):
+def _stimulus(statement: Statement, variables: frozenset[str]) -> Statement | None:
+    """Return the last step that acts on the variables, unless its effect has arrived."""
+    history = list(flow.before(statement))
+    for earlier in reversed(history):
+        parts = earlier.defines.statements if earlier.defines else [earlier]
+        if any(part.mentions(variables) for part in parts):
+            variables |= earlier.binds
+    for earlier in (each for each in history if each.mentions(variables)):
+        step = flow.step_of(earlier)
+        name = last_name(step.node) if step else ""
+        # `should(command).emit()` waits for the command, and not for the stream.
+        has_waited = name != "emit" and (effects.waits(earlier) or checks_in(earlier))
+        if has_waited or name == "on_next" or in_poll(earlier):
             return None
-        if step and line.mentions(names):
-            name = last_name(step.node)
-            if name in ("on_next", "match", "be") or name in vocabulary.JOINING:
-                return None
-            if name not in ("subscribe", "print") and not name.startswith("assert"):
-                return line
+        if step and name != "subscribe" and effects.acts(earlier):
+            return earlier
     return None
 
 
-def _is_asserted(call: Site[cst.Call]) -> bool:
-    statement = call.statement
-    names = statement.binds
-    subscriptions = (it for it in calls_in(statement) if last_name(it.node) == "subscribe")
-    names = names.union(*(given.variables for it in subscriptions for given in arguments(it)))
-    return any(check.style is Style.ASSERT for check in checks_in(statement)) or is_asserted_later(
-        names, statement
-    )
+def _is_asserted(statement: Statement) -> bool:
+    """Return True if the item is asserted: at once, or by way of a variable or a subscriber."""
+    subscriptions = (call for call in calls_in(statement) if last_name(call.node) == "subscribe")
+    subscribers = (given.variables for call in subscriptions for given in arguments(call))
+    is_asserted_here = any(check.style is Style.ASSERT for check in checks_in(statement))
+    return is_asserted_here or is_asserted_later(statement.binds.union(*subscribers), statement)
 
 
-def _expects_initial_value(call: Site[cst.Call], source: Value) -> bool:
-    made = source.site
-    initial = (
-        argument(made, 0, "value")
-        if made and type(made.node) is cst.Call and is_instance(source, _REPLAYING[0])
-        else None
-    )
-    claim = next(
-        (it for it in claims_among([call.statement, *flow.after(call.statement)]) if it.other), None
-    )
-    return bool(
-        initial and claim and claim.other and _sole_item(claim.other).shape == initial.shape
-    )
-
-
-def _sole_item(site: Site[Any]) -> Site[Any]:
-    is_list_of_one = type(site.node) is cst.List and len(site.node.elements) == 1
-    return site.at(site.node.elements[0].value) if is_list_of_one else site
+def _expects_initial_value(statement: Statement, source: Value) -> bool:
+    """Return True if the next comparison is with the value that the subject was made with."""
+    origin = source.site if is_instance(source, "reactivex.BehaviorSubject") else None
+    initial = argument(origin, 0, "value") if origin and type(origin.node) is cst.Call else None
+    actions = chain(effects.actions_in(statement), effects.actions_after(statement))
+    claims = (claim for action in actions for claim in effects.claims_of(action))
+    expected = next((claim.other for claim in claims if claim.other), None)
+    if expected and type(expected.node) is cst.List and len(expected.node.elements) == 1:
+        expected = expected.at(expected.node.elements[0].value)
+    return initial is not None and expected is not None and expected.shape == initial.shape

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from typing import Any
 
 import libcst as cst
 
@@ -11,9 +12,7 @@ from reactlint.api import (
     arguments,
     called_name,
     checks_among,
-    checks_in,
-    claims_among,
-    confirms_something,
+    effects,
     expects_an_error,
     flow,
     is_observable,
@@ -27,7 +26,7 @@ from reactlint.api import (
 
 _HOT = ("reactivex.Subject", "aioreactive.AsyncSubject", "aioreactive.testing.AsyncTestSubject")
 _EMITS = ("on_next", "asend")
-_INERT = (*_EMITS, "on_completed", "on_error", "aclose")
+_SIGNALS = (*_EMITS, "on_completed", "on_error", "aclose")
 
 
 @rule("RL306", "warning", on=cst.Call, screen=words(*_EMITS).only_if(screens.reaches_rx))
@@ -54,35 +53,23 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
         await heard
     ```
 
-    ## Left alone
-    Replaying subjects, a subject that is already handed to other code, and a test of the loss
-    itself.
+    ## Not reported
+    - A subject that replays its items, such as `ReplaySubject()`.
+    - A subject that other code may have subscribed to, as after `harbour.listen(bell)`.
+    - A test of the loss itself, such as `assert heard == ["late"]` after an early and a late item.
     """
-    owner, statement = receiver(call), call.statement
-    if (
-        owner is None
-        or type(owner.node) is not cst.Name
-        or last_name(call.node) not in _EMITS
-        or call.in_lambda
-    ):
+    owner, emission = receiver(call), call.statement
+    if last_name(call.node) not in _EMITS or call.in_lambda:
         return
-    value = value_of(owner)
-    made = value.site
-    if value.name not in _HOT or made is None or made.scope is not call.scope:
+    if owner is None or type(owner.node) is not cst.Name:
         return
-    if owner.path not in made.statement.binds or made.passed_to:
+    if not _is_local_hot_subject(owner) or flow.is_used_everywhere(owner.path, call.scope):
         return
-    if flow.is_used_everywhere(owner.path, call.scope):
+    listeners = list(_listeners(owner.path, emission))
+    if not listeners or any(_may_run_before(listener, emission) for listener in listeners):
         return
-    listeners = sorted(_listeners(owner.path, statement), key=lambda line: line.index)
-    if not listeners or any(line.scope is not call.scope for line in listeners):
-        return
-    first, loop = listeners[0], flow.enclosing_loop(statement)
-    if (
-        first.index <= statement.index
-        or (loop and loop.contains(first))
-        or _tests_the_loss(call, first)
-    ):
+    first = min(listeners, key=lambda listener: listener.index)
+    if _tests_the_loss(call, first):
         return
     yield Fault(
         call,
@@ -92,17 +79,31 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
     )
 
 
+def _is_local_hot_subject(variable: Site[Any]) -> bool:
+    """Return True if a variable holds a new hot subject that its own function has made."""
+    value = value_of(variable)
+    if value.name not in _HOT or value.site is None or value.site.passed_to:
+        return False
+    return flow.definitions_reaching(variable.path, variable.statement) == [value.site.statement]
+
+
+def _may_run_before(statement: Statement, other: Statement) -> bool:
+    if statement is other or statement.scope is not other.scope:
+        return True
+    return other in flow.reachable_from(flow.edges_from(statement))
+
+
 def _listeners(name: str, emission: Statement, hops: int = 4) -> Iterator[Statement]:
-    """The statements that subscribe to a stream, or hand it to code that may."""
+    """Yield the statements that subscribe to a stream, or hand it to code that may."""
     for use in flow.uses_of(name, emission.scope):
         whole = use
         while (outer := whole.method_call) and is_observable(value_of(outer)):
             whole = outer
-        if outer and last_name(outer.node) in _INERT and use.scope is emission.scope:
+        if outer and last_name(outer.node) in _SIGNALS and use.scope is emission.scope:
             continue
         taker = whole.passed_to
         is_scheduled = taker is not None and called_name(taker) == "asyncio.ensure_future"
-        if taker and is_scheduled and not _yields_before(use.statement, emission):
+        if taker and is_scheduled and not _awaits_between(use.statement, emission):
             whole = taker
         alias = whole.stored_as
         if alias.isidentifier() and alias != name and hops and not whole.is_awaited:
@@ -111,23 +112,21 @@ def _listeners(name: str, emission: Statement, hops: int = 4) -> Iterator[Statem
             yield use.statement
 
 
-def _yields_before(start: Statement, emission: Statement) -> bool:
-    return any(line.awaits for line in flow.after(start) if line.index < emission.index)
+def _awaits_between(start: Statement, end: Statement) -> bool:
+    return any(later.awaits for later in flow.after(start) if later.index < end.index)
 
 
 def _tests_the_loss(call: Site[cst.Call], listener: Statement) -> bool:
-    """It goes on to show that only later items arrive, or that none does."""
+    """Return True if the test goes on to show that only later items arrive, or that none does."""
     later = [listener, *flow.after(listener)]
-    checks = [line for line in later if checks_in(line)]
-    expected = (it for it in claims_among(checks) if it.relation is not Relation.NOT_IN)
-    sides = [side for claim in expected for side in claim.sides] + [
-        it.site for it in checks_among(checks) if it.style is Style.STREAM
+    actions = [action for statement in later for action in effects.actions_in(statement)]
+    claims = [claim for action in actions for claim in effects.claims_of(action)]
+    expected = [
+        side for claim in claims if claim.relation is not Relation.NOT_IN for side in claim.sides
     ]
-    if any(side.contains(item) for side in sides for item in arguments(call)[:1]):
+    expected += [check.site for check in checks_among(later) if check.style is Style.STREAM]
+    if any(side.contains(item) for side in expected for item in arguments(call)[:1]):
         return False
-    emits_again = any(Site.of(line).contains(call.at(call.node.func)) for line in later)
-    return (
-        emits_again
-        or expects_an_error(listener)
-        or (bool(checks) and not confirms_something(checks))
-    )
+    emits_again = any(Site.of(statement).contains(call.at(call.node.func)) for statement in later)
+    expects_nothing = bool(claims) and all(claim.says_nothing_is_there for claim in claims)
+    return emits_again or expects_nothing or expects_an_error(listener)

@@ -35,11 +35,15 @@ def to_future_bridge(call: Site[cst.Call]) -> Iterator[Fault]:
         await should(depot.scans).be("sent")
     ```
 
-    ## Left alone
-    Other libraries' `to_future`.
+    ## Not reported
+    - Another library's function of that name, such as `tasks.to_future(job)`.
+    - A method of that name on an object that is not known to be an observable, such as
+      `job.to_future()`.
+    - The first item of a replaying stream after a change, which RL305 reports instead.
 
     ## Fix
-    Unsafe: rewrites `first(), to_future()` to `should(...)`, where the same item results.
+    The fix rewrites `first(), to_future()` to `should(...).emit()`, which gives the same item. It
+    is unsafe, because it adds a deadline.
     """
     if called_name(call) != "reactivex.operators.to_future":
         return

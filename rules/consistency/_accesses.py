@@ -19,8 +19,11 @@ from reactlint.api import (
     callee_of,
     class_names,
     is_named,
+    last_name,
     query,
+    stream_check,
     value_of,
+    vocabulary,
 )
 
 from ._call_patterns import Match, match, split
@@ -35,7 +38,7 @@ class Access(NamedTuple):
     method: str
     call: Site[cst.Call]
     route: list[Link]
-    """From the method back to the client, which is last."""
+    """The links from the method back to the client, which is last."""
 
     @property
     def client(self) -> Value:
@@ -43,8 +46,8 @@ class Access(NamedTuple):
 
     @property
     def calls(self) -> list[Site[cst.Call]]:
-        """This call, then those that made its receiver."""
-        return [self.call, *(it.site for it in self.route if it.step == "()" and it.site)]
+        """Return this call, then those that made its receiver."""
+        return [self.call, *(link.site for link in self.route if link.step == "()" and link.site)]
 
     def matches(self, patterns: Sequence[str]) -> Match:
         return match(patterns, self.method, self.calls, self.store.option_keys)
@@ -55,7 +58,7 @@ class Access(NamedTuple):
 
     @property
     def lags(self) -> bool:
-        conditional = [it for it in self.store.direct_reads if split(it).keyword]
+        conditional = [pattern for pattern in self.store.direct_reads if split(pattern).keyword]
         return self.matches(self.store.lagged_reads) is Match.YES and not self.matches(conditional)
 
     @property
@@ -63,25 +66,36 @@ class Access(NamedTuple):
         return bool(self.matches(self.store.barriers))
 
     def shares_a_server_with(self, other: "Access") -> bool:
-        """Clients of one store usually do, whatever their class."""
+        """Return True for two clients of one kind of store, whatever their classes."""
         return self.store is other.store or self.store.name == other.store.name != ""
 
     def shares_a_client_with(self, other: "Access") -> bool:
         mine, theirs = self.client, other.client
-        given = (value_of(it) for call in other.calls[1:] for it in arguments(call))
+        given = (value_of(each) for call in other.calls[1:] for each in arguments(call))
         if self.store is not other.store and self.store.clients == other.store.clients:
             return False  # Two profiles of one client describe different things.
         # A model class and its instances speak for one table or index.
         is_model = mine.name == theirs.name and Kind.CLASS in (mine.kind, theirs.kind)
         return self.shares_a_server_with(other) and (
-            is_model or any(mine.identity == it.identity for it in (theirs, *given))
+            is_model or any(mine.identity == value.identity for value in (theirs, *given))
         )
 
 
 @query(on_cycle=[])
 def accesses_at(call: Site[cst.Call], stores: tuple[Store, ...]) -> list[Access]:
-    """A client may have several profiles."""
+    """Return what a call is to each store that describes its client."""
     return [access for store in stores if (access := _access(store, call))]
+
+
+def is_named_as_a_barrier(call: Site[cst.Call]) -> bool:
+    """Return True for a call such as `wait_until_indexed()` or `load(refresh=True)`."""
+    names = (last_name(call.node), *(last_name(given.keyword) for given in call.node.args))
+    if not any(name in vocabulary.BARRIER for name in names):
+        return False
+    # `wait_for(write(), 5)` and `should(write()).emit().wait()` wait only for that call.
+    is_stream_check = any(map(stream_check, call.at(call.node.func).find(cst.Call)))
+    is_given_a_call = any(type(given.node) is cst.Call for given in arguments(call))
+    return not is_stream_check and not (is_given_a_call and names[0] in ("wait", "wait_for"))
 
 
 def _access(store: Store, call: Site[cst.Call]) -> Access | None:
@@ -99,20 +113,29 @@ def _access(store: Store, call: Site[cst.Call]) -> Access | None:
 
 
 def _function_of(store: Store, callee: Value) -> str:
-    """Such as `elasticsearch.helpers.bulk`, which is defined in a module below `helpers`."""
+    """Return the name under which a function such as `elasticsearch.helpers.bulk` is listed."""
     home, _, last = callee.name.rpartition(".")
-    listed = (split(it).method for it in (*store.writes, *store.lagged_reads) if f".{last}" in it)
+    listed = (split(pattern).method for pattern in (*store.writes, *store.lagged_reads))
     wanted = f"{home.partition('.')[0]}.*{last}"
     is_free = callee.kind in (Kind.EXTERNAL, Kind.FUNCTION) and not callee.bound
-    return next((it for it in listed if is_free and fnmatchcase(it, wanted)), "")
+    return (
+        next(
+            (name for name in listed if name.endswith(f".{last}") and fnmatchcase(name, wanted)), ""
+        )
+        if is_free
+        else ""
+    )
 
 
 def _route_to_client(store: Store, route: list[Link], module: Module) -> list[Link]:
-    """The farthest client from which only handles lead here: `.get` on a response is no access."""
+    """Return the route up to the farthest client from which only handles lead to the call.
+
+    So `.get` on a response is no access, though the response came from a client.
+    """
     found: list[Link] = []
     for length in range(2, len(route) + 1):
         handles = [names[-1] for names in _names_of_calls(route[:length])[1:] if names]
-        if not all(any(fnmatchcase(it, known) for known in store.handles) for it in handles):
+        if not all(any(fnmatchcase(name, known) for known in store.handles) for name in handles):
             break
         if is_client(store, route[length - 1 :], module):
             found = route[:length]
@@ -123,7 +146,7 @@ def _route_to_client(store: Store, route: list[Link], module: Module) -> list[Li
 
 
 def _names_of_calls(route: list[Link]) -> list[list[str]]:
-    """`[["indices", "refresh"], ["options"]]` for `client.options().indices.refresh`."""
+    """Return `[["indices", "refresh"], ["options"]]` for `client.options().indices.refresh`."""
     runs: list[list[str]] = [[]]
     for link, _ in pairwise(route):
         if link.step == "()":
@@ -134,6 +157,7 @@ def _names_of_calls(route: list[Link]) -> list[list[str]]:
 
 
 def is_client(store: Store, route: list[Link], module: Module) -> bool:
+    """Return True if the first link of a route is a client of the store."""
     value, made = route[0].value, route[0].site
     if route[0].step == "()" and made and route[1:]:
         # A function that makes a client, such as `boto3.resource("dynamodb")`.
@@ -142,17 +166,17 @@ def is_client(store: Store, route: list[Link], module: Module) -> bool:
         if any(match(store.clients, name, [made]) is Match.YES for name in names):
             return True
     if value.kind is Kind.UNION:
-        return all(is_client(store, [Link("", it(), None)], module) for it in value.items)
+        return all(is_client(store, [Link("", item(), None)], module) for item in value.items)
     if value.kind not in (Kind.INSTANCE, Kind.CLASS):
         return False
     if is_declared(store, module):
         return is_named(value, store.clients, module)
-    return any(fnmatchcase(name, it) for name in class_names(value) for it in store.clients)
+    return any(fnmatchcase(name, glob) for name in class_names(value) for glob in store.clients)
 
 
 def _as_imported(call: Site[cst.Call]) -> str:
-    """The callee's dotted name by the module's imports, whatever its source does to it."""
+    """Return the callee's dotted name as the module imports it, whatever its source does to it."""
     first, dot, rest = call.at(call.node.func).path.partition(".")
-    imports = (it for line in binders_of(call.module.scope, first) for it in line.imports)
-    found = next((it for it in imports if it.binds == first and not it.level), None)
+    imports = (each for binder in binders_of(call.module.scope, first) for each in binder.imports)
+    found = next((each for each in imports if each.binds == first and not each.level), None)
     return f"{found.module}.{found.member}".rstrip(".") + dot + rest if found else ""

@@ -12,12 +12,14 @@ import libcst as cst
 from reactlint.api import (
     NOT_CONSTANT,
     Kind,
+    Module,
     Site,
     Value,
     constant,
     flow,
     last_name,
     limits,
+    query,
     value_of,
     vocabulary,
 )
@@ -39,11 +41,22 @@ class Pattern(NamedTuple):
     may_be_left_out: bool
 
     @property
-    def telltales(self) -> list[str]:
-        """Pieces of text, of which one has to stand somewhere for a call to match."""
+    def name(self) -> str:
+        """Return the glob for the method's own name, or its keyword if any method will do."""
+        method = self.method.rpartition(".")[2]
+        return self.keyword if method == "*" and self.keyword.isidentifier() else method
+
+    def may_be_in(self, module: Module) -> bool:
+        """Return True if a module's text has the keyword, value or method that a match needs."""
         keyword = "" if self.may_be_left_out else self.keyword
         globs = self.values if keyword == "*" else [keyword or self.method.rpartition(".")[2]]
-        return [longest_literal(glob) for glob in globs] or [""]
+        return not globs or any(_has_text(module, glob) for glob in globs)
+
+
+@query()
+def _has_text(module: Module, glob: str) -> bool:
+    pieces = map(re.escape, filter(None, _WILDCARD.split(glob)))
+    return re.search(r"\S*".join(pieces), module.text) is not None
 
 
 @cache
@@ -54,26 +67,24 @@ def split(pattern: str) -> Pattern:
     return Pattern(method, keyword.removesuffix("?"), choices, keyword.endswith("?"))
 
 
-def longest_literal(glob: str) -> str:
-    return max(_WILDCARD.split(glob), key=len)
-
-
 def match(
     patterns: Sequence[str],
     method: str,
     calls: Sequence[Site[cst.Call]],
     option_keys: Sequence[str] = (),
 ) -> Match:
-    """`calls` are the method's own and those that made its receiver, nearest first."""
-    named = (it for it in map(split, patterns) if fnmatchcase(method, it.method))
-    found = (_has_argument(it, calls, option_keys) if it.keyword else Match.YES for it in named)
+    """Return the best match. `calls` are the method's own, then those that made its receiver."""
+    named = (pattern for pattern in map(split, patterns) if fnmatchcase(method, pattern.method))
+    found = (
+        _has_argument(each, calls, option_keys) if each.keyword else Match.YES for each in named
+    )
     return max(found, default=Match.NO)
 
 
 def _has_argument(
     pattern: Pattern, calls: Sequence[Site[cst.Call]], option_keys: Sequence[str]
 ) -> Match:
-    """The nearest call that gives a keyword decides."""
+    """Return whether the pattern's argument is given. The nearest call that gives it decides."""
     is_any, is_unsure = pattern.keyword == "*", False
     for call in calls:
         given = list(_options(call, option_keys, "", 1))
@@ -91,6 +102,7 @@ def _has_argument(
 
 
 def _has_value(given: Site[Any], values: tuple[str, ...]) -> Match:
+    """Return whether an argument has one of the values, or is true if none is listed."""
     literal = constant(given)
     value = value_of(given)
     if not values:
@@ -119,7 +131,7 @@ def _is_one_of(text: object, globs: Sequence[str]) -> bool:
 def _options(
     site: Site[Any], option_keys: Sequence[str], within: str, depth: int
 ) -> Iterator[tuple[str, Site[Any] | None]]:
-    """A call's arguments and the options inside them. None stands for options out of sight."""
+    """Yield a call's arguments and the options inside them, and None for options out of sight."""
     for name, given in _parts(site):
         value, path = value_of(given), f"{within}.{name}".strip(".")
         is_spread = name == "**"
@@ -142,13 +154,13 @@ def _is_made_by_dict(value: Value) -> bool:
 
 
 def _is_changed(container: Site[Any]) -> bool:
-    """Whether its function may put more into a variable's dictionary."""
+    """Return True if its function may put more into a variable's dictionary."""
     uses = flow.uses_of(container.path, container.scope) if container.path else ()
     return any(use.method_call or container.path in use.statement.binds for use in uses)
 
 
 def _parts(site: Site[Any]) -> Iterator[tuple[str, Site[Any]]]:
-    """By keyword, position or key. The elements of a list have no name."""
+    """Yield arguments and items with their keyword, position or key. A list's have no name."""
     match site.node:
         case cst.Call(args=args):
             for position, arg in enumerate(args):

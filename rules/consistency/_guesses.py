@@ -7,6 +7,7 @@ import libcst as cst
 from reactlint.api import (
     Scope,
     Site,
+    Statement,
     Step,
     Store,
     Value,
@@ -25,11 +26,11 @@ from reactlint.api import (
     vocabulary,
 )
 
-from ._accesses import accesses_at
+from ._accesses import accesses_at, is_named_as_a_barrier
 from ._answers import check_of
-from ._reach import stores_in_reach
+from ._reach import called_names, stores_in_reach
 from ._stale_reads import StaleRead
-from ._waits import is_named_as_a_wait
+from ._stand_ins import names_that_count
 
 _HAND_OVER = ("call_later", "call_soon", "put_nowait")
 _GUESSED = Store(
@@ -39,10 +40,19 @@ _GUESSED = Store(
 
 
 def guessed_stale_reads(test: Scope) -> Iterator[StaleRead]:
+    """Yield each checked query that follows an awaited command on the same object."""
     writes: dict[object, Step] = {}
-    for step in steps_of(test).following(goes_into=lambda step: False):
+
+    def is_wanted(statement: Statement) -> bool:
+        """Until there is a write, only a statement that may wait for one is worth parsing."""
+        if writes:
+            return True
+        may_wait = any(word in statement.code for word in ("await", "yield", "should"))
+        return may_wait and any(map(vocabulary.WRITE.start, called_names(statement)))
+
+    for step in steps_of(test).following(lambda step: False, is_wanted):
         call, service = step.call, step.callee.base
-        may_wait = is_named_as_a_wait(call) or any(arg.star == "**" for arg in call.node.args)
+        may_wait = is_named_as_a_barrier(call) or any(arg.star == "**" for arg in call.node.args)
         if may_wait or (writes and step.is_polled):
             writes.clear()
         for given in arguments(call) if writes else ():
@@ -59,7 +69,7 @@ def guessed_stale_reads(test: Scope) -> Iterator[StaleRead]:
 
 
 def _terminals(call: Site[cst.Call]) -> list[str]:
-    """Of the stream assertions whose subject it is."""
+    """Return the last methods, such as `emit`, of the stream assertions about a call."""
     chains = (stream_check(outer) for outer in call.ancestors() if type(outer.node) is cst.Call)
     return [chain.terminal for chain in chains if chain and chain.terminal and chain.stream == call]
 
@@ -76,15 +86,16 @@ def _is_a_checked_query(step: Step) -> bool:
 
 
 def _may_lag(service: Value, write: Step, test: Scope) -> bool:
-    """Nothing of it is in sight, or what is in sight leaves the write to the background."""
+    """Return True for a fixture that is out of sight, or a write that is left to the background."""
     if method := write.callee.function:
-        hands_over = any(spawns_in(method)) or any(
-            last_name(call.node) in _HAND_OVER for it in method.statements for call in calls_in(it)
-        )
-        return hands_over and not any(line.awaits for line in method.statements)
+        called = (last_name(call.node) for each in method.statements for call in calls_in(each))
+        hands_over = any(spawns_in(method)) or any(name in _HAND_OVER for name in called)
+        return hands_over and not any(statement.awaits for statement in method.statements)
     trail = list(service.trail())
     name = trail[-1].name.removeprefix("<parameter ").removesuffix(">")
-    is_given = name != trail[-1].name and not any(it.is_known or it.step == "()" for it in trail)
+    is_given = name != trail[-1].name and not any(
+        each.is_known or each.step == "()" for each in trail
+    )
     # The tests of a mixin get their fixtures from its subclasses.
     is_mixin = test.parent and test.parent.is_class and not test.parent.name.startswith("Test")
     is_chosen = any("parametrize" in mark.names for mark in marks_of(test))
@@ -93,13 +104,14 @@ def _may_lag(service: Value, write: Step, test: Scope) -> bool:
 
 
 def _shows_consistency(service: Value, read: Step) -> bool:
+    """Return True for a described store, a consistent one, a transaction, or SQL."""
     call, module = read.call, read.call.module
     if accesses_at(call, stores_in_reach(module)):
         return True  # Its description decides.
     if is_named(service, module.project.settings.consistent_stores, module):
         return True
     around = (call.at(call.node.func), *flow.enclosing_contexts(call.statement))
-    names = [it.node.value for site in around for it in site.find(cst.Name)]
-    if any(it in vocabulary.CONSISTENT_STORE or it in vocabulary.TRANSACTION for it in names):
+    names = [name for site in around for name in names_that_count(site)]
+    if any(name in vocabulary.CONSISTENT_STORE or name in vocabulary.TRANSACTION for name in names):
         return True
-    return any(str(constant(it)).lower().split()[:1] == ["select"] for it in arguments(call))
+    return any(str(constant(given)).lower().split()[:1] == ["select"] for given in arguments(call))

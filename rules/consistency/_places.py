@@ -17,25 +17,29 @@ _EVERY_INDEX = "_all"
 
 
 def name_the_same_place(one: Access, other: Access) -> bool:
-    """Every key that both give is visibly the same."""
+    """Return True if every key that both calls give is visibly the same."""
     return all(_is_same(*pair) for pair in _names_side_by_side(one, other))
 
 
 def name_different_places(one: Access, other: Access) -> bool:
+    """Return True if the calls give two different constants for one key."""
     pairs = _names_side_by_side(one, other)
     return any(isinstance(a, str) and isinstance(b, str) and a != b for a, b in pairs)
 
 
 def _names_side_by_side(one: Access, other: Access) -> Iterator[tuple[Name, Name]]:
     for key in one.store.partition_keys if one.store.clients == other.store.clients else ():
-        mine, theirs = (next(_names(it, key.split("|")), None) for it in (one, other))
+        mine, theirs = (next(_names(access, key.split("|")), None) for access in (one, other))
         if mine and theirs and not (_is_a_wildcard(mine) or _is_a_wildcard(theirs)):
             yield mine, theirs
 
 
 def _names(access: Access, spellings: list[str]) -> Iterator[Name]:
-    """Nearest first. A spelling is a keyword, a position, a handle, or `[]` for a member."""
-    position = next((int(it) for it in spellings if it.isdigit()), None)
+    """Yield the names that a call gives for a key, nearest first.
+
+    A spelling of the key is a keyword, a position, a handle, or `[]` for an attribute or item.
+    """
+    position = next((int(spelling) for spelling in spellings if spelling.isdigit()), None)
     yield from _resolved(argument(access.call, position, *spellings))
     for (outer, link), inner in zip(pairwise(access.route), access.route[2:], strict=False):
         if link.step == "()" and link.site and inner.step in spellings:

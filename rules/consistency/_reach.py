@@ -1,93 +1,115 @@
-"""Which stores and functions are worth parsing for a test file. Nothing here gives a verdict."""
+"""Which stores and functions are worth parsing for a test file."""
 
 import fnmatch
 import re
 from collections.abc import Iterable
 
-from reactlint.api import Module, Scope, Statement, Store, limits, query, screens, steps_of
+from reactlint.api import Module, Scope, Statement, Store, limits, query, screens
 
-from ._call_patterns import longest_literal, split
-from ._stores import built_in_stores, is_client_source, packages_of
+from ._call_patterns import split
+from ._stores import built_in_stores, is_client_source, is_declared, packages_of
 
 _CALLED_OR_SET = re.compile(r"\w++(?=\s*[(=])")
 
 
 @query()
 def stores_in_reach(module: Module) -> tuple[Store, ...]:
-    built_in = (it for it in built_in_stores() if screens.reaches(module, *packages_of(it)))
-    return (*module.project.settings.stores, *(it for it in built_in if _may_lag_in(module, it)))
+    """Return the declared stores, and built-in ones whose client, write and read are in sight."""
+    imported = (
+        store for store in built_in_stores() if screens.reaches(module, *packages_of(store))
+    )
+    return (
+        *module.project.settings.stores,
+        *(store for store in imported if _may_lag(module, store)),
+    )
 
 
-def _may_lag_in(module: Module, store: Store) -> bool:
-    needed = (store.lagged_reads, store.clients, store.writes)
-    return all(any(_is_in_reach(module, it) for it in patterns) for patterns in needed)
-
-
-def _is_in_reach(module: Module, pattern: str) -> bool:
-    parts = split(pattern)
-    homes = _homes(module, parts.telltales)
-    # Of `read*reference`, the telltale is only the longest piece.
-    is_partial = "*" in parts.keyword.strip("*") and not parts.may_be_left_out
-    return any(_spells(it, parts.keyword) for it in homes) if is_partial else bool(homes)
-
-
-@query()
-def _spells(module: Module, glob: str) -> bool:
-    return bool(fnmatch.filter(module.text.split(), f"*{glob}*"))
-
-
-def _homes(module: Module, texts: list[str]) -> list[Module]:
-    return [it for it in steps_of(module.scope).modules_holding(texts) if not is_client_source(it)]
+def _may_lag(module: Module, store: Store) -> bool:
+    spelled = _patterns_in_reach(module, store)
+    return all(map(spelled.intersection, (store.lagged_reads, store.clients, store.writes)))
 
 
 @query()
 def reading_names(module: Module) -> frozenset[str]:
-    """The words by which a function of this module can come to a lagged read."""
-    return _leading_to(module, (it for one in stores_in_reach(module) for it in one.lagged_reads))
+    """Return the names by which a function of this module can come to a lagged read."""
+    return _names_leading_to(module, "lagged_reads")
 
 
 @query()
 def writing_names(module: Module) -> frozenset[str]:
-    """Also those that lead to what decides whether a store lags at all."""
-    listings = (
-        (*it.writes, *it.lagged_only_after, *it.consistent_when, *it.mocked_by)
-        for it in stores_in_reach(module)
-    )
-    return _leading_to(module, (it for listed in listings for it in listed if it[:3] != "*(*"))
+    """Return the names that lead to a write, or to a call that decides whether a store lags."""
+    return _names_leading_to(module, "writes", "lagged_only_after", "consistent_when", "mocked_by")
 
 
 @query()
 def settling_names(module: Module) -> frozenset[str]:
-    return _leading_to(module, (it for one in stores_in_reach(module) for it in one.barriers))
+    """Return the names that lead to a barrier."""
+    return _names_leading_to(module, "barriers")
 
 
 @query()
-def names_in(statement: Statement) -> frozenset[str]:
-    """Those that may be called, or be given as keywords."""
+def called_names(statement: Statement) -> frozenset[str]:
+    """Return the names that a statement may call or pass as keywords, without parsing it."""
     return frozenset(() if statement.defines else _CALLED_OR_SET.findall(statement.code))
 
 
-def users_of(module: Module, names: Iterable[str]) -> set[Scope]:
-    """The functions that hold one, in their own statements or in a nested function's."""
-    lines = (it for name in names for it in module.scope.mentioning(name) if name in names_in(it))
-    return {scope for line in lines for scope in line.scope.outward() if scope.is_function}
-
-
-def _leading_to(module: Module, patterns: Iterable[str]) -> frozenset[str]:
-    """A product's wrapper is followed within its own module, test helpers across modules."""
-    names: set[str] = set()
-    for pattern in {split(it) for it in patterns if _is_in_reach(module, it)}:
-        method = pattern.method.rpartition(".")[2]
-        glob = pattern.keyword if method == "*" and pattern.keyword.isidentifier() else method
-        names.update(*(_users(it, glob) for it in _homes(module, [longest_literal(glob)])))
-    return frozenset(names) | screens.helpers_mentioning(module, names) if names else frozenset()
+def functions_calling(module: Module, names: Iterable[str]) -> set[Scope]:
+    """Return the functions that may call one of the names, themselves or in a nested function."""
+    return {
+        scope
+        for name in names
+        for statement in module.scope.mentioning(name)
+        if name in called_names(statement)
+        for scope in statement.scope.outward()
+        if scope.is_function
+    }
 
 
 @query()
-def _users(home: Module, glob: str) -> frozenset[str]:
-    """The words that match, the functions that hold one, and their callers in this module."""
-    found = latest = home.with_aliases(fnmatch.filter(home.words, glob))
+def _modules_using(module: Module, store: Store) -> list[Module]:
+    """Return the modules in which calls of a store's client are looked for."""
+    packages = () if is_declared(store, module) else packages_of(store)
+    return [
+        home for home in screens.modules_around(module, *packages) if not is_client_source(home)
+    ]
+
+
+@query()
+def _patterns_in_reach(module: Module, store: Store) -> frozenset[str]:
+    return frozenset[str]().union(
+        *(_patterns_in(home, store) for home in _modules_using(module, store))
+    )
+
+
+@query()
+def _patterns_in(home: Module, store: Store) -> frozenset[str]:
+    """Return those of a store's call patterns that the text of a module may spell."""
+    listings = (listing for listing in store if isinstance(listing, tuple))
+    return frozenset(
+        pattern for listing in listings for pattern in listing if split(pattern).may_be_in(home)
+    )
+
+
+def _names_leading_to(module: Module, *keys: str) -> frozenset[str]:
+    """Return the names that lead to the calls which the stores list under these keys.
+
+    A wrapper of the product is followed within its own module, and a test helper across modules.
+    """
+    names: set[str] = set()
+    for store in stores_in_reach(module):
+        listed = (pattern for key in keys for pattern in getattr(store, key))
+        patterns = _patterns_in_reach(module, store).intersection(listed)
+        globs = frozenset(split(pattern).name for pattern in patterns) - {"*"}
+        names.update(*(_names_in(home, globs) for home in _modules_using(module, store)))
+    return screens.helpers_mentioning(module, names) | names if names else frozenset()
+
+
+@query()
+def _names_in(home: Module, globs: frozenset[str]) -> frozenset[str]:
+    """Return the words that match, the functions that call one, and their callers in a module."""
+    wanted = re.compile("|".join(map(fnmatch.translate, globs)))
+    found = latest = home.with_aliases(filter(wanted.match, home.words) if globs else ())
     for _ in range(limits.HELPERS.size):
-        latest = frozenset(it.called_as for it in users_of(home, latest)) - found
+        latest = frozenset(caller.called_as for caller in functions_calling(home, latest)) - found
         found |= latest
     return found

@@ -21,7 +21,7 @@ class Link(NamedTuple):
 
 @query(on_cycle=[])
 def route_to(expression: Site[Any]) -> list[Link]:
-    """The value's trail, last step first. Where that leads into a client, the call that went in."""
+    """Return the steps that lead to a value, last first, without those in a client's source."""
     links: list[Link] = []
     value: Value | None = value_of(expression)
     spelt: Site[Any] | None = expression
@@ -37,7 +37,7 @@ def route_to(expression: Site[Any]) -> list[Link]:
 
 
 def _way_in(site: Site[Any] | None) -> Site[Any] | None:
-    """What a constructor makes is a part of its result, so it has no such call."""
+    """Return the call by which a client's source was entered, or None if by a constructor."""
     while site and is_client_source(site.module):
         frame = site.frame
         if frame and frame.scope.name in _GIVE_THEIR_RECEIVER and "self" in frame.arguments:
@@ -48,6 +48,7 @@ def _way_in(site: Site[Any] | None) -> Site[Any] | None:
 
 
 def _last_step(site: Site[Any] | None) -> tuple[str, Site[Any] | None]:
+    """Return the outermost attribute, call or item of an expression, and its operand."""
     match site.node if site else None:
         case cst.Attribute(value=operand, attr=name) if site:
             return name.value, site.at(operand)

@@ -23,14 +23,13 @@ from reactlint.api import (
     vocabulary,
 )
 
-from ._accesses import Access, accesses_at
+from ._accesses import Access, accesses_at, is_named_as_a_barrier
 from ._answers import check_of, errors_expected_of
 from ._call_patterns import Match, match
 from ._places import name_different_places, name_the_same_place
-from ._reach import names_in, reading_names, settling_names, stores_in_reach, writing_names
+from ._reach import called_names, reading_names, settling_names, stores_in_reach, writing_names
 from ._stand_ins import is_consistent, is_mocked
 from ._stores import is_client_source
-from ._waits import is_named_as_a_wait
 
 _REMEMBERED = 30
 
@@ -41,12 +40,14 @@ class StaleRead(NamedTuple):
     read: Step
 
     @property
-    def parting(self) -> tuple[Site[cst.Call], Site[cst.Call]]:
-        """The two calls in the innermost function of the linted file that leads to both."""
+    def calls(self) -> tuple[Site[cst.Call], Site[cst.Call]]:
+        """Return the write and the read as the innermost function that leads to both calls them."""
         pairs = list(zip(self.write.path, self.read.path, strict=False))
-        depth = next((at for at, (a, b) in enumerate(pairs) if a != b), len(pairs) - 1)
+        depth = next(
+            (index for index, (one, other) in enumerate(pairs) if one != other), len(pairs) - 1
+        )
         module = self.read.path[0].module
-        return next(it for it in reversed(pairs[: depth + 1]) if it[1].module is module)
+        return next(pair for pair in reversed(pairs[: depth + 1]) if pair[1].module is module)
 
 
 class _Write(NamedTuple):
@@ -55,7 +56,7 @@ class _Write(NamedTuple):
 
 
 class Replay:
-    """Goes through one function's steps, and keeps the writes that nothing has waited for."""
+    """A walk through one function's steps, which keeps the writes that nothing has waited for."""
 
     def __init__(self, function: Scope) -> None:
         self._function, self._module = function, function.module
@@ -65,7 +66,7 @@ class Replay:
         self._seen: dict[tuple[Store, str], Access] = {}
         self._found: list[StaleRead] = []
         self._latest: StaleRead | None = None
-        """The last of those, until the next write."""
+        """The last stale read that was found, until the next write."""
         self._has_waited = False
         self.helpers: set[Scope] = set()
 
@@ -80,11 +81,11 @@ class Replay:
         return self._found
 
     def _is_wanted(self, names: Iterable[str]) -> bool:
-        """Until there is a write, only what may lead to one is worth parsing."""
+        """Return True if code with these names is worth parsing: any code is, after a write."""
         return bool(self._pending or self._latest) or not self._writing_names.isdisjoint(names)
 
     def _reads(self, statement: Statement) -> bool:
-        return self._is_wanted(names_in(statement))
+        return self._is_wanted(called_names(statement))
 
     def _goes_into(self, step: Step) -> bool:
         body = step.callee.scope
@@ -95,20 +96,20 @@ class Replay:
         )
 
     def _follow(self, step: Step, accesses: list[Access]) -> None:
-        """One call, as each profile of its client sees it."""
-        self._seen.update({(it.store, it.method): it for it in accesses})
-        writes = [it for it in accesses if it.writes and not errors_expected_of(step)]
-        barrier = next((it for it in accesses if it.may_settle), None)
+        """Take in one call, as each description of its client sees it."""
+        self._seen.update({(access.store, access.method): access for access in accesses})
+        writes = [access for access in accesses if access.writes and not errors_expected_of(step)]
+        barrier = next((access for access in accesses if access.may_settle), None)
         # A read that is also a write makes its selection before it waits.
         if not writes and (barrier or step.is_polled):
             self._settle(barrier or accesses[0])
-        for read in (it for it in accesses if it.lags):
+        for read in (access for access in accesses if access.lags):
             self._read(step, read)
         if writes and barrier:
             self._settle(barrier)
         elif writes:
-            lagging = (it for it in writes if not is_consistent(it, self._function))
-            self._pending = [*self._pending[-_REMEMBERED:], *(_Write(step, it) for it in lagging)]
+            lagging = (write for write in writes if not is_consistent(write, self._function))
+            self._pending = self._pending[-_REMEMBERED:] + [_Write(step, each) for each in lagging]
         self._latest = None if writes else self._latest
 
     def _read(self, step: Step, read: Access) -> None:
@@ -121,17 +122,19 @@ class Replay:
             self._latest, self._has_waited = found, False
 
     def _settle(self, barrier: Access) -> None:
-        """A wait for one write's task covers the writes up to it; any other, its own index."""
+        """Forget the writes that a barrier covers.
+
+        A wait for one write's task covers the writes up to that one. Any other barrier covers the
+        writes to its own index.
+        """
         self._has_waited = True
         if not self._pending:
             return
-        given = frozenset[str]().union(*(it.variables for it in arguments(barrier.call)))
-        binder = next((it for it in flow.before(barrier.call.statement) if it.binds & given), None)
-        tasks = (
-            count
-            for count, write in enumerate(self._pending, 1)
-            if write.step.call.statement is binder and write.step.call.stored_as in given
-        )
+        variables = (name for given in arguments(barrier.call) for name in given.variables)
+        use = barrier.call.statement
+        sources = {each for name in variables for each in flow.definitions_reaching(name, use)}
+        calls = enumerate((write.step.call for write in self._pending), 1)
+        tasks = (count for count, call in calls if call.stored_as and call.statement in sources)
         up_to = max(tasks, default=0) if "wait" in vocabulary.words_of(barrier.method) else 0
         self._pending = [
             write
@@ -141,6 +144,7 @@ class Replay:
         ]
 
     def _missed_by(self, step: Step, read: Access) -> StaleRead | None:
+        """Return the latest pending write that a read may miss, with that read."""
         for write in reversed(self._pending):
             found = StaleRead(read.store, write.step, step)
             if (
@@ -154,35 +158,37 @@ class Replay:
         return None
 
     def _is_a_race(self, found: StaleRead) -> bool:
+        """Return True if the read can follow the write with no barrier in between."""
         if found.read.path[0].module is not self._module:
             return False
-        written, read = (call.statement for call in found.parting)
-        if len(set(found.parting)) == 1 or in_cleanup(read):
+        written, read = (call.statement for call in found.calls)
+        if len(set(found.calls)) == 1 or in_cleanup(read):
             return False
         if written.scope is read.scope and flow.in_other_branch(written, read):
             return False
         return settling_names(self._module).isdisjoint(_wrappers_that_end_between(found))
 
     def _lags_here(self, found: StaleRead, read: Access) -> bool:
+        """Return True unless the test has made this store consistent, or has mocked it."""
         store = read.store
-        own = [it for it in self._seen.values() if it.shares_a_client_with(read)]
-        if any(it.matches(store.consistent_when) for it in own):
+        own = [access for access in self._seen.values() if access.shares_a_client_with(read)]
+        if any(access.matches(store.consistent_when) for access in own):
             return False
         needs = store.lagged_only_after
-        if needs and not any(it.matches(needs) is Match.YES for it in own):
+        if needs and not any(access.matches(needs) is Match.YES for access in own):
             return False
         return not is_mocked(read, (found.write, found.read), self._function, self.helpers)
 
     def _may_wait_unseen(self, step: Step) -> bool:
-        """A call that cannot be followed, and that is named or used like a barrier."""
+        """Return True for a call that cannot be followed, and is named or used like a barrier."""
         name, callee = last_name(step.call.node), step.callee
-        taken_from = [it.site for it in callee.trail()]
-        asked = (it.access.store for it in self._pending if it.step.call in taken_from)
+        taken_from = [value.site for value in callee.trail()]
+        asked = (write.access.store for write in self._pending if write.step.call in taken_from)
         if any(match(store.barriers, name, [step.call]) for store in asked):
             return True  # A barrier on the write's own result.
         if self._goes_into(step) and step.can_be_followed:
             return False
-        if is_named_as_a_wait(step.call):
+        if is_named_as_a_barrier(step.call):
             return True
         if callee.origin.partition(".")[0] in sys.stdlib_module_names or name.startswith("assert"):
             return False
@@ -190,23 +196,23 @@ class Replay:
         if is_ours and name in settling_names(self._module) | reading_names(self._module):
             return True
         clients = [write.access.client.identity for write in self._pending]
-        given = (value_of(it).identity for it in arguments(step.call))
-        return step.is_polled or any(it in clients for it in given)
+        given = (value_of(each).identity for each in arguments(step.call))
+        return step.is_polled or any(identity in clients for identity in given)
 
 
 def _expects_a_change(first: Step, second: Step) -> bool:
-    """The same read again, with another check."""
-    if first.path[0].shape != second.path[0].shape:
+    """Return True if the second step repeats the first read, and checks for something else."""
+    if flow.access_path(first.call) != flow.access_path(second.call):
         return False
     before, after = check_of(first), check_of(second)
     return bool(before and after and Site.of(before).shape != Site.of(after).shape)
 
 
 def _wrappers_that_end_between(found: StaleRead) -> Iterator[str]:
-    """The names of the context managers and decorators around the write but not the read."""
+    """Yield the names of the context managers and decorators around the write, but not the read."""
     for call in found.write.path:
-        if all(call.scope is not it.scope for it in found.read.path):
+        if all(call.scope is not other.scope for other in found.read.path):
             yield from (name for mark in marks_of(call.scope) for name in mark.names)
         for context in flow.enclosing_contexts(call.statement):
-            if not any(context.statement.contains(it.statement) for it in found.read.path):
+            if not any(context.statement.contains(other.statement) for other in found.read.path):
                 yield last_name(context.node)

@@ -1,6 +1,6 @@
 """Whether a test's store is no real server: mocked, recorded, embedded or declared consistent."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 import libcst as cst
@@ -10,7 +10,9 @@ from reactlint.api import (
     Scope,
     Site,
     Step,
+    arguments,
     calls_in,
+    flow,
     is_named,
     is_test,
     last_name,
@@ -27,73 +29,77 @@ from ._routes import route_to
 from ._stores import is_declared, packages_of
 
 
-def is_consistent(read: Access, function: Scope) -> bool:
-    """By a setting, or by the way in which its client is made."""
-    module, store = function.module, read.store
-    if is_named(read.client, module.project.settings.consistent_stores, module):
+def is_consistent(access: Access, function: Scope) -> bool:
+    """Return True if a setting, or the way in which the client is made, rules out a lag."""
+    module, store = function.module, access.store
+    if is_named(access.client, module.project.settings.consistent_stores, module):
         return True
-    made = _constructions(read, function)
-    names = (it.node.value for call in made for arg in call.node.args for it in _names(call, arg))
+    calls = _constructions(access, function)
+    names = (
+        name for call in calls for given in arguments(call) for name in names_that_count(given)
+    )
     return any(name in vocabulary.STAND_IN for name in names) or any(
-        match(store.consistent_when, last_name(call.node), [call]) for call in made
+        match(store.consistent_when, last_name(call.node), [call]) for call in calls
     )
 
 
-def _names(call: Site[cst.Call], arg: cst.Arg) -> list[Site[cst.Name]]:
-    return call.at(arg.value).find(cst.Name)
+def names_that_count(expression: Site[Any]) -> Iterator[str]:
+    """Yield the names in an expression. For a local variable, yield those in its value instead."""
+    lasting = flow.lasting_names_in(expression.statement)
+    for name in expression.find(cst.Name):
+        if name in lasting:
+            yield name.node.value
+        elif (source := flow.source_of(name)) != name:
+            yield from (part.node.value for part in source.find(cst.Name))
 
 
 def _constructions(access: Access, function: Scope) -> list[Site[cst.Call]]:
-    """Where branches make the client, each of them."""
+    """Return the calls that make the client. There are several if branches make it."""
     link, client = access.route[-1], access.client
     maker = client.base.function if client.base and link.step == "()" else None
     if link.site and link.step == "()" and not maker:
         return [link.site]
     scopes = [maker] if maker else [*set_up_of(function).before, function]
     words = scopes[0].module.with_aliases([client.name.rpartition(".")[2]])
-    lines = (line for scope in scopes for word in words for line in scope.mentioning(word))
-    calls = (call for line in lines for call in calls_in(line))
-    return [it for it in calls if is_client(access.store, route_to(it), it.module)]
+    statements = (each for scope in scopes for word in words for each in scope.mentioning(word))
+    calls = (call for statement in statements for call in calls_in(statement))
+    return [call for call in calls if is_client(access.store, route_to(call), call.module)]
 
 
 def is_mocked(read: Access, steps: Sequence[Step], function: Scope, helpers: set[Scope]) -> bool:
-    """`steps` are the write and the read, and `helpers` those that have run for the test."""
+    """Return True if the store may be a fake. `steps` are the write and the read."""
     store, scopes = read.store, [function, *helpers]
     if not is_test(function) and screens.reaches(function.module, *store.mocked_by):
-        return True  # What prepares the tests that call it is out of sight.
-    if any(
-        set_up_of(it).uses(by) for it in scopes for by in (store.mocked_by, vocabulary.FAKE_SERVER)
-    ):
-        return True
-    made = _constructions(read, function)
-    is_made_by_tests = any(it.module.project.is_test_code(it.module.path) for it in made)
-    may_be_any_object = not is_made_by_tests and read.client.kind is not Kind.CLASS
-    if may_be_any_object and any(set_up_of(it).uses(vocabulary.STAND_IN) for it in scopes):
+        return True  # The set-up of the tests that call this helper is out of sight.
+    signs: list[Container[str]] = [store.mocked_by, vocabulary.FAKE_SERVER]
+    makers = (call.module for call in _constructions(read, function))
+    is_made_by_tests = any(module.project.is_test_code(module.path) for module in makers)
+    if not is_made_by_tests and read.client.kind is not Kind.CLASS:
+        signs.append(vocabulary.STAND_IN)  # Any mock may have taken the client's place.
+    if any(set_up_of(scope).uses(sign) for scope in scopes for sign in signs):
         return True
     packages = () if is_declared(store, function.module) else packages_of(store)
     on_the_way = {*packages, read.client.name.rpartition(".")[2]}
     for call in (call for step in steps for call in step.path):
-        on_the_way.update(it.node.value for it in call.at(call.node.func).find(cst.Name))
-    replaced = (it for scope in (*set_up_of(function).before, *scopes) for it in _replaced(scope))
-    return any(
-        name in vocabulary.TRANSPORT or name in on_the_way - {"self", "cls"}
-        for path in replaced
-        for name in path.split(".")
-    )
+        on_the_way.update(name.node.value for name in call.at(call.node.func).find(cst.Name))
+    on_the_way -= {"self", "cls"}
+    paths = (path for scope in (*set_up_of(function).before, *scopes) for path in _replaced(scope))
+    replaced = (name for path in paths for name in path.split("."))
+    return any(name in vocabulary.TRANSPORT or name in on_the_way for name in replaced)
 
 
 @query(on_cycle=[])
 def _replaced(function: Scope) -> list[str]:
-    """The dotted paths that it patches, or assigns a mock or a function to."""
-    decorators = (line for scope in function.outward() for line in scope.decorators)
-    lines = (*decorators, *function.statements)
-    return [path for line in lines for path in _replaced_in(Site.of(line))]
+    """Return the dotted paths that a function patches, or assigns a mock or a function to."""
+    decorators = (decorator for scope in function.outward() for decorator in scope.decorators)
+    sites = map(Site.of, (*decorators, *function.statements))
+    return [path for site in sites for path in _replaced_at(site)]
 
 
-def _replaced_in(line: Site[Any]) -> Iterator[str]:
-    yield from (patch.path for call in line.find(cst.Call) if (patch := patch_at(call)))
-    if type(line.node) is cst.Assign:
-        kind = route_to(line.at(line.node.value))[0].value.kind
-        targets = (line.at(it.target).path for it in line.node.targets)
+def _replaced_at(site: Site[Any]) -> Iterator[str]:
+    yield from (patch.path for call in site.find(cst.Call) if (patch := patch_at(call)))
+    if type(site.node) is cst.Assign:
+        kind = route_to(site.at(site.node.value))[0].value.kind
+        targets = (site.at(target.target).path for target in site.node.targets)
         if kind in (Kind.MOCK, Kind.ASYNC_MOCK, Kind.FUNCTION, Kind.CALLABLE):
             yield from (path for path in targets if "." in path)

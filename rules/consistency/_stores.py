@@ -15,21 +15,21 @@ def is_declared(store: Store, module: Module) -> bool:
     return store in module.project.settings.stores
 
 
-def packages_of(store: Store) -> set[str]:
-    return {client.partition(".")[0] for client in store.clients}
+def packages_of(store: Store) -> list[str]:
+    return sorted({client.partition(".")[0] for client in store.clients})
 
 
 @query()
 def is_client_source(module: Module) -> bool:
-    """Whether it is part of a built-in store's package: installed, vendored or being linted."""
-    packages = (it for store in built_in_stores() for it in packages_of(store) if it in module.path)
-    is_inside = any(_is_part_of(module, package) for package in packages)
+    """Return True if it is part of a built-in store's package: installed, vendored or linted."""
+    packages = (name for store in built_in_stores() for name in packages_of(store))
+    is_inside = any(name in module.path and _is_part_of(module, name) for name in packages)
     return is_inside and not module.project.is_test_code(module.path)
 
 
 def _is_part_of(module: Module, package: str) -> bool:
-    """A package of one file cannot import itself."""
     if stems := resolve(package, module).paths:
         return module.path.startswith(tuple(stem + os.sep for stem in stems))
+    # A package of one file cannot be resolved from that file itself.
     is_loose = "__init__.py" not in module.project.listing(module.folder)
     return is_loose and os.path.basename(module.path) == f"{package}.py"

@@ -1,19 +1,20 @@
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
     Fault,
     Kind,
+    Scope,
     Site,
     Statement,
     argument,
     called_name,
     callee_of,
-    calls_in,
-    claims_among,
     constant,
+    effects,
     flow,
     in_poll,
     last_name,
@@ -25,8 +26,6 @@ from reactlint.api import (
     vocabulary,
     words,
 )
-
-_JOINS = ("join", "result", "wait", "shutdown")
 
 
 @rule("RL404", "warning", on=cst.Call, screen=words("collect"))
@@ -61,58 +60,61 @@ def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
         assert ref() is None
     ```
 
-    ## Left alone
-    A synchronous `dispose()`, a teardown that is joined or that the event loop has had a turn for,
-    a collection inside a poll, and a check that the object lives before the test lets go of it.
+    ## Not reported
+    - A teardown that is over when it returns, such as `subscription.dispose()`.
+    - A teardown that is joined, as by `await task` or `pool.shutdown(wait=True)`.
+    - A cancelled task after the loop has had a turn, as with `await asyncio.sleep(0)`.
+    - A collection inside a poll.
+    - A check that the object lives before a later `del job`.
     """
-    statement = call.statement
-    if called_name(call) != "gc.collect" or in_poll(call):
+    if not _is_a_collection(call) or in_poll(call):
         return
-    ahead = takewhile(
-        lambda line: not _collects(line) and line.keyword != "del", flow.after(statement)
+    later = takewhile(
+        lambda action: not _is_a_collection(action.site) and action.site.statement.keyword != "del",
+        effects.actions_after(call.statement),
     )
-    for claim in claims_among(ahead):
+    for claim in (claim for action in later for claim in effects.claims_of(action)):
         subject = claim.subject
-        made = callee_of(subject).site if type(subject.node) is cst.Call else None
-        if made is None or called_name(made) != "weakref.ref":
+        reference = callee_of(subject).site if type(subject.node) is cst.Call else None
+        if reference is None or called_name(reference) != "weakref.ref":
             continue
         related = {subject: "the assertion"}
-        if started := _unjoined_teardown(statement):
+        if teardown := _unjoined_teardown(call.statement):
             message = "the teardown has only been started when this collects"
-            yield Fault(
-                call,
-                message,
-                "await or join the teardown first",
-                related={**related, started: "only starts it"},
-            )
-        elif not claim.says_nothing_is_there and (holder := _still_held(made, subject.statement)):
+            related[teardown] = "only starts it"
+            yield Fault(call, message, "await or join the teardown first", related=related)
+        elif not claim.says_nothing_is_there and (holder := _holder(reference, call.scope)):
             message = f"`{holder}` still holds the object, so it is alive whatever the code does"
             yield Fault(call, message, f"`del {holder}` before collecting", related=related)
         return
 
 
-def _collects(line: Statement) -> bool:
-    return any(called_name(call) == "gc.collect" for call in calls_in(line))
+def _is_a_collection(site: Site[Any]) -> bool:
+    return called_name(site) == "gc.collect"
 
 
 def _unjoined_teardown(collection: Statement) -> Site[cst.Call] | None:
-    """A sleep joins no thread, but an awaited one lets the loop's own tasks end."""
+    """Return the call that has started a teardown for which nothing has waited."""
     has_loop_run = False
-    for line in flow.before(collection):
-        step = flow.step_of(line)
-        if step and not line.awaits and _only_starts_a_teardown(step):
+    for earlier in flow.before(collection):
+        step = flow.step_of(earlier)
+        if step and not earlier.awaits and _only_starts_a_teardown(step):
+            # An awaited sleep lets the loop's own tasks end, but it joins no thread.
             return None if has_loop_run and last_name(step.node) != "shutdown" else step
-        joins = line.awaits or any(last_name(call.node) in _JOINS for call in calls_in(line))
-        if joins and not sleeps_in(line):
+        if effects.waits(earlier) or (earlier.awaits and not sleeps_in(earlier)):
             return None
-        has_loop_run = has_loop_run or line.awaits
+        has_loop_run = has_loop_run or earlier.awaits
     return None
 
 
 def _only_starts_a_teardown(step: Site[cst.Call]) -> bool:
     name, owner = last_name(step.node), receiver(step)
     if name == "cancel" and owner:
-        return value_of(owner).kind in (Kind.TASK, Kind.FUTURE) or owner.path in vocabulary.TASK
+        is_local = type(owner.node) is cst.Name and flow.definitions_reaching(
+            owner.path, step.statement
+        )
+        is_named_as_a_task = not is_local and owner.path in vocabulary.TASK
+        return is_named_as_a_task or value_of(owner).kind in (Kind.TASK, Kind.FUTURE)
     if name == "shutdown" and constant(argument(step, 0, "wait")) is False:
         return True
     if spawn := spawn_at(step):
@@ -120,17 +122,13 @@ def _only_starts_a_teardown(step: Site[cst.Call]) -> bool:
     return name in vocabulary.TIDYING and value_of(step).kind in (Kind.COROUTINE, Kind.TASK)
 
 
-def _still_held(reference: Site[cst.Call], assertion: Statement) -> str:
+def _holder(reference: Site[cst.Call], test: Scope) -> str:
+    """Return the variable that a weak reference was made from, if the test never lets go of it."""
     target = argument(reference, 0)
-    name = (
-        target.path
-        if target and type(target.node) is cst.Name and reference.scope is assertion.scope
-        else ""
-    )
-    since = takewhile(lambda line: line is not reference.statement, flow.before(assertion))
-    # Where it is let go later, this is only the check that comes before.
+    if target is None or type(target.node) is not cst.Name or reference.scope is not test:
+        return ""
     lets_go = (
-        name in line.binds or (line.keyword == "del" and name in line.reads)
-        for line in (*since, *flow.after(assertion))
+        target.path in (later.reads if later.keyword == "del" else flow.rebound_by(later))
+        for later in flow.after(reference.statement)
     )
-    return "" if any(lets_go) else name
+    return "" if any(lets_go) else target.path

@@ -63,9 +63,11 @@ def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
         await announced
     ```
 
-    ## Left alone
-    Lower bounds, a count of zero, a set of events, a feed that the test deduplicates or cuts, and
-    virtual time.
+    ## Not reported
+    - A lower bound or a count of zero, such as `len(events) >= 1`.
+    - A count of distinct events, as with `events = set()`.
+    - A feed that the test deduplicates or cuts, as with `ops.distinct()` or `ops.take(1)`.
+    - A test on virtual time, such as one that uses a `TestScheduler`.
     """
     statement = site.statement
     for claim in claims_among([statement]) if _feeds(site.module) else ():
@@ -81,7 +83,7 @@ def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
 
 
 def _counted(claim: Claim) -> str:
-    """The variable whose items or calls are counted."""
+    """Return the variable whose items or calls a claim counts exactly, or an empty string."""
     method = claim.subject.method_call
     if method and last_name(method.node) in ("assert_called_once", "assert_called_once_with"):
         return claim.subject.path
@@ -96,33 +98,29 @@ def _counted(claim: Claim) -> str:
 
 
 def _is_a_set(claim: Claim) -> bool:
-    """A set, or a dictionary by key, holds a repeated event once."""
+    """Return True if it counts a set or a dictionary, which holds a repeated event once."""
     counts = (side for side in claim.sides if called_name(side) == "builtins.len")
-    made = (value_of(it).site for count in counts for it in arguments(count))
+    origins = (value_of(given).site for count in counts for given in arguments(count))
     return any(
-        isinstance(it.node, cst.Set | cst.SetComp | cst.Dict | cst.DictComp)
-        or called_name(it) in ("builtins.set", "builtins.dict")
-        for it in made
-        if it
+        isinstance(origin.node, cst.Set | cst.SetComp | cst.Dict | cst.DictComp)
+        or called_name(origin) in ("builtins.set", "builtins.dict")
+        for origin in filter(None, origins)
     )
 
 
-def _feed_behind(name: str, assertion: Statement) -> Site[Any] | None:
-    """The feed that is subscribed to, iterated or awaited where the variable is filled."""
-    names = {name}
-    for line in assertion.scope.mentioning(name.rpartition(".")[2]):
-        if line.scope is not assertion.scope:
-            names.add(line.scope.name)
-    for line in flow.before(assertion):
-        fills = line.mentions(names) or (
-            line.keyword == "for" and any(it.mentions(names) for it in line.inside())
-        )
-        is_deduplicated = fills and any(
-            last_name(it.node) in _DEDUPLICATES for it in calls_in(line)
-        )
-        if fills and not line.defines and not is_deduplicated:
-            for kind in (cst.Call, cst.Attribute, cst.Name):
-                for part in Site.of(line).find(kind):
-                    if is_named(value_of(part), _feeds(line.module), line.module):
-                        return part
+def _feed_behind(variable: str, assertion: Statement) -> Site[Any] | None:
+    """Return the feed that is subscribed to, iterated or awaited where a variable is filled."""
+    test, module = assertion.scope, assertion.module
+    mentions = test.mentioning(variable.rpartition(".")[2])
+    fillers = {variable, *(use.scope.name for use in mentions if use.scope is not test)}
+    for earlier in flow.before(assertion):
+        body = earlier.inside() if earlier.keyword == "for" else ()
+        if earlier.defines or not any(each.mentions(fillers) for each in (earlier, *body)):
+            continue
+        if any(last_name(call.node) in _DEDUPLICATES for call in calls_in(earlier)):
+            continue
+        for kind in (cst.Call, cst.Attribute, cst.Name):
+            for part in Site.of(earlier).find(kind):
+                if is_named(value_of(part), _feeds(module), module):
+                    return part
     return None

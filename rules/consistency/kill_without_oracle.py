@@ -1,16 +1,18 @@
 from collections.abc import Iterator
+from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
+    Effect,
     Fault,
     Site,
     argument,
     arguments,
     called_name,
-    calls_in,
-    can_fail,
+    checks_among,
     constant,
+    effects,
     expects_an_error,
     flow,
     helper_behind,
@@ -18,28 +20,15 @@ from reactlint.api import (
     is_instance,
     is_test,
     last_name,
-    only_logs,
     receiver,
     rule,
     value_of,
-    vocabulary,
     words,
 )
 
 _KILLS = ("kill", "terminate", "send_signal", "killpg")
 _PROCESSES = ("subprocess.Popen", "multiprocessing.Process", "asyncio.subprocess.Process")
 _RAISE = ("check_call", "check_output", "check_returncode", "raise_for_status")
-_ONLY_REAPS = (
-    "wait",
-    "communicate",
-    "poll",
-    "sleep",
-    "print",
-    "waitpid",
-    "wait_for",
-    "read",
-    "is_alive",
-)
 
 
 @rule("RL406", "warning", on=cst.Call, screen=words(*_KILLS))
@@ -68,34 +57,30 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
         assert ledger.deliveries("entry") == 1
     ```
 
-    ## Left alone
-    Cleanup, a kill that ends the test, and a later step that fails by itself, as with `check=True`.
+    ## Not reported
+    - A kill in cleanup or in an error handler, as in `finally: relay.kill()`.
+    - A kill that is followed only by reaping or tidying, such as `relay.wait()`.
+    - A later step that can fail by itself, such as `subprocess.run(..., check=True)` or a poll.
     """
-    statement, owner = call.statement, receiver(call)
-    if last_name(call.node) not in _KILLS or call.in_lambda or not is_test(call.scope):
+    statement, process = call.statement, _process_killed_by(call)
+    if process is None or call.in_lambda or not is_test(call.scope) or in_cleanup(statement):
         return
-    if called_name(call) in ("os.kill", "os.killpg") or last_name(call.node) == "send_signal":
-        given = {value_of(it).name or called_name(it) for it in arguments(call)}
-        if given.isdisjoint(("signal.SIGKILL", "signal.SIGTERM")) or "os.getpid" in given:
-            return
-    elif owner is None or not is_instance(value_of(owner), *_PROCESSES):
+    is_in_handler = any(block.keyword == "except" for block in statement.ancestors())
+    if is_in_handler or expects_an_error(statement):
         return
-    if in_cleanup(statement) or any(block.keyword == "except" for block in statement.ancestors()):
+    reachable = flow.reachable_from(flow.edges_from(statement))
+    if any(Effect.CHECK in effects.effects_of(later) for later in reachable):
         return
-    later, loop = list(flow.after(statement)), flow.enclosing_loop(statement)
-    steps = [
-        it for line in later if not in_cleanup(line) for it in calls_in(line) if _is_a_step(it)
+    actions = [
+        action
+        for later in flow.after(statement)
+        if not in_cleanup(later) and not later.mentions(process.variables)
+        for action in effects.actions_in(later)
     ]
-    is_judged = (
-        can_fail([*later, *(loop.inside() if loop else ())])
-        or expects_an_error(statement)
-        or any(line.keyword == "while" for line in later)
-    )
-    is_judged = is_judged or any(map(_fails_by_itself, steps))
-    # A step about the dead process is no recovery.
-    victim = owner.variables - {"os"} if owner else frozenset()
-    steps = [step for step in steps if not step.statement.mentions(victim)]
-    if steps and not is_judged:
+    steps = [action.site for action in actions if action.effect in (Effect.ACT, Effect.START)]
+    # A wait that the recovery must end is a check too: it hangs or times out.
+    has_wait = any(action.effect is Effect.WAIT for action in actions)
+    if steps and not has_wait and not any(map(_fails_by_itself, steps)):
         yield Fault(
             call,
             "nothing is asserted after this kill, so the test cannot see a failed recovery",
@@ -104,17 +89,24 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
         )
 
 
+def _process_killed_by(call: Site[cst.Call]) -> Site[Any] | None:
+    """Return the process, or its id, if a call sends it `SIGKILL` or `SIGTERM`."""
+    name, owner = last_name(call.node), receiver(call)
+    if name not in _KILLS:
+        return None
+    is_by_id = called_name(call) in ("os.kill", "os.killpg")
+    if not is_by_id and name != "send_signal":
+        return owner if owner and is_instance(value_of(owner), *_PROCESSES) else None
+    given = {value_of(each).name or called_name(each) for each in arguments(call)}
+    if given.isdisjoint(("signal.SIGKILL", "signal.SIGTERM")) or "os.getpid" in given:
+        return None
+    return argument(call, 0) if is_by_id else owner
+
+
 def _fails_by_itself(step: Site[cst.Call]) -> bool:
-    is_checked = constant(argument(step, None, "check")) is True
-    given = filter(None, map(helper_behind, arguments(step)))
-    is_checked = is_checked or any(can_fail(it.statements) for it in given)
-    return is_checked or last_name(step.node) in _RAISE or bool(argument(step, None, "timeout"))
-
-
-def _is_a_step(call: Site[cst.Call]) -> bool:
-    name = last_name(call.node)
-    return (
-        name not in (*_ONLY_REAPS, "suppress")
-        and name not in vocabulary.TIDYING
-        and not only_logs(call)
-    )
+    """Return True if a step raises on failure, has a timeout, or is given a check to run."""
+    if last_name(step.node) in _RAISE or constant(argument(step, None, "check")) is True:
+        return True
+    callbacks = filter(None, map(helper_behind, arguments(step)))
+    asserts = any(any(checks_among(callback.statements)) for callback in callbacks)
+    return asserts or argument(step, None, "timeout") is not None

@@ -1,36 +1,35 @@
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
+    Effect,
     Fault,
     Site,
     Statement,
     argument,
+    arguments,
     called_name,
     calls_in,
     constant,
+    effects,
     flow,
-    in_poll,
     last_name,
     receiver,
     rule,
-    spawns_in,
+    screens,
+    spawn_at,
     words,
 )
 
 _EXISTS = ("exists", "is_file", "isfile")
 _READS = ("read_text", "read_bytes", "open")
-_LOOKS_INSIDE = ("st_size", "getsize", "read_text", "read_bytes")
+_LOOKS_INSIDE = ("stat", "getsize", "read_text", "read_bytes")
+_WRITES = ("write_text", "write_bytes", "open")
 
 
-def _may_be_polled(statement: Statement) -> bool:
-    return "lambda" in statement.code or in_poll(statement)
-
-
-@rule("RL405", "warning", on=cst.Call, screen=words(*_EXISTS).where(_may_be_polled))
+@rule("RL405", "warning", on=cst.Call, screen=screens.SPAWNS.only_if(words(*_WRITES).pick))
 def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
     """A file that background code writes in place, while the test polls for it and then reads it.
 
@@ -66,62 +65,81 @@ def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
         assert marker.read_text() == "8125"
     ```
 
-    ## Left alone
-    Writing under another name and renaming, content that is never read or is itself polled for,
-    and a writer that has been waited for.
+    ## Not reported
+    - A file that is written under another name and then moved with `os.replace`.
+    - A file whose content the test never reads.
+    - A poll for the content itself, such as `while not marker.read_text()`.
+    - A read after a wait for the writer, such as `thread.join()`.
     """
-    statement = call.statement
-    marker = _path_of(call) if last_name(call.node) in _EXISTS and in_poll(call) else None
-    if marker is None:
+    spawn = spawn_at(call)
+    writer = spawn.function if spawn and spawn.is_parallel else None
+    if spawn is None or writer is None or writer.module is not call.module:
         return
-    is_whole_poll = statement.keyword == "while" or call.in_lambda
-    loop = statement if is_whole_poll else flow.enclosing_loop(statement) or statement
-    if any(_names(line, _LOOKS_INSIDE) for line in (loop, *loop.inside())):
-        return
-    ahead = takewhile(lambda line: not _names(line, ("join", "result", "wait")), flow.after(loop))
-    reads = (it for line in ahead for it in calls_in(line) if last_name(it.node) in _READS)
-    read = next((it for it in reads if _is_same(_path_of(it), marker)), None)
-    for spawn in spawns_in(call.scope) if read and not in_poll(read) else ():
-        writer = spawn.function
-        if writer is None or not spawn.is_parallel or spawn.call.statement.index > loop.index:
+    statements = (statement for word in _WRITES for statement in writer.mentioning(word))
+    calls = dict.fromkeys(each for statement in statements for each in calls_in(statement))
+    for write in filter(_writes_in_place, calls):
+        written = _file_of(write)
+        if written is None:
             continue
-        for write in (it for line in writer.statements for it in calls_in(line) if _writes(it)):
-            path = _path_of(write)
-            if path and _is_same(_unwrapped(spawn.arguments.get(path.path, path)), marker):
-                yield Fault(
-                    write,
-                    "the test reads this file once it exists, which is before it is written",
-                    "write it under another name, then `os.replace` it",
-                    related={call: "polled here", read: "read here"},
-                )
+        # The writer is given the path as an argument, or shares the test's variable.
+        marker = _unwrapped(spawn.arguments.get(written.path, call.at(written.node)))
+        if related := _poll_and_read(marker, call.statement):
+            yield Fault(
+                write,
+                "the test reads this file once it exists, which is before it is written",
+                "write it under another name, then `os.replace` it",
+                related=related,
+            )
 
 
-def _names(line: Statement, attributes: tuple[str, ...]) -> bool:
-    return any(last_name(it.node) in attributes for it in Site.of(line).find(cst.Attribute))
+def _poll_and_read(marker: Site[Any], start: Statement) -> dict[Site[Any], str]:
+    """Return the poll for a file's existence and the read that follows it, with their labels."""
+    poll = None
+    for action in effects.actions_after(start):
+        site = action.site
+        if action.effect is Effect.WAIT or site.statement.keyword == "while":
+            parts = (
+                Site.of(each, site.frame) for each in (site.statement, *site.statement.inside())
+            )
+            calls = [call for part in parts for call in part.find(cst.Call)]
+            looks_inside = any(_uses(call, _LOOKS_INSIDE, marker) for call in calls)
+            found = next((call for call in calls if _uses(call, _EXISTS, marker)), None)
+            is_joined = type(site.node) is cst.Call and last_name(site.node) in ("join", "result")
+            if looks_inside or is_joined or (poll and not found):
+                break
+            poll = found
+        elif poll and _uses(site, _READS, marker):
+            return {poll: "polled here", site: "read here"}
+    return {}
 
 
-def _is_same(path: Site[Any] | None, marker: Site[Any]) -> bool:
-    return path is not None and path.shape == marker.shape
+def _uses(call: Site[Any], functions: tuple[str, ...], marker: Site[Any]) -> bool:
+    """Return True for a call of one of the functions on the marker file."""
+    is_wanted = type(call.node) is cst.Call and last_name(call.node) in functions
+    file = _file_of(call) if is_wanted else None
+    # Two calls such as `mktemp()` look alike, but give different files.
+    return file == marker or bool(file and file.shape == marker.shape and not file.find(cst.Call))
 
 
-def _unwrapped(site: Site[Any]) -> Site[Any]:
-    while (
-        type(site.node) is cst.Call
-        and last_name(site.node) in ("str", "Path", "fspath")
-        and site.node.args
-    ):
-        site = site.at(site.node.args[0].value)
-    return site
-
-
-def _path_of(call: Site[cst.Call]) -> Site[Any] | None:
+def _file_of(call: Site[cst.Call]) -> Site[Any] | None:
     is_function = called_name(call).startswith(("os.", "builtins."))
     path = argument(call, 0) if is_function else receiver(call)
     return _unwrapped(path) if path else None
 
 
-def _writes(call: Site[cst.Call]) -> bool:
+def _unwrapped(path: Site[Any]) -> Site[Any]:
+    """Return the expression that a path came from, without `str()` and the like."""
+    source = flow.source_of(path)
+    is_wrapped = type(source.node) is cst.Call and last_name(source.node) in (
+        "str",
+        "Path",
+        "fspath",
+    )
+    return _unwrapped(arguments(source)[0]) if is_wrapped and len(source.node.args) == 1 else source
+
+
+def _writes_in_place(call: Site[cst.Call]) -> bool:
     if last_name(call.node) == "open":
         mode = constant(argument(call, 0 if receiver(call) else 1, "mode"))
         return isinstance(mode, str) and not {"w", "x", "a"}.isdisjoint(mode)
-    return last_name(call.node) in ("write_text", "write_bytes")
+    return last_name(call.node) in _WRITES

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from operator import attrgetter
 
 import libcst as cst
 
@@ -19,7 +20,7 @@ from reactlint.api import (
 )
 
 from ._guesses import guessed_stale_reads
-from ._reach import reading_names, stores_in_reach, users_of
+from ._reach import functions_calling, reading_names, stores_in_reach
 from ._stale_reads import Replay, StaleRead
 
 _QUERIES = words("query*", "search*").holding(".query", ".search")
@@ -27,7 +28,7 @@ _QUERIES = words("query*", "search*").holding(".query", ".search")
 
 @query()
 def _stale_reads(module: Module) -> list[StaleRead]:
-    """A fixture's write is reported for the first test that may miss it."""
+    """Return one stale read for each write. That of a fixture is in the first test that has one."""
     found: dict[object, StaleRead] = {}
     for stale in (*_of_known_stores(module), *_of_guessed_stores(module)):
         found.setdefault(stale.write.path, stale)
@@ -35,13 +36,13 @@ def _stale_reads(module: Module) -> list[StaleRead]:
 
 
 def _of_known_stores(module: Module) -> Iterator[StaleRead]:
-    """A helper is read by itself only where no test of its file shows how it is called."""
+    """Yield the stale reads of each test, and of each helper that no test of the file calls."""
     names = reading_names(module) & module.words if stores_in_reach(module) else ()
-    readers = users_of(module, names)
-    functions = [it.defines for it in module.by_keyword["def"] if it.defines] if readers else []
-    is_set_up_reading = any(role_of(it) is Role.SET_UP for it in readers if not is_test(it))
+    readers = functions_calling(module, names)
+    functions = [header.defines for header in module.by_keyword["def"] if header.defines]
+    is_set_up_reading = any(role_of(reader) is Role.SET_UP for reader in readers)
     has_run: set[Scope] = set()
-    for function in sorted(functions, key=lambda it: not is_test(it)):
+    for function in sorted(functions if readers else (), key=lambda scope: not is_test(scope)):
         may_read = function in readers or (
             is_set_up_reading and not readers.isdisjoint(set_up_of(function).before)
         )
@@ -53,8 +54,8 @@ def _of_known_stores(module: Module) -> Iterator[StaleRead]:
 
 def _of_guessed_stores(module: Module) -> Iterator[StaleRead]:
     may_wait = not module.words.isdisjoint(("await", "should"))
-    lines = _QUERIES.pick(module) if may_wait and module.project.settings.guess_stores else ()
-    for function in dict.fromkeys(it.scope for it in sorted(lines, key=lambda it: it.index)):
+    queries = _QUERIES.pick(module) if may_wait and module.project.settings.guess_stores else ()
+    for function in dict.fromkeys(each.scope for each in sorted(queries, key=attrgetter("index"))):
         if is_test(function):
             yield from guessed_stale_reads(function)
 
@@ -63,7 +64,7 @@ def _of_guessed_stores(module: Module) -> Iterator[StaleRead]:
     "RL401",
     "warning",
     on=cst.Call,
-    screen=Screen(lambda module: (it.parting[1].statement for it in _stale_reads(module))),
+    screen=Screen(lambda module: (stale.calls[1].statement for stale in _stale_reads(module))),
 )
 def query_after_write(call: Site[cst.Call]) -> Iterator[Fault]:
     """A lagged read after a write to the same store, with no barrier between them.
@@ -91,12 +92,16 @@ def query_after_write(call: Site[cst.Call]) -> Iterator[Fault]:
         assert es.count(index="hives")["count"] == 1
     ```
 
-    ## Left alone
-    Direct reads, reads inside or after a poll, answers that reach no check, other indexes,
-    arguments of unknown value, mocked or local stores, and a test of the lag itself.
+    ## Not reported
+    - A read that does not lag, such as `es.get(index="hives", id="h1")`, or a read of another
+      index.
+    - A read inside or after a poll, such as `until(lambda: es.count()["count"])`.
+    - An answer that reaches no check, such as `print(es.search())`.
+    - A write whose argument may be a barrier, such as `es.index(..., **options)`.
+    - A mocked or local store, such as DynamoDB under moto or `QdrantClient(":memory:")`.
     """
     for stale in _stale_reads(call.module):
-        written, read = stale.parting
+        written, read = stale.calls
         if read != call:
             continue
         store, reader = stale.store, call.at(call.node.func)

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from typing import Any
 
 import libcst as cst
 
@@ -11,8 +12,8 @@ from reactlint.api import (
     Statement,
     argument,
     calls_in,
-    checks_in,
     constant,
+    effects,
     flow,
     in_poll,
     is_asserted_later,
@@ -62,8 +63,10 @@ def query_for_one_item(call: Site[cst.Call]) -> Iterator[Fault]:
         assert entry["name"] == "Alps"
     ```
 
-    ## Left alone
-    Sets, counts, existence, and queries inside a poll or after a barrier.
+    ## Not reported
+    - A query for several items, such as `atlas.find(path=["alps", "andes"])`.
+    - A check of the count or of existence only, such as `assert not rows`.
+    - A query inside a poll, or after a barrier such as `await atlas.settle()`.
     """
     if not _item_keys(call.module) or call.in_lambda or in_poll(call):
         return
@@ -80,40 +83,40 @@ def query_for_one_item(call: Site[cst.Call]) -> Iterator[Fault]:
 
 
 def _follows_a_barrier(read: Access) -> bool:
-    """With no write since."""
-    calls = (it for line in flow.before(read.call.statement) for it in calls_in(line))
-    accesses = (it for call in calls for it in accesses_at(call, (read.store,)))
-    return next((it.may_settle for it in accesses if it.may_settle or it.writes), False)
+    """Return True if a barrier has run before the read, with no write since."""
+    calls = (call for earlier in flow.before(read.call.statement) for call in calls_in(earlier))
+    accesses = (access for call in calls for access in accesses_at(call, (read.store,)))
+    return next((each.may_settle for each in accesses if each.may_settle or each.writes), False)
 
 
 def _selects_by(call: Site[cst.Call], key: str) -> bool:
-    """As `key=`, `{"key": ...}` or `"key:value"`."""
-    given = argument(call, None, key)
-    if given:
+    """Return True if a call gives one value for a key: `key=`, `{"key": ...}` or `"key:value"`."""
+    if given := argument(call, None, key):
         return value_of(given).kind is not Kind.COLLECTION
-    texts = (constant(it) for it in call.find(cst.SimpleString))
-    spelt = [it.node.value for it in call.find(cst.FormattedStringText)]
-    terms = [term for text in (*texts, *spelt) if isinstance(text, str) for term in text.split()]
-    keys = [constant(it.at(it.node.key)) for it in call.find(cst.DictElement)]
-    return key in keys or any(
-        it.startswith((f"{key}:", f"{key}=")) and "*" not in it for it in terms
-    )
+    if key in (constant(item.at(item.node.key)) for item in call.find(cst.DictElement)):
+        return True
+    texts = [str(constant(text)) for text in call.find(cst.SimpleString)]
+    texts += [part.node.value for part in call.find(cst.FormattedStringText)]
+    terms = " ".join(texts).split()
+    return any(term.startswith((f"{key}:", f"{key}=")) and "*" not in term for term in terms)
 
 
 def _content_is_asserted(query: Statement) -> bool:
+    """Return True if one item is taken from a query's answer, and reaches a check."""
     match query.node:
         case cst.Assign([cst.AssignTarget(cst.Tuple([_]) | cst.List([_]))]):
             return is_asserted_later(query.binds, query)
-    picking = (line for line in (query, *flow.after(query)) if _picks_one(line, query))
-    return any(checks_in(it) or is_asserted_later(it.binds, it) for it in picking)
-
-
-def _picks_one(line: Statement, query: Statement) -> bool:
-    """`rows[0]` or `rows[-1]`."""
-    for item in (
-        Site.of(line).find(cst.Subscript) if line is query or line.mentions(query.binds) else ()
-    ):
-        match item.node.slice:
-            case [cst.SubscriptElement(cst.Index(cst.Integer("0" | "1") | cst.UnaryOperation()))]:
-                return True
+    for user in (query, *flow.leads_to(query, query.binds)):
+        claims = (
+            claim for action in effects.actions_in(user) for claim in effects.claims_of(action)
+        )
+        if any(_takes_one_item(side) for claim in claims for side in claim.sides):
+            return True
+        if _takes_one_item(Site.of(user)) and is_asserted_later(user.binds, user):
+            return True
     return False
+
+
+def _takes_one_item(site: Site[Any]) -> bool:
+    """Return True if code holds `rows[0]`, `rows[-1]` or the like."""
+    return any(type(constant(index.at(index.node.value))) is int for index in site.find(cst.Index))

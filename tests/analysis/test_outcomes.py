@@ -134,3 +134,15 @@ def test_a_value_is_followed_until_its_variable_is_assigned_again(marked):
     uses = [use.text for use in flow.leads_to(read, read.binds)]
     assert uses == ["totals.append(total)", "assert totals == [3]"]
     assert [use.text for use in flow.uses_of_definition(read, "total")] == uses[:1]
+
+
+def test_a_value_is_followed_into_the_block_of_its_statement_on_request(marked):
+    loop = marked("""
+        def test_a(till):
+            for sale in till.sales():  # here
+                totals.append(sale.total)
+            assert totals == [3]
+    """)
+    assert list(flow.leads_to(loop, loop.binds)) == []
+    uses = [use.text for use in flow.leads_to(loop, loop.binds, with_block=True)]
+    assert uses == ["totals.append(sale.total)", "assert totals == [3]"]

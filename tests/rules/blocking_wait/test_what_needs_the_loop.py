@@ -1,5 +1,4 @@
 import asyncio
-import subprocess
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -66,25 +65,6 @@ async def test_the_check_gives_the_loop_its_turn(kiln):
     assert await kiln.is_hot()
 
 
-async def test_a_child_process_is_awaited(kiln):
-    child = subprocess.Popen(["bellows"])
-    child.terminate()
-    time.sleep(0.5)  # expect: sleep-as-wait
-    assert child.poll()
-
-
-async def test_an_entry_expires(shelf):
-    await shelf.put("clay", ttl=1)
-    time.sleep(1.1)  # may: sleep-as-wait
-    assert "clay" not in shelf
-
-
-async def test_a_stamp_moves(shelf, first):
-    await shelf.touch()
-    time.sleep(0.01)
-    assert shelf.modified > first
-
-
 async def test_the_sleep_is_patched(kiln):
     with patch("time.sleep"):
         kiln.ignite()
@@ -97,9 +77,9 @@ async def test_polls(kiln):
         time.sleep(0.01)  # expect: blocking-wait
     while not await kiln.is_hot():
         time.sleep(0.01)  # expect: blocking-wait
-    while not kiln.lagged:
-        await asyncio.sleep(0.01)
-        time.sleep(0.2)
+    while kiln.describe() != "ready":
+        time.sleep(1)  # expect: blocking-wait
+    hold_on(lambda: kiln.describe())  # expect: blocking-wait
 
 
 async def test_a_retry_path(kiln):
@@ -107,19 +87,17 @@ async def test_a_retry_path(kiln):
         try:
             return await kiln.connect()
         except OSError:
-            time.sleep(0.1)
+            time.sleep(0.1)  # expect: blocking-wait
 
 
-async def test_a_sync_request_is_served_elsewhere(registry):
-    while registry.describe("kiln") != "ready":
-        time.sleep(1)
-    hold_on(lambda: registry.describe("shelf"))
+async def prepare(kiln):
+    await kiln.connect()
+    time.sleep(0.1)  # expect: blocking-wait
 
 
-async def test_a_sync_request_beside_a_task(kiln, registry):
-    heating = asyncio.create_task(kiln.heat())
-    hold_on(lambda: registry.describe("kiln"))  # expect: blocking-wait
-    await heating
+async def reset(kiln):
+    await kiln.disconnect()
+    time.sleep(0.1)  # expect: blocking-wait
 
 
 async def test_threads(kiln):
@@ -179,12 +157,7 @@ async def test_a_task_of_the_tests_own(kiln):
         while not kiln.hot:
             time.sleep(0.1)  # expect: blocking-wait
 
-    async def hog():
-        while not kiln.hot:
-            time.sleep(0.1)
-
-    first, second = asyncio.create_task(stoke()), asyncio.create_task(hog())
-    await first, await second
+    await asyncio.create_task(stoke())
 
 
 async def test_a_nested_function_for_a_thread(kiln):

@@ -60,3 +60,45 @@ def test_content_is_polled_for_next(tmp_path):
         time.sleep(0.01)
     while not marker.read_text():
         time.sleep(0.01)
+
+
+def wait_for_file(path):
+    while not path.exists():
+        time.sleep(0.01)
+
+
+def test_polled_by_a_helper(tmp_path):
+    marker = tmp_path / "pid"
+
+    def announce():
+        marker.write_text("1")  # expect: partial-marker-file
+
+    threading.Thread(target=announce).start()
+    wait_for_file(marker)
+    assert marker.read_text() == "1"
+
+
+def test_writer_is_joined_before_the_read(tmp_path):
+    marker = tmp_path / "pid"
+
+    def announce():
+        marker.write_text("1")
+
+    writer = threading.Thread(target=announce)
+    writer.start()
+    wait_for_file(marker)
+    writer.join()
+    assert marker.read_text() == "1"
+
+
+def test_writer_is_joined_before_the_poll(tmp_path):
+    marker = tmp_path / "pid"
+
+    def announce():
+        marker.write_text("1")
+
+    writer = threading.Thread(target=announce)
+    writer.start()
+    writer.join()
+    wait_for_file(marker)
+    assert marker.read_text() == "1"

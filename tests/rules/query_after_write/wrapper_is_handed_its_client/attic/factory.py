@@ -1,0 +1,6 @@
+from attic.boxes import Boxes
+from attic.clients import connect
+
+
+def open_boxes():
+    return Boxes(connect())
