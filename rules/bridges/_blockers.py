@@ -8,6 +8,7 @@ import libcst as cst
 from reactlint.api import (
     Scope,
     Site,
+    Statement,
     argument,
     calls_in,
     constant,
@@ -65,15 +66,18 @@ def blocker_in_helper(call: Site[cst.Call], depth: int = 2) -> Blocker | None:
     if helper is None or not runs_when_called(helper):
         return None
     depth = 0 if helper.parent and helper.parent.is_function else depth - 1
-    # An error handler seldom runs, so it does not make the helper a blocking one.
-    statements = (
-        statement
-        for statement in helper.statements
-        if all(block.keyword != "except" for block in statement.ancestors())
-    )
-    calls = (inner for statement in statements for inner in calls_in(statement))
-    blockers = (blocker_at(inner) or blocker_in_helper(inner, depth) for inner in calls)
-    return next(filter(None, blockers), None)
+    for inner in (each for statement in helper.statements for each in calls_in(statement)):
+        blocker = blocker_at(inner) or blocker_in_helper(inner, depth)
+        if blocker and _is_usually_reached(inner.statement, blocker):
+            return blocker
+    return None
+
+
+def _is_usually_reached(statement: Statement, blocker: Blocker) -> bool:
+    """Return True if a helper's statement runs on every call, or is a poll's usual pause."""
+    if blocker.kind is WaitKind.POLL:
+        return all(block.keyword != "except" for block in statement.ancestors())
+    return flow.on_every_path(flow.entry_of(statement.scope), lambda other: other is statement)
 
 
 def runs_when_called(function: Scope) -> bool:

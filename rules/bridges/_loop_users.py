@@ -66,12 +66,9 @@ def _is_step_or_check(statement: Statement) -> bool:
 
 
 def _starts_a_task(statement: Statement) -> bool:
-    return any(
-        not spawn.is_parallel
-        if (spawn := spawn_at(call))
-        else last_name(call.node) in _START_A_TASK
-        for call in calls_in(statement)
-    )
+    calls = calls_in(statement)
+    is_spawned = any(spawn and not spawn.is_parallel for spawn in map(spawn_at, calls))
+    return is_spawned or any(last_name(call.node) in _START_A_TASK for call in calls)
 
 
 def _runs_on_the_loop(statement: Statement) -> bool:
@@ -113,9 +110,10 @@ def _may_have_finished(handle: Site[Any]) -> bool:
 def _is_set_on_the_loop(event: Site[Any]) -> bool:
     """Return True if the event, or a nested function that uses it, is handed to the loop."""
     earlier = list(flow.before(event.statement))
-    mentions = (statement for statement in earlier if statement.mentions([event.path]))
-    if any(effects.waits(statement) or checks_in(statement) for statement in mentions):
-        return False  # It is set already.
+    if any(
+        statement.mentions([event.path]) and _may_leave_it_set(statement) for statement in earlier
+    ):
+        return False
     nested = (statement.defines for statement in earlier if statement.defines)
     setters = [function.name for function in nested if any(flow.uses_of(event.path, function))]
     uses = (use for name in (event.path, *setters) for use in flow.uses_of(name, event.scope))
@@ -123,6 +121,12 @@ def _is_set_on_the_loop(event: Site[Any]) -> bool:
         use.statement in earlier and _runs_on_the_loop(use.statement) and _is_handed_over(use)
         for use in uses
     )
+
+
+def _may_leave_it_set(statement: Statement) -> bool:
+    step = flow.step_of(statement)
+    sets = step is not None and last_name(step.node) == "set"
+    return sets or effects.waits(statement) or bool(checks_in(statement))
 
 
 def _is_handed_over(use: Site[Any]) -> bool:

@@ -13,6 +13,7 @@ from reactlint.api import (
     Statement,
     Step,
     checks_in,
+    claims_in,
     effects,
     expected_errors,
     flow,
@@ -60,20 +61,28 @@ def _users_of_result(call: Site[cst.Call]) -> list[Statement]:
 
 
 def _checks_content(statement: Statement) -> bool:
+    """Return True if a statement asserts, or guards a failure, by the content of an answer."""
     if statement.keyword in ("if", "elif"):
         branches = (flow.edges_into(statement), flow.edges_around(statement))
-        return Outcome.MUST_FAIL in map(outcome_after, branches)
-    actions = effects.actions_in(statement) if checks_in(statement) else ()
-    return any(
-        _is_about_content(claim) for action in actions for claim in effects.claims_of(action)
-    )
+        is_guard = Outcome.MUST_FAIL in map(outcome_after, branches)
+        claims = claims_in(Site(statement.node.test, statement)) if is_guard else []
+    else:
+        actions = effects.actions_in(statement) if checks_in(statement) else []
+        claims = [claim for action in actions for claim in effects.claims_of(action)]
+    return any(map(_is_about_content, claims))
 
 
 def _is_about_content(claim: Claim) -> bool:
     """Return False for `isinstance(answer, T)` and `answer.usage`, which no lag can change."""
-    if last_name(claim.subject.node) in _TYPE_CHECKS:
+    subject = claim.subject
+    if type(subject.node) is cst.BooleanOperation:
+        operands = (subject.at(subject.node.left), subject.at(subject.node.right))
+        return any(_is_about_content(part) for operand in operands for part in claims_in(operand))
+    if last_name(subject.node) in _TYPE_CHECKS or (
+        claim.relation is Relation.SOME and subject.path
+    ):
         return False
-    if claim.relation is Relation.SOME and claim.subject.path:
-        return False
-    names = (name for side in claim.sides for name in flow.names_in(flow.access_path(side)))
-    return not any(name in vocabulary.METADATA for name in names)
+    loops = (block for block in subject.statement.ancestors() if block.keyword == "for")
+    iterated = (Site(loop.node.iter, loop) for loop in loops if loop.binds & subject.variables)
+    paths = map(flow.access_path, (*claim.sides, *iterated))
+    return not any(name in vocabulary.METADATA for path in paths for name in flow.names_in(path))

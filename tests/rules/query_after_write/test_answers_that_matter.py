@@ -118,3 +118,13 @@ def test_a_change_that_another_write_makes(es):
     es.index(index="boats", document={})
     es.indices.refresh(index="boats")
     assert es.count(index="boats")["count"] == 2
+
+
+def test_type_and_cost_in_other_forms(es):
+    es.index(index="boats", document={})
+    answer = es.search(index="boats")
+    assert isinstance(answer, dict) or hasattr(answer, "body")
+    if answer["took"] > 5000:
+        pytest.fail("too slow")
+    for units in answer.usage.values():
+        assert units >= 0
