@@ -20,15 +20,28 @@ from reactlint.analysis.handlers import (
     expected_by,
     expected_errors,
     expects_an_error,
+    handler_of,
     handlers_around,
     only_logs,
 )
 from reactlint.analysis.helpers import helper_behind
-from reactlint.analysis.outcomes import Outcome, edge_to_handler, outcome_after
+from reactlint.analysis.outcomes import (
+    Outcome,
+    edge_to_handler,
+    outcome_after,
+    outcome_without_error,
+)
 from reactlint.analysis.patches import patch_at
 from reactlint.analysis.polls import in_poll, is_fixed_wait, poll_at
 from reactlint.analysis.references import references
-from reactlint.analysis.roles import Role, in_cleanup, in_test_flow, is_shared, role_of
+from reactlint.analysis.roles import (
+    Role,
+    in_cleanup,
+    in_test_flow,
+    is_script_code,
+    is_shared,
+    role_of,
+)
 from reactlint.analysis.set_up import set_up_of
 from reactlint.analysis.sleeps import Sleep, sleep_at, sleeps_in
 from reactlint.analysis.spawns import Runner, Spawn, spawn_at, spawns_in
@@ -116,6 +129,7 @@ __all__ = [
     "expected_errors",
     "expects_an_error",
     "flow",
+    "handler_of",
     "handlers_around",
     "has_deadline",
     "helper_behind",
@@ -129,6 +143,7 @@ __all__ = [
     "is_instance",
     "is_named",
     "is_observable",
+    "is_script_code",
     "is_shared",
     "is_test",
     "keywords",
@@ -139,6 +154,7 @@ __all__ = [
     "member",
     "only_logs",
     "outcome_after",
+    "outcome_without_error",
     "patch_at",
     "poll_at",
     "query",

@@ -97,6 +97,11 @@ class Claim(NamedTuple):
         return self.relation.direction == (-1 if self.subject.is_literal else 1)
 
     @property
+    def is_about_literals(self) -> bool:
+        """Whether it says nothing of any variable, as in `assert True` or `assert 0 == 1`."""
+        return all(side.is_literal and not side.variables for side in self.sides)
+
+    @property
     def sides(self) -> tuple[Site[Any], ...]:
         return (self.subject, self.other) if self.other else (self.subject,)
 

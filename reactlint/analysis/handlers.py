@@ -27,10 +27,11 @@ class Handler(NamedTuple):
     caught: tuple[str, ...]
     """The last names of the types; `BaseException` for a bare `except`."""
     actions: tuple[Statement, ...]
+    """The statements of an `except` clause."""
 
     @staticmethod
     def of(block: Statement) -> "Iterator[Handler]":
-        """The handlers of a `try` or a `with`."""
+        """Yield the handlers of a `try` or a `with`."""
         for item in flow.with_items(block) if "suppress" in block.module.words else ():
             if called_name(item) == "contextlib.suppress":
                 caught = tuple(name for given in arguments(item) for name in _type_names(given))
@@ -43,13 +44,14 @@ class Handler(NamedTuple):
 
     @property
     def guarded(self) -> list[Statement]:
+        """The statements of the guarded block, at every depth."""
         return list(self.guard.inside())
 
     @property
     def otherwise(self) -> list[Statement]:
-        """The `else` block."""
-        clauses = self.guard.clauses()
-        return [line for it in clauses if it.keyword == "else" for line in it.inside()]
+        """The statements of the `else` block."""
+        clauses = (clause for clause in self.guard.clauses() if clause.keyword == "else")
+        return [statement for clause in clauses for statement in clause.inside()]
 
     @property
     def is_broad(self) -> bool:
@@ -59,7 +61,13 @@ class Handler(NamedTuple):
     def catches_timeouts(self) -> bool:
         return any(name in vocabulary.TIMEOUT_ERROR for name in self.caught)
 
+    @property
+    def catches_checks(self) -> bool:
+        """Whether it names the error of a failed assertion or of `pytest.fail`."""
+        return "AssertionError" in self.caught or "Failed" in self.caught
+
     def catches(self, check: Check) -> bool:
+        """Return True if it catches the error that a check raises when it fails."""
         if check.raises_assertion_error:
             return self.is_broad or "AssertionError" in self.caught
         return "BaseException" in self.caught or "Failed" in self.caught
@@ -78,9 +86,15 @@ def _type_names(site: Site[Any]) -> tuple[str, ...]:
 
 
 def handlers_around(statement: Statement) -> Iterator[Handler]:
-    """Those that guard a statement, innermost first."""
+    """Yield the handlers that guard a statement, innermost first."""
     for block in statement.ancestors():
         yield from Handler.of(block)
+
+
+def handler_of(check: Check) -> Handler | None:
+    """Return the handler that catches the failure of a check, within the check's function."""
+    around = handlers_around(check.statement)
+    return next((handler for handler in around if handler.catches(check)), None)
 
 
 def takes_error_of(catcher: Statement, failing: Statement) -> bool:
@@ -108,19 +122,19 @@ def takes_error_of(catcher: Statement, failing: Statement) -> bool:
 
 
 def expected_by(context: Site[Any]) -> frozenset[str]:
-    """The last names of the types in `pytest.raises(T)` or `self.assertRaises(T)`."""
+    """Return the last names of the types in `pytest.raises(T)` or `self.assertRaises(T)`."""
     if type(context.node) is not cst.Call or last_name(context.node) not in RAISES:
         return frozenset()
     return frozenset(_type_names(argument(context, 0, "expected_exception") or context))
 
 
 def expected_errors(statement: Statement) -> frozenset[str]:
-    """What the `raises` blocks around a statement expect."""
+    """Return the types that the `raises` blocks around a statement expect."""
     return frozenset[str]().union(*map(expected_by, flow.enclosing_contexts(statement)))
 
 
 def expects_an_error(statement: Statement) -> bool:
-    """Under `raises`, or in a `try` that has a handler."""
+    """Return True if a statement stands under `raises`, or in a `try` that has a handler."""
     return bool(expected_errors(statement)) or any(handlers_around(statement))
 
 

@@ -9,12 +9,13 @@ import libcst as cst
 from reactlint.analysis import flow
 from reactlint.analysis.claims import Claim, Relation
 from reactlint.syntax.bindings import binders_of
-from reactlint.syntax.nodes import NOT_CONSTANT, last_name, literal_value
+from reactlint.syntax.nodes import NOT_CONSTANT, dotted, last_name, literal_value
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, argument
 from reactlint.syntax.tree import Statement
 
 Values = dict[str, object]
+"""The value of each variable. The key `read()` stands for what a call of `read` returns."""
 UNKNOWN = NOT_CONSTANT
 UNBOUND = object()
 _EMPTY = ()
@@ -66,12 +67,31 @@ def literal_of(expression: Site[Any], values: Values) -> object:
         ):
             sized = literal_of(given, values)
             return len(sized) if isinstance(sized, tuple | str | bytes) else UNKNOWN
+        case cst.Call(function):
+            return values.get(f"{dotted(function)}()", UNKNOWN)
+        case cst.Await(awaited):
+            return literal_of(expression.at(awaited), values)
+    if expression.frame:  # The names of a helper stand for what its caller has passed.
+        source = flow.source_of(expression)
+        return literal_of(source, values) if source != expression else literal_value(source.node)
     value = values.get(expression.path, literal_value(expression.node))
     return UNKNOWN if value is UNBOUND else value
 
 
-def holds(claim: Claim, values: Values) -> bool | None:
-    """Return whether a claim holds for these values, or None if they do not decide it."""
+def is_empty(value: object) -> bool:
+    """Return True for None, zero, and an empty string or collection. False is a verdict."""
+    return value is not False and not value
+
+
+def all_hold(claims: list[Claim], values: Values) -> bool | None:
+    """Return whether all of the claims hold for these values, or None if they do not decide it."""
+    verdicts = {_holds(claim, values) for claim in claims}
+    if False in verdicts:
+        return False
+    return True if verdicts == {True} else None
+
+
+def _holds(claim: Claim, values: Values) -> bool | None:
     sides = [literal_of(side, values) for side in claim.sides]
     if any(side is UNKNOWN for side in sides):
         return None

@@ -1,23 +1,21 @@
-"""Whether a test still fails once execution has taken an edge, such as the one into a handler.
+"""Whether a test still fails after a mishap, such as a caught error or a poll that runs out.
 
-The walk follows every path from the edge to the end of the test, through the callers of a helper.
-On the way it tracks the *witnesses*: the variables whose values show that the edge was taken. A
-check notices the edge if it reads a witness, or if only that edge leads to it.
+A mishap is an edge of the control-flow graph that a healthy run does not take. The walk follows
+every path from that edge to the end of the test, through the callers of a helper. On the way it
+tracks the *witnesses*: the variables whose values show that the mishap took place. A failure
+counts as noticing the mishap if it reads a witness, or if only the mishap leads to it.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-import libcst as cst
-
-from reactlint.analysis import control_flow, effects, flow, vocabulary
-from reactlint.analysis.assertions import Style, checks_in
-from reactlint.analysis.claims import Claim, claims_among, claims_in, confirms_something
+from reactlint.analysis import control_flow, effects, flow, verdicts, vocabulary
 from reactlint.analysis.control_flow import Edge
 from reactlint.analysis.effects import Effect
 from reactlint.analysis.handlers import Handler, expected_by, takes_error_of
-from reactlint.analysis.known_values import UNBOUND, UNKNOWN, Values, holds, literal_of, value_at
+from reactlint.analysis.known_values import UNKNOWN, Values, is_empty, literal_of, value_at
 from reactlint.analysis.references import references, references_from_tests
 from reactlint.analysis.roles import Role, role_of
 from reactlint.base import limits
@@ -27,9 +25,11 @@ from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, arguments
 from reactlint.syntax.tree import Scope, Statement
 
-__all__ = ["Outcome", "edge_to_handler", "outcome_after"]
+__all__ = ["Outcome", "edge_to_handler", "outcome_after", "outcome_without_error"]
 
 _RESULT = "<result>"
+"""The witness that stands for what the function returns or yields."""
+_BRANCHES = ("if", "elif", "while", "for", "match")
 
 
 class Outcome(Enum):
@@ -52,56 +52,121 @@ def outcome_after(
     *,
     instead_of: Iterable[Edge] | None = None,
     affects_product: bool = False,
+    affects_later_steps: bool = False,
 ) -> Outcome:
     """Return how the test ends if one of the edges is taken each time that its source runs.
 
-    `about` names the variables that are then not as they should be. `affects_product` says that
-    the product is not either, so that any claim that something has happened may notice.
-    `instead_of` is the way that a healthy run takes; by default the source's other edges.
+    `about` names variables that are then not as they should be, besides those that the skipped
+    statements would have set. `instead_of` is the way that a healthy run takes; by default it is
+    the source's other edges.
+
+    `affects_product` says that the product's work is not done, so any claim that something has
+    happened may fail. `affects_later_steps` says that any step but a stop may then fail as well.
     """
     edges = list(edges)
     if not edges:
         return Outcome.MAY_FAIL
-    start = edges[0]
-    witnesses = {
-        name: value_at(name, start.source) if start.is_error else UNKNOWN for name in about
-    }
     if instead_of is None:
-        sources = {edge.source for edge in edges}
-        others = (edge for source in sources for edge in control_flow.edges_from(source))
-        instead_of = [edge for edge in others if edge not in edges]
-    return _Walk(edges, list(instead_of), affects_product, depth=1).outcome(witnesses)
+        others = (other for edge in edges for other in control_flow.edges_from(edge.source))
+        instead_of = [other for other in others if other not in edges]
+    healthy = list(instead_of)
+    after_mishap = control_flow.reachable_from(edges, avoiding=healthy)
+    in_healthy_run = (
+        control_flow.reachable_from(healthy, avoiding=edges) if healthy else after_mishap
+    )
+    start, skipped = edges[0], in_healthy_run - after_mishap
+    if start.is_error and role_of(start.source.scope) is not Role.TEST:
+        affects_product = affects_product or any(map(effects.acts, skipped - {start.source}))
+    unset = set(about).union(*map(_set_by, skipped | {start.source} if start.is_error else skipped))
+    witnesses = {
+        name: value_at(name, start.source) if start.is_error else UNKNOWN for name in unset
+    }
+    mishap = _Mishap(
+        start.source, edges, after_mishap - in_healthy_run, affects_product, affects_later_steps
+    )
+    return _Walk(mishap).outcome(edges, witnesses)
+
+
+def outcome_without_error(handler: Handler, about: Iterable[str] = ()) -> Outcome:
+    """Return how the test ends if no call in a guarded block raises, so the handler is not run."""
+    guarded = handler.guarded
+    edges = _edges_leaving(handler.guard)
+    if not edges:
+        return Outcome.MUST_FAIL
+    return outcome_after(
+        edges,
+        about=set(about).union(*map(_set_by, guarded)),
+        instead_of=edge_to_handler(handler, guarded[0]),
+    )
+
+
+def _edges_leaving(block: Statement) -> list[Edge]:
+    """Return the edges by which a block is left if no call raises, and the test has not failed."""
+    inside = set(block.inside())
+
+    def follow(edge: Edge) -> list[Edge]:
+        if edge.target not in inside:
+            return []
+        statement = control_flow.statement_run_by(edge)
+        if statement and verdicts.always_fails(statement):
+            return _error_edges(statement, control_flow.error_edges(statement, edge.suspended))
+        return control_flow.edges_after(edge)
+
+    edges = control_flow.walk(control_flow.edges_into(block), follow)
+    return [edge for edge in edges if edge.target not in inside]
+
+
+def _error_edges(failing: Statement, candidates: list[Edge]) -> list[Edge]:
+    """Return the one edge that a statement's error takes, or none if it leaves the function."""
+    for edge in candidates:
+        if edge.target and (
+            edge.target.keyword == "finally" or takes_error_of(edge.target, failing)
+        ):
+            return [edge]
+    return []
+
+
+@dataclass(frozen=True)
+class _Mishap:
+    """What has gone wrong, as one function sees it."""
+
+    statement: Statement
+    edges: list[Edge]
+    """They are taken again each time that their source runs."""
+    consequences: set[Statement]
+    """The statements that a healthy run does not reach."""
+    affects_product: bool
+    affects_later_steps: bool
+    depth: int = 1
+    """How many functions the walk has passed through."""
 
 
 class _Path(NamedTuple):
+    """How far one path has got, and what is known there."""
+
     edge: Edge
     witnesses: frozenset[tuple[str, object]]
     has_diverged: bool = False
-    """Whether a witness has chosen the way, so that any failure from here on is the edge's."""
+    """Whether a witness has chosen the way, so that any failure from here on is the mishap's."""
     error: Statement | None = None
     """The statement whose error is passing through a `finally` block."""
 
 
 class _Walk:
-    """The paths from some edges to the end of one function."""
+    """The paths from a mishap to the end of its function."""
 
-    def __init__(
-        self, edges: list[Edge], healthy: list[Edge], affects_product: bool, depth: int
-    ) -> None:
-        self._edges, self._affects_product, self._depth = edges, affects_product, depth
-        self._function = edges[0].source.scope
-        self._on_healthy_paths = control_flow.reachable_from(healthy, edges) if healthy else None
+    def __init__(self, mishap: _Mishap) -> None:
+        self._mishap = mishap
         self._can_pass = False
-        self._is_noticed = any(map(_is_a_check, flow.enclosing_contexts(edges[0].source)))
+        self._is_noticed = any(map(_checks_on_exit, flow.enclosing_contexts(mishap.statement)))
 
-    def outcome(self, witnesses: Values) -> Outcome:
-        pending = [_Path(edge, frozenset(witnesses.items())) for edge in self._edges]
+    def outcome(self, start: list[Edge], witnesses: Values) -> Outcome:
+        pending = [_Path(edge, frozenset(witnesses.items())) for edge in start]
         seen = set(pending)
         while pending and not (self._can_pass and self._is_noticed):
-            for path in self._paths_after(pending.pop()):
-                if path not in seen:
-                    seen.add(path)
-                    pending.append(path)
+            onward = [path for path in self._paths_after(pending.pop()) if path not in seen]
+            seen.update(onward)
+            pending += onward
             if limits.PATHS.is_passed_by(len(seen)):
                 return Outcome.MAY_FAIL
         if not self._can_pass:
@@ -109,182 +174,147 @@ class _Walk:
         return Outcome.MAY_FAIL if self._is_noticed else Outcome.CANNOT_FAIL
 
     def _paths_after(self, path: _Path) -> Iterator[_Path]:
+        """Yield the paths that go on from the next statement, which may fail or pass."""
         statement, witnesses = control_flow.statement_run_by(path.edge), dict(path.witnesses)
-        if statement is None:
-            if path.edge.target is None:
-                self._return_to_callers(witnesses)
-            yield from self._take(path, control_flow.edges_after(path.edge))
-            return
-        if flow.skips(statement):
+        if path.edge.target is None:
+            self._end_with(_outcomes_after_return(self._mishap, witnesses))
+        elif statement is None:
+            yield from self._follow(path, control_flow.edges_after(path.edge))
+        elif flow.skips(statement):
             self._can_pass = True
-            return
-        is_exclusive = (
-            self._on_healthy_paths is not None and statement not in self._on_healthy_paths
-        )
-        reads_a_witness = not statement.defines and not witnesses.keys().isdisjoint(statement.reads)
-        is_affected = is_exclusive or reads_a_witness
-        verdict = _verdict_of(statement, witnesses)
-        if verdict is not True:
-            is_positive = self._affects_product and _claims_progress(statement)
-            if is_affected or is_positive or path.has_diverged:
-                yield from self._fail(path._replace(has_diverged=True), statement)
-            elif verdict is False:
-                yield from self._fail(path, statement)
-        if verdict is False:
-            return
-        if is_affected or not witnesses.keys().isdisjoint(statement.binds):
-            witnesses = _witnesses_after(statement, witnesses, is_affected)
-        edges = self._edges_from(statement, path)
-        is_a_choice = reads_a_witness and statement.keyword in (
-            "if",
-            "elif",
-            "while",
-            "for",
-            "match",
-        )
-        diverged = path.has_diverged or is_a_choice
-        yield from self._take(
-            _Path(path.edge, frozenset(witnesses.items()), diverged, path.error), edges
-        )
+        else:
+            passes = verdicts.passes(statement, witnesses)
+            notices = passes is not True and self._may_notice(statement, path)
+            if notices or passes is False:
+                errors = control_flow.error_edges(statement, path.edge.suspended)
+                unset = witnesses | dict.fromkeys(statement.binds, UNKNOWN)
+                failed = _Path(path.edge, frozenset(unset.items()), has_diverged=notices)
+                yield from self._raise(failed, statement, errors)
+            if passes is not False:
+                yield from self._run(statement, path)
 
-    def _edges_from(self, statement: Statement, path: _Path) -> list[Edge]:
-        if forced := [edge for edge in self._edges if edge.source is statement]:
-            is_a_guard = statement.keyword in ("if", "elif")  # It has other rounds to go.
-            if not is_a_guard:
-                return forced
-        suspended, test = path.edge.suspended, getattr(statement.node, "test", None)
-        if test is None or statement.keyword == "assert":
-            return control_flow.edges_after(path.edge)
-        truth = _all_hold(claims_in(Site(test, statement)), dict(path.witnesses))
-        into = control_flow.edges_into(statement, suspended) if truth is not False else []
-        around = control_flow.edges_around(statement, suspended) if truth is not True else []
-        return into + around
+    def _may_notice(self, statement: Statement, path: _Path) -> bool:
+        """Return True if a statement may fail because of the mishap."""
+        mishap, witnesses = self._mishap, dict(path.witnesses)
+        if statement in mishap.consequences or _reads_any(statement, witnesses):
+            return True
+        if Effect.CHECK in effects.effects_of(statement) and path.has_diverged:
+            return True
+        if mishap.affects_later_steps and verdicts.is_a_step(statement):
+            return True
+        return mishap.affects_product and verdicts.claims_progress(statement, mishap.statement)
 
-    def _take(self, path: _Path, edges: list[Edge]) -> Iterator[_Path]:
-        """Yield the paths along edges. Those of an error resume it at the end of a `finally`."""
-        for edge in edges:
-            if not edge.is_error or edge in self._edges:
-                yield path._replace(edge=edge)
-        if resumed := [edge for edge in edges if edge.is_error and edge not in self._edges]:
+    def _run(self, statement: Statement, path: _Path) -> Iterator[_Path]:
+        """Yield the paths on which a statement has run without an error."""
+        witnesses = dict(path.witnesses)
+        reads_a_witness = _reads_any(statement, witnesses)
+        edges = [edge for edge in self._mishap.edges if edge.source is statement]
+        if not edges or statement.keyword in ("if", "elif"):  # A poll's `if` has other rounds.
+            edges = verdicts.possible_edges(statement, path.edge.suspended, witnesses)
+        if reads_a_witness or statement in self._mishap.consequences:
+            witnesses |= _values_set_by(statement, witnesses)
+        else:
+            for name in flow.rebound_by(statement):
+                witnesses.pop(name, None)
+        has_diverged = path.has_diverged or (reads_a_witness and statement.keyword in _BRANCHES)
+        path = path._replace(witnesses=frozenset(witnesses.items()), has_diverged=has_diverged)
+        return self._follow(path, edges)
+
+    def _follow(self, path: _Path, edges: list[Edge]) -> Iterator[_Path]:
+        """Yield the paths along edges. At the end of a `finally`, error edges resume an error."""
+        resumed = [edge for edge in edges if edge.is_error and edge not in self._mishap.edges]
+        yield from (path._replace(edge=edge) for edge in edges if edge not in resumed)
+        if resumed:
             yield from self._raise(path, path.error or resumed[0].source, resumed)
 
-    def _fail(self, path: _Path, statement: Statement) -> Iterator[_Path]:
-        return self._raise(
-            path, statement, control_flow.error_edges(statement, path.edge.suspended)
-        )
+    def _raise(self, path: _Path, failing: Statement, candidates: list[Edge]) -> list[_Path]:
+        edges = _error_edges(failing, candidates)
+        self._is_noticed |= path.has_diverged and not edges
+        return [path._replace(edge=edge, error=failing) for edge in edges]
 
-    def _raise(self, path: _Path, error: Statement, edges: list[Edge]) -> Iterator[_Path]:
-        for edge in edges:
-            if edge.target is None:
-                self._is_noticed = self._is_noticed or path.has_diverged
-            elif edge.target.keyword == "finally" or takes_error_of(edge.target, error):
-                yield path._replace(edge=edge, error=error)
-                return
-
-    def _return_to_callers(self, witnesses: Values) -> None:
-        function = self._function
-        if role_of(function) is Role.TEST:
-            self._can_pass = True
-            return
-        is_followed = role_of(function) is Role.HELPER and not limits.HELPERS.is_passed_by(
-            self._depth
-        )
-        uses = (references(function) or references_from_tests(function)) if is_followed else []
-        outcomes = {self._outcome_in_caller(use, witnesses) for use in uses} or {Outcome.MAY_FAIL}
-        self._can_pass = self._can_pass or outcomes != {Outcome.MUST_FAIL}
-        self._is_noticed = self._is_noticed or outcomes != {Outcome.CANNOT_FAIL}
-
-    def _outcome_in_caller(self, use: Site[Any], witnesses: Values) -> Outcome:
-        function, call = self._function, use.called_as or use.passed_to
-        while call and call.passed_to and not effects.actions_in(call.passed_to):
-            call = call.passed_to  # `asyncio.run(...)` or `wait_for(...)` hands the result on.
-        if call is None:
-            return Outcome.MAY_FAIL
-        parameters = signature(function).parameters
-        outer = {name: UNKNOWN for name in witnesses if not _is_local(name, function)}
-        if not witnesses.keys().isdisjoint(parameters):
-            outer |= {name: UNKNOWN for given in arguments(call) for name in given.variables}
-        if _gives_a_result(function) and not call.is_dropped:
-            if not call.stored_as or call.statement.keyword:
-                return Outcome.MAY_FAIL
-            outer[call.stored_as] = witnesses.get(_RESULT, UNKNOWN)
-        edges = control_flow.edges_from(call.statement)
-        return _Walk(edges, [], self._affects_product, self._depth + 1).outcome(outer)
+    def _end_with(self, outcomes: set[Outcome]) -> None:
+        self._can_pass |= outcomes != {Outcome.MUST_FAIL}
+        self._is_noticed |= outcomes != {Outcome.CANNOT_FAIL}
 
 
-def _is_a_check(context: Site[Any]) -> bool:
+def _outcomes_after_return(mishap: _Mishap, witnesses: Values) -> set[Outcome]:
+    """Return the outcomes in the callers of the function that has just ended."""
+    function = mishap.statement.scope
+    role = role_of(function)
+    escaping = {name: value for name, value in witnesses.items() if not _is_local(name, function)}
+    if role is Role.TEST or not (escaping or mishap.affects_product):
+        return {Outcome.CANNOT_FAIL}
+    if role is not Role.HELPER or limits.HELPERS.is_passed_by(mishap.depth):
+        return {Outcome.MAY_FAIL}
+    if uses := references(function) or references_from_tests(function):
+        return {_outcome_in_caller(mishap, use, escaping) for use in uses}
+    # Nothing calls it. That is only certain in a test file, and a verdict is meant for a caller.
+    module = function.module
+    is_unused = function.parent is module.scope and module.project.layout.is_test_file(module.path)
+    gives_a_verdict = not is_empty(escaping.get(_RESULT))
+    return {Outcome.CANNOT_FAIL if is_unused and not gives_a_verdict else Outcome.MAY_FAIL}
+
+
+def _outcome_in_caller(mishap: _Mishap, use: Site[Any], escaping: Values) -> Outcome:
+    call = use.called_as or use.passed_to
+    if call is None:
+        return Outcome.MAY_FAIL
+    statement, parameters = call.statement, signature(mishap.statement.scope).parameters
+    witnesses = {name: UNKNOWN for name in escaping if name != _RESULT and name not in parameters}
+    if not escaping.keys().isdisjoint(parameters):
+        witnesses |= {name: UNKNOWN for given in arguments(call) for name in given.variables}
+    if use.path not in statement.reads or any(name.startswith("self.") for name in witnesses):
+        # The method of another object keeps its witnesses in that object.
+        witnesses |= dict.fromkeys(use.variables if escaping else (), UNKNOWN)
+    start = control_flow.edges_from(statement)
+    if _RESULT in escaping and call.stored_as and not statement.keyword:
+        witnesses[call.stored_as] = escaping[_RESULT]
+    elif not call.is_dropped and (_RESULT in escaping or statement.keyword):
+        start = [Edge(statement, statement)]  # The rest of the statement has yet to use the result.
+        witnesses |= {use.path: UNKNOWN, f"{use.path}()": escaping.get(_RESULT, UNKNOWN)}
+    in_caller = replace(
+        mishap, statement=statement, edges=[], consequences=set(), depth=mishap.depth + 1
+    )
+    return _Walk(in_caller).outcome(start, witnesses)
+
+
+def _checks_on_exit(context: Site[Any]) -> bool:
     """Return True for a context manager that checks something when its block ends."""
     return bool(expected_by(context)) or last_name(context.node) in vocabulary.CHECKING
 
 
-def _verdict_of(statement: Statement, witnesses: Values) -> bool | None:
-    """Return True if a statement cannot fail, False if it must, and None if it may."""
-    if statement.defines:
-        return True
-    if statement.keyword == "raise" or any(
-        witnesses.get(name) is UNBOUND for name in statement.reads
-    ):
-        return False
-    if Effect.CHECK not in effects.effects_of(statement):
-        return None if _may_trip_over(statement, witnesses) else True
-    if any(check.style is Style.FAIL for check in checks_in(statement)):
-        return False
-    if isinstance(statement.node, cst.Assert):
-        return _all_hold(claims_in(Site(statement.node.test, statement)), witnesses)
-    return _all_hold(list(claims_among([statement])), witnesses)
+def _reads_any(statement: Statement, witnesses: Values) -> bool:
+    return not statement.defines and not witnesses.keys().isdisjoint(statement.reads)
 
 
-def _all_hold(claims: list[Claim], witnesses: Values) -> bool | None:
-    verdicts = {holds(claim, witnesses) for claim in claims}
-    return False if False in verdicts else True if verdicts == {True} else None
+def _set_by(statement: Statement) -> frozenset[str]:
+    """Return the variables that a statement assigns or records in, with the function's result."""
+    is_a_result = statement.keyword == "return" and statement.node.value
+    if is_a_result or statement in statement.scope.yields:
+        return statement.binds | {_RESULT}
+    return effects.recorded_in(statement)
 
 
-def _may_trip_over(statement: Statement, witnesses: Values) -> bool:
-    """Return True if a statement takes an item of a witness, or uses one that is None."""
-    if witnesses.keys().isdisjoint(statement.reads):
-        return False
-    site = Site.of(statement)
-    indexed = (item.at(item.node.value) for item in site.find(cst.Subscript))
-    if any(not container.variables.isdisjoint(witnesses) for container in indexed):
-        return True
-    defaults = {name for name, value in witnesses.items() if value is None}
-    is_opened = any(each.at(each.node.value).path in defaults for each in site.find(cst.Attribute))
-    return is_opened or (not defaults.isdisjoint(statement.reads) and effects.acts(statement))
-
-
-def _claims_progress(statement: Statement) -> bool:
-    """Return True if a check would fail had the product done nothing."""
-    if statement.keyword == "raise" or Effect.CHECK not in effects.effects_of(statement):
-        return False
-    if any(check.style is Style.FAIL for check in checks_in(statement)):
-        return False
-    return not checks_in(statement) or confirms_something([statement])
-
-
-def _witnesses_after(statement: Statement, witnesses: Values, is_affected: bool) -> Values:
-    if not is_affected:
-        replaced = flow.rebound_by(statement)
-        return {name: value for name, value in witnesses.items() if name not in replaced}
+def _values_set_by(statement: Statement, witnesses: Values) -> Values:
+    """Return the new witnesses after a statement that the mishap has affected."""
     if statement.keyword == "return":
         result = statement.node.value
-        return witnesses | {
-            _RESULT: literal_of(Site(result, statement), witnesses) if result else None
-        }
-    is_only_shown = effects.effects_of(statement) == {Effect.LOG}
-    written = statement.binds if is_only_shown else flow.written_by(statement)
-    values = {name: flow.assigned_value(statement, name) for name in written}
-    return witnesses | {
+        if result is None:
+            return {_RESULT: None} if _RESULT in witnesses else {}
+        return {_RESULT: literal_of(Site(result, statement), witnesses)}
+    only_logs = effects.effects_of(statement) == {Effect.LOG}
+    names = _set_by(statement) | (frozenset() if only_logs else flow.written_by(statement))
+    values = {name: flow.assigned_value(statement, name) for name in names}
+    return {
         name: literal_of(value, witnesses) if value else UNKNOWN for name, value in values.items()
     }
 
 
 def _is_local(variable: str, function: Scope) -> bool:
-    if variable == _RESULT or variable in signature(function).parameters:
-        return True
+    """Return True if a variable holds nothing that is visible outside its function."""
+    if "." in variable or variable in signature(function).parameters:
+        return False
     is_shared = any(use.keyword in ("nonlocal", "global") for use in function.mentioning(variable))
-    return "." not in variable and not is_shared and bool(binders_of(function, variable))
-
-
-def _gives_a_result(function: Scope) -> bool:
-    returns = (statement for statement in function.statements if statement.keyword == "return")
-    return bool(function.yields) or any(statement.node.value for statement in returns)
+    return not is_shared and any(
+        variable in flow.rebound_by(definition) for definition in binders_of(function, variable)
+    )

@@ -9,7 +9,7 @@ from reactlint.analysis import vocabulary
 from reactlint.analysis.references import references, references_from_tests
 from reactlint.base.query import query
 from reactlint.inference import hooks, lineage, value_of
-from reactlint.inference.collection import is_describe_block, is_fixture, is_test
+from reactlint.inference.collection import is_collected, is_describe_block, is_fixture, is_test
 from reactlint.inference.decorators import CONTEXT_MANAGERS
 from reactlint.inference.marks import decorator_names
 from reactlint.syntax.nodes import last_name
@@ -46,6 +46,21 @@ class Role(Enum):
 def in_test_flow(statement: Statement) -> bool:
     """Whether a test runs it as one of its own steps: not in the background, and not in cleanup."""
     return role_of(statement.scope).is_flow and not in_cleanup(statement)
+
+
+@query(on_cycle=False)
+def is_script_code(scope: Scope) -> bool:
+    """Return True if only the module's own top-level code runs it, as under `__main__`.
+
+    No test runner calls such a function, even if it is named like a test.
+    """
+    if not scope.is_function or scope.parent is None:
+        return True
+    is_in_a_suite = not scope.parent.is_class or is_collected(scope.parent)
+    if (is_test(scope) and is_in_a_suite) or role_of(scope) is Role.SET_UP:
+        return False
+    uses = references(scope)
+    return bool(uses) and all(use.called_as and is_script_code(use.scope) for use in uses)
 
 
 def in_cleanup(statement: Statement) -> bool:

@@ -1,151 +1,137 @@
-"""Whether what a handler guards is the step under test."""
+"""Whether a broad handler, or one for timeouts, hides the failure of the step under test."""
 
 from itertools import islice
-from typing import Any
-
-import libcst as cst
 
 from reactlint.api import (
+    Check,
+    Effect,
     Handler,
+    Outcome,
     Role,
-    Scope,
-    Site,
     Statement,
+    Style,
     argument,
-    arguments,
     called_name,
     calls_in,
     can_fail,
-    checks_among,
     checks_in,
     confirms_something,
     constant,
-    expected_by,
+    edge_to_handler,
+    effects,
     flow,
     in_test_flow,
-    is_asserted_later,
     is_deadline,
-    is_shared,
     last_name,
-    only_logs,
+    outcome_after,
     role_of,
-    sleeps_in,
     vocabulary,
 )
 
-from ._sequel import sequel
-from ._swallowing import always_fails, own_checks
-
+SHORTEST_HANG_GUARD = 1
+"""Nobody guards against a hang with fewer seconds. A shorter timeout is meant to expire."""
 _MACHINE = ("ctypes.", "importlib.", "os.", "platform.", "shutil.", "socket.", "subprocess.")
-# Nobody guards against a hang with less: such a timeout ends a step that is meant to go on.
-_SHORTEST_HANG_GUARD = 1
+_RECENT_ACTIONS = 6
 
 
-def step_under_test(handler: Handler) -> Statement | None:
-    """The guarded step, unless it is cleanup, a drain, a probe, or expected to fail."""
-    guard, body = handler.guard, handler.guarded
-    role = role_of(guard.scope)
-    if not in_test_flow(guard) or role is Role.SET_UP or _is_expected_to_fail(handler):
+def hidden_step(handler: Handler, checks: list[Check]) -> Statement | None:
+    """Return the guarded step whose failure the test cannot notice. `checks` are guarded too."""
+    guard = handler.guard
+    if not (handler.is_broad or handler.catches_timeouts) or not in_test_flow(guard):
         return None
-    if any(it.keyword == "except" and always_fails(it.body) for it in guard.ancestors()):
-        return None  # It only reports on a failure that is then raised again.
-    steps = [line for line in body if _does_something(line)]
-    if not steps or all(map(_is_best_effort, steps)) or _joins_cancelled_work(guard):
+    steps = list(filter(_is_a_step, handler.guarded))
+    if not steps or _is_housekeeping(handler) or _expects_an_error(handler, checks):
         return None
-    is_drain = flow.enclosing_loop(guard) or any(line.keyword in flow.LOOPS for line in body)
-    if is_drain or any(line.keyword in ("import", "from") for line in body):
+    if _expects_a_timeout(handler, steps, checks):
         return None
-    step = steps[-1]
-    if checks := own_checks(handler):
-        # The timeout is the success of a check that nothing comes.
-        return step if confirms_something(it.statement for it in checks) else None
-    if any(map(flow.skips, handler.actions)):
-        return step if role is Role.TEST and not _is_a_probe(handler, steps) else None
-    if role is not Role.TEST:
-        return step if _is_reading_helper(guard.scope, step) else None
-    later = list(flow.after(guard))
-    if step.binds:
-        if any(line.keyword == "return" for line in handler.actions):
-            # Leaving early may only mean that the test's own reference cannot do it either.
-            return step if _reads(step) else None
-        only_prepares = confirms_something(later) and not is_asserted_later(step.binds, guard)
-        return None if only_prepares else step
-    # The test may expect trouble here, and judge what it leaves behind.
-    only_waits = not handler.is_broad or any(map(is_deadline, calls_in(step)))
-    is_judged = confirms_something(later) or (only_waits and can_fail(later))
-    return None if is_judged or _is_cut_short(body) else step
+    if not checks and not _is_under_test(handler, steps):
+        return None
+    # Without checks of its own the step may be meant to fail, and later claims judge what it did.
+    outcome = outcome_after(edge_to_handler(handler, steps[0]), affects_product=not checks)
+    return steps[-1] if outcome is Outcome.CANNOT_FAIL else None
 
 
-def _is_expected_to_fail(handler: Handler) -> bool:
-    """Success fails the test, or another handler singles out the one error that is wrong."""
-    contexts = (it for line in handler.guarded for it in flow.with_items(line))
-    if always_fails(handler.guarded) or any(map(expected_by, contexts)):
+def _is_a_step(statement: Statement) -> bool:
+    return effects.does_something(statement) and not effects.stops(statement)
+
+
+def _is_housekeeping(handler: Handler) -> bool:
+    return _is_a_drain(handler) or _imports(handler) or _joins_stopped_work(handler)
+
+
+def _is_a_drain(handler: Handler) -> bool:
+    """Return True for a step that is repeated, where an error ends the series or one attempt."""
+    has_a_loop = any(statement.keyword in flow.LOOPS for statement in handler.guarded)
+    return has_a_loop or flow.enclosing_loop(handler.guard) is not None
+
+
+def _imports(handler: Handler) -> bool:
+    return any(statement.imports for statement in handler.guarded)
+
+
+def _joins_stopped_work(handler: Handler) -> bool:
+    """Return True for `await task` soon after a stop, which is what makes the task raise."""
+    inside = (action for statement in handler.guarded for action in effects.actions_in(statement))
+    recent = [*inside, *islice(effects.actions_before(handler.guard), _RECENT_ACTIONS)]
+    only_waits = all(map(effects.waits, filter(_is_a_step, handler.guarded)))
+    return only_waits and any(action.effect is Effect.STOP for action in recent)
+
+
+def _expects_an_error(handler: Handler, checks: list[Check]) -> bool:
+    """Return True if `raises` or another handler says which errors are right or wrong."""
+    if any(check.style is Style.RAISES for check in checks):
         return True
-    return handler.is_broad and any(always_fails(it.actions) for it in Handler.of(handler.guard))
+    return handler.is_broad and any(can_fail(other.actions) for other in Handler.of(handler.guard))
 
 
-def _is_cut_short(body: list[Statement]) -> bool:
-    for call in (it for line in body for it in calls_in(line)):
-        position = 1 if last_name(call.node) == "wait_for" else 0
-        limit = constant(argument(call, position if is_deadline(call) else None, "timeout"))
-        if isinstance(limit, int | float) and limit < _SHORTEST_HANG_GUARD:
-            return True
-    return False
-
-
-def _is_a_probe(handler: Handler, steps: list[Statement]) -> bool:
-    """It asks the machine something, or gets hold of what the rest of the test needs."""
-    calls = [call for line in steps for call in calls_in(line)]
-    if any(map(flow.skips, steps)) or any(called_name(it).startswith(_MACHINE) for it in calls):
-        return True
-    if any(it.at(it.node.func).path in vocabulary.PROBING for it in calls_in(steps[-1])[:1]):
-        return True
-    following = next((it for it in sequel(handler.guard) if checks_in(it) or calls_in(it)), None)
-    if following is None:
+def _expects_a_timeout(handler: Handler, steps: list[Statement], checks: list[Check]) -> bool:
+    """Return True if the timeout cuts the step short on purpose, or shows that nothing came."""
+    limits = [limit for step in steps for limit in _time_limits(step)]
+    if handler.is_broad and not limits:
         return False
-    judged = (it.statement for it in checks_among([following]))
-    return not (_reads(steps[-1]) and any(line.mentions(steps[-1].binds) for line in judged))
+    if checks:
+        return not confirms_something(
+            each.statement for each in checks if each.style is not Style.FAIL
+        )
+    is_short = any(
+        isinstance(limit, int | float) and limit < SHORTEST_HANG_GUARD for limit in limits
+    )
+    skips = any(map(flow.skips, handler.actions))
+    return not skips and (is_short or can_fail(flow.after(handler.guard)))
 
 
-def _does_something(line: Statement) -> bool:
-    acts = any(not only_logs(call) for call in calls_in(line)) or line.awaits
-    return acts and not line.defines and not sleeps_in(line)
+def _time_limits(step: Statement) -> list[object]:
+    limits = []
+    for call in calls_in(step):
+        position = int(last_name(call.node) == "wait_for") if is_deadline(call) else None
+        if limit := argument(call, position, "timeout"):
+            limits.append(constant(limit))
+    return limits
 
 
-def _is_reading_helper(helper: Scope, step: Statement) -> bool:
-    is_fake = helper.parent and helper.parent.is_class and not is_shared(helper)
-    if is_fake or helper.name in vocabulary.TIDYING or helper.name in vocabulary.PROBING:
-        return False
-    return (step.keyword == "return" or bool(step.binds)) and _reads(step)
+def _is_under_test(handler: Handler, steps: list[Statement]) -> bool:
+    """Return True for a step of the test itself, or for a read whose result a helper gives it."""
+    step, function = steps[-1], handler.guard.scope
+    if role_of(function) is Role.TEST:
+        gives_up = any(flow.skips(each) or each.keyword == "return" for each in handler.actions)
+        return not (gives_up and _is_a_probe(handler, steps))
+    is_a_chore = function.name in vocabulary.TIDYING or function.name in vocabulary.PROBING
+    gives_a_result = step.keyword == "return" or bool(step.binds)
+    return gives_a_result and _reads(step) and not is_a_chore
 
 
 def _reads(step: Statement) -> bool:
-    return step.awaits or any(last_name(it.node) in vocabulary.READING for it in calls_in(step))
+    return step.awaits or any(last_name(call.node) in vocabulary.READING for call in calls_in(step))
 
 
-def _is_best_effort(step: Statement) -> bool:
-    return any(last_name(call.node) in vocabulary.TIDYING for call in calls_in(step))
-
-
-def _joins_cancelled_work(guard: Statement) -> bool:
-    names = frozenset[str]().union(*(line.reads for line in guard.inside()))
-    is_join = all(map(_only_joins, guard.body))
-    return any(
-        (_cancels(line) and (is_join or line.mentions(names)))
-        or (is_join and _is_best_effort(line))
-        for line in islice(flow.before(guard), 6)
+def _is_a_probe(handler: Handler, steps: list[Statement]) -> bool:
+    """Return True if the steps ask the machine something, or get what the rest of a test needs."""
+    calls = [call for step in steps for call in calls_in(step)]
+    if any(called_name(call).startswith(_MACHINE) for call in calls):
+        return True
+    if any(last_name(call.node) in vocabulary.PROBING for call in calls_in(steps[-1])[:1]):
+        return True
+    following = next(filter(effects.actions_in, flow.after(handler.guard)), None)
+    return following is not None and not (
+        checks_in(following) and following.mentions(steps[-1].binds)
     )
-
-
-def _cancels(line: Statement) -> bool:
-    return any(last_name(call.node) == "cancel" for call in calls_in(line))
-
-
-def _only_joins(line: Statement) -> bool:
-    """`await task`, or the same through `wait_for`, `gather` or `wait`."""
-    if type(line.node) is not cst.Expr or type(line.node.value) is not cst.Await:
-        return False
-    awaited: Site[Any] = Site(line.node.value.expression, line)
-    if type(awaited.node) is cst.Call and last_name(awaited.node) in ("wait_for", "gather", "wait"):
-        return any(it.path for it in arguments(awaited)[:1])
-    return bool(awaited.path)

@@ -10,28 +10,25 @@ EXITS = ("__exit__", "__aexit__")
 
 
 def swallowing_exit(context: Site[Any]) -> Site[Any] | None:
-    """Where the mock is made, for an item of a `with`."""
+    """Return the mock that is the exit of a `with` item, if its result is true."""
     name = EXITS[context.statement.is_async]
     if name not in context.module.words:
         return None
-    made = _assigned(context, name) or member(value_of(context), name).site
-    if made is None or type(made.node) is not cst.Call:
+    mock = _assigned_method(context, name) or member(value_of(context), name).site
+    if mock is None or type(mock.node) is not cst.Call:
         return None
-    if value_of(made).kind not in (Kind.MOCK, Kind.ASYNC_MOCK):
+    if value_of(mock).kind not in (Kind.MOCK, Kind.ASYNC_MOCK):
         return None
-    if given := argument(made, None, "return_value"):
-        return made if constant(given) is True else None
-    path = made.stored_as
-    is_set_later = path and any(
-        binders_of(made.scope, f"{path}.{it}") for it in ("return_value", "side_effect")
-    )
-    return None if made.node.args or is_set_later else made
+    if result := argument(mock, None, "return_value"):
+        return mock if constant(result) is True else None
+    settings = (f"{mock.stored_as}.return_value", f"{mock.stored_as}.side_effect")
+    is_set_later = any(binders_of(mock.scope, setting) for setting in settings)
+    return None if mock.node.args or is_set_later else mock
 
 
-def _assigned(context: Site[Any], name: str) -> Site[Any] | None:
-    """In the same function, where `pool.acquire()` is spelt `pool.acquire.return_value`."""
+def _assigned_method(context: Site[Any], name: str) -> Site[Any] | None:
+    """Return what the test assigns to the method. `pool.get()` is spelt `pool.get.return_value`."""
     is_call = type(context.node) is cst.Call
-    path = f"{context.at(context.node.func).path}.return_value" if is_call else context.path
-    binders = binders_of(context.scope, f"{path}.{name}")
-    latest = next((line for line in flow.before(context.statement) if line in binders), None)
-    return Site(latest.node.value, latest) if latest and type(latest.node) is cst.Assign else None
+    owner = f"{context.at(context.node.func).path}.return_value" if is_call else context.path
+    definitions = flow.definitions_reaching(f"{owner}.{name}", context.statement)
+    return flow.assigned_value(definitions[-1], f"{owner}.{name}") if definitions else None

@@ -4,48 +4,52 @@ from itertools import islice
 import libcst as cst
 
 from reactlint.api import (
+    Check,
+    Effect,
     Fault,
+    Outcome,
     Rewrite,
-    Role,
     Site,
     Statement,
+    Style,
     argument,
+    arguments,
     called_name,
     calls_in,
     can_fail,
-    checks_in,
-    claims_among,
+    checks_among,
+    confirms_something,
     constant,
     edits,
+    effects,
     expects_an_error,
     flow,
     in_poll,
     in_test_flow,
     last_name,
-    only_logs,
+    outcome_after,
     receiver,
-    references,
     replace,
-    role_of,
     rule,
+    sleeps_in,
     value_of,
     vocabulary,
     words,
 )
 
-from ._expiry import skipped_check
+from ._guarded_step import SHORTEST_HANG_GUARD
 from ._joins import join_at
-from ._sequel import sequel
 
-_WAITS_FOR_MANY = ("asyncio.gather", "asyncio.wait", "concurrent.futures.wait")
-_TIMED = (
+_JOINS = ("asyncio.gather", "asyncio.wait", "concurrent.futures.wait")
+_TIMED_WAITS = (
     "threading.Event.wait",
     "threading.Condition.wait",
     "threading.Condition.wait_for",
     "threading.Lock.acquire",
 )
 _EXPIRING_SCOPES = {"move_on_after": "fail_after", "move_on_at": "fail_at"}
-_SETS_NOTHING = ("wait", "clear", "is_set")
+_COUNTS = ("builtins.len", "builtins.all")
+_RECENT_ACTIONS = 6
 
 
 def _may_have_a_limit(statement: Statement) -> bool:
@@ -65,8 +69,9 @@ def _may_have_a_limit(statement: Statement) -> bool:
 def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
     """A wait that reports a failure or a timeout in its result, which is dropped.
 
-    `gather(return_exceptions=True)`, `asyncio.wait` and a timed `Event.wait` raise nothing. When
-    `move_on_after` expires, it skips the assertions in its block.
+    `gather(return_exceptions=True)`, `asyncio.wait` and a timed `Event.wait` raise nothing, so the
+    test passes although the work failed or never ended. When `move_on_after` expires, it skips the
+    assertions in its block without a word.
 
     ## Flagged
     ```python
@@ -84,72 +89,69 @@ def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
         assert printed.wait(2)
     ```
 
-    ## Left alone
-    Cleanup, and an outcome that later steps or assertions depend on. Joining a task that has been
-    cancelled or left to run beside the test, unless it asserts. An event that nothing can set,
-    which is a pause. A scope that is meant to expire. A timed wait in a helper that its own file
-    does not call, as what follows it is out of sight.
+    ## Not reported
+    - A wait that a later check or step depends on: `assert till.receipts == 1`, or `task.result()`.
+    - A wait that only tidies up: one after `task.cancel()`, or a last join after the test's checks.
+    - A wait that is meant to expire: `Event().wait(0.1)`, a short wait before `assert not pages`,
+      or `move_on_after` around an endless loop.
+    - A wait in a fixture, in cleanup or in background code.
 
     ## Fix
-    Unsafe, as the timeout may be intended: asserts the result of a timed wait.
+    The fix asserts the result of a timed wait. It is unsafe, because the timeout may be intended.
     """
     name = called_name(call)
-    if failing := _EXPIRING_SCOPES.get(name.rpartition(".")[2]):
-        is_entered = call.statement.keyword == "with" and in_test_flow(call.statement)
-        if is_entered and (skipped := skipped_check(call)):
-            yield Fault(
-                call,
-                "when this expires, the assertions in its block are skipped",
-                f"use `{failing}`; if it is meant to expire, assert after the block",
-                related={skipped.site: "skipped on a timeout"},
-            )
-    elif name in _TIMED and _is_ignored(call):
+    if failing_scope := _EXPIRING_SCOPES.get(name.rpartition(".")[2]):
+        yield from _expiring_scope(call, failing_scope)
+    elif name in _TIMED_WAITS and _is_ignored(call):
         yield from _timed_wait(call)
-    elif name in _WAITS_FOR_MANY and _is_ignored(call):
-        yield from _wait_for_many(call)
+    elif name in _JOINS and _is_ignored(call):
+        yield from _join(call)
 
 
 def _is_ignored(call: Site[cst.Call]) -> bool:
-    """Dropped, or only counted: exceptions are true and have a length like any result."""
-    role = role_of(call.scope)
-    is_cleanup = role is not Role.TEST and call.scope.name in vocabulary.TIDYING
-    if not in_test_flow(call.statement) or is_cleanup or expects_an_error(call.statement):
+    """Return True if the test drops a result, or only counts it: exceptions count like results."""
+    if not in_test_flow(call.statement) or expects_an_error(call.statement):
         return False
     if not call.stored_as.isidentifier():
         return call.is_dropped
     uses = flow.uses_of(call.stored_as, call.scope)
-    return all(use.passed_to and last_name(use.passed_to.node) in ("len", "all") for use in uses)
+    return all(_only_counts(use.statement) for use in uses)
+
+
+def _only_counts(statement: Statement) -> bool:
+    """Return True for `assert len(results) == 2` and `assert all(results)`."""
+    claims = [
+        claim for action in effects.actions_in(statement) for claim in effects.claims_of(action)
+    ]
+    counts = (claim.subject for claim in claims if called_name(claim.subject) in _COUNTS)
+    counted = [given for count in counts for given in arguments(count) if given.path]
+    return bool(claims) and len(counted) == len(claims)
 
 
 def _timed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
+    statement = call.statement
     limit = argument(call, 0 if last_name(call.node) == "wait" else 1, "timeout")
-    if constant(limit) in (None, 0) or limit is None or in_poll(call.statement):
+    seconds = constant(limit)
+    if limit is None or seconds in (None, 0) or in_poll(statement) or _is_a_pause(call):
         return
-    is_a_gate = role_of(call.scope) is Role.SET_UP or any(map(_goes_on, sequel(call.statement)))
-    is_called_elsewhere = role_of(call.scope) is Role.HELPER and not references(call.scope)
-    if is_a_gate or is_called_elsewhere or _is_a_pause(call):
+    is_short = isinstance(seconds, int | float) and seconds < SHORTEST_HANG_GUARD
+    if (is_short and can_fail(flow.after(statement))) or _only_tidies_up(statement):
         return
-    change = replace(call, cst.Assert(edits.bare(call.node)))
-    fix = (
-        Rewrite("Assert the result", (change,)) if call.is_dropped and not call.node.lpar else None
+    outcome = outcome_after(
+        flow.edges_past(statement), call.variables, affects_product=True, affects_later_steps=True
     )
-    message = "this returns False on a timeout, and nothing looks"
-    yield Fault(call, message, "assert its result", fix=fix)
-
-
-def _goes_on(line: Statement) -> bool:
-    """A step or a claim that judges the wait, or expects its timeout. "No errors" does neither."""
-    if checks_in(line):
-        claims = claims_among([line])
-        return not all(
-            it.says_nothing_is_there and it.topic.path in vocabulary.FAILURES for it in claims
+    if outcome is Outcome.CANNOT_FAIL:
+        fix = Rewrite("Assert the result", (replace(call, cst.Assert(edits.bare(call.node))),))
+        yield Fault(
+            call,
+            "this returns False on a timeout, and nothing looks",
+            "assert its result",
+            fix=fix if call.is_dropped and not call.node.lpar else None,
         )
-    steps = (it for it in calls_in(line)[:1] if not only_logs(it))
-    return any(last_name(it.node) not in vocabulary.TIDYING for it in steps)
 
 
 def _is_a_pause(call: Site[cst.Call]) -> bool:
-    """The wait of an event that is made here and that nothing else can reach."""
+    """Return True for a wait on an event that is made here and that nothing can set."""
     event = receiver(call)
     made = value_of(event).site if event and last_name(call.node) == "wait" else None
     if event is None or made is None or made == event:
@@ -157,27 +159,40 @@ def _is_a_pause(call: Site[cst.Call]) -> bool:
     if made.scope is not call.scope or not event.path.isidentifier():
         return False
     uses = flow.uses_of(event.path, call.scope)
-    return all(it.parent and last_name(it.parent.node) in _SETS_NOTHING for it in uses)
+    return all(
+        use.parent and last_name(use.parent.node) in ("wait", "clear", "is_set") for use in uses
+    )
 
 
-def _wait_for_many(call: Site[cst.Call]) -> Iterator[Fault]:
-    is_gather = last_name(call.node) == "gather"
+def _only_tidies_up(wait: Statement) -> bool:
+    """Return True if the test's checks are over, and it has started nothing new since."""
+    for statement in flow.before(wait):
+        if Effect.CHECK in effects.effects_of(statement):
+            return not can_fail(flow.after(wait))
+        is_a_signal = flow.step_of(statement) and effects.recorded_in(statement)
+        if effects.acts(statement) and not (is_a_signal or effects.stops(statement)):
+            break
+    return False
+
+
+def _join(call: Site[cst.Call]) -> Iterator[Fault]:
+    statement, is_gather = call.statement, last_name(call.node) == "gather"
     if is_gather and constant(argument(call, None, "return_exceptions")) is not True:
-        return
-    ends_on = argument(call, None, "return_when")
-    is_a_race = ends_on and last_name(ends_on.node) == "FIRST_COMPLETED"
-    if is_a_race and not argument(call, None, "timeout"):
         return
     if called_name(call).startswith("asyncio") and not call.is_awaited:
         return
-    join = join_at(call)
-    later = [line for line in sequel(call.statement) if not line.mentions(call.statement.binds)]
-    is_read = any(line.mentions(join.handles) and _reads_outcome(line) for line in later)
-    if is_read or _follows_cancellation(call.statement):
+    if _is_a_race(call) or _follows_a_stop(statement):
         return
+    join = join_at(call)
     lost = join.lost_check
-    is_meant_to_fail = any(can_fail(function.statements) for function, _ in join.functions)
-    if lost or (join.is_the_step_itself and not is_meant_to_fail and not can_fail(later)):
+    if not lost and (
+        not join.is_the_step_itself or join.is_meant_to_fail or _is_judged_later(statement)
+    ):
+        return
+    # A lost assertion shows only in its task, but a failed step may show in the product.
+    may_show = not lost and not call.stored_as
+    outcome = outcome_after(flow.edges_past(statement), join.handles, affects_product=may_show)
+    if outcome is Outcome.CANNOT_FAIL:
         what = "a failed task" if is_gather else "a failed task or a timeout"
         yield Fault(
             call,
@@ -189,15 +204,62 @@ def _wait_for_many(call: Site[cst.Call]) -> Iterator[Fault]:
         )
 
 
-def _reads_outcome(line: Statement) -> bool:
-    return (
-        line.keyword in ("for", "return")
-        or bool(checks_in(line))
-        or line.awaits
-        or any(last_name(call.node) in ("result", "exception") for call in calls_in(line))
+def _is_judged_later(join: Statement) -> bool:
+    """Return True if the test asserts on what the work leaves behind, which may be its failures."""
+    others = (later for later in flow.after(join) if not later.mentions(join.binds))
+    return any(checks_among(others))
+
+
+def _is_a_race(call: Site[cst.Call]) -> bool:
+    ends_on = argument(call, None, "return_when")
+    is_first = ends_on is not None and last_name(ends_on.node) == "FIRST_COMPLETED"
+    return is_first and not argument(call, None, "timeout")
+
+
+def _follows_a_stop(join: Statement) -> bool:
+    """Return True if the join comes soon after a stop, which is what makes the tasks raise."""
+    recent = [*effects.actions_in(join), *islice(effects.actions_before(join), _RECENT_ACTIONS)]
+    return any(action.effect is Effect.STOP for action in recent)
+
+
+def _expiring_scope(scope: Site[cst.Call], failing_scope: str) -> Iterator[Fault]:
+    block = scope.statement
+    if block.keyword != "with" or not in_test_flow(block) or in_poll(block):
+        return
+    wait = next((statement for statement in block.inside() if statement.awaits), None)
+    if wait is None or _is_meant_to_expire(scope):
+        return
+    checks = checks_among(
+        statement for statement in block.inside() if statement.index >= wait.index
     )
+    skipped = next(filter(_needs_the_wait_to_end, checks), None)
+    expiry = [flow.Edge(wait, block, is_error=True)]
+    if skipped and outcome_after(expiry, block.binds, affects_product=True) is Outcome.CANNOT_FAIL:
+        yield Fault(
+            scope,
+            "when this expires, the assertions in its block are skipped",
+            f"use `{failing_scope}`; if it is meant to expire, assert after the block",
+            related={skipped.site: "skipped on a timeout"},
+        )
 
 
-def _follows_cancellation(statement: Statement) -> bool:
-    lines = (statement, *islice(flow.before(statement), 6))
-    return any(last_name(it.node) in vocabulary.TIDYING for line in lines for it in calls_in(line))
+def _needs_the_wait_to_end(check: Check) -> bool:
+    """Return False for `pytest.fail()`, a claim that nothing came, or a guard in a helper."""
+    if check.style is Style.HELPER:
+        return last_name(check.site.node) in vocabulary.CHECKING
+    is_a_claim = check.style is not Style.FAIL and not check.only_narrows_a_type
+    return is_a_claim and confirms_something([check.statement])
+
+
+def _is_meant_to_expire(scope: Site[cst.Call]) -> bool:
+    """Return True if the block sleeps past its limit, or has a loop with no end of its own."""
+    limit, body = constant(argument(scope, 0, "delay", "seconds")), list(scope.statement.inside())
+    lengths = [sleep.seconds or 0 for statement in body for sleep in sleeps_in(statement)]
+    if isinstance(limit, int | float) and any(length >= limit for length in lengths):
+        return True
+    called = (last_name(call.node) for statement in body for call in calls_in(statement))
+    loops = (statement for statement in body if statement.keyword in flow.LOOPS)
+    return "sleep_forever" in called or any(
+        (loop.is_async or flow.is_always_entered(loop)) and not flow.exits_of(loop)
+        for loop in loops
+    )

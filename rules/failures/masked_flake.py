@@ -45,8 +45,10 @@ def masked_flake(site: Site[Any]) -> Iterator[Fault]:
                 assert pump.on
     ```
 
-    ## Left alone
-    Skips for a platform or a missing dependency.
+    ## Not reported
+    - A skip for a platform: `skipif(sys.platform == "win32")`.
+    - A skip for a missing dependency: `pytest.importorskip("uvloop")`.
+    - A retry decorator on a helper: `@retry` above `def connect()`.
     """
     statement = site.statement
     advice = "find the race, and wait on its condition"
@@ -70,17 +72,17 @@ def masked_flake(site: Site[Any]) -> Iterator[Fault]:
     elif name in _SKIPS and (
         name == "skipTest" or called_name(site).startswith(("pytest.", "unittest."))
     ):
-        reasons = [it for it in arguments(site) if isinstance(it.node, cst.BaseString)]
-        given = [it for it in arguments(site) if it not in reasons]
-        conditions = [*given, *filter(None, (value_of(it).site for it in given))]
+        reasons = [each for each in arguments(site) if isinstance(each.node, cst.BaseString)]
+        given = [each for each in arguments(site) if each not in reasons]
+        conditions = [*given, *filter(None, (value_of(each).site for each in given))]
         conditions += [Site.of(block) for block in statement.ancestors() if block.keyword == "if"]
-        if any(word in vocabulary.CI for it in conditions for word in _names_and_keys(it)):
+        if any(word in vocabulary.CI for each in conditions for word in _names_and_keys(each)):
             yield Fault(site, "whether this test counts depends on running in CI", advice)
         elif any(str(constant(reason)) in vocabulary.FLAKINESS for reason in reasons):
             yield Fault(site, "this test is switched off because it is flaky", advice)
 
 
 def _names_and_keys(condition: Site[Any]) -> list[str]:
-    """`CI` of both `not CI` and `os.getenv("CI")`."""
-    keys = [str(constant(it)) for it in condition.find(cst.SimpleString)]
-    return [*keys, *(it.node.value for it in condition.find(cst.Name))]
+    """Return the words of a condition: `CI` for both `not CI` and `os.getenv("CI")`."""
+    keys = [str(constant(key)) for key in condition.find(cst.SimpleString)]
+    return [*keys, *(name.node.value for name in condition.find(cst.Name))]

@@ -51,14 +51,16 @@ def mocked_core_service(call: Site[cst.Call]) -> Iterator[Fault]:
         assert plan(Atlas(), "alps")
     ```
 
-    ## Left alone
-    Mocks of anything else.
+    ## Not reported
+    - Anything at all, while `core-services` is not set.
+    - A mock of another class: `MagicMock(spec=Compass)`.
+    - A mock that names no class: `MagicMock()`.
     """
     module = call.module
     if not _services(module):
         return
-    replaced = _replaced_by(call)
-    if service := next((it for it in replaced if is_named(it, _services(module), module)), None):
+    services = (value for value in _replaced_by(call) if is_named(value, _services(module), module))
+    if service := next(services, None):
         name = service.name.rpartition(".")[2]
         yield Fault(
             call,
@@ -68,7 +70,7 @@ def mocked_core_service(call: Site[cst.Call]) -> Iterator[Fault]:
 
 
 def _replaced_by(call: Site[cst.Call]) -> list[Value]:
-    """A mock's spec; or what is patched, and its owner."""
+    """Return the spec of a mock, or else what is patched and its owner."""
     made = value_of(call)
     if patch := patch_at(call):
         if patch.owner:

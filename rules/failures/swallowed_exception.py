@@ -1,37 +1,45 @@
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
     Check,
+    Effect,
     Fault,
     Handler,
     Module,
+    Outcome,
     Role,
-    Scope,
     Site,
     Statement,
+    Style,
     can_fail,
     checks_among,
+    constant,
+    edge_to_handler,
+    effects,
     flow,
-    handlers_around,
+    handler_of,
+    helper_behind,
     in_cleanup,
+    in_poll,
     in_test_flow,
+    is_script_code,
+    is_test,
     keywords,
-    query,
-    references,
+    last_name,
+    outcome_after,
+    outcome_without_error,
     role_of,
     rule,
+    vocabulary,
     words,
 )
 
-from ._guarded_step import step_under_test
-from ._made_up_for import is_made_up_for
+from ._guarded_step import hidden_step
+from ._handler_assertions import assertions_only_in_handler
 from ._mocked_exits import EXITS, swallowing_exit
-from ._only_judge import is_only_judge
-from ._swallowing import discards_the_error, own_checks
 
 
 def _has_a_handler(block: Statement) -> bool:
@@ -39,7 +47,7 @@ def _has_a_handler(block: Statement) -> bool:
 
 
 def _jumps(block: Statement) -> bool:
-    return any(line.keyword in ("return", "break", "continue") for line in block.inside())
+    return any(inner.keyword in ("return", "break", "continue") for inner in block.inside())
 
 
 def _may_mock_an_exit(module: Module) -> bool:
@@ -58,10 +66,13 @@ def _may_mock_an_exit(module: Module) -> bool:
 def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
     """An `except` or `suppress` that hides a failure.
 
-    It passes, logs, returns a default or skips, and it either catches an assertion or is broad or a
-    timeout around the step under test. The test is then green whether the step works or not. This
-    also covers assertions that live only in the handler, `return` in `finally`, and assertions in
-    the block of a mock whose `__aexit__` or `__exit__` is a bare mock, which returns a true value.
+    The rule reports a handler that only passes, logs, skips or falls back on an empty default, if
+    the test cannot fail afterwards. The handler must catch a failed assertion, or else every error
+    or a timeout of the step under test. Such a test is green whether the step works or not.
+
+    It also reports three other ways to lose a failure: assertions that stand only in a handler,
+    `return` in `finally`, and a mock as `__exit__` or `__aexit__`, whose true result tells Python
+    that the error is handled.
 
     ## Flagged
     ```python
@@ -78,88 +89,117 @@ def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
         assert await till.total() == 3
     ```
 
-    ## Left alone
-    Handlers that re-raise, fail, xfail or store the failure; `else: fail`; `except Exception`
-    around a body that ends in `pytest.fail`, which gets through. Cancel-and-join, cleanup, drain
-    loops, and retries that raise in the end. Optional imports and probes of the machine. A handler
-    that only rules out one error, a timeout that is the expected outcome, and an assertion used as
-    a matcher or in place of an `if`. Assertions in a handler of a fixture, where success has checks
-    of its own, or where `raises` has shown that the call fails. A lookup with a default that no
-    assertion rests on, and a result with none, whose next use raises.
+    ## Not reported
+    - A failure that still shows: the handler raises or records it (`errors.append(error)`), a retry
+      fails in the end, or a later check needs the result (`assert total is not None`).
+    - An error that is expected: `else: pytest.fail(...)`, or a timeout before `assert not pages`.
+    - A step that is not under test: cleanup, `await task` after `task.cancel()`, a loop that drains
+      a queue, or a probe such as `server.ping()` whose failure skips the test.
+    - A handler that only rules out one error: `assert "unknown verb" not in str(error)`.
     """
     statement = site.statement
-    if _is_a_scripts_own(statement.scope):
+    if is_script_code(statement.scope):
         return
     if type(site.node) is cst.Finally:
-        yield from _leaves_finally(statement)
+        yield from _jumps_out_of_finally(statement)
     elif not in_cleanup(statement):
-        yield from _mocked_exit(statement)
-        handlers = list(Handler.of(statement))
-        for index, handler in enumerate(handlers):
-            yield from _judge(handler, handlers[:index])
+        yield from _mocked_exits(statement)
+        for handler in Handler.of(statement):
+            if _discards_the_error(handler):
+                yield from _swallowed_failure(handler)
+            else:
+                yield from assertions_only_in_handler(handler)
 
 
-@query(on_cycle=False)
-def _is_a_scripts_own(scope: Scope) -> bool:
-    """Top-level code, or a function that only such code calls, like `main`."""
-    if not scope.is_function or scope.parent is None:
-        return True
-    is_a_test = role_of(scope) is Role.TEST and scope.module.project.layout.is_test_file(
-        scope.module.path
-    )
-    if is_a_test or role_of(scope) is Role.SET_UP or scope.parent.is_class:
-        return False
-    uses = references(scope)
-    return bool(uses) and all(_is_a_scripts_own(use.scope) for use in uses)
+def _discards_the_error(handler: Handler) -> bool:
+    """Return True if a handler only passes, logs, sleeps, skips or gives an empty default."""
+    return all(map(_keeps_no_record, handler.actions))
 
 
-def _judge(handler: Handler, earlier: list[Handler]) -> Iterator[Fault]:
-    if is_only_judge(handler):
+def _keeps_no_record(statement: Statement) -> bool:
+    if flow.skips(statement):
+        return not _is_an_xfail(statement)
+    match statement.node:
+        case cst.Return(value) if value:
+            result = Site(value, statement)  # pytest ignores what a test returns.
+            return result.is_literal if is_test(statement.scope) else _is_an_empty_default(result)
+        case cst.Assign([cst.AssignTarget(cst.Name(name))], value):
+            is_used = any(flow.uses_of(name, statement.scope.module.scope))
+            return _is_an_empty_default(Site(value, statement)) or not is_used
+    if step := flow.step_of(statement):
+        return effects.effects_of(step) <= {Effect.LOG, Effect.SLEEP}
+    return statement.keyword not in ("", "assert", "raise", "with") or statement.does_nothing
+
+
+def _is_an_xfail(statement: Statement) -> bool:
+    """Return True for `pytest.xfail()`, which pytest reports as a known failure."""
+    step = flow.step_of(statement)
+    return step is not None and last_name(step.node) == "xfail"
+
+
+def _is_an_empty_default(value: Site[Any]) -> bool:
+    """Return True for None, `0`, `""` or `[]`. False is a verdict, which records the failure."""
+    if isinstance(value.node, cst.List | cst.Tuple | cst.Dict):
+        return not value.node.elements
+    return value.is_literal and constant(value) is not False and not constant(value)
+
+
+def _swallowed_failure(handler: Handler) -> Iterator[Fault]:
+    """Report a discarding handler around an assertion, or else around the step under test."""
+    if not (handler.is_broad or handler.catches_timeouts or handler.catches_checks):
+        return
+    if outcome_without_error(handler) is Outcome.MUST_FAIL:
+        return  # The test demands the error.
+    checks = list(filter(_is_the_tests_own, checks_among(handler.guarded)))
+    if caught := [check for check in checks if handler_of(check) == handler]:
+        lost = next((check for check in caught if _failure_is_lost(check, handler)), None)
+        if lost and not _is_used_as_a_condition(handler):
+            yield Fault(
+                handler.at,
+                "this catches the failure of an assertion, so the test cannot fail there",
+                "move the assertion out of the guarded block, or let the error through",
+                related={lost.site: "its failure is swallowed"},
+            )
+    elif step := hidden_step(handler, checks):
         yield Fault(
             handler.at,
-            "the assertions are only in this handler, so the test passes if nothing is raised",
-            "use `pytest.raises`, or add `else: pytest.fail(...)`",
-            related={next(checks_among(handler.actions)).site: "runs only after an error"},
-        )
-        return
-    can_hide = (
-        handler.is_broad
-        or handler.catches_timeouts
-        or {"AssertionError", "Failed"} & {*handler.caught}
-    )
-    if not can_hide or not discards_the_error(handler) or is_made_up_for(handler):
-        return
-    caught = [
-        it
-        for it in own_checks(handler)
-        if handler.catches(it)
-        and not any(other.catches(it) for other in earlier)
-        and not _is_handled_inside(it, handler)
-    ]
-    if caught:
-        message = "this catches the failure of an assertion, so the test cannot fail there"
-        advice = "move the assertion out of the guarded block, or let the error through"
-        yield Fault(
-            handler.at, message, advice, related={caught[0].site: "its failure is swallowed"}
-        )
-    elif (handler.is_broad or handler.catches_timeouts) and (step := step_under_test(handler)):
-        what = "any failure" if handler.is_broad else "a timeout"
-        yield Fault(
-            handler.at,
-            f"this hides {what} of the step that it guards",
+            f"this hides {'any failure' if handler.is_broad else 'a timeout'}"
+            " of the step that it guards",
             "let it raise; if the error is expected, say so with `pytest.raises`",
             related={step: "its failure is swallowed"},
         )
 
 
-def _is_handled_inside(check: Check, handler: Handler) -> bool:
-    inner = takewhile(
-        lambda other: other.guard is not handler.guard, handlers_around(check.statement)
+def _is_the_tests_own(check: Check) -> bool:
+    """Return False for a guard inside a helper that is called for its result, or another test."""
+    if check.style is not Style.HELPER:
+        return not check.only_narrows_a_type
+    call = check.site
+    helper = helper_behind(call.at(call.node.func))
+    if helper and is_test(helper):
+        return False  # pytest also runs that test by itself.
+    return call.is_dropped or last_name(call.node) in vocabulary.CHECKING
+
+
+def _failure_is_lost(check: Check, handler: Handler) -> bool:
+    # A retry that gives up leaves the product behind, which any later check may see.
+    is_a_retry = in_poll(handler.guard)
+    outcome = outcome_after(
+        edge_to_handler(handler, check.statement),
+        about=check.statement.reads if is_a_retry else (),
+        affects_product=is_a_retry,
     )
-    return any(other.catches(check) for other in inner)
+    return outcome is Outcome.CANNOT_FAIL
 
 
-def _mocked_exit(block: Statement) -> Iterator[Fault]:
+def _is_used_as_a_condition(handler: Handler) -> bool:
+    """Return True if success sets a flag that an `if` or a check reads, so both ways are meant."""
+    last = [*handler.guarded, *handler.otherwise][-1]
+    is_a_flag = type(last.node) is cst.Assign and constant(Site(last.node.value, last)) is True
+    return is_a_flag and any(flow.leads_to(last, last.binds))
+
+
+def _mocked_exits(block: Statement) -> Iterator[Fault]:
     for item in flow.with_items(block):
         mock = swallowing_exit(item)
         if mock and (check := next(checks_among(block.inside()), None)):
@@ -171,18 +211,17 @@ def _mocked_exit(block: Statement) -> Iterator[Fault]:
             )
 
 
-def _leaves_finally(clause: Statement) -> Iterator[Fault]:
+def _jumps_out_of_finally(clause: Statement) -> Iterator[Fault]:
     guard = clause.opener
     # pytest throws nothing into a fixture, and a broad handler has left nothing to discard.
-    is_teardown = role_of(guard.scope) is Role.SET_UP and any(
-        map(guard.contains, guard.scope.yields)
-    )
-    is_handled = any(it.is_broad and not can_fail(it.actions) for it in Handler.of(guard))
+    function = guard.scope
+    is_teardown = role_of(function) is Role.SET_UP and any(map(guard.contains, function.yields))
+    is_handled = any(each.is_broad and not can_fail(each.actions) for each in Handler.of(guard))
     if is_teardown or is_handled or not (in_test_flow(guard) or can_fail(guard.inside())):
         return
-    for line in clause.inside():
-        loop = flow.enclosing_loop(line)
-        leaves_loop = line.keyword in ("break", "continue") and loop and not clause.contains(loop)
-        if line.keyword == "return" or leaves_loop:
-            message = f"`{line.keyword}` in `finally` discards any failure of the `try`"
-            yield Fault(line, message, "move it after the `finally` block")
+    for jump in clause.inside():
+        loop = flow.enclosing_loop(jump)
+        leaves_loop = jump.keyword in ("break", "continue") and loop and not clause.contains(loop)
+        if jump.keyword == "return" or leaves_loop:
+            message = f"`{jump.keyword}` in `finally` discards any failure of the `try`"
+            yield Fault(jump, message, "move it after the `finally` block")

@@ -6,16 +6,15 @@ import libcst as cst
 
 from reactlint.api import (
     Fault,
+    Outcome,
     Scope,
     Site,
-    Statement,
     Stream,
     Style,
     argument,
     callbacks,
     called_name,
     checks_among,
-    confirms_something,
     edits,
     flow,
     helper_behind,
@@ -23,6 +22,7 @@ from reactlint.api import (
     is_asserted_later,
     last_name,
     only_logs,
+    outcome_after,
     rule,
     screens,
     stream_of,
@@ -31,8 +31,6 @@ from reactlint.api import (
     vocabulary,
     words,
 )
-
-from ._sequel import sequel
 
 _MUTES = ("catch", "on_error_resume_next")
 _ON_COMPLETION = frozenset(
@@ -69,10 +67,12 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
         assert (kilos, problems) == ([20], [])
     ```
 
-    ## Left alone
-    An error that the test injects or expects, and a test that checks for completion. Asserted items
-    of a subject that the test feeds, or of an operator such as `to_list`. Tests of the muting
-    operators, and `subscribe(topic, callback)` of other libraries.
+    ## Not reported
+    - An error that the test injects or expects: `subject.on_error(...)`, or `pytest.raises`.
+    - A test that checks for completion: `on_completed=done.set`, and then `assert done.is_set()`.
+    - Asserted items of a subject that the test feeds, or of an operator such as `to_list`.
+    - A test of the muting operator itself, such as `test_catch_resumes`.
+    - `subscribe(topic, callback)` of other libraries.
     """
     if last_name(call.node) in _MUTES:
         if _mutes(call) and in_test_flow(call.statement) and not _is_about_errors(call.scope):
@@ -87,10 +87,9 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
     stream, _, handler, done = subscription
     if handler is None or not _ignores(handler) or _injects_an_error(call.scope):
         return
-    later = sequel(call.statement)
-    if (done and _checks_completion(done, call)) or _expects_an_error(later):
+    if (done and _checks_completion(done, call)) or _expects_an_error(call):
         return
-    if not confirms_something(later):
+    if outcome_after(flow.edges_past(call.statement), affects_product=True) is Outcome.CANNOT_FAIL:
         effect = "a broken stream cannot fail the test"
     elif _has_no_unseen_end(stream):
         return
@@ -103,27 +102,30 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
     )
 
 
-def _expects_an_error(later: list[Statement]) -> bool:
-    return any(check.style is Style.RAISES for check in checks_among(later))
+def _expects_an_error(call: Site[cst.Call]) -> bool:
+    return any(check.style is Style.RAISES for check in checks_among(flow.after(call.statement)))
 
 
 def _has_no_unseen_end(stream: Stream | None) -> bool:
-    """The test feeds it item by item, or its one item comes only when it completes."""
+    """Return True if the test feeds the stream, or its one item comes only when it completes."""
     if stream is None:
         return False
-    return stream.is_from_a_subject or any(it.name in _ON_COMPLETION for it in stream.operators)
+    operators = {operator.name for operator in stream.operators}
+    return stream.is_from_a_subject or not operators.isdisjoint(_ON_COMPLETION)
 
 
 def _ignores(handler: Site[Any]) -> bool:
+    """Return True if an `on_error` callback does nothing that the test could see."""
     if written := value_of(handler).lambda_:
         return _does_nothing(written.at(written.node.body), handler)
     if function := helper_behind(handler):
-        steps = (flow.step_of(it) for it in function.statements if not it.does_nothing)
+        steps = (flow.step_of(each) for each in function.statements if not each.does_nothing)
         return all(step and _does_nothing(step, handler) for step in steps)
     return not value_of(handler).function and _does_nothing(handler, handler)
 
 
 def _does_nothing(action: Site[Any], handler: Site[Any]) -> bool:
+    """Return True if an action logs, is a constant, or appends to a list that nothing reads."""
     node = action.node.func if type(action.node) is cst.Call else action.node
     if type(node) is cst.Attribute and node.attr.value == "append" and type(node.value) is cst.Name:
         uses = flow.uses_of(node.value.value, handler.scope)
@@ -139,7 +141,7 @@ def _does_nothing(action: Site[Any], handler: Site[Any]) -> bool:
 
 
 def _mutes(operator: Site[cst.Call]) -> bool:
-    """It goes on with nothing, or with a fixed item."""
+    """Return True if an operator answers any error with nothing, or with a fixed item."""
     if not called_name(operator).startswith(("reactivex.operators.", "aioreactive.")):
         return False
     given = argument(operator, 0, "handler", "second")
@@ -148,7 +150,7 @@ def _mutes(operator: Site[cst.Call]) -> bool:
     stream = stream_of(replacement) if replacement else None
     if stream is None or stream.creator not in ("empty", "never", "just", "of", "return_value"):
         return False
-    parameters = [it.node.name.value for it in written.find(cst.Param)] if written else []
+    parameters = [each.node.name.value for each in written.find(cst.Param)] if written else []
     return replacement is not None and replacement.variables.isdisjoint(parameters)
 
 
@@ -158,17 +160,15 @@ def _is_about_errors(test: Scope) -> bool:
 
 
 def _injects_an_error(test: Scope) -> bool:
-    if any(line.keyword == "raise" and line.node.exc for line in test.mentioning("raise")):
-        return True
-    lines = [line for word in _SIGNAL_ERRORS for line in test.mentioning(word)]
-    calls = (call for line in lines for call in Site.of(line).find(cst.Call))
-    return bool(test.mentioning("side_effect")) or any(
-        last_name(it.node) in _SIGNAL_ERRORS for it in calls
-    )
+    raises = any(each.keyword == "raise" and each.node.exc for each in test.mentioning("raise"))
+    statements = (statement for word in _SIGNAL_ERRORS for statement in test.mentioning(word))
+    calls = (call for statement in statements for call in Site.of(statement).find(cst.Call))
+    signals = any(last_name(call.node) in _SIGNAL_ERRORS for call in calls)
+    return raises or signals or bool(test.mentioning("side_effect"))
 
 
 def _checks_completion(done: Site[Any], call: Site[cst.Call]) -> bool:
-    """A stream that fails does not complete."""
+    """Return True if the test checks that the stream completed, which a broken one does not."""
     if function := value_of(done).function:
         return callbacks.is_confirmed(function.statements, call.statement)
     return is_asserted_later(done.variables, call.statement)

@@ -2,7 +2,15 @@ import textwrap
 
 import pytest
 
-from reactlint.api import Outcome, edge_to_handler, flow, handlers_around, outcome_after, poll_at
+from reactlint.api import (
+    Outcome,
+    edge_to_handler,
+    flow,
+    handlers_around,
+    outcome_after,
+    outcome_without_error,
+    poll_at,
+)
 
 MUST, MAY, CANNOT = Outcome.MUST_FAIL, Outcome.MAY_FAIL, Outcome.CANNOT_FAIL
 SWALLOWED = """
@@ -78,8 +86,10 @@ def test_a_retry_fails_in_the_same_way_each_time(marked, loop, ending, expected)
         ("read(till)", CANNOT),
         ("total = read(till); assert total is not None", MUST),
         ("total = read(till); assert not total", CANNOT),
-        ("assert read(till) == 3", MAY),
-        ("pass", MAY),
+        ("assert read(till) == 3", MUST),
+        ("assert read(till) is None", CANNOT),
+        ("till.pay(read(till))", MAY),
+        ("pass", CANNOT),
     ],
 )
 def test_a_helper_is_followed_into_its_callers(marked, caller, expected):
@@ -119,6 +129,33 @@ def test_any_claim_of_progress_may_notice_that_a_poll_ran_out(marked, afterwards
     """)
     edges = poll_at(loop).timeout_edges
     assert outcome_after(edges, about={"kiln"}, affects_product=True) is expected
+
+
+@pytest.mark.parametrize(
+    ("rest_of_block", "afterwards", "expected"),
+    [
+        ("pass", "pass", CANNOT),
+        ("return", "pytest.fail('no')", CANNOT),
+        ("pytest.fail('no')", "pass", MUST),
+        ("assert False", "pass", CANNOT),
+        ("if till.jammed: pytest.fail('no')", "pass", CANNOT),
+        ("pass", "else: pytest.fail('no')", MUST),
+        ("pass", "assert refused", MAY),
+    ],
+)
+def test_outcome_if_nothing_is_raised(marked, rest_of_block, afterwards, expected):
+    step = marked(f"""
+        import pytest
+        def test_a(till):
+            refused = False
+            try:
+                till.refund(-1)  # here
+                {rest_of_block}
+            except Exception:
+                refused = True
+            {afterwards}
+    """)
+    assert outcome_without_error(next(handlers_around(step))) is expected
 
 
 def test_a_value_is_followed_until_its_variable_is_assigned_again(marked):

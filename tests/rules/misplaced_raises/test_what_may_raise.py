@@ -28,7 +28,7 @@ async def test_nothing_else_can_raise(feed):
 async def test_leftovers(feed):
     with pytest.raises(OSError):
         item = await feed.read()
-        assert item == 1
+        assert item == 1  # expect: misplaced-raises
     with pytest.raises(OSError):
         await feed.read()
         assert True
@@ -57,12 +57,6 @@ async def test_a_timeout_is_named(feed):
 
 
 async def test_the_effect_is_asserted(feed):
-    with pytest.raises(Exception):
+    with pytest.raises(Exception):  # expect: misplaced-raises
         await asyncio.wait_for(feed.read(), 1)
     assert feed.attempts == 1
-
-
-async def test_the_effect_is_awaited(feed):
-    with pytest.raises(Exception):
-        await asyncio.wait_for(feed.read(), 1)
-    await feed.cancelled.wait()

@@ -33,6 +33,7 @@ def running(mill):
             break
         time.sleep(0.01)
     yield mill
+    ensure_gone(mill)
 
 
 def test_the_caller_asserts(mill):

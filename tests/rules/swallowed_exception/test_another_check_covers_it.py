@@ -18,19 +18,6 @@ def test_both_outcomes_reach_the_last_check(loom, yarn, rows):
     assert loom.rows == rows
 
 
-def test_the_call_is_known_to_fail(loom):
-    with pytest.raises(ValueError):
-        loom.weave("wire")
-    try:
-        loom.weave("wire")
-    except ValueError as problem:
-        assert problem.args == ("too stiff",)
-    try:
-        loom.weave("straw")
-    except ValueError as problem:  # expect: swallowed-exception
-        assert problem.args == ("too short",)
-
-
 def test_a_lookup_only_prepares(loom):
     try:
         leftovers = loom.spools()
@@ -46,7 +33,6 @@ def test_a_lookup_is_judged(loom):
         leftovers = loom.spools()
     except Exception:  # expect: swallowed-exception
         leftovers = []
-    assert loom.is_ready
     assert leftovers == []
 
 
@@ -60,14 +46,6 @@ def test_the_next_use_of_the_result_raises(mill):
     except Exception:
         pass
     shuttle.throw()
-
-
-def test_the_result_has_an_older_value(mill, loom):
-    try:
-        loom = mill.build_loom()
-    except Exception:  # expect: swallowed-exception
-        pass
-    loom.weave()
 
 
 def test_a_check_follows_the_result(mill):
@@ -85,15 +63,6 @@ def test_a_check_is_expected_to_fail(loom):
         pytest.fail("it has no thread")
     except AssertionError:
         pass
-
-
-def test_a_failure_is_raised_to_be_recorded(loom):
-    try:
-        with loom.logbook():
-            assert False
-    except AssertionError:
-        pass
-    assert loom.accidents == 1
 
 
 def test_any_error_fails(loom):

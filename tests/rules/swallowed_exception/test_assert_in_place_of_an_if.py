@@ -9,6 +9,11 @@ def turn_up_the_log(log):
     log.setLevel("DEBUG")
 
 
+def test_the_log_is_written(log):
+    turn_up_the_log(log)
+    assert log.lines
+
+
 def check_the_log(log):
     try:
         assert log.lines

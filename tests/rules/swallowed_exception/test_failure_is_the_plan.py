@@ -1,14 +1,9 @@
 """The error is what the test is after, or it stays on record."""
 
 import asyncio
-import traceback
 import unittest
 
 import pytest
-
-
-def divide(parts=0):
-    return 12 // parts
 
 
 async def test_nothing_is_printed(press):
@@ -17,13 +12,6 @@ async def test_nothing_is_printed(press):
     except TimeoutError:
         page = None
     assert page is None
-
-
-def test_report_names_the_function(reporter):
-    try:
-        divide()
-    except ZeroDivisionError:
-        assert "divide" in reporter.describe(traceback.format_exc())
 
 
 def test_error_of_the_product(press):

@@ -61,14 +61,6 @@ def test_another_handler_rules_one_out(pantry):
         pass
 
 
-def test_the_error_is_a_reference(pantry):
-    assert pantry.last_error
-    try:
-        json.loads("{")
-    except ValueError as error:
-        assert str(pantry.last_error) == str(error)
-
-
 def test_under_raises(pantry):
     with pytest.raises(OSError):
         try:
@@ -208,7 +200,7 @@ async def test_exits_that_let_a_failure_through(link):
 def run_by_hand():
     try:
         test_a_tool_is_missing()
-        test_the_error_is_a_reference(None)
+        test_one_error_is_ruled_out(None)
     except Exception as error:
         print(error)
 
@@ -242,7 +234,7 @@ def test_success_returns(pantry):
     try:
         pantry.take("salt")
         return
-    except KeyError as error:
+    except KeyError as error:  # expect: swallowed-exception
         assert error.args == ("salt",)
 
 

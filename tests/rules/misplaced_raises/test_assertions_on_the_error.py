@@ -4,7 +4,7 @@ import pytest
 def test_the_type_is_repeated(safe):
     with pytest.raises(PermissionError) as caught:
         safe.open("0000")
-        assert caught.type is PermissionError
+        assert caught.type is PermissionError  # expect: misplaced-raises
         assert caught.errisinstance(PermissionError)
         assert isinstance(caught.value, PermissionError)
 
@@ -18,7 +18,7 @@ def test_a_narrower_type(safe):
 def test_the_message_is_repeated(safe):
     with pytest.raises(OSError, match="wrong code, 2 tries left") as caught:
         safe.open("0000")
-        assert "wrong code" in str(caught.value)
+        assert "wrong code" in str(caught.value)  # expect: misplaced-raises
 
 
 def test_the_log_is_another_matter(safe, caplog):

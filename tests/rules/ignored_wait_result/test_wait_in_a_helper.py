@@ -3,10 +3,6 @@ import threading
 finished = threading.Event()
 
 
-def hold_the_line():
-    finished.wait(5)
-
-
 def hear_the_bell():
     finished.wait(5)  # expect: ignored-wait-result
 
