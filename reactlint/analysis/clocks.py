@@ -8,6 +8,7 @@ from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.set_up import SetUp, set_up_of
 from reactlint.base.query import query
 from reactlint.inference import Kind, called_name, callee_of, constant, is_instance, value_of
+from reactlint.inference.collection import is_test
 from reactlint.inference.marks import marks_of
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, argument, receiver
@@ -54,9 +55,13 @@ def has_fake_clock(function: Scope) -> bool:
     """Return True if some clock or sleep of a function is frozen, patched or virtual."""
     set_up = set_up_of(function)
     is_patched = any(map(set_up.patches, ("sleep", "datetime", *CLOCK_WORDS)))
-    return is_patched or has_virtual_loop(function) or _is_frozen(set_up, "time")
+    if is_patched or has_virtual_loop(function) or _is_frozen(set_up, "time"):
+        return True
+    callers = _callers_of_helper(set_up.function)
+    return bool(callers) and all(map(has_fake_clock, callers))
 
 
+@query(on_cycle=True)
 def is_real_time(reading: Site[cst.Call], function: Scope) -> bool:
     """Return True if the clock that a call reads runs at its real pace while a function runs."""
     set_up, owner, full_name = set_up_of(function), receiver(reading), called_name(reading)
@@ -68,7 +73,15 @@ def is_real_time(reading: Site[cst.Call], function: Scope) -> bool:
     is_loop_time = full_name.startswith(_LOOP_CLOCK_MODULES) or (owner and is_event_loop(owner))
     if is_loop_time and (has_virtual_loop(function) or set_up.patches("monotonic")):
         return False
-    return not _is_frozen(set_up, name)
+    if _is_frozen(set_up, name):
+        return False
+    callers = _callers_of_helper(set_up.function)
+    return not callers or any(is_real_time(reading, caller) for caller in callers)
+
+
+def _callers_of_helper(function: Scope) -> list[Scope]:
+    is_a_helper = function.is_function and not is_test(function)
+    return [caller.scope for caller in flow.callers(function)] if is_a_helper else []
 
 
 def _is_frozen(set_up: SetUp, clock: str) -> bool:

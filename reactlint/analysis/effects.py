@@ -23,6 +23,7 @@ from reactlint.analysis.claims import Claim, Relation, claims_of_check
 from reactlint.analysis.deadlines import is_deadline
 from reactlint.analysis.handlers import expected_by
 from reactlint.analysis.helpers import is_test_support
+from reactlint.analysis.iterators import may_use_up_an_iterator
 from reactlint.analysis.polls import poll_at
 from reactlint.analysis.roles import is_shared
 from reactlint.analysis.sleeps import sleeps_in
@@ -38,8 +39,8 @@ from reactlint.syntax.tree import Scope, Statement
 
 __all__ = [
     "Action", "Effect", "actions_after", "actions_before", "actions_in", "acts", "claims_of",
-    "does_something", "effects_of", "has_no_side_effects", "may_wait", "recorded_in", "starts",
-    "stops", "waits",
+    "does_something", "effects_of", "has_no_side_effects", "is_repeatable", "may_wait",
+    "recorded_by", "recorded_in", "starts", "stops", "waits",
 ]  # fmt: skip
 
 # Leaving one of these waits for the work that was started in it.
@@ -47,6 +48,7 @@ _WORK_GROUPS = (
     "ProcessPoolExecutor", "TaskGroup", "ThreadPoolExecutor", "create_task_group", "open_nursery",
 )  # fmt: skip
 _SIGNALS = ("add", "put", "put_nowait", "release", "send", "set", "set_result", "update")
+_APPENDING = ("append", "appendleft", "extend")
 _CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "__attrs_post_init__")
 _PLAIN_BASES = ("abc.ABC", "builtins.object", "enum.Enum", "enum.IntEnum", "typing.NamedTuple")
 _PASSIVE = (Effect.READ, Effect.CHECK, Effect.RECORD, Effect.LOG, Effect.SLEEP)
@@ -104,6 +106,18 @@ def has_no_side_effects(code: Code) -> bool:
     return all(action.effect in harmless and action.is_certain for action in actions_in(code))
 
 
+def is_repeatable(statement: Statement) -> bool:
+    """Return True if running a simple statement twice is known to be as good as running it once."""
+    site = Site.of(statement)
+    if statement in statement.scope.yields or statement in statement.module.damage:
+        return False
+    if site.find(cst.AugAssign) or any(loop.node.asynchronous for loop in site.find(cst.CompFor)):
+        return False
+    if any(call.in_lambda and not has_no_side_effects(call) for call in site.find(cst.Call)):
+        return False
+    return has_no_side_effects(statement) and not may_use_up_an_iterator(statement)
+
+
 def recorded_in(statement: Statement) -> frozenset[str]:
     """Return the variables that a statement leaves a trace in, such as `seen` in `seen.add(x)`."""
     step = flow.step_of(statement)
@@ -111,6 +125,13 @@ def recorded_in(statement: Statement) -> frozenset[str]:
     if step and owner and (last_name(step.node) in _SIGNALS or Effect.RECORD in effects_of(step)):
         return owner.variables
     return statement.binds
+
+
+def recorded_by(work: Site[Any]) -> frozenset[str]:
+    """Return the variables that a lambda, or a method such as `seen.add`, leaves a trace in."""
+    methods = [method for method in work.find(cst.Attribute) if method.called_as or method == work]
+    recording = (each for each in methods if last_name(each.node) in (*_SIGNALS, *_APPENDING))
+    return frozenset[str]().union(*(method.variables for method in recording))
 
 
 def claims_of(action: Action) -> list[Claim]:

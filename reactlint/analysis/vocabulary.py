@@ -52,16 +52,13 @@ STARTING = Words(
     """start spawn launch popen submit serve listen subscribe psubscribe task ensure soon thread
     process connect schedule later callback background subprocess"""
 )
-LISTENING = Words("listen listener popen serve server subscribe subscriber subprocess watch")
-INTERRUPTING = Words("abort cancel interrupt kill terminate")
-TASK_START = Words("ensure_future spawn start_soon task")
 CHECKING = Words("assert asserts check checks ensure expect should validate verify warns raises")
 POLLING = Words(
     """attempt attempts consistently eventually poll polling polls retries retry retrying
     wait_until"""
 )
 DENIAL = Words("never no not nothing")
-COUNT = Words("count")
+COUNT = Words("count counter")
 SIZE = Words("count len length pending qsize size")
 POLLER = Words("backoff until wait")
 JOINING = Words("gather join result settle wait")
@@ -92,7 +89,6 @@ MOCK = Words("mock mocked")
 MODE = Words("async asynchronous await background block blocking defer lazy nowait sync wait")
 OPTIONS = Words("options")
 ONCE = Words("once")
-LOCK = Words("lock mutex")
 
 # Time.
 DEADLINE = Words("deadline fail_after fail_at move_on timeout")
@@ -112,7 +108,6 @@ TIMESTAMP = Words(
 JUST_NOW = Words("created last modified stamp timestamp updated")
 DURATION = Words("age duration elapsed latency uptime")
 STOPWATCH = Words("measure profile span stopwatch time timed timeit timer timing trace")
-MILLISECONDS = Words("millis milliseconds ms msec")
 EXPIRY = Words(
     """cooldown ex exat expiration expire expireat expired expires expiry hexpire hexpireat hpexpire
     hpexpireat idle_time lease_time lease_timeout leases lifetime max_age max_idle maxage min_idle
@@ -120,14 +115,13 @@ EXPIRY = Words(
     rotation setex ttl window_seconds"""
 )
 PACING = Words(
-    """backoff cooldown countdown debounce delay eta every freq frequency heartbeat interval
-    keep_alive keepalive period periodic rate_limit throttle tick timeout timer"""
+    """backoff call_at call_later cooldown countdown debounce delay eta every freq frequency
+    heartbeat interval keep_alive keepalive period periodic rate_limit throttle tick timeout
+    timer"""
 )
-DELAY = Words("acquire after countdown debounce delay eta later wait")
 ONE_AT_A_TIME = Words("benchmark serial timing xdist_group")
 
 # States.
-STATE = Words("count info metadata size state states stats status")
 ENDING = Words("cancelled close closed done exit failed finished returncode stopped")
 NOT_BEGUN = Words("enqueued pending queued")
 LIVENESS = Words("active alive connected is_open pending running waiting")

@@ -6,9 +6,10 @@ from unicodedata import east_asian_width
 import libcst as cst
 
 from reactlint.authoring.import_order import new_import
+from reactlint.authoring.own_waits import own_polling_helper as own_polling_helper
+from reactlint.authoring.own_waits import own_wait_for_a_condition as own_wait_for_a_condition
 from reactlint.authoring.rule import Change as Change
 from reactlint.authoring.wait_helpers import noting_the_dependency as noting_the_dependency
-from reactlint.authoring.wait_helpers import own_polling_helper as own_polling_helper
 from reactlint.authoring.wait_helpers import wait_helpers_of
 from reactlint.config.style import style_of
 from reactlint.inference.imports import TESTING as TESTING

@@ -6,12 +6,17 @@ import libcst as cst
 
 from reactlint.api import (
     Rewrite,
+    Scope,
     Site,
     Sleep,
+    Statement,
     called_name,
+    calls_in,
     edits,
+    expected_by,
     expects_an_error,
     flow,
+    is_test,
     last_name,
     receiver,
     replace,
@@ -30,7 +35,7 @@ def to_should(bridge: Bridge) -> Rewrite | None:
         return None
     is_direct = written.parent == bridge.whole or bridge.blocks
     statement = written.statement
-    if not is_direct or expects_an_error(statement) or edits.has_comment(statement):
+    if not is_direct or _may_expect_an_error(statement) or edits.has_comment(statement):
         return None
     removed = [operator.call for operator in stream.operators[len(operators) - 1 :]]
     source = _without(written, removed)
@@ -45,6 +50,17 @@ def to_should(bridge: Bridge) -> Rewrite | None:
     else:
         change = replace(written, chain)
     return Rewrite("Wait with `should`", (*imported[1], change), uses_wait_helpers=True)
+
+
+def _may_expect_an_error(statement: Statement, callees: tuple[Scope, ...] = ()) -> bool:
+    """Return True if a statement or a caller expects an error, which `should` would replace."""
+    if expects_an_error(statement) or any(map(expected_by, calls_in(statement))):
+        return True
+    function = statement.scope
+    if is_test(function) or not function.is_function or function in callees:
+        return False
+    callers = flow.callers(function)
+    return any(_may_expect_an_error(caller, (*callees, function)) for caller in callers)
 
 
 def _without(pipeline: Site[Any], removed: list[Site[Any]]) -> cst.BaseExpression | None:

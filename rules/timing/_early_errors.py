@@ -1,4 +1,4 @@
-"""What a read raises while the thing that it reads has not come yet."""
+"""The errors that a read can raise while the thing that it reads has not arrived yet."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,97 +18,82 @@ from reactlint.api import (
     last_name,
     query,
     value_of,
-    vocabulary,
 )
 
-from ._purity import reports_a_state
-
 _RAISED_BY = {
-    "read_text": "FileNotFoundError",
-    "read_bytes": "FileNotFoundError",
-    "open": "FileNotFoundError",
-    "listdir": "FileNotFoundError",
+    **dict.fromkeys(("listdir", "read_bytes", "read_text", "stat"), "FileNotFoundError"),
+    **dict.fromkeys(("float", "int", "loads", "max", "min"), "ValueError"),
     "getattr": "AttributeError",
-    **dict.fromkeys(("loads", "int", "float", "max", "min"), "ValueError"),
 }
 _NONE_AT_FIRST = ("call_args", "await_args", "get")
 _OF_A_MOCK = ("called", "call_count", "call_args", "call_args_list", "await_count", "mock_calls")
 
 
-def early_errors(retried: list[Statement]) -> list[str]:
-    """The names of the exceptions, other than a failed assertion, that an attempt must survive."""
-    found = _raised_among(retried)
-    if "Exception" in found:
-        return ["Exception"]
-    if "LookupError" in found or {"IndexError", "KeyError"} <= found:
-        found = found - {"IndexError", "KeyError"} | {"LookupError"}
-    return sorted(found)
+def early_errors(statements: list[Statement]) -> list[str]:
+    """Return the names of the exceptions, beside a failed assertion, that a retry must ignore."""
+    errors: set[str] = set()
+    passed: list[Site[Any]] = []
+    for statement in statements:
+        errors.update(_raised_in(statement, passed))
+        if statement.keyword == "assert":
+            passed.append(Site.of(statement))
+        passed += [claim.topic for claim in claims_among([statement])]
+    if "LookupError" in errors or {"IndexError", "KeyError"} <= errors:
+        errors = errors - {"IndexError", "KeyError"} | {"LookupError"}
+    return sorted(errors)
 
 
-def _raised_among(lines: list[Statement]) -> set[str]:
-    found: set[str] = set()
-    for index, line in enumerate(lines):
-        passed = [it for it in lines[:index] if it.parent and it.parent.contains(line)]
-        vouched = [it.topic for it in claims_among(passed)]
-        vouched += [Site.of(it) for it in passed if it.keyword == "assert"]
-        found.update(_raised_in(line, vouched), *map(_raised_by, Site.of(line).find(cst.Call)))
-    return found
+def _raised_in(statement: Statement, passed: list[Site[Any]]) -> Iterator[str]:
+    """Yield what a statement can raise. What an earlier assertion has looked at is there."""
+    root = Site.of(statement)
 
+    def is_unchecked(site: Site[Any]) -> bool:
+        is_of_a_mock = type(site.node) is cst.Attribute and last_name(site.node) in _OF_A_MOCK
+        whole = site.at(site.node.value) if is_of_a_mock else site
+        return not any(assertion.contains(whole) for assertion in passed)
 
-@query(on_cycle=frozenset())
-def _raised_by(call: Site[cst.Call]) -> frozenset[str]:
-    """Who is asked for the state of something that is not there yet may answer with any error."""
-    if reports_a_state(call):
-        return frozenset(["Exception"] if call.node.args else [])
-    if function := callee_of(call).function:
-        return frozenset(_raised_among(function.statements))
-    return frozenset(filter(None, [_RAISED_BY.get(last_name(call.node))]))
-
-
-def _raised_in(line: Statement, vouched: list[Site[Any]]) -> Iterator[str]:
-    """An assertion higher up in the attempt vouches for what it has looked at."""
-    root = Site.of(line)
-
-    def is_open(site: Site[Any]) -> bool:
-        is_a_mocks = last_name(site.node) in _OF_A_MOCK and type(site.node) is cst.Attribute
-        whole = site.at(site.node.value) if is_a_mocks else site
-        return not any(it.contains(whole) for it in vouched)
-
+    for call in root.find(cst.Call):
+        yield from _raised_by(call)
     for item in root.find(cst.Subscript):
-        if is_open(container := item.at(item.node.value)):
-            yield from _missing_item(item, container)
+        if is_unchecked(item.at(item.node.value)) and type(item.node.slice[0].slice) is cst.Index:
+            yield _missing_item_error(item)
     for attribute in root.find(cst.Attribute):
         owner = attribute.at(attribute.node.value)
-        if is_open(owner) and (_may_be_none(owner) or _is_new(owner, attribute)):
+        if is_unchecked(owner) and (_may_be_none(owner) or _may_be_unset(owner, attribute)):
             yield "AttributeError"
-    for operand in _operands(root):
-        if is_open(operand) and _may_be_none(operand):
-            yield "TypeError"
-    if type(line.node) is cst.Assign and type(line.node.targets[0].target) is not cst.Name:
+    if any(is_unchecked(operand) and _may_be_none(operand) for operand in _operands(root)):
+        yield "TypeError"
+    if type(root.node) is cst.Assign and type(root.node.targets[0].target) is not cst.Name:
         yield "ValueError"
 
 
-def _missing_item(item: Site[cst.Subscript], container: Site[Any]) -> Iterator[str]:
-    index = item.node.slice[0].slice
-    if type(index) is cst.Index:
-        key, made = constant(item.at(index.value)), value_of(container).site
-        is_a_list = made is not None and type(made.node) is cst.List
-        yield "KeyError" if isinstance(key, str) else "IndexError" if is_a_list else "LookupError"
+@query(on_cycle=[])
+def _raised_by(call: Site[cst.Call]) -> list[str]:
+    if function := callee_of(call).function:
+        return early_errors(function.statements)
+    name = last_name(call.node)
+    return [_RAISED_BY[name]] if name in _RAISED_BY else []
+
+
+def _missing_item_error(item: Site[Any]) -> str:
+    if isinstance(constant(item.at(item.node.slice[0].slice.value)), str):
+        return "KeyError"
+    container = value_of(item.at(item.node.value)).site
+    return "IndexError" if container and type(container.node) is cst.List else "LookupError"
 
 
 def _operands(root: Site[Any]) -> Iterator[Site[Any]]:
-    """Whatever is used in a way that None does not allow."""
-    parts: list[cst.CSTNode] = [it.node.value for it in root.find(cst.Subscript)]
-    parts += [it.node.iter for it in root.find(cst.CompFor)]
-    parts += [it.node.value for it in root.find(cst.Assign) if len(root.statement.binds) > 1]
-    parts += [
-        side for it in root.find(cst.BinaryOperation) for side in (it.node.left, it.node.right)
-    ]
-    parts += [it.node.iter for it in root.find(cst.For)]
+    """Yield the expressions that a statement uses in a way that None does not allow."""
+    nodes: list[cst.CSTNode] = [item.node.value for item in root.find(cst.Subscript)]
+    nodes += [loop.node.iter for loop in root.find(cst.CompFor)]
+    if len(root.statement.binds) > 1:
+        nodes += [unpacking.node.value for unpacking in root.find(cst.Assign)]
+    for operation in root.find(cst.BinaryOperation):
+        nodes += [operation.node.left, operation.node.right]
     for call in root.find(cst.Call):
         if type(call.node.func) is cst.Name and last_name(call.node) not in ("isinstance", "bool"):
-            parts += [it.value for it in call.node.args]
-    yield from map(root.at, parts)
+            nodes += [given.value for given in call.node.args]
+    yield from map(root.at, nodes)
     for claim in claims_among([root.statement]):
         if claim.relation.direction or claim.relation in (Relation.IN, Relation.NOT_IN):
             yield from claim.sides
@@ -119,16 +104,15 @@ def _may_be_none(site: Site[Any]) -> bool:
     if value.optional or value.kind is Kind.NONE or last_name(site.node) in _NONE_AT_FIRST:
         return True
     binders = binders_of(site.scope, site.path) if site.path else []
-    return any(last_name(getattr(it.node, "value", None)) == "None" for it in binders)
+    return any(constant(flow.assigned_value(binder, site.path)) is None for binder in binders)
 
 
-def _is_new(owner: Site[Any], attribute: Site[cst.Attribute]) -> bool:
-    """`a.b` of `a.b.c`, if nothing shows that it is there before the event."""
+def _may_be_unset(owner: Site[Any], attribute: Site[cst.Attribute]) -> bool:
+    """Return True for `a.b` of `a.b.c`, if nothing shows that it is there before the event."""
     name = attribute.node.attr.value
-    is_a_mocks = name in _OF_A_MOCK or vocabulary.words_of(name)[:1] == ("assert",)
-    if type(owner.node) is not cst.Attribute or is_a_mocks or value_of(owner).is_known:
+    is_of_a_mock = name in _OF_A_MOCK or name.startswith("assert_")
+    if type(owner.node) is not cst.Attribute or is_of_a_mock or value_of(owner).is_known:
         return False
-    earlier = (it for it in flow.before(owner.statement) if last_name(owner.node) in it.code)
-    return owner.path not in owner.variables and not any(
-        Site.of(it).contains(owner) for it in earlier
-    )
+    earlier = (each for each in flow.before(owner.statement) if last_name(owner.node) in each.code)
+    was_used = any(Site.of(statement).contains(owner) for statement in earlier)
+    return owner.path not in owner.variables and not was_used

@@ -1,13 +1,14 @@
 """The text of a retry, laid out as a formatter would."""
 
 from bisect import bisect_left, bisect_right
-from itertools import count, filterfalse
+from itertools import count
 from typing import NamedTuple, Self
 
 import libcst as cst
 
 from reactlint.api import (
     Relation,
+    Site,
     Statement,
     calls_in,
     claims_among,
@@ -17,8 +18,7 @@ from reactlint.api import (
     wait_helper_at,
 )
 
-from ._retries import cancel_after
-from ._widths import comment_on, fits, fits_deeper, line_end, step_at, wrapped
+_BOOLEAN_CALLS = ("all", "any", "done", "exists", "is_set")
 
 
 class Form(NamedTuple):
@@ -31,122 +31,161 @@ class Form(NamedTuple):
     def run_by(cls, runner: str) -> Self:
         return cls(f"{runner}({{}})", f"{runner}({{}})")
 
-    @property
-    def takes_turns(self) -> bool:
-        return self.attempt != "{}"
-
 
 AWAITING = Form("await {}")
 BLOCKING = Form("{}.wait()")
 YIELDING = Form("yield {}", "(yield {})")
 
 
-def as_eventually(
-    sleep: Statement, form: Form, retried: list[Statement], name: str, options: list[str]
-) -> list[edits.Change] | None:
-    module, indent, step = sleep.module, edits.indent_of(sleep), step_at(sleep)
-    stem, closing = ("turn", ").turns():") if form.takes_turns else ("attempt", "):")
-    variable = next(it for n in count() if _is_free(it := stem + "_" * n, sleep))
-    opening = f"{'async ' * sleep.scope.is_async}for {variable} in {name}("
-    header = _header(sleep, opening, ", ".join(options), closing)
-    entry = f"{indent}{step}with {form.attempt.format(variable)}:"
-    if header is None or not fits(entry, module):
-        return None
-    header = _with_comment(sleep, header, comment_on(sleep))
-    first = _first_line_below(cancel_after(sleep) or sleep)
-    changes = [(sleep.start, first - 1, f"{header}\n{entry}")]
-    # Line breaks inside strings are blanked out of `code`, so no string's content moves.
-    every = module.line_starts
-    starts = every[bisect_left(every, first) : bisect_right(every, retried[-1].end)]
-    moved = [at for at in starts if module.code[at - 1] == "\n" != module.text[at]]
-    for line in filterfalse(fits_deeper, retried):
-        start = line.start - len(edits.indent_of(line))
-        changes.append((start, line.end, wrapped(line)))
-        moved = [at for at in moved if not start <= at <= line.end]
-    return [*changes, *((at, at, step * 2) for at in moved), *_moved_cancel(sleep, retried[-1])]
-
-
-def _moved_cancel(sleep: Statement, last: Statement) -> list[edits.Change]:
-    cancel, end = cancel_after(sleep), line_end(last)
-    return [(end, end, sleep.module.text[line_end(sleep) : line_end(cancel)])] if cancel else []
-
-
-def has_a_closing_comment(last: Statement, sleep: Statement) -> bool:
-    """Right below it, or deeper than the sleep: nothing may be put between the two."""
-    text, below = last.module.text, _first_line_below(last)
-    line = text[below:].partition("\n")[0]
-    is_its_own = below == line_end(last) + 1 or line.find("#") > len(edits.indent_of(sleep))
-    return line.lstrip().startswith("#") and is_its_own
-
-
 def condition_of(retried: list[Statement]) -> str:
-    """For a lone, one-line `assert` whose failure would show no more than that it is false."""
-    line = retried[0]
-    node = line.node
-    if len(retried) > 1 or type(node) is not cst.Assert or node.msg or "\n" in line.text:
-        return ""
-    has_a_diff = any(claim.relation is Relation.EQUAL for claim in claims_among(retried))
-    if has_a_diff or line.awaits or flow.enclosing_loop(line) or node.test.lpar:
-        return ""
-    text = line.text.removeprefix("assert").strip()
-    # `until` would await an awaitable, and refuses a method.
-    is_a_bool = type(node.test) in (cst.Comparison, cst.UnaryOperation) or (
-        last_name(node.test) in ("all", "any", "called", "done", "exists", "is_set")
-        and (type(node.test) is cst.Call) != (last_name(node.test) == "called")
-    )
-    return text if is_a_bool else f"bool({text})"
+    """Return one-line `assert` statements as the body of a lambda, or an empty string."""
+    conditions = []
+    for statement in retried:
+        if statement.keyword != "assert" or statement.awaits:
+            return ""
+        start, end = Site(statement.node.test, statement).offsets
+        text = statement.module.text[start:end]
+        binds_loosely = isinstance(statement.node.test, cst.BooleanOperation | cst.IfExp)
+        if "\n" in text or (binds_loosely and len(retried) > 1):
+            return ""
+        conditions.append(text)
+    # Linters object to a lambda in a loop.
+    return "" if flow.enclosing_loop(retried[0]) else " and ".join(conditions)
 
 
 def as_until(
-    sleep: Statement, form: Form, assertion: Statement, name: str, arguments: list[str]
-) -> list[edits.Change] | None:
-    """Only on one line: a longer condition reads better in a loop."""
-    text = form.until.format(f"{name}({', '.join(arguments)})")
-    # The assertion's comment may be a pragma, which counts only on its own line.
-    if not fits(f"{edits.indent_of(sleep)}{text}  {comment_on(assertion)}".rstrip(), sleep.module):
-        return None
-    between = sleep.module.text[line_end(sleep) : assertion.start].split("\n")
-    *above, last = [comment_on(sleep), *between, comment_on(assertion)]
-    if not last and not "".join(between).strip():
-        last = above.pop(0)
-    comments = (f"{it.strip()}\n{edits.indent_of(sleep)}" for it in above if it.strip())
-    return [
-        (sleep.start, line_end(assertion), "".join(comments) + _with_comment(sleep, text, last))
-    ]
+    sleep: Statement, form: Form, retried: list[Statement], name: str, options: list[str]
+) -> list[edits.Change]:
+    """Return the edit that turns a lone `assert` into one line, unless a failure would say less."""
+    assertion, condition = retried[0], condition_of(retried)
+    if len(retried) > 1 or not condition or assertion.node.msg:
+        return []
+    if any(claim.relation is Relation.EQUAL for claim in claims_among(retried)):
+        return []  # pytest shows both sides of an equality.
+    if "#" in sleep.module.text[_line_end(sleep) : assertion.start] or _comment_on(assertion):
+        return []
+    arguments = ", ".join([_predicate(assertion.node.test, condition), *options])
+    text = form.until.format(f"{name}({arguments})")
+    if not edits.fits(edits.indent_of(sleep) + text, sleep.module):
+        return []
+    return [in_place_of(sleep, text), (_line_end(sleep), _line_end(assertion), "")]
+
+
+def _predicate(test: cst.BaseExpression, text: str) -> str:
+    """Return the callable for `until`, which would await an awaitable and refuse a method."""
+    match test:
+        case cst.Call(cst.Attribute(cst.Name(), cst.Name("done" | "exists" | "is_set")), []):
+            return text.removesuffix("()") if text.endswith("()") else f"lambda: {text}"
+        case cst.Comparison() | cst.UnaryOperation() | cst.Attribute(attr=cst.Name("called")):
+            return f"lambda: {text}"
+        case cst.Call() if last_name(test) in _BOOLEAN_CALLS:
+            return f"lambda: {text}"
+    return f"lambda: bool({text})"
+
+
+def as_eventually(
+    sleep: Statement, form: Form, retried: list[Statement], name: str, options: list[str]
+) -> list[edits.Change]:
+    """Return the edits that put statements into a loop over `eventually`, if they fit there."""
+    module, step = sleep.module, _indent_step(sleep)
+    stem, closing = ("attempt", "):") if form.attempt == "{}" else ("turn", ").turns():")
+    variable = next(each for each in (stem + "_" * n for n in count()) if _is_free(each, sleep))
+    opening = f"{'async ' * sleep.scope.is_async}for {variable} in {name}("
+    header = call_at(sleep, opening, ", ".join(options), closing)
+    entry = f"{edits.indent_of(sleep)}{step}with {form.attempt.format(variable)}:"
+    if not header or not edits.fits(entry, module):
+        return []
+    rest = module.text[_line_end(sleep) :]
+    first_line = module.text.rfind("\n", 0, len(module.text) - len(rest.lstrip())) + 1
+    # The mask blanks line breaks inside strings, so the content of a string never moves.
+    starts = module.line_starts
+    starts = starts[bisect_left(starts, first_line) : bisect_right(starts, retried[-1].end)]
+    moved = [start for start in starts if module.code[start - 1] == "\n" != module.text[start]]
+    changes = [in_place_of(sleep, header), (_line_end(sleep), first_line - 1, f"\n{entry}")]
+    for statement in retried:
+        start = statement.start - len(edits.indent_of(statement))
+        lines = module.text[start : _line_end(statement)].split("\n")
+        if all(edits.fits(2 * step + line, module) for line in lines):
+            continue
+        if not (split := _split_to_fit(statement)):
+            return []
+        changes.append((start, statement.end, split))
+        moved = [offset for offset in moved if not start <= offset <= statement.end]
+    return [*changes, *((offset, offset, 2 * step) for offset in moved)]
+
+
+def call_at(statement: Statement, opening: str, arguments: str, closing: str) -> str:
+    """Return a call that fits in a statement's place, on one line or three; or an empty string."""
+    indent = edits.indent_of(statement)
+    for inside in (arguments, f"\n{indent}{_indent_step(statement)}{arguments}\n{indent}"):
+        call = f"{opening}{inside}{closing}"
+        if all(edits.fits(line, statement.module) for line in (indent + call).split("\n")):
+            return call
+    return ""
+
+
+def in_place_of(sleep: Statement, text: str) -> edits.Change:
+    """Return the edit that replaces a sleep. Its comment moves above if it no longer fits."""
+    indent, comment = edits.indent_of(sleep), _comment_on(sleep)
+    if comment and "\n" not in text and edits.fits(f"{indent}{text}  {comment}", sleep.module):
+        text = f"{text}  {comment}"
+    elif comment:
+        text = f"{comment}\n{indent}{text}"
+    return sleep.start, _line_end(sleep), text
+
+
+def _split_to_fit(statement: Statement) -> str:
+    """Return a call or an `assert` with a message, split to fit two levels deeper, or ""."""
+    site, step = Site.of(statement), _indent_step(statement)
+    match statement.node:
+        case cst.Assert(test, (cst.SimpleString() | cst.FormattedString()) as message) if (
+            not test.lpar
+        ):
+            opening = f"assert {site.at(test).text}, ("
+            layouts = [[site.at(edits.bare(message)).text]]
+        case cst.Expr(cst.Call(function, [_, *_] as arguments)) if site.at(function).path:
+            opening = f"{site.at(function).path}("
+            parts = [_without_comma(site.at(argument)) for argument in arguments]
+            has_last_comma = isinstance(arguments[-1].comma, cst.Comma)
+            layouts = [] if has_last_comma else [[", ".join(parts)]]
+            if len(parts) > 1:
+                layouts.append([f"{part}," for part in parts])
+        case _:
+            return ""
+    if edits.has_comment(statement) or _comment_on(statement):
+        return ""
+    indent = edits.indent_of(statement) + 2 * step
+    for inside in layouts:
+        lines = [indent + line for line in (opening, *(step + part for part in inside), ")")]
+        if all("\n" not in line and edits.fits(line, statement.module) for line in lines):
+            return "\n".join(lines)
+    return ""
+
+
+def _without_comma(argument: Site[cst.Arg]) -> str:
+    no_comma = {
+        "comma": cst.MaybeSentinel.DEFAULT,
+        "whitespace_after_arg": cst.SimpleWhitespace(""),
+    }
+    return argument.at(argument.node.with_changes(**no_comma)).text
 
 
 def _is_free(name: str, sleep: Statement) -> bool:
-    """An earlier retry's variable can serve again."""
-    users = [line for line in sleep.scope.mentioning(name) if line.mentions([name])]
-    retries = [
-        line
-        for line in users
-        if line.keyword == "for" and name in line.binds and any(map(wait_helper_at, calls_in(line)))
-    ]
-    return not any(it.contains(sleep) for it in retries) and all(
-        line in retries or line.parent in retries for line in users
-    )
+    """Return True if a function does not use a variable, except in retries that are over."""
+    uses = [use for use in sleep.scope.mentioning(name) if use.mentions([name])]
+    loops = (use for use in uses if use.keyword == "for" and not use.contains(sleep))
+    retries = [loop for loop in loops if any(map(wait_helper_at, calls_in(loop)))]
+    return all(use in retries or use.parent in retries for use in uses)
 
 
-def _header(sleep: Statement, opening: str, arguments: str, closing: str) -> str | None:
-    indent = edits.indent_of(sleep)
-    for text in (arguments, f"\n{indent}{step_at(sleep)}{arguments}\n{indent}"):
-        whole = f"{opening}{text}{closing}"
-        if all(fits(line, sleep.module) for line in (indent + whole).split("\n")):
-            return whole
-    return None
+def _comment_on(statement: Statement) -> str:
+    return statement.module.text[statement.end : _line_end(statement)].strip()
 
 
-def _with_comment(sleep: Statement, text: str, comment: str) -> str:
-    """At the end of the line if there is room, and otherwise above it."""
-    indent = edits.indent_of(sleep)
-    if not comment:
-        return text
-    has_room = "\n" not in text and fits(f"{indent}{text}  {comment}", sleep.module)
-    return f"{text}  {comment}" if has_room else f"{comment}\n{indent}{text}"
+def _line_end(statement: Statement) -> int:
+    return statement.module.code.index("\n", statement.end)
 
 
-def _first_line_below(line: Statement) -> int:
-    """The start of the next line that is not blank."""
-    text, end = line.module.text, line_end(line)
-    return text.rfind("\n", 0, len(text) - len(text[end:].lstrip())) + 1
+def _indent_step(statement: Statement) -> str:
+    outer = edits.indent_of(statement.parent or statement)
+    return edits.indent_of(statement).removeprefix(outer) or "    "

@@ -1,176 +1,211 @@
-"""Which statements after a sleep can be retried in its place, if any."""
+"""Which statements after a sleep can be retried in its place."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
 import libcst as cst
 
 from reactlint.api import (
+    NOT_CONSTANT,
     Claim,
-    Kind,
+    Effect,
+    Relation,
+    Scope,
     Site,
     Sleep,
     Statement,
     Style,
-    binders_of,
-    called_name,
+    calls_in,
+    changes,
     checks_in,
     claims_among,
-    confirms_something,
+    clocks,
+    constant,
+    edits,
+    effects,
+    expects_an_error,
     flow,
+    is_deadline,
+    is_test,
     last_name,
-    receiver,
-    value_of,
+    set_up_of,
+    sleeps_in,
     vocabulary,
 )
 
-from ._changes import awaits_a_change, source_of
-from ._leaning import others_lean_on
-from ._purity import is_repeatable
-from ._steps import name_of
-
-_BRANCHES = ("if", "elif", "else", "for")
-_BLOCKS = (*_BRANCHES, "with")
-_LOOKS: tuple[type[cst.CSTNode], ...] = (cst.Attribute, cst.Call, cst.Subscript)
+_CALLED_ONCE = ("assert_called_once", "assert_awaited_once")
+_DISPLAYS = (cst.List, cst.Tuple, cst.Set, cst.Dict, cst.ListComp, cst.SetComp, cst.DictComp)
+_COLLECTIONS = ("dict", "list", "set", "sorted", "tuple")
 
 
-def retried_after(sleep: Sleep, can_move: Callable[[Statement], bool]) -> list[Statement]:
-    """The reads and assertions that follow it; none if a retry could change the verdict.
+def retried_after(sleep: Sleep) -> list[Statement]:
+    """Return the reads and assertions right after a sleep, up to the last that expects a change.
 
-    A block is listed with all that is in it.
+    The list is empty if a retry is not known to be a fair replacement for the sleep.
     """
     start = sleep.call.statement
-    cancel = cancel_after(start)
-
-    def can_join(line: Statement) -> bool:
-        could_see_it = cancel and (line.awaits or line.is_async or line.mentions(cancel.reads))
-        return not could_see_it and _can_be_retried(line) and can_move(line)
-
-    run = list(takewhile(lambda step: all(map(can_join, step)), _steps_after(cancel or start)))
-    certain = [line for step in run for line in step if _is_sure_to_run(line, start)]
-    awaiting = [line for line in certain if _awaits_a_change(line, start)]
-    if not awaiting and sleep.is_proven_needed:
-        awaiting = list(filter(_is_an_assertion, certain))
-    if not awaiting:
+    if not is_test(set_up_of(start.scope).function) or expects_an_error(start):
         return []
-    last = [step for step in run if any(it in awaiting for it in step) or confirms_something(step)]
-    retried = [line for step in run[: run.index(last[-1]) + 1] for line in step]
-    if _feeds_on_itself(retried) or any(_outlives_its_attempt(it, start) for it in retried):
+    plain = list(takewhile(_is_a_read_or_an_assertion, _statements_below(start)))
+    claims = [claim for claim in claims_among(plain) if _can_change(claim, start)]
+    awaited = [claim for claim in claims if _waits_for_a_change(claim, start)]
+    if not awaited and sleep.is_proven_needed and claims and _only_cleanup_follows(plain[-1]):
+        awaited = claims  # The test fails without the sleep, and nothing else can be the cause.
+    if not awaited:
         return []
-    if others_lean_on(start, retried):
+    retried = plain[: plain.index(awaited[-1].subject.statement) + 1]
+    if _leaks_between_attempts(retried) or _later_check_needs_the_sleep(start, retried):
         return []
-    return [] if _was_said_before(start, awaiting) and not sleep.is_proven_needed else retried
+    return [] if _mentions_a_timer(start.scope) else retried
 
 
-def cancel_after(sleep: Statement) -> Statement | None:
-    """A task is only told so at the next `await`, so the call can move behind what has none."""
-    if any(it.keyword == "try" or it.is_async for it in sleep.ancestors()):
-        return None  # After a failure, leaving the block may wait for the task.
-    step = flow.step_of(sleep.next) if sleep.next and sleep.scope.is_async else None
-    task = receiver(step) if step and last_name(step.node) == "cancel" else None
-    is_local = task is not None and type(task.node) is cst.Name
-    return sleep.next if task and is_local and value_of(task).kind is Kind.TASK else None
-
-
-def _steps_after(sleep: Statement) -> Iterator[list[Statement]]:
-    line = sleep.next
-    while line:
-        headers = [line, *line.clauses()]
-        yield [it for header in headers for it in (header, *header.inside())]
-        line = headers[-1].next
-
-
-def _is_sure_to_run(line: Statement, sleep: Statement) -> bool:
-    """A loop over what is yet to come passes at once, and so does an `if` that tests it."""
-    return all(it.keyword == "with" or _is_settled(it.opener) for it in _blocks_around(line, sleep))
-
-
-def _blocks_around(line: Statement, sleep: Statement) -> Iterator[Statement]:
-    return takewhile(lambda block: block is not sleep.parent, line.ancestors())
-
-
-def _is_settled(block: Statement) -> bool:
-    """It goes by a range, by what the test has listed, or by a flag that the test is given."""
-    if block.keyword == "if":
-        looks = any(map(block.tree.find, _LOOKS))
-        return not looks and not any(binders_of(block.scope, it) for it in block.reads)
-    return _is_listed(Site(block.node.iter, block))
-
-
-def _is_listed(items: Site[Any]) -> bool:
-    made = value_of(items).site or source_of(items)
-    match made.node:
-        case cst.List([_, *_]) | cst.Tuple([_, *_]) | cst.ListComp():
-            return True
-        case cst.Subscript(whole, [cst.SubscriptElement(cst.Slice())]):
-            return _is_listed(made.at(whole))
-        case cst.Call(cst.Name("range"), args):
-            return not any(made.at(it).find(cst.Call) for it in args)
-    return False
-
-
-def _is_an_assertion(line: Statement) -> bool:
-    checks = checks_in(line) if line.keyword == "assert" or flow.step_of(line) else []
-    is_plain = all(
-        it.style in (Style.ASSERT, Style.HELPER) and it.raises_assertion_error for it in checks
-    )
-    return is_plain and (bool(checks) or line.keyword == "assert")
-
-
-def _can_be_retried(line: Statement) -> bool:
-    is_a_read = not line.keyword and type(line.node) in (cst.Assign, cst.AnnAssign)
-    step = flow.step_of(line)
-    is_a_read = is_a_read or (step is not None and called_name(step) == "gc.collect")
-    return (is_a_read or line.keyword in _BLOCKS or _is_an_assertion(line)) and is_repeatable(line)
-
-
-def _awaits_a_change(line: Statement, sleep: Statement) -> bool:
-    if all(check.only_narrows_a_type for check in checks_in(line)):
-        return False
-    return any(
-        awaits_a_change(claim, sleep) and (not claim.says_nothing_is_there or _goes(claim, sleep))
-        for claim in claims_among([line])
-    )
-
-
-def _goes(absence: Claim, sleep: Statement) -> bool:
-    """A thing that is yet to come and go is absent too, so it must be on its way out already."""
-    earlier = list(flow.before(sleep))
-    is_stopped = any(name_of(line) in vocabulary.TIDYING for line in earlier[:1])
-    return is_stopped or any(it.topic.shape == absence.topic.shape for it in claims_among(earlier))
-
-
-def _was_said_before(sleep: Statement, awaiting: list[Statement]) -> bool:
-    """They may still hold from then, before the work has even begun."""
-    said = {claim.shape for claim in claims_among(flow.before(sleep))}
-    return all(claim.shape in said for claim in claims_among(awaiting))
-
-
-def _feeds_on_itself(retried: list[Statement]) -> bool:
-    """A second attempt would read what the first one bound."""
-    unset = frozenset[str]().union(*(line.binds for line in retried))
-    for line in retried:
-        if not line.reads.isdisjoint(unset):
-            return True
-        unset -= line.binds
-    return False
-
-
-def _outlives_its_attempt(line: Statement, sleep: Statement) -> bool:
-    """It sets what a callback can see, or what a later attempt may skip and still find set."""
-    uses = [it for name in line.binds for it in line.scope.mentioning(name) if name in it.reads]
-    is_older = any(it.mentions(line.binds) for it in flow.before(sleep))
-    if is_older and any(it.scope is not line.scope for it in uses):
+def needs_a_hold(retried: list[Statement]) -> bool:
+    """Return True if an assertion is also true on the way to too many calls or items."""
+    calls = (call for statement in retried for call in calls_in(statement))
+    if any(last_name(call.node).removesuffix("_with") in _CALLED_ONCE for call in calls):
         return True
-    branches = (it for it in (line, *_blocks_around(line, sleep)) if it.keyword in _BRANCHES)
     return any(
-        use.start > branch.block_end and not _is_set_anew(use, line.binds, branch)
-        for branch in branches
-        for use in uses
+        _is_a_count(side) or _is_a_collection(side)
+        for claim in claims_among(retried)
+        if claim.relation is Relation.EQUAL and not claim.says_nothing_is_there
+        for side in claim.sides
     )
 
 
-def _is_set_anew(use: Statement, names: frozenset[str], branch: Statement) -> bool:
-    """By a later loop that has a variable of the same name."""
-    return any(it.start > branch.start and names <= it.binds for it in use.ancestors())
+def _is_a_count(side: Site[Any]) -> bool:
+    """Return True for `len(seen)`, `bell.call_count`, `kiln.pots`, or what the test increments."""
+    source = flow.source_of(side).without_await.node
+    name = last_name(source) if isinstance(source, cst.Attribute | cst.Call) else ""
+    is_plural = name.endswith("s") and not name.endswith(("ss", "us"))
+    if is_plural or name in ("len", "qsize", "sum") or name in vocabulary.COUNT:
+        return True
+    uses = (use for variable in side.variables for use in side.scope.mentioning(variable))
+    updates = (use for use in uses if type(use.node) is cst.AugAssign)
+    return any(Site(update.node.target, update).shape == side.shape for update in updates)
+
+
+def _is_a_collection(side: Site[Any]) -> bool:
+    node = flow.source_of(side).node
+    return isinstance(node, _DISPLAYS) or (
+        type(node) is cst.Call and last_name(node) in _COLLECTIONS
+    )
+
+
+def _statements_below(statement: Statement) -> Iterator[Statement]:
+    while statement.next:
+        statement = statement.next
+        yield statement
+
+
+def _is_a_read_or_an_assertion(statement: Statement) -> bool:
+    """Return True for an assignment or a plain assertion that can run again and again."""
+    if statement.keyword not in ("", "assert") or not edits.has_own_lines(statement):
+        return False
+    checks = checks_in(statement)
+    if any(check.style is not Style.ASSERT for check in checks):
+        return False
+    # An assertion method that the model cannot read, such as `assertWarns`, may run anything.
+    unread = (claim for claim in claims_among([statement]) if claim.relation is Relation.HOLDS)
+    if any(last_name(claim.subject.node) != "assertIsInstance" for claim in unread):
+        return False
+    is_plain = statement.keyword == "assert" or checks or statement.binds
+    return bool(is_plain) and effects.is_repeatable(statement)
+
+
+def _can_change(claim: Claim, sleep: Statement) -> bool:
+    """Return False for `assert True`, and for `assert result == 1` if `result` was set earlier."""
+    variable = [side for side in claim.sides if not _is_a_constant(side)]
+    if not variable:
+        return False
+    looks_inside = claim.relation in (Relation.IN, Relation.NOT_IN) or len(variable) > 1
+    if looks_inside or (claim.other is None and claim.relation in (Relation.TRUE, Relation.FALSE)):
+        return True
+    return not _is_set_before(variable[0], sleep)
+
+
+def _is_a_constant(side: Site[Any]) -> bool:
+    return constant(side) is not NOT_CONSTANT and _is_written_once(side)
+
+
+def _is_written_once(side: Site[Any]) -> bool:
+    """Return True unless background code can assign to an expression."""
+    uses = (use for name in side.variables for use in side.scope.mentioning(name))
+    is_shared = any(use.keyword in ("nonlocal", "global") for use in uses)
+    return not is_shared and not side.find(cst.Attribute) and not side.find(cst.Subscript)
+
+
+def _is_set_before(side: Site[Any], sleep: Statement) -> bool:
+    """Return True for a local variable that keeps the value which it had before the sleep."""
+    if type(side.node) is not cst.Name or not _is_written_once(side):
+        return False
+    definitions = flow.definitions_reaching(side.path, side.statement)
+    return bool(definitions) and all(definition.index < sleep.index for definition in definitions)
+
+
+def _waits_for_a_change(claim: Claim, sleep: Statement) -> bool:
+    if all(check.only_narrows_a_type for check in checks_in(claim.subject.statement)):
+        return False
+    if not changes.expects_a_change(claim, sleep):
+        return False
+    # A thing that has yet to come and go is absent too, so it must have been seen or stopped.
+    earlier = list(flow.before(sleep))
+    was_seen = any(seen.topic.shape == claim.topic.shape for seen in claims_among(earlier))
+    return not claim.says_nothing_is_there or was_seen or any(map(effects.stops, earlier[:1]))
+
+
+def _only_cleanup_follows(statement: Statement) -> bool:
+    later = {action.effect for action in effects.actions_after(statement)}
+    return later <= {Effect.STOP, Effect.WAIT, Effect.LOG}
+
+
+def _leaks_between_attempts(retried: list[Statement]) -> bool:
+    """Return True if a variable that an attempt assigns is seen by the next one or a callback."""
+    for position, statement in enumerate(retried):
+        for name in statement.binds:
+            if any(name in earlier.reads for earlier in retried[: position + 1]):
+                return True
+            uses = statement.scope.mentioning(name)
+            if any(use.scope is not statement.scope and name in use.reads for use in uses):
+                return True
+    return False
+
+
+def _later_check_needs_the_sleep(sleep: Statement, retried: list[Statement]) -> bool:
+    """Return True if a check that is not retried expects a change before the test's next step."""
+    for action in effects.actions_after(retried[-1]):
+        is_a_step = action.effect is Effect.ACT and action.site.is_dropped
+        if is_a_step or action.effect in (Effect.START, Effect.STOP, Effect.WAIT, Effect.SLEEP):
+            return False
+        if any(changes.expects_a_change(claim, sleep) for claim in effects.claims_of(action)):
+            return True
+    return False
+
+
+def _mentions_a_timer(function: Scope) -> bool:
+    """Return True if a test or its set-up has a timer, which could do the work of broken code."""
+    set_up = set_up_of(function)
+    test = set_up.function
+    nested = [
+        statement for statement in test.mentioning("sleep") if statement.scope is not function
+    ]
+    if any(sleep.seconds != 0 for statement in nested for sleep in sleeps_in(statement)):
+        return True
+    calls = (call for statement in function.statements for call in calls_in(statement))
+    if _names_a_timer(test.name) or any(map(clocks.reads_the_clock, calls)):
+        return True
+    scopes = dict.fromkeys([function, test, *set_up.before])
+    return any(_sets_a_timer(statement) for scope in scopes for statement in scope.statements)
+
+
+def _sets_a_timer(statement: Statement) -> bool:
+    """Return True if a statement names a timer. The deadline of a wait is not one."""
+    names = [name.text for name in flow.lasting_names_in(statement) if _names_a_timer(name.text)]
+    if not names:
+        return False
+    only_waits = effects.waits(statement) or any(map(is_deadline, flow.with_items(statement)))
+    return not only_waits or any(name not in vocabulary.DEADLINE for name in names)
+
+
+def _names_a_timer(name: str) -> bool:
+    return name in vocabulary.PACING or name in vocabulary.EXPIRY

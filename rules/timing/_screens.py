@@ -6,12 +6,12 @@ from reactlint.api import Module, Screen, Statement
 
 
 def assertions_beside(wanted: Screen) -> Screen:
-    """The assertions of each function in which a screen picks something."""
+    """Return a screen for the assertions of each function in which a screen picks something."""
     functions = wanted.blocks("def")
 
     def pick(module: Module) -> Iterator[Statement]:
         for header in dict.fromkeys(functions.pick(module)):
-            lines = module.statements[header.index : header.stop]
-            yield from (line for line in lines if "assert" in line.code)
+            statements = module.statements[header.index : header.stop]
+            yield from (statement for statement in statements if "assert" in statement.code)
 
     return Screen(pick)

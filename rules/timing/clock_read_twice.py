@@ -6,32 +6,32 @@ import libcst as cst
 
 from reactlint.api import (
     Claim,
+    Effect,
     Fault,
     Relation,
     Site,
+    Statement,
     called_name,
-    checks_in,
     claims_among,
     clocks,
+    effects,
     flow,
     in_poll,
+    is_test,
     last_name,
     rule,
     screens,
-    sleeps_in,
-    value_of,
     vocabulary,
     words,
 )
 
 from ._screens import assertions_beside
-from ._steps import waits_by_itself
 
 _STRICT = (Relation.LESS, Relation.GREATER)
 _FINE_CLOCKS = ("perf_counter", "perf_counter_ns", "default_timer")
 _TODAY = ("datetime.date.today", "datetime.datetime.today")
 _TRUNCATING = ("date", "strftime", "day", "hour", "minute", "weekday")
-_MOST_STEPS_IN_A_TICK = 2
+_MOST_AWAITS_IN_A_TICK = 2
 _ADVICE = "inject a clock, or freeze it with time-machine or freezegun"
 
 
@@ -65,15 +65,16 @@ def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
         assert before <= entry.stamp <= time.time()
     ```
 
-    ## Left alone
-    Frozen clocks, `<=`, tolerances, and an order with a sleep, a wait or several awaits in between.
+    ## Not reported
+    - A comparison that allows equal reads, such as `before <= entry.stamp`, or has a tolerance.
+    - An order of two reads with a sleep, a wait or several awaits between them.
+    - One read that the test passes to the code, as in `day = date.today()` and `diary.add(day)`.
+    - A frozen or patched clock.
     """
     for claim in claims_among([site.statement]):
-        if claim.relation in _STRICT and _may_be_one_tick(claim):
+        if _may_compare_equal_reads(claim):
             message, advice = "these two reads of the clock may be equal", f"use `<=`; or {_ADVICE}"
-        elif claim.relation is Relation.EQUAL and sum(map(_is_truncated_read, claim.sides)) == 1:
-            if any(side.is_literal for side in claim.sides) or _is_given_to_the_code(claim):
-                continue
+        elif _compares_with_a_truncated_read(claim):
             message, advice = "the clock may have moved on between its two reads", _ADVICE
         else:
             continue
@@ -82,57 +83,71 @@ def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
             return
 
 
-def _written_as(side: Site[Any]) -> Site[Any]:
-    made = value_of(side).site if type(side.node) is cst.Name else None
-    return made if made and made.scope is side.scope else side
-
-
-def _may_be_one_tick(claim: Claim) -> bool:
-    sides = [_written_as(side) for side in claim.sides]
-    reads = [
-        it for it in sides if clocks.reads_the_clock(it) and last_name(it.node) not in _FINE_CLOCKS
-    ]
-    others = [side for side in sides if side not in reads]
-    if not reads or not all(vocabulary.JUST_NOW.start(last_name(it.node)) for it in others):
+def _may_compare_equal_reads(claim: Claim) -> bool:
+    """Return True for a strict order of two times that can fall on the same tick of the clock."""
+    if claim.relation not in _STRICT:
         return False
-    end = claim.subject.statement
-    first = min((it.statement for it in reads), key=lambda line: line.index)
-    # A stamp that is only compared with a later read was taken somewhere earlier in the test.
-    between = list(
-        flow.before(end)
-        if first is end
-        else takewhile(lambda it: it is not first, flow.before(end))
-    )
-    is_brief = sum(line.awaits for line in between) <= _MOST_STEPS_IN_A_TICK
-    return is_brief and not any(sleeps_in(line) or waits_by_itself(line) for line in between)
+    sides = list(map(flow.source_of, claim.sides))
+    reads = list(filter(_reads_a_coarse_clock, sides))
+    if not reads or not all(side in reads or _is_a_fresh_stamp(side) for side in sides):
+        return False
+    if len(reads) == 1 and not is_test(claim.subject.scope):
+        return False  # A helper cannot see how long ago its caller got the stamp.
+    # A stamp that is compared with a read in the assertion was taken anywhere before it.
+    first = min((read.statement for read in reads), key=lambda statement: statement.index)
+    earlier = flow.before(claim.subject.statement)
+    between = list(takewhile(lambda statement: statement is not first, earlier))
+    return not _takes_time(between) and not _has_many_awaits(between)
 
 
-def _is_truncated_read(side: Site[Any]) -> bool:
-    made = _written_as(side)
-    if called_name(made) in _TODAY:
+def _reads_a_coarse_clock(site: Site[Any]) -> bool:
+    return clocks.reads_the_clock(site) and last_name(site.node) not in _FINE_CLOCKS
+
+
+def _is_a_fresh_stamp(site: Site[Any]) -> bool:
+    """Return True for an attribute or a key that is named like `created` or `timestamp`."""
+    return any(map(vocabulary.JUST_NOW.start, flow.names_in(flow.access_path(site))[-1:]))
+
+
+def _takes_time(statements: list[Statement]) -> bool:
+    return any({Effect.SLEEP, Effect.WAIT} & effects.effects_of(each) for each in statements)
+
+
+def _has_many_awaits(statements: list[Statement]) -> bool:
+    return sum(statement.awaits for statement in statements) > _MOST_AWAITS_IN_A_TICK
+
+
+def _compares_with_a_truncated_read(claim: Claim) -> bool:
+    """Return True if a value of the code must equal the current day or second."""
+    reads = list(filter(_is_a_truncated_read, claim.sides))
+    if claim.relation is not Relation.EQUAL or len(reads) != 1:
+        return False
+    return not any(side.is_literal for side in claim.sides) and not _is_passed_in(reads[0], claim)
+
+
+def _is_a_truncated_read(side: Site[Any]) -> bool:
+    source = flow.source_of(side)
+    if called_name(source) in _TODAY:
         return True
-    match made.node:
+    match source.node:
         case cst.Call(cst.Name("int"), [cst.Arg(inner)]):
-            return clocks.reads_the_clock(made.at(inner))
+            return clocks.reads_the_clock(source.at(inner))
         case cst.Call(cst.Name("str"), [cst.Arg(inner)]) | cst.Call(
             cst.Attribute(inner, cst.Name("isoformat"))
         ):
-            return _is_truncated_read(made.at(inner))
+            return _is_a_truncated_read(source.at(inner))
         case cst.Call(cst.Attribute(inner, cst.Name(part))) | cst.Attribute(inner, cst.Name(part)):
-            return part in _TRUNCATING and (
-                clocks.reads_the_clock(made.at(inner)) or _is_truncated_read(made.at(inner))
-            )
+            whole = source.at(inner)
+            is_a_time = clocks.reads_the_clock(whole) or _is_a_truncated_read(whole)
+            return part in _TRUNCATING and is_a_time
     return False
 
 
-def _is_given_to_the_code(claim: Claim) -> bool:
-    """A read that is stored and then passed in is the only read."""
-    stored = {
-        side.path
-        for side in claim.sides
-        if type(side.node) is cst.Name and _is_truncated_read(side)
-    }
-    if all(not stored.isdisjoint(side.variables) for side in claim.sides):
+def _is_passed_in(read: Site[Any], claim: Claim) -> bool:
+    """Return True if the test stores a read and gives it to the code, so it is the only read."""
+    if type(read.node) is not cst.Name:
+        return False
+    if all(read.path in side.variables for side in claim.sides):
         return True
-    earlier = flow.before(claim.subject.statement)
-    return any(not stored.isdisjoint(line.reads) and not checks_in(line) for line in earlier)
+    uses = (each for each in flow.before(read.statement) if read.path in each.reads)
+    return any(Effect.CHECK not in effects.effects_of(use) for use in uses)

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from itertools import islice, takewhile
 from typing import Any
 
 import libcst as cst
@@ -12,16 +11,13 @@ from reactlint.api import (
     Site,
     Spawn,
     Statement,
-    Style,
     binders_of,
-    calls_in,
-    checks_in,
-    claims_among,
+    changes,
+    effects,
     flow,
     in_test_flow,
     is_instance,
     last_name,
-    only_logs,
     receiver,
     rule,
     screens,
@@ -30,12 +26,9 @@ from reactlint.api import (
     words,
 )
 
-from ._changes import awaits_a_change
-
 _KILLS = ("kill", "terminate")
 _PROCESSES = ("subprocess.Popen", "multiprocessing.Process", "asyncio.subprocess.Process")
-_RECORDS = ("add", "append", "extend", "put", "put_nowait", "set", "update")
-_DO_NOT_WAIT = ("is_alive", "is_set", "poll", "qsize", "empty", "done")
+_EXIT_STATUSES = ("poll", "returncode", "exitcode")
 
 
 @rule("RL208", "warning", on=cst.Call, screen=screens.SPAWNS | words(*_KILLS))
@@ -64,33 +57,36 @@ def missing_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         assert stamped == ["p1"]
     ```
 
-    ## Left alone
-    A claim that nothing has happened yet, any call in between that may wait, and tasks: with no
-    await in between, a check of a task always passes or always fails.
+    ## Not reported
+    - A claim that nothing has happened yet, such as `assert stamped == []`.
+    - A check after any call that may wait, such as `office.settle()`.
+    - A check of a task. With no `await` in between, it always passes or always fails.
     """
     if not in_test_flow(call.statement) or call.in_lambda:
         return
     owner = receiver(call)
+    cause: Site[Any] | Statement
     if last_name(call.node) in _KILLS and owner and is_instance(value_of(owner), *_PROCESSES):
-        raced = (it for it in _claims_at_once(call.statement) if _says_it_has_ended(it, owner))
-        yield from _report(raced, call, "wait for the process first, with a timeout")
+        cause, advice = call, "wait for the process first, with a timeout"
+        claims = _claims_before_any_wait(call.statement)
+        racing = (claim for claim in claims if _says_process_has_ended(claim, owner))
     elif (spawn := spawn_at(call)) and (start := _start_of(spawn)):
-        traces = _traces_of(spawn)
-        claims = _claims_at_once(start)
-        raced = (it for it in claims if it.topic.variables & traces and awaits_a_change(it, start))
-        yield from _report(raced, start, "join the work first, with a timeout")
-
-
-def _report(raced: Iterator[Claim], cause: Any, advice: str) -> Iterator[Fault]:
-    for claim in islice(raced, 1):
-        message = "nothing has waited for the work that this checks"
+        cause, advice = start, "join the work first, with a timeout"
+        claims = _claims_before_any_wait(start)
+        racing = (claim for claim in claims if _expects_result_of(spawn, start, claim))
+    else:
+        return
+    if first := next(racing, None):
         yield Fault(
-            claim.subject.statement, message, advice, related={cause: "this returns at once"}
+            first.subject.statement,
+            "nothing has waited for the work that this checks",
+            advice,
+            related={cause: "this returns at once"},
         )
 
 
 def _start_of(spawn: Spawn) -> Statement | None:
-    """A thread runs from its `start()`; a process shares no variable with the test."""
+    """Return the statement that sets a thread or an executor job running without waiting for it."""
     call = spawn.call
     if spawn.runner is Runner.JOB:
         is_waited_for = call.is_awaited or call.method_call or call.passed_to
@@ -98,47 +94,51 @@ def _start_of(spawn: Spawn) -> Statement | None:
     if spawn.runner is not Runner.THREAD:
         return None
     handles = flow.uses_of(call.stored_as, call.scope) if call.stored_as else [call]
-    starts = (it.method_call for it in handles if it.scope is call.scope)
-    return next((it.statement for it in starts if it and last_name(it.node) == "start"), None)
+    methods = filter(None, (handle.method_call for handle in handles if handle.scope is call.scope))
+    return next((method.statement for method in methods if last_name(method.node) == "start"), None)
 
 
-def _traces_of(spawn: Spawn) -> frozenset[str]:
-    """The variables of the test in which the work records something."""
-    function, work = spawn.function, value_of(spawn.work).lambda_ or spawn.work
-    lines = function.statements if function and function.parent is spawn.call.scope else []
-    methods = (it for site in (work, *map(Site.of, lines)) for it in site.find(cst.Attribute))
-    recorded = [it.variables for it in methods if last_name(it.node) in _RECORDS]
-    own = {name for line in lines for name in line.binds if binders_of(line.scope, name)}
+def _claims_before_any_wait(start: Statement) -> Iterator[Claim]:
+    """Yield the claims that follow a statement in its block, until something may wait."""
+    for statement in flow.after(start):
+        is_simple = statement.parent is start.parent and statement.keyword in ("", "assert")
+        if not is_simple or effects.may_wait(statement):
+            return
+        for action in effects.actions_in(statement):
+            for claim in effects.claims_of(action):
+                if claim.relation is Relation.HOLDS:
+                    return  # An assertion that the model cannot read may wait.
+                yield claim
+
+
+def _expects_result_of(spawn: Spawn, start: Statement, claim: Claim) -> bool:
+    """Return True if a claim expects a change in a variable that the work writes to."""
+    variables = filter(None, (Site.of_path(name, start) for name in _written_by(spawn)))
+    written = set(map(flow.access_path, variables))
+    parts = (*claim.topic.find(cst.Name), *claim.topic.find(cst.Attribute))
+    reads_them = any(flow.access_path(part) in written for part in parts if part.variables)
+    return reads_them and changes.expects_a_change(claim, start)
+
+
+def _written_by(spawn: Spawn) -> set[str]:
+    """Return the variables of the test in which the work records something."""
+    function = spawn.function
+    if function is None:
+        return set(effects.recorded_by(value_of(spawn.work).lambda_ or spawn.work))
+    body = function.statements
+    recorded = {name for statement in body for name in effects.recorded_in(statement)}
     shared = {
-        it.name.value for line in lines if line.keyword == "nonlocal" for it in line.node.names
+        each.name.value for step in body if step.keyword == "nonlocal" for each in step.node.names
     }
-    return frozenset[str]().union(*recorded, *(line.binds for line in lines)) - (own - shared)
+    outer = {name for name in recorded if name in shared or not binders_of(function, name)}
+    given = spawn.arguments
+    passed_in = {given[name].path for name in outer if name in given}
+    return passed_in | (outer - given.keys() if function.parent is spawn.call.scope else set())
 
 
-def _claims_at_once(start: Statement) -> Iterator[Claim]:
-    """Up to the first statement that may wait, or the end of the block."""
-    siblings = takewhile(lambda line: line.parent is start.parent, flow.after(start))
-    return claims_among(takewhile(_cannot_wait, siblings))
-
-
-def _cannot_wait(line: Statement) -> bool:
-    checks = [
-        check.site for check in checks_in(line) if check.style is Style.ASSERT and not check.behind
-    ]
-    others = [call for call in calls_in(line) if call not in checks]
-    return (
-        line.keyword in ("", "assert")
-        and not line.awaits
-        and all(
-            last_name(call.node) in (*_DO_NOT_WAIT, "len") or only_logs(call) for call in others
-        )
-    )
-
-
-def _says_it_has_ended(claim: Claim, process: Site[Any]) -> bool:
-    if not claim.subject.contains(process):
-        return False
-    if last_name(claim.subject.node) == "is_alive":
+def _says_process_has_ended(claim: Claim, process: Site[Any]) -> bool:
+    path, owner = flow.access_path(claim.subject), flow.access_path(process)
+    member = path[len(owner)] if path[: len(owner)] == owner and path != owner else ""
+    if member == "is_alive":
         return claim.relation is Relation.FALSE
-    is_status = last_name(claim.subject.node) in ("poll", "returncode", "exitcode")
-    return is_status and claim.relation not in (Relation.NONE, Relation.FALSE)
+    return member in _EXIT_STATUSES and claim.relation not in (Relation.NONE, Relation.FALSE)

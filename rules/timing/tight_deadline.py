@@ -5,17 +5,18 @@ import libcst as cst
 
 from reactlint.api import (
     Fault,
+    Outcome,
     Relation,
     Site,
     Statement,
-    Style,
     argument,
     called_name,
     calls_in,
-    checks_among,
     claims_among,
     clocks,
     constant,
+    edge_to_handler,
+    effects,
     expected_by,
     expected_errors,
     expects_an_error,
@@ -25,6 +26,7 @@ from reactlint.api import (
     in_test_flow,
     is_test,
     last_name,
+    outcome_after,
     receiver,
     references,
     rule,
@@ -32,9 +34,9 @@ from reactlint.api import (
     value_of,
 )
 
-_TIGHT = 0.25
-# Where each guard takes its limit.
-_GUARDS = {
+_LONGEST_TIGHT_DEADLINE = 0.25
+# The calls that raise when they run out of time, with the position and keyword of their limit.
+_RAISING = {
     "asyncio.wait_for": (1, "timeout"),
     "asyncio.timeout": (0, "delay"),
     "async_timeout.timeout": (0, "delay"),
@@ -47,26 +49,27 @@ _GUARDS = {
     "subprocess.run": (None, "timeout"),
     "subprocess.check_output": (None, "timeout"),
 }
-_GIVE_FALSE = {
+# The calls that return False instead.
+_RETURNING_FALSE = {
     "threading.Event.wait": (0, "timeout"),
     "threading.Condition.wait": (0, "timeout"),
     "threading.Condition.wait_for": (1, "timeout"),
     "threading.Lock.acquire": (1, "timeout"),
 }
-_SETTLES = ("set", "set_result", "put", "put_nowait", "done", "join", "cancel", "is_set")
-_WORDS = frozenset(name.rpartition(".")[2] for name in (*_GUARDS, *_GIVE_FALSE))
+_WORDS = frozenset(name.rpartition(".")[2] for name in (*_RAISING, *_RETURNING_FALSE))
 _MAY_TAKE_A_LIMIT = re.compile(
     r"\b(?:wait_for|timeout|fail_after|wait|result|acquire|communicate)\s*\((?!\))|\bget\s*\(True"
 )
 _ENDS_IN_SECONDS = re.compile(r"(?:^[^(]*\(|,\s*(?:timeout=)?)[1-9][\d.]*,?\s*\):?$")
 
 
-def _may_be_short(line: Statement) -> bool:
-    code = line.code
+def _may_be_short(statement: Statement) -> bool:
+    """Return False if the text shows that a statement has no limit, or one of a second or more."""
+    code = statement.code
     limits = _MAY_TAKE_A_LIMIT.findall(code)
     is_plainly_long = len(limits) == 1 and _ENDS_IN_SECONDS.search(code)
     return not is_plainly_long and bool(
-        limits or "timeout" in code or line.module.with_aliases(_WORDS) - _WORDS
+        limits or "timeout" in code or statement.module.with_aliases(_WORDS) - _WORDS
     )
 
 
@@ -101,63 +104,80 @@ def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:
         assert crane.idle
     ```
 
-    ## Left alone
-    Expiry that is expected or caught, a limit inside a poll, virtual clocks, and work that is
-    visibly done already.
+    ## Not reported
+    - A deadline that is meant to expire, as under `pytest.raises(TimeoutError)`, or whose error
+      the test catches and survives.
+    - A deadline that the test keeps, as in `with fail_after(0.1) as scope`, to move or inspect it.
+    - A deadline inside a poll, or on a virtual clock.
+    - A wait for something that the test has already done, such as `ready.set()`.
     """
-    name, line = called_name(call), call.statement
-    place = _GUARDS.get(name) or (_GIVE_FALSE.get(name) if _must_be_true(call) else None)
+    name, statement = called_name(call), call.statement
+    place = _RAISING.get(name) or (_RETURNING_FALSE.get(name) if _is_asserted(call) else None)
     limit = argument(call, *place) if place else None
     seconds = constant(limit)
-    if limit is None or not isinstance(seconds, int | float) or not 0 < seconds <= _TIGHT:
+    if limit is None or not isinstance(seconds, int | float):
         return
-    if not in_test_flow(line) or in_poll(line) or _may_expire(call) or _is_done_already(call):
+    if not 0 < seconds <= _LONGEST_TIGHT_DEADLINE or not in_test_flow(statement):
+        return
+    if in_poll(statement) or _expiry_is_tolerated(call) or _is_already_done(call):
         return
     if not clocks.has_fake_clock(call.scope):
         yield Fault(
-            call if name not in _GIVE_FALSE else limit,
+            limit if name in _RETURNING_FALSE else call,
             f"a deadline of {seconds:g} s fails a right test on a busy machine",
             "allow several seconds: a test that passes does not wait for them",
         )
 
 
-def _must_be_true(call: Site[cst.Call]) -> bool:
-    claims = claims_among([call.statement]) if called_name(call) in _GIVE_FALSE else ()
-    return any(it.subject == call and it.relation is Relation.TRUE for it in claims)
+def _is_asserted(call: Site[cst.Call]) -> bool:
+    claims = claims_among([call.statement]) if called_name(call) in _RETURNING_FALSE else ()
+    return any(claim.subject == call and claim.relation is Relation.TRUE for claim in claims)
 
 
-def _may_expire(call: Site[cst.Call]) -> bool:
-    """Here, or where its helper is called; or it is not waited for here at all."""
-    line = call.statement
-    if _is_under_a_tolerant_block(line) or any(expected_by(it) for it in calls_in(line)):
+def _expiry_is_tolerated(call: Site[cst.Call]) -> bool:
+    """Return True unless the test is known to fail when a deadline expires."""
+    statement = call.statement
+    return (
+        _expects_an_error(statement)
+        or _survives_an_error(statement)
+        or _is_kept_or_handed_on(call)
+        or _caller_expects_an_error(statement)
+    )
+
+
+def _expects_an_error(statement: Statement) -> bool:
+    """Return True if `raises` stands around a statement, in it, or in its block."""
+    inner = (context for step in statement.inside() for context in flow.with_items(step))
+    return bool(expected_errors(statement)) or any(map(expected_by, (*calls_in(statement), *inner)))
+
+
+def _survives_an_error(statement: Statement) -> bool:
+    edges = (edge_to_handler(handler, statement) for handler in handlers_around(statement))
+    return any(outcome_after(edge) is not Outcome.MUST_FAIL for edge in edges)
+
+
+def _is_kept_or_handed_on(call: Site[cst.Call]) -> bool:
+    """Return True for `with timeout(0.1) as scope`, and for a wait that another call runs."""
+    if call.statement.keyword == "with" and call.statement.binds:
         return True
-    if line.keyword == "with" and line.binds:
-        return True  # The test moves the deadline, or asks what became of it.
-    if call.passed_to and value_of(call).is_awaitable and not call.is_awaited:
-        return True
-    if any(expected_by(it) for inner in line.inside() for it in flow.with_items(inner)):
-        return True
-    callers = [] if is_test(call.scope) else references(call.scope)
+    return call.passed_to is not None and value_of(call).is_awaitable and not call.is_awaited
+
+
+def _caller_expects_an_error(statement: Statement) -> bool:
+    uses = [] if is_test(statement.scope) else references(statement.scope)
     return any(
-        expects_an_error(it.statement) or any(map(expected_by, it.ancestors())) for it in callers
+        expects_an_error(use.statement) or any(map(expected_by, use.ancestors())) for use in uses
     )
 
 
-def _is_under_a_tolerant_block(line: Statement) -> bool:
-    """A handler that only fails the test in its own words tolerates nothing."""
-    handlers = list(handlers_around(line))
-    verdicts = [next(checks_among(it.actions), None) for it in handlers]
-    all_fail = bool(verdicts) and all(it and it.style is Style.FAIL for it in verdicts)
-    is_expected = bool(expected_errors(line))
-    return is_expected or (bool(handlers) and not all_fail)
-
-
-def _is_done_already(call: Site[cst.Call]) -> bool:
-    """The test itself has set, filled or seen the end of what it waits for."""
+def _is_already_done(call: Site[cst.Call]) -> bool:
+    """Return True if the test has itself set, filled or stopped what it now waits for."""
     awaited = argument(call, 0) if last_name(call.node) == "wait_for" else receiver(call)
-    names = awaited.variables if awaited else frozenset()
-    steps = (
-        it for line in flow.before(call.statement) if line.mentions(names) for it in calls_in(line)
-    )
-    owners = (receiver(it) for it in steps if last_name(it.node) in _SETTLES)
-    return any(owner and owner.path in names for owner in owners)
+    variables = awaited.variables if awaited else frozenset()
+    for statement in flow.before(call.statement):
+        step = flow.step_of(statement) if statement.mentions(variables) else None
+        owner = receiver(step) if step else None
+        is_about_it = owner is not None and owner.path in variables
+        if is_about_it and (effects.recorded_in(statement) or effects.stops(statement)):
+            return True
+    return False

@@ -7,6 +7,7 @@ from reactlint.api import (
     Fault,
     Kind,
     Site,
+    Statement,
     has_deadline,
     in_test_flow,
     is_instance,
@@ -20,6 +21,7 @@ from reactlint.api import (
     words,
 )
 
+# The methods that can block for ever, and the classes that have them.
 _BLOCKING = {
     "wait": ("asyncio.Event", "threading.Event", "anyio.Event", "trio.Event"),
     "get": ("asyncio.Queue", "queue.Queue"),
@@ -39,7 +41,8 @@ _ADVICE = "give it a deadline, such as `asyncio.timeout(...)` or `timeout=`, or 
 def unbounded_wait(site: Site[Any]) -> Iterator[Fault]:
     """A poll, `Event.wait()`, `Queue.get()` or `join()` in the test flow with no deadline.
 
-    When the code breaks, the suite hangs with no message instead of failing.
+    When the code breaks, the suite hangs with no message instead of failing. This rule is off by
+    default.
 
     ## Flagged
     ```python
@@ -56,26 +59,30 @@ def unbounded_wait(site: Site[Any]) -> Iterator[Fault]:
                 await asyncio.sleep(0.01)
     ```
 
-    ## Left alone
-    An enclosing timeout, a loop that watches the clock or counts its tries, and pytest-timeout.
+    ## Not reported
+    - A wait under a deadline, such as `asyncio.wait_for(ready.wait(), 5)`, also in a caller.
+    - A poll that watches the clock or counts its attempts, such as `for _ in range(100)`.
+    - A test that runs under pytest-timeout, by a setting or by `@pytest.mark.timeout(5)`.
     """
     statement = site.statement
+    at: Statement | Site[Any]
     if type(site.node) is cst.While:
-        poll = poll_at(statement) if any(map(sleeps_in, statement.inside())) else None
-        is_endless = poll is not None and not poll.is_bounded
-        at: Any = statement
-        what = "this poll"
+        at, what, is_unbounded = statement, "this poll", _is_an_unbounded_poll(statement)
     else:
-        owner, name = receiver(site), last_name(site.node)
-        takes_no_limit = name in _BLOCKING and not site.node.args
-        is_endless = bool(
-            takes_no_limit and owner and is_instance(value_of(owner), *_BLOCKING[name])
-        )
-        is_endless = (
-            is_endless
-            and (site.is_awaited or value_of(site).kind is not Kind.COROUTINE)
-            and not site.in_lambda
-        )
-        at, what = site, f"`{name}()`"
-    if is_endless and in_test_flow(statement) and not has_deadline(site):
+        at, what, is_unbounded = site, f"`{last_name(site.node)}()`", _blocks_without_limit(site)
+    if is_unbounded and in_test_flow(statement) and not has_deadline(site):
         yield Fault(at, f"{what} has no deadline, so a regression hangs the suite", _ADVICE)
+
+
+def _is_an_unbounded_poll(loop: Statement) -> bool:
+    poll = poll_at(loop) if any(map(sleeps_in, loop.inside())) else None
+    return poll is not None and not poll.is_bounded
+
+
+def _blocks_without_limit(call: Site[cst.Call]) -> bool:
+    """Return True for a wait on an event, a queue or a thread that is given no timeout."""
+    owner, classes = receiver(call), _BLOCKING.get(last_name(call.node))
+    if owner is None or classes is None or call.node.args or call.in_lambda:
+        return False
+    runs_here = call.is_awaited or value_of(call).kind is not Kind.COROUTINE
+    return runs_here and is_instance(value_of(owner), *classes)

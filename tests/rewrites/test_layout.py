@@ -77,7 +77,6 @@ def test_an_import_goes_with_its_last_use_and_no_other_does(fixed):
         "assert kiln.{}",
         'assert kiln.hot, "{}"',
         'assert kiln.hot, f"{{kiln}}{}"',
-        'with kiln.lock:\n        kiln.bell.assert_called_once_with("{}")',
         'kiln.bell.assert_called_once_with("{}", loud=True)',
         'kiln.bell.assert_called_once_with("{}")',
         "assert kiln.pots == 1  # {}",
@@ -90,7 +89,7 @@ def test_lines_near_the_limit(project, fixed, assertion):
     settings = "[tool.ruff]\nline-length = 70\n"
     project.write({"pyproject.toml": settings, "test_a.py": source})
     subprocess.run([sys.executable, "-m", "ruff", "format", "-nq"], cwd=project.root, check=True)
-    assert fixed(project.read("test_a.py"), settings).count("hold=1") > 20
+    assert fixed(project.read("test_a.py"), settings).count("sleep") < 40
     assert complaints(project) == ""
 
 
@@ -100,7 +99,7 @@ def test_lines_near_the_limit(project, fixed, assertion):
         (
             "time.sleep(1)  # warm up",
             "\n# two pots\nassert kiln.pots == 2",
-            "for attempt in eventually(hold=1):  # warm up\n    with attempt:\n"
+            "for attempt in eventually(hold=0.1):  # warm up\n    with attempt:\n"
             "        # two pots\n        assert kiln.pots == 2",
         ),
         (
@@ -111,7 +110,8 @@ def test_lines_near_the_limit(project, fixed, assertion):
         (
             "time.sleep(1)  # warm up",
             "\n# it rings\nassert kiln.bell.called  # once",
-            "# warm up\n# it rings\nuntil(lambda: kiln.bell.called).wait()  # once",
+            "for attempt in eventually():  # warm up\n    with attempt:\n"
+            "        # it rings\n        assert kiln.bell.called  # once",
         ),
         (
             f"time.sleep(1)  # {'x' * 60}",
@@ -127,12 +127,6 @@ def test_comments_are_kept(rewritten, sleep, after, expected):
 def test_a_pragma_stays_on_the_line_of_its_assertion(rewritten):
     assertion = f"assert kiln.{'x' * 35}  # type: ignore"
     assert rewritten(assertion).endswith(f"with attempt:\n        {assertion}")
-
-
-@pytest.mark.parametrize(("comment", "is_moved"), [("", True), ("  # fmt: skip", False)])
-def test_a_file_that_no_formatter_wrote_keeps_its_own_limit(rewritten, comment, is_moved):
-    before = f"kiln.fire('{'x' * 100}'){comment}"
-    assert (rewritten(f"assert kiln.{'x' * 65} == 1", before) is not None) == is_moved
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,8 @@
-"""On generated timelines, a rewritten test gives the verdict that the original gives in time."""
+"""On generated timelines, a retry keeps a test's verdict, but for the trade that it names."""
 
 import asyncio
 import inspect
 import random
-import threading
 from contextlib import closing
 from unittest.mock import Mock
 
@@ -13,29 +12,26 @@ import trio
 from trio.testing import MockClock
 
 SLEEP = 1.0
+HOLD = 0.1
 EXPECTED = 2
-CONFIRMING = [
+EXACT = [
     "assert len(seen) == 2",
     "assert seen == [0, 1]",
+    "assert kiln.bell.call_count == 2",
+    "kiln.chime.assert_called_once()",
+]
+CONFIRMING = [
+    *EXACT,
     "assert len(seen) >= 2",
     "assert 1 in seen",
     "assert seen[-1] == 1",
     "last = seen[1]\n    assert last == 1",
     "assert kiln.state == 1",
     "assert kiln.is_even",
-    "assert kiln.bell.called",
-    "assert kiln.bell.call_count == 2",
+    "assert kiln.bell.call_count > 1",
     "kiln.bell.assert_called_with(1)",
     "kiln.bell.assert_any_call(1)",
-    "kiln.chime.assert_called_once()",
-    "assert kiln.get_state() == 1",
-    "assert kiln.get_pot_state(1) == 'fired'",
-    "assert kiln.llen('pots') == 2",
-    "with kiln.lock:\n        assert kiln.state == 1",
-    "for at in range(2):\n        assert seen[at] == at",
-    "assert len(seen) >= 1\n    for it in seen:\n        assert it < 2",
-    "assert len(seen) >= 1\n    if kiln.state:\n        kiln.chime.assert_called_once()",
-    "with open(kiln.log) as file:\n        text = file.read()\n    assert text == '01'",
+    "text = kiln.log.read_text()\n    assert text == '01'",
 ]
 DENYING = ["assert 2 not in seen", "assert len(seen) < 3", "kiln.alarm.assert_not_called()"]
 SLEEPS = {
@@ -51,23 +47,11 @@ class Kiln:
     def __init__(self, times, log):
         self._times, self._pots, self.log = times, {}, log
         self.bell, self.chime, self.alarm = Mock(), Mock(), Mock()
-        self.state, self.is_even, self.lock = None, False, threading.Lock()
+        self.state, self.is_even = None, False
         log.unlink(missing_ok=True)
 
-    def fire(self, listener, *_, **__):
+    def fire(self, listener):
         self._listener = listener
-
-    def cancel(self):
-        pass
-
-    def get_state(self):
-        return self.state
-
-    def get_pot_state(self, number):
-        return self._pots[number]
-
-    def llen(self, key):
-        return len(self._pots)
 
     async def emit(self, sleep):
         for number, time in enumerate(self._times):
@@ -124,9 +108,12 @@ def versions(fixed, tmp_path):
 
         return passes
 
-    def both(form, act, lines):
+    def both(form, lines):
         header = f"import asyncio, trio\n{'async ' * (form == 'await')}def test_a(kiln):"
-        source = "\n    ".join([header, "seen = []", act, SLEEPS[form], *lines]) + "\n"
+        source = (
+            "\n    ".join([header, "seen = []", "kiln.fire(seen.append)", SLEEPS[form], *lines])
+            + "\n"
+        )
         result = fixed(source)
         assert SLEEPS[form] not in result
         print(result)
@@ -137,50 +124,34 @@ def versions(fixed, tmp_path):
 
 @pytest.mark.parametrize("form", SLEEPS)
 @pytest.mark.parametrize("seed", range(2 * len(CONFIRMING)))
-def test_the_verdict_is_kept(versions, form, seed):
+def test_missing_work_fails_and_late_work_passes(versions, form, seed):
     rng = random.Random(f"{form}{seed}")
     lines = [CONFIRMING[seed % len(CONFIRMING)]]
     if seed >= len(CONFIRMING):
         lines += rng.sample(CONFIRMING, rng.randint(0, 1)) + rng.sample(DENYING, rng.randint(0, 2))
-    original, rewritten = versions(form, "kiln.fire(seen.append)", lines)
-    verdicts = set()
-    for count in [*range(EXPECTED + 2)] * 2:
+    original, rewritten = versions(form, lines)
+    for count in [*range(EXPECTED + 1)] * 2:
         times = sorted(rng.uniform(0, 0.99 * SLEEP) for _ in range(count))
-        verdicts.add(verdict := original(times))
-        assert rewritten(times) == verdict, times
-        if count == EXPECTED:
-            assert rewritten([it + 3 * SLEEP for it in times]), times
-    assert verdicts == {True, False}
+        assert rewritten(times) == original(times) == (count == EXPECTED), times
+    late = [time + 3 * SLEEP for time in times]
+    assert rewritten(late) and not original(late), late
 
 
 @pytest.mark.parametrize("form", SLEEPS)
-@pytest.mark.parametrize(
-    "act",
-    [
-        "kiln.fire(seen.append, flush_interval={seconds})",
-        "kiln.fire(seen.append, flush_interval={seconds}000)",
-        "async def glaze():\n        await trio.sleep({seconds})\n    kiln.fire(seen.append, glaze)",
-        "kiln.fire(seen.append)\n    kiln.cancel()",
-    ],
-)
-@pytest.mark.parametrize("seed", range(3))
-def test_work_that_only_a_timer_does_still_fails(versions, form, act, seed):
-    rng = random.Random(f"{form}{act}{seed}")
-    seconds = rng.randint(3, 12)
-    original, rewritten = versions(form, act.format(seconds=seconds), [rng.choice(CONFIRMING)])
-    assert not original([seconds] * EXPECTED)
-    assert not rewritten([seconds] * EXPECTED)
-    assert rewritten([rng.uniform(SLEEP, 1.9 * SLEEP)] * EXPECTED)
+@pytest.mark.parametrize("assertion", EXACT)
+def test_one_event_too_many_fails_only_within_the_hold(versions, form, assertion):
+    rng = random.Random(f"{form}{assertion}")
+    original, rewritten = versions(form, [assertion])
+    for _ in range(3):
+        times = sorted(rng.uniform(0, SLEEP / 2) for _ in range(EXPECTED))
+        soon, later = (times[-1] + HOLD * rng.uniform(*share) for share in ((0, 0.99), (2, 4)))
+        assert not original([*times, soon]) and not rewritten([*times, soon]), times
+        assert not original([*times, later]) and rewritten([*times, later]), times
 
 
 @pytest.mark.parametrize("form", SLEEPS)
-@pytest.mark.parametrize("seed", range(6))
-def test_a_tested_timer_may_be_late_but_not_ignored(versions, form, seed):
-    rng = random.Random(f"{form}{seed}")
-    delay = round(rng.uniform(0.1, 0.5) * SLEEP, 2)
-    act = f"kiln.fire(seen.append, delay={delay})"
-    original, rewritten = versions(form, act, [rng.choice(CONFIRMING), rng.choice(DENYING)])
-    for count in range(EXPECTED + 2):
-        assert rewritten([delay] * count) == original([delay] * count), count
-    assert rewritten([1.5 * SLEEP] * EXPECTED)
-    assert not rewritten([rng.uniform(2.1, 9) * SLEEP] * EXPECTED)
+@pytest.mark.parametrize("assertion", ["assert kiln.state == 1", "assert kiln.is_even"])
+def test_a_state_that_the_sleep_hit_in_passing_still_passes(versions, form, assertion):
+    original, rewritten = versions(form, [assertion])
+    times = [0.5 * SLEEP, 0.7 * SLEEP, 1.1 * SLEEP]
+    assert original(times) and rewritten(times)

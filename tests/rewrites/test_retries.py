@@ -1,4 +1,4 @@
-"""Which sleeps become a retry, and what that is given."""
+"""Which sleeps become a retry, and which options the retry gets."""
 
 import pytest
 from support import DEPENDS_ON_REACTLINT, SLEEPY
@@ -6,6 +6,7 @@ from support import DEPENDS_ON_REACTLINT, SLEEPY
 from reactlint.api import Sleep
 
 COLLECTING = "seen = []\nkiln.watch(seen.append)\nkiln.fire()"
+COUNTING = "rings = 0\ndef ring():\n    nonlocal rings\n    rings += 1\nkiln.fire(ring)"
 
 
 def loop(options, *lines):
@@ -13,174 +14,196 @@ def loop(options, *lines):
     return f"async for attempt in eventually({options}):\n    with attempt:{body}"
 
 
+def test_the_title_names_the_trade(project):
+    project.write({"pyproject.toml": DEPENDS_ON_REACTLINT, "test_a.py": SLEEPY})
+    [finding] = project.lint().findings
+    assert finding.fix.title.endswith("accepts a later event and stops watching sooner")
+    assert not finding.fix.safe
+
+
 @pytest.mark.parametrize(
-    ("after", "expected"),
+    ("assertion", "expected"),
     [
         ("assert 'hot' in seen", "await until(lambda: 'hot' in seen)"),
-        ("assert len(seen) >= 2\nkiln.stop()", "await until(lambda: len(seen) >= 2)\nkiln.stop()"),
+        ("assert len(seen) >= 2", "await until(lambda: len(seen) >= 2)"),
         ("assert kiln.bell.called", "await until(lambda: kiln.bell.called)"),
-        ("kiln.bell.assert_any_call(1)", loop("", "kiln.bell.assert_any_call(1)")),
-        ("assert seen, 'silent'", loop("", "assert seen, 'silent'")),
-        ("self.assertIn('hot', seen)", loop("", "self.assertIn('hot', seen)")),
+        ("assert kiln.hot", "await until(lambda: bool(kiln.hot))"),
+        ("assert firing.done()", "await until(firing.done)"),
     ],
 )
-def test_what_cannot_be_undone_needs_no_hold(rewritten, after, expected):
-    assert rewritten(after, COLLECTING) == expected
+def test_a_lone_condition_becomes_until(rewritten, assertion, expected):
+    assert rewritten(assertion, COLLECTING) == expected
 
 
 @pytest.mark.parametrize(
     "assertion",
     [
-        "assert len(seen) == 2",
-        "assert seen == ['warm', 'hot']",
-        "assert await kiln.count() == 2",
-        "kiln.bell.assert_called_once()",
-        "kiln.bell.assert_called_once_with(1)",
+        "assert kiln.state == 'baking'",
+        "assert kiln.status == 200",
+        "assert seen, 'silent'",
+        "kiln.bell.assert_any_call(1)",
         "kiln.bell.assert_called_with(1)",
-        "self.assertEqual(kiln.state, 'hot')",
-        "self.assertTrue(kiln.hot)",
-        "self.assertIn('a', kiln.pots)",
+        "self.assertIn('hot', seen)",
     ],
 )
-def test_what_may_be_true_only_in_passing_is_held(rewritten, assertion):
-    assert rewritten(assertion, COLLECTING) == loop("hold=1", assertion)
+def test_a_state_or_a_presence_gets_no_hold(rewritten, assertion):
+    assert rewritten(assertion, COLLECTING) == loop("", assertion)
 
 
 @pytest.mark.parametrize(
-    "rest", ["assert not kiln.cracked", "kiln.alarm.assert_not_called()", "await kiln.load('b')"]
-)
-def test_what_follows_keeps_its_time(rewritten, rest):
-    result = rewritten(f"assert 'hot' in seen\n{rest}", COLLECTING)
-    assert result == f"await until(lambda: 'hot' in seen, hold=1)\n{rest}"
-
-
-@pytest.mark.parametrize(
-    ("lines", "ignoring"),
+    ("before", "assertion"),
     [
-        (["first = seen[0]", "assert first == 'hot'"], ", ignoring=IndexError"),
-        (["assert len(seen) == 1", "first = seen[0]", "assert first == 'hot'"], ""),
-        (["assert kiln.readings['a'] == 3"], ", ignoring=KeyError"),
-        (["assert kiln.bell.call_args.args == (1,)"], ", ignoring=AttributeError"),
-        (["assert kiln.batch.size == 1"], ", ignoring=AttributeError"),
-        (["(only,) = seen", "assert only == 1"], ", ignoring=ValueError"),
-        (["assert log.read_text() == 'hot'"], ", ignoring=FileNotFoundError"),
+        (COLLECTING, "assert len(seen) == 2"),
+        (COLLECTING, "assert seen == ['warm', 'hot']"),
+        (COLLECTING, "self.assertEqual(sorted(seen), expected)"),
+        (COLLECTING, "assert await kiln.count() == 2"),
+        (COLLECTING, "assert kiln.bell.call_count == 2"),
+        (COLLECTING, "kiln.bell.assert_called_once()"),
+        (COLLECTING, "kiln.bell.assert_awaited_once_with(1)"),
+        (COUNTING, "assert rings == 2"),
     ],
 )
-def test_reads_move_into_the_attempt(rewritten, lines, ignoring):
-    assert rewritten("\n".join(lines), COLLECTING) == loop(f"hold=1{ignoring}", *lines)
+def test_an_exact_count_or_a_whole_collection_is_held(rewritten, before, assertion):
+    assert rewritten(assertion, before) == loop("hold=0.1", assertion)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "options"), [(0.1, "hold=0.05"), (5, "hold=0.1"), (30, "timeout=60, hold=0.1")]
+)
+def test_the_hold_is_shorter_than_the_sleep_and_the_timeout_longer(rewritten, seconds, options):
+    result = rewritten("assert kiln.pots == 2", sleep=f"await asyncio.sleep({seconds})")
+    assert result == loop(options, "assert kiln.pots == 2")
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "assert not kiln.cracked",
+        "kiln.alarm.assert_not_called()",
+        "await kiln.load('b')\nassert kiln.full",
+        "await kiln.stop()\nassert kiln.stopped",
+    ],
+)
+def test_what_does_not_wait_for_the_work_stays_behind(rewritten, rest):
+    result = rewritten(f"assert 'hot' in seen\n{rest}", COLLECTING)
+    assert result == f"await until(lambda: 'hot' in seen)\n{rest}"
+
+
+@pytest.mark.parametrize(
+    ("lines", "options"),
+    [
+        (["first = seen[0]", "assert first == 'hot'"], "ignoring=IndexError"),
+        (["assert len(seen) == 1", "first = seen[0]", "assert first == 'hot'"], "hold=0.1"),
+        (["assert kiln.readings['a'] == 3"], "ignoring=KeyError"),
+        (["assert kiln.bell.call_args.args[0] == 1"], "ignoring=(AttributeError, LookupError)"),
+        (["assert kiln.batch.size == 1"], "ignoring=AttributeError"),
+        (["(only,) = seen", "assert only == 1"], "ignoring=ValueError"),
+        (["text = log.getvalue()", "assert 'hot' in text"], ""),
+        (["assert log.read_text() == 'hot'"], "ignoring=FileNotFoundError"),
+    ],
+)
+def test_what_a_read_raises_too_early_is_ignored(rewritten, lines, options):
+    assert rewritten("\n".join(lines), COLLECTING) == loop(options, *lines)
 
 
 def test_a_result_that_starts_as_none(rewritten):
-    result = rewritten("assert len(got) == 2", "got = None\nkiln.fire()")
-    assert result == loop("hold=1, ignoring=TypeError", "assert len(got) == 2")
+    result = rewritten("assert len(kiln.batch) == 2", "kiln.batch = None\nkiln.fire()")
+    assert result == loop("hold=0.1, ignoring=TypeError", "assert len(kiln.batch) == 2")
 
 
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("kiln.fire()", "assert kiln.batch is not None"),
-        ("kiln.fire()", "assert isinstance(kiln.batch, list)"),
-        ("kiln.fire()", "pot = kiln.take()\nassert pot == 'a'"),
-        ("kiln.fire()", "assert kiln.client.get('/pots') == 'a'"),
-        ("kiln.fire()", "assert kiln.codec.decode(kiln.frame) == 'a'"),
-        ("kiln.fire()", "self.assertWarns(UserWarning, kiln.vent)"),
-        ("kiln.fire()", "kiln.seen = kiln.pots\nassert kiln.seen == ['a']"),
-        ("kiln.fire()", "pots = pots + kiln.pots\nassert pots == ['a']"),
-        ("pots = iter(kiln.pots)\nkiln.fire()", "assert list(pots) == ['a']"),
-        ("kiln.fire()", "assert kiln.hot\nrow = await kiln.fetch()\nassert row == 'hot'"),
-        ("kiln.fire()", "assert kiln.hot\nif kiln.ring():\n    kiln.bell.assert_called()"),
-        ("kiln.fire()", "if kiln.loud:\n    kiln.bell.assert_called()"),
-        (COLLECTING, "for pot in seen:\n    assert pot.hot"),
-        ("kiln.fire()", "async for pot in kiln.pots:\n    assert pot.hot\nassert kiln.hot"),
-        ("hot = False\nkiln.fire()", "if kiln.heat == 1:\n    hot = True\nassert hot == kiln.hot"),
-        ("kiln.fire()", "for pot in kiln.pots:\n    assert pot.hot\nassert pot.name == 'a'"),
-        (
-            "wet = True\ndef is_wet():\n    return wet\nkiln.fire(is_wet)",
-            "wet = False\nassert kiln.hot",
-        ),
-        ("kiln.fire()", "with kiln.door:\n    assert kiln.hot"),
-        ("kiln.fire()", "with open(log, 'w+') as file:\n    assert file.read() == 'hot'"),
-        ("file = open(log)\nkiln.fire()", "assert file.read() == 'hot'"),
-        ("kiln.fire()", "assert kiln.get_message() == 'hot'"),
-        ("kiln.fire()", "assert kiln.query('DELETE FROM pots') == 1"),
-        ("order = f'DELETE FROM {pots}'\nkiln.fire()", "assert kiln.query(order) == 1"),
-        ("kiln.fire()", "assert kiln.closed(True) == 1"),
-        ("kiln.fire()", "assert kiln.reset_status() == 'hot'"),
-        ("kiln.fire()", "assert kiln.get_and_reset_stats() == 'hot'"),
-        ("kiln.probe.side_effect = [1, 2]\nkiln.fire()", "assert kiln.get_status() == 2"),
-        ("seen = watch(oven)\nkiln.fire()", "assert kiln.hot\nkiln.vent()\nassert seen == [1]"),
-        ("assert kiln.hot\nassert not kiln.hot\nkiln.fire()", "assert kiln.hot"),
-    ],
-)
-def test_what_is_reported_and_left(project, rewritten, before, after):
+def test_what_a_visible_function_may_raise_is_ignored(rewritten):
+    before = "def heat(pots):\n    return pots['a']\nkiln.fire()"
+    assert "ignoring=KeyError" in rewritten("assert heat(kiln.pots) == 1", before)
+
+
+NOT_RETRIED = {
+    "only a type": ("kiln.fire()", "assert kiln.batch is not None"),
+    "an unknown call": ("kiln.fire()", "pot = kiln.take()\nassert pot == 'a'"),
+    "an unknown getter": ("kiln.fire()", "assert kiln.get_message() == 'hot'"),
+    "a call in a lambda": ("kiln.fire()", "assert any(map(lambda pot: pot.take(), kiln.pots))"),
+    "an assertion that runs code": ("kiln.fire()", "self.assertWarns(UserWarning, kiln.vent)"),
+    "an iterator": ("pots = iter(kiln.pots)\nkiln.fire()", "assert list(pots) == ['a']"),
+    "a generator": ("pots = (p for p in kiln.pots)\nkiln.fire()", "assert 'a' in pots"),
+    "an open file": ("log = open(path)\nkiln.fire()", "assert list(log) == ['up']"),
+    "a cursor": ("rows = db.execute(query)\nkiln.fire()", "assert [r for r in rows] == [1]"),
+    "a pipe": ("kiln.fire()", "self.assertIn('up', kiln.stdout)"),
+    "a write": ("kiln.fire()", "kiln.seen = kiln.pots\nassert kiln.seen == ['a']"),
+    "its own result": ("kiln.fire()", "pots = pots + kiln.pots\nassert pots == ['a']"),
+    "what a callback reads": (
+        "wet = True\ndef is_wet():\n    return wet\nkiln.fire(is_wet)",
+        "wet = kiln.wet\nassert kiln.hot",
+    ),
+    "a block": ("kiln.fire()", "with kiln.lock:\n    assert kiln.hot"),
+    "a later check": ("kiln.fire()", "assert kiln.hot\nrow = await kiln.fetch()\nassert row == 1"),
+    "a later branch": ("kiln.fire()", "assert kiln.hot\nif loud:\n    kiln.bell.assert_called()"),
+    "what comes and goes": ("kiln.load('a')", "assert 'a' not in kiln.waiting"),
+    "an interval": ("kiln.fire(interval=60)", "assert kiln.hot"),
+    "a timer in a dictionary": ("kiln.fire({'flush_delay': 6})", "assert kiln.hot"),
+    "a timeout of the product": ("kiln.fire(timeout=6)", "assert kiln.hot"),
+    "a callback's timer": ("loop.call_later(0.25, kiln.fire)", "assert kiln.hot"),
+    "an assertion about a timer": ("kiln.fire()", "assert kiln.timeout_count == 1"),
+    "a stopwatch": ("began = time.monotonic()\nkiln.fire()", "assert kiln.hot"),
+    "a slow fake": (
+        "async def glaze():\n    await asyncio.sleep(6)\nkiln.fire(glaze)",
+        "assert kiln.hot",
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after"), NOT_RETRIED.values(), ids=NOT_RETRIED)
+def test_what_is_reported_and_not_retried(project, rewritten, before, after):
     assert rewritten(after, before) is None
     assert "RL201" in [code for *_, code in project.found()]
 
 
 @pytest.mark.parametrize(
-    ("lines", "ignoring"),
+    ("before", "after"),
     [
-        (["assert await kiln.getStats() == 1"], ""),
-        (["assert kiln.get_pot_status('a') == 'hot'"], ", ignoring=Exception"),
-        (["assert await kiln.zcard('pots') == 2"], ""),
-        (["assert await kiln.search(hot=True) == 2"], ""),
-        (["assert kiln.active() == 2"], ""),
-        (["heat = kiln.heat", "assert heat == 9", "heat = oven.heat", "assert heat == 8"], ""),
-        (["with kiln.lock:", "    assert kiln.hot"], ""),
-        (["for at in range(2):", "    assert seen[at] == 'hot'"], ", ignoring=IndexError"),
-        (["for pot in both[1:]:", "    assert pot.hot"], ""),
-        (["if wet:", "    assert kiln.steam == 1", "else:", "    assert kiln.hot"], ""),
-        (["assert len(seen) == 2", "for pot in seen:", "    assert pot == 'hot'"], ""),
-        (["assert kiln.hot", "if kiln.loud:", "    kiln.bell.assert_called()"], ""),
-        (
-            ["with open(log) as file:", "    text = file.read()", "assert text == 'hot'"],
-            ", ignoring=FileNotFoundError",
-        ),
+        ("kiln.fire()", "assert True, 'still alive'"),
+        ("size = 2\nkiln.fire()", "assert size > 1"),
+        ("result = await kiln.fire()", "assert result == 'lit'"),
     ],
 )
-def test_states_and_blocks_are_retried(rewritten, lines, ignoring):
-    result = rewritten("\n".join(lines), f"both = [kiln, oven]\n{COLLECTING}")
-    assert result == loop(f"hold=1{ignoring}", *lines)
+def test_what_cannot_change_is_never_retried(rewritten, before, after):
+    assert rewritten(after, before) is None
 
 
-def test_garbage_is_collected_in_each_attempt(rewritten):
-    lines = ["gc.collect()", "assert len(kiln.pots) == 1"]
-    assert rewritten("\n".join(lines), "import gc\nkiln.fire()") == loop("hold=1", *lines)
+@pytest.mark.parametrize(
+    "before", ["kiln.ready.wait(timeout=3)\nkiln.fire()", "interval = kiln.fire()"]
+)
+def test_the_deadline_of_a_wait_and_a_local_name_are_no_timers(rewritten, before):
+    assert rewritten("assert kiln.hot", before) is not None
 
 
-def test_a_file_that_was_opened_before_the_sleep_is_read_once(rewritten):
-    sleep = "await kiln.fire()\nwith open(log) as file:\n    await asyncio.sleep(1)"
-    assert rewritten("    assert file.read() == 'hot'", sleep=sleep) is None
+@pytest.mark.parametrize(("option", "is_retried"), [("size", True), ("flush_interval", False)])
+def test_a_timer_in_a_fixture(project, fixed, option, is_retried):
+    fixture = f"import pytest\n@pytest.fixture\ndef kiln():\n    return Kiln({option}=5)\n"
+    project.write({"conftest.py": fixture})
+    assert (fixed(SLEEPY) != SLEEPY) == is_retried
 
 
-def test_a_later_loop_may_use_the_same_variable(rewritten):
-    lines, rest = (
-        ["for n in range(2):", "    assert kiln.heat > n"],
-        "for n in pots:\n    log(n)",
-    )
-    assert rewritten("\n".join([*lines, rest])) == f"{loop('hold=1', *lines)}\n{rest}"
+def test_a_sleep_in_a_helper_is_not_retried(fixed):
+    source = SLEEPY.replace("test_kiln", "heat") + "\n\ndef test_a(kiln):\n    heat(kiln)\n"
+    assert fixed(source) == source
 
 
-@pytest.mark.parametrize("watch", ["watch(kiln)", "start(kiln.watch())"])
-def test_a_later_step_explains_what_watches_its_object(rewritten, watch):
-    after = "assert kiln.hot\nkiln.vent()\nassert seen == [1]"
-    assert "until" in rewritten(after, f"seen = {watch}\nkiln.fire()")
+@pytest.mark.parametrize(
+    "sleep", ["time.sleep(kiln.lag)", "asyncio.run(asyncio.sleep(1))", "time.sleep(1e999)"]
+)
+def test_an_unknown_length_or_a_new_loop_is_not_retried(rewritten, sleep):
+    assert rewritten("assert kiln.hot", sleep=sleep) is None
 
 
-def test_what_follows_a_loop_speaks_of_all_its_rounds(rewritten):
-    sleep = "await kiln.open()\nfor n in (1, 2):\n    kiln.fire()\n    await asyncio.sleep(1)"
-    assert "eventually" in rewritten("    assert kiln.pots == n\nassert kiln.full", sleep=sleep)
-
-
-@pytest.mark.parametrize(("member", "is_moved"), [("name: str", True), ("__init__ = fire", False)])
-def test_plain_data_may_be_built_again(rewritten, member, is_moved):
+@pytest.mark.parametrize(("member", "is_retried"), [("name: str", True), ("__init__ = f", False)])
+def test_plain_data_may_be_built_again(rewritten, member, is_retried):
     before = f"class Pot:\n    {member}\nkiln.fire()"
-    assert (rewritten("assert kiln.pots == [Pot()]", before) is not None) == is_moved
+    assert (rewritten("assert kiln.pots == [Pot()]", before) is not None) == is_retried
 
 
-def test_what_a_visible_function_may_raise_is_retried(rewritten):
-    before = "def heat(pots):\n    return pots['a']\nkiln.fire()"
-    assert "ignoring=KeyError" in rewritten("assert heat(kiln.pots) == 1", before)
+@pytest.mark.parametrize(("body", "is_retried"), [("len(pots)", True), ("pots.pop()", False)])
+def test_a_visible_function_is_judged_by_its_body(rewritten, body, is_retried):
+    before = f"def is_full(pots):\n    return {body}\nkiln.fire()"
+    assert (rewritten("assert is_full(kiln.pots) == 1", before) is not None) == is_retried
 
 
 @pytest.mark.parametrize(
@@ -194,114 +217,24 @@ def test_a_loop_that_is_driven_by_hand(rewritten, sleep, wait, entry):
     result = rewritten("assert kiln.bell.called", sleep=sleep)
     assert result == wait.format("until(lambda: kiln.bell.called)")
     assert rewritten("assert kiln.pots == 2", sleep=sleep) == (
-        "for turn in eventually(hold=1).turns():\n"
+        "for turn in eventually(hold=0.1).turns():\n"
         f"    with {entry.format(wait.format('turn'))}:\n        assert kiln.pots == 2"
     )
 
 
-def test_a_new_loop_is_not_driven(rewritten):
-    assert rewritten("assert kiln.hot", sleep="asyncio.run(asyncio.sleep(1))") is None
-
-
-@pytest.mark.parametrize(("body", "is_moved"), [("len(pots)", True), ("pots.pop()", False)])
-def test_a_visible_function_is_judged_by_its_body(rewritten, body, is_moved):
-    before = f"def is_full(pots):\n    return {body}\nkiln.fire()"
-    assert (rewritten("assert is_full(kiln.pots) == 1", before) is not None) == is_moved
-
-
-@pytest.mark.parametrize(
-    ("sleep", "expected"),
-    [
-        ("time.sleep(0.5)", "until(lambda: bool(kiln.hot), hold=0.5).wait()"),
-        ("time.sleep(30)", "until(lambda: bool(kiln.hot), timeout=60, hold=30).wait()"),
-        (
-            "time.sleep(kiln.lag)",
-            "until(lambda: bool(kiln.hot), timeout=max(10, kiln.lag), hold=kiln.lag).wait()",
-        ),
-        ("time.sleep(kiln.lag())", None),
-    ],
-)
-def test_the_timeout_is_never_shorter_than_the_sleep(rewritten, sleep, expected):
-    assert rewritten("assert kiln.hot", sleep=sleep) == expected
-
-
 @pytest.mark.parametrize(
     ("after", "has_fix"),
-    [("assert not kiln.cold", True), ("assert kiln.take() is None", False), ("kiln.load()", False)],
+    [
+        ("assert not kiln.cold", True),
+        ("assert True", False),
+        ("assert kiln.take() is None", False),
+        ("assert kiln.errors == []\n    kiln.load()", False),
+    ],
 )
 def test_a_sleep_that_is_proven_needed(project, monkeypatch, after, has_fix):
     source = SLEEPY.replace("assert kiln.hot", after)
     project.write({"pyproject.toml": DEPENDS_ON_REACTLINT, "test_a.py": source})
-    assert project.found() == []
+    assert not any(finding.fix for finding in project.lint().findings)
     monkeypatch.setattr(Sleep, "is_proven_needed", True)
     [finding] = project.lint().findings
     assert (finding.fix is not None) == has_fix
-    assert not has_fix or "hold=0.5" in finding.fix.edits[-1].text
-
-
-FIRING = "firing = asyncio.create_task(kiln.fire())"
-
-
-def test_the_cancelling_of_a_task_moves_behind_the_retry(rewritten):
-    after = "# Or it would run on.\nfiring.cancel()\nassert kiln.pots == 2\nassert not kiln.cracked"
-    assert rewritten(after, FIRING) == (
-        loop("hold=1", "assert kiln.pots == 2")
-        + "\n# Or it would run on.\nfiring.cancel()\nassert not kiln.cracked"
-    )
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        (FIRING, "assert await kiln.get_status() == 'cold'"),
-        (FIRING, "assert firing.cancelling() == 1"),
-        (FIRING, "await asyncio.wait([firing])\nassert kiln.pots == 2"),
-        ("firing = kiln.fire()", "assert kiln.pots == 2"),
-    ],
-)
-def test_a_cancelling_that_the_assertions_may_see(rewritten, before, after):
-    assert rewritten(f"firing.cancel()\n{after}", before) is None
-
-
-@pytest.mark.parametrize(
-    ("later", "is_retried"),
-    [
-        ("reply = client.simulate_put()\nassert reply.status == 500", True),
-        ("reply = client.simulate_get()\nassert reply.status == 200", False),
-        ("kiln.empty_out()\nassert pot.take_heat() == 20", True),
-        ("shed.empty_out()\nassert pot.take_heat() == 20", False),
-    ],
-)
-def test_a_later_act_explains_a_later_assertion(rewritten, later, is_retried):
-    assert (rewritten(f"assert pot in kiln.pots\n{later}") is not None) == is_retried
-
-
-@pytest.mark.parametrize("comment", ["# assert kiln.hot", "\n    # The last one."])
-def test_a_cancelling_does_not_part_a_comment_from_its_code(rewritten, comment):
-    after = f"firing.cancel()\nfor n in [1]:\n    assert n in kiln.pots\n{comment}"
-    assert rewritten(after, FIRING) is None
-
-
-def test_a_cancelling_stays_where_cleanup_could_wait_for_ever(fixed):
-    source = (
-        f"import asyncio\nasync def test_a(kiln):\n    {FIRING}\n    try:\n"
-        "        await asyncio.sleep(1)\n        firing.cancel()\n        assert kiln.pots == 2\n"
-        "    finally:\n        await asyncio.wait([firing])\n"
-    )
-    assert fixed(source) == source
-
-
-@pytest.mark.parametrize(
-    ("step", "is_retried"),
-    [
-        ("log(self)", True),
-        ("self.pots = 0", False),
-        ("self.seen.clear()", False),
-        ("self.refresh()", False),
-    ],
-)
-def test_a_getter_that_is_seen_to_act(project, rewritten, step, is_retried):
-    getter = f"def get_stats(self):\n        pots = self.pots\n        {step}\n        return pots"
-    project.write({"kilns.py": f"class Kiln:\n    {getter}\n"})
-    before = "from kilns import Kiln\noven = Kiln()\noven.fire()"
-    assert (rewritten("assert oven.get_stats() == 2", before) is not None) == is_retried

@@ -4,13 +4,6 @@ import pytest
 from support import SLEEPY
 
 SETTING = '[tool.reactlint]\nwait-helpers = "tests.waits"\n'
-POLLER = """\
-import time
-
-def wait_until(condition):
-    while not condition():
-        time.sleep(0.01)
-"""
 
 
 @pytest.fixture
@@ -67,14 +60,6 @@ def test_a_path_is_refused(project):
 @pytest.mark.parametrize("package", ["asyncio", "trio", "anyio"])
 def test_the_help_names_the_event_of_the_tests_library(project, package):
     source = SLEEPY.replace("def", "async def").replace("time.", "await time.")
-    project.write({"conftest.py": POLLER, "test_a.py": source.replace("time", package)})
+    project.write({"test_a.py": source.replace("time", package)})
     [finding] = project.lint(select=("RL201",)).findings
     assert f"`{package}.Event`" in finding.help
-    assert "wait_until" not in finding.help
-
-
-@pytest.mark.parametrize("home", ["conftest.py", "test_a.py"])
-def test_the_help_names_the_projects_own_helper(project, home):
-    files = {"conftest.py": "", "test_a.py": SLEEPY}
-    [finding] = project.write(files | {home: files[home] + POLLER}).lint(select=("RL201",)).findings
-    assert finding.help.endswith("`threading.Event` with a timeout, or this project's `wait_until`")

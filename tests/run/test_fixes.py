@@ -50,7 +50,7 @@ def test_safe_fixes(project, before, after):
         ),
         (
             'attempt = 1\nawait asyncio.sleep(9)  # why\nassert kiln.log == """a\nb"""\n\nkiln.bell.assert_called()',
-            "attempt = 1\nasync for attempt_ in eventually(timeout=18, hold=9):  # why\n    with attempt_:\n"
+            "attempt = 1\nasync for attempt_ in eventually(timeout=18):  # why\n    with attempt_:\n"
             '        assert kiln.log == """a\nb"""\n\n        kiln.bell.assert_called()',
         ),
     ],

@@ -21,7 +21,7 @@ FIXED = (
     .replace("import asyncio\n", "import asyncio\n\nfrom reactlint.testing import until\n")
     .replace(
         "await asyncio.sleep(1)\n    assert théière.chaude",
-        "await until(lambda: bool(théière.chaude), hold=1)",
+        "await until(lambda: bool(théière.chaude))",
     )
 )
 SAVED = {
