@@ -1,6 +1,11 @@
 """For the tests of `reactlint prove`."""
 
 import json
+import os
+import sys
+
+# The interpreter that runs the sample projects, and with them the probe.
+PYTHON = os.environ.get("REACTLINT_TEST_PYTHON") or sys.executable
 
 # No test depends on the speed of the machine: a kiln is hot if its test asked for enough sleep.
 KILN = """\
@@ -51,10 +56,14 @@ def write(project, files):
             project.write({name: (HEAD + project.read(name)).encode()})
 
 
+def run_prove(project, *arguments, **how):
+    return project.run("prove", f"--python={PYTHON}", *arguments, **how)
+
+
 def prove(project, *arguments):
     """The process, and each sleep by the comment on its line."""
     sources = {path: path.read_text().splitlines() for path in project.root.rglob("*.py")}
-    done = project.run("prove", "--output-format=json", *arguments)
+    done = run_prove(project, "--output-format=json", *arguments)
     assert done.stdout, done.stderr
     return done, by_comment(project, done.stdout, sources)
 

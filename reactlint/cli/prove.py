@@ -1,24 +1,30 @@
 """The `prove` command. What it needs is imported only when it runs."""
 
+from __future__ import annotations
+
 import math
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from reactlint.base.errors import ReactlintError
 from reactlint.base.findings import Report
 from reactlint.cli.output import write_diff, write_text
+from reactlint.config.layout import Layouts
 from reactlint.reports.text import printable
+
+if TYPE_CHECKING:
+    from reactlint.prove.interrupts import Interrupts
+    from reactlint.prove.suite import Request
 
 _PYTEST_ARGUMENTS = "reactlint.pytest_arguments"
 _INTERRUPTED = 130
 
 
 class _PassingOn(click.Command):
-    """What follows `--` is for pytest."""
+    """A command that passes what follows `--` on to pytest."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
@@ -27,7 +33,7 @@ class _PassingOn(click.Command):
 
 
 @click.command(cls=_PassingOn)
-@click.argument("paths", nargs=-1, metavar="[PATH]... [-- PYTEST_ARGUMENTS...]")
+@click.argument("targets", nargs=-1, metavar="[PATH|NODE_ID]... [-- PYTEST_ARGUMENTS...]")
 @click.option("--fix", is_flag=True, help="Rewrite the needed sleeps whose tests then pass.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and write nothing.")
 @click.option(
@@ -50,46 +56,58 @@ class _PassingOn(click.Command):
 )
 @click.pass_context
 def prove(
-    context: click.Context, /, paths: tuple[str, ...], output_format: str, **chosen: Any
+    context: click.Context, /, output_format: str, fix: bool, diff: bool, **chosen: Any
 ) -> int:
-    """Run the tests with each sleep cut and late, to show which they depend on."""
-    if chosen["diff"] and output_format == "json":
+    """Run the tests with each sleep removed and late, to show which they depend on."""
+    if diff and output_format == "json":
         raise click.UsageError("--diff cannot be used with --output-format json")
     if math.isnan(chosen["timeout"] or 0):
         raise click.UsageError("--timeout must be a number")
-    from reactlint.prove import report
-    from reactlint.prove.runner import PytestFailed
-    from reactlint.prove.session import Request, Session
+    from reactlint.engine.linter import room_to_recurse
+    from reactlint.prove.interrupts import Interrupts
+    from reactlint.prove.suite import Request
 
-    session = Session(Request(pytest_arguments=context.meta[_PYTEST_ARGUMENTS], **chosen))
-    status = 0
-    try:
-        with _ending_as_interrupt():
-            session.run(list(paths or ["."]))
-    except KeyboardInterrupt:
-        status = _INTERRUPTED
-    except PytestFailed as error:
-        session.errors.append(str(error))
-        if error.output:
-            print(printable(error.output, keep="\n"), file=sys.stderr)
+    request = Request(pytest_arguments=context.meta[_PYTEST_ARGUMENTS], **chosen)
+    interrupts = Interrupts()
+    with interrupts.installed(), room_to_recurse():
+        status = _prove_sleeps(request, interrupts, output_format, fix, diff)
+    return _INTERRUPTED if interrupts.count else status
+
+
+def _prove_sleeps(
+    request: Request, interrupts: Interrupts, output_format: str, fix: bool, diff: bool
+) -> int:
+    from reactlint.prove.sleeps import report
+    from reactlint.prove.sleeps.session import OPTIONS, SleepSession
+    from reactlint.prove.suite import Suite
+
+    suite = Suite(request, Layouts(OPTIONS), interrupts)
+    session = SleepSession(suite, fix, diff)
+    errors = [*_errors_of(session.run), *session.errors]
     judgements = session.judgements
-    if status or not session.errors or any(it.tests for it in judgements):
+    if not errors or any(judgement.tests for judgement in judgements):
         text = (report.as_json if output_format == "json" else report.as_text)(judgements)
-        if chosen["diff"]:
+        if diff:
             sys.stderr.write(text)
             write_diff(Report([], [], [], diff=session.diff), None)
         else:
             write_text(text)
         print(report.summary(judgements), file=sys.stderr)
-    for line in (*(f"note: {it}" for it in session.notes), *session.errors):
+    for line in (*(f"note: {note}" for note in suite.notes), *errors):
         print(f"reactlint: {printable(line)}", file=sys.stderr)
-    return status or (2 if session.errors else int(any(it.is_a_fault for it in judgements)))
+    return 2 if errors else int(any(judgement.is_a_fault for judgement in judgements))
 
 
-@contextmanager
-def _ending_as_interrupt() -> Iterator[None]:
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+def _errors_of(run: Callable[[], None]) -> list[str]:
+    """Run the experiments, and return the error that ended them early, if there was one."""
+    from reactlint.prove.runner import PytestFailed
+
     try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
+        run()
+    except KeyboardInterrupt:
+        pass
+    except ReactlintError as error:
+        if isinstance(error, PytestFailed) and error.output:
+            print(printable(error.output, keep="\n"), file=sys.stderr)
+        return [str(error)]
+    return []

@@ -1,1 +1,1 @@
-"""Experiments on sleeps, under the project's own pytest."""
+"""Experiments that run a project's tests, to settle what the source cannot show."""

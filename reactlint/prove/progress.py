@@ -1,22 +1,61 @@
-"""Say what is being run, on standard error."""
+"""Say on standard error what is being run, and how long it will take."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-import click
+import time
+from contextlib import suppress
 
 from reactlint.reports.text import counted, printable
 
+SECONDS_BETWEEN_LOG_LINES = 20.0
+_SECONDS_BETWEEN_REDRAWS = 0.2
+_SECONDS_WORTH_AN_ESTIMATE = 5
+_CLEAR_LINE = "\r\x1b[K"
+
 
 class Progress:
-    def say(self, text: str) -> None:
-        print(printable(text), file=sys.stderr, flush=True)
+    """On a terminal it redraws one line for each stage. In a log it adds a line now and then."""
 
-    @contextmanager
-    def stage(self, label: str, count: int, unit: str = "trial") -> Iterator[Callable[[], None]]:
-        """A bar on a terminal, and one line elsewhere. What it gives counts one more as done."""
-        label = f"{label}: {counted(count, unit)}"
-        with click.progressbar(length=count, label=label, file=sys.stderr, hidden=not count) as bar:
-            yield lambda: bar.update(1)
-            bar.update(count - bar.pos)  # The rest were not needed.
+    def __init__(self) -> None:
+        self._is_terminal = sys.stderr.isatty()
+        self._count = self._done = 0
+        self._expected = self._expected_of_done = 0.0
+        self._started = self._shown = 0.0
+
+    def say(self, text: str) -> None:
+        self._write(printable(text) + "\n")
+
+    def start_stage(self, label: str, count: int, unit: str, seconds: float = 0) -> None:
+        """Announce `count` steps, which are expected to take `seconds` in all if that is known."""
+        self._count, self._done = count, 0
+        self._expected, self._expected_of_done = seconds, 0
+        self._started = self._shown = time.monotonic()
+        estimate = f", about {duration(seconds)}" if seconds >= _SECONDS_WORTH_AN_ESTIMATE else ""
+        if count:
+            self.say(f"{label}: {counted(count, unit)}{estimate}")
+
+    def advance(self, seconds: float = 0) -> None:
+        """Count one step as done. `seconds` is its share of the stage's expected time."""
+        self._done += 1
+        self._expected_of_done += seconds
+        now = time.monotonic()
+        interval = _SECONDS_BETWEEN_REDRAWS if self._is_terminal else SECONDS_BETWEEN_LOG_LINES
+        if self._done >= self._count or now - self._shown < interval:
+            return
+        self._shown = now
+        is_weighted = self._expected and self._expected_of_done
+        share = self._expected_of_done / self._expected if is_weighted else self._done / self._count
+        left = (now - self._started) * max(1 / share - 1, 0)
+        text = f"  {self._done} of {self._count}, about {duration(left)} left"
+        self._write(text if self._is_terminal else text + "\n")
+
+    def end_stage(self) -> None:
+        self._write("")
+
+    def _write(self, text: str) -> None:
+        with suppress(OSError):  # The terminal may have been closed, and teardown must go on.
+            print(_CLEAR_LINE * self._is_terminal + text, end="", file=sys.stderr, flush=True)
+
+
+def duration(seconds: float) -> str:
+    """Return a rough duration, such as "40 s" or "3 min"."""
+    return f"{max(seconds, 1):.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"

@@ -5,35 +5,35 @@ import os
 import shutil
 import signal
 import time
-from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import closing
-from itertools import count
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reactlint.base.errors import ReactlintError
 from reactlint.prove import probe
+from reactlint.prove.interrupts import Interrupts
+from reactlint.prove.probe.events import RUN, SKIP
 from reactlint.prove.probe.sleeps import LATE, MOST_DELAY
-from reactlint.prove.process import started
+from reactlint.prove.process import PytestProcess
+from reactlint.prove.progress import Progress
 from reactlint.prove.trials import Event, Outcome, Recorder, Trial
+
+Record = Callable[[Trial, Outcome], None]
 
 _PACKAGE = "_reactlint_probe"
 # The import path ends up as that of `python -m pytest`; a final slash marks what that adds.
 _BOOTSTRAP = f"""\
 import os, sys
-sys.path[:] = [os.path.dirname(sys.argv[1]), *(it or os.getcwd() + os.sep for it in sys.path)]
+sys.path[:] = [os.path.dirname(sys.argv[1]), *(p or os.getcwd() + os.sep for p in sys.path)]
 import {_PACKAGE}
 del sys.path[0]
 from {_PACKAGE}.plugin import main
 main()
 """
 _FIRST_LIMIT = 60
-_LIMIT_BETWEEN_TESTS = 120
-_LIMIT_TO_EXIT = 2
 _SLACK, _SLOWDOWN = 5, 3
 _BRIEF_SLACK, _BRIEF_SLOWDOWN = 1, 2
 _INTERNAL_OR_USAGE_ERROR = (3, 4)
-_POLL = 0.05
 _LINES_OF_OUTPUT = 12
 
 
@@ -44,193 +44,261 @@ class PytestFailed(ReactlintError):
 
 
 class Command(NamedTuple):
+    """How to start pytest. It runs in the working folder, with the user's own arguments."""
+
     python: str
-    folder: str
     arguments: tuple[str, ...]
     timeout: float | None
-    wait_helpers: str
+
+
+class Setup(NamedTuple):
+    """What the probe does in every process of a run."""
+
+    sources: Mapping[str, str] = {}
+    """The text to import in place of each of these files."""
+    wait_helpers: str = ""
+    """A module for which to find out whether the tests can import it."""
+    judges_xfail: bool = False
+    """Whether a test that is expected to fail counts as passed or failed, and not as skipped."""
 
 
 class Pytest:
-    def __init__(self, command: Command, scratch: Path) -> None:
-        self._command, self._scratch = command, scratch
+    def __init__(
+        self,
+        command: Command,
+        setup: Setup,
+        scratch: Path,
+        interrupts: Interrupts,
+        progress: Progress,
+    ) -> None:
+        self.command, self._setup, self._scratch = command, setup, scratch
+        self._interrupts, self.progress = interrupts, progress
         shutil.copytree(probe.__path__[0], scratch / _PACKAGE)
-        self.files: dict[str, str] = {}
-        """The file of each chosen test from the suite's folder, in the order in which they run."""
+        self.tests: dict[str, Event] = {}
+        """The chosen tests in the order in which they run, each with the probe's description."""
+        self.roots: list[str] = []
+        """The paths at which pytest began to collect. It is empty until the tests are collected."""
         self.baseline: dict[str, Outcome] = {}
+        """The outcome of each test's first, plain run."""
         self.uncollected: list[Event] = []
         self.has_wait_helpers = False
-        self.start_up = self._overhead = 0.0
-        self._numbers = count()
+        self.start_up = 0.0
+        """The seconds from starting pytest to its first test."""
+        self._shared_seconds = 0.0
 
-    def survey(
-        self, sources: Mapping[str, str], names: Mapping[str, set[str]], named: set[str]
-    ) -> Generator[str]:
-        """Run the tests that go by these names, as they are.
+    def survey(self, names: Mapping[str, Collection[str]] | None = None) -> None:
+        """Collect the tests, and run each of them once as it is.
 
-        It yields once they are collected, and after each test.
+        `names` narrows them to some files, and there to the tests, classes and fixtures named.
         """
-        files = {path: os.path.relpath(path, self._command.folder) for path in names}
-        plan = {
-            "names": {files[path]: list(words) for path, words in names.items()},
-            "found": [_as_argument(files[path]) for path in names.keys() - named],
-            "wait_helpers": self._command.wait_helpers,
-        }
         began = time.monotonic()
-        session = self._session(
-            sources, list(files.values()), plan, lambda it: self._limit(Trial(it))
-        )
-        with closing(session):
-            for step in session:
-                if isinstance(step, tuple):
-                    self.baseline[step[0]] = step[1]
-                    yield step[0]
-                elif step["kind"] == "uncollected":
-                    self.uncollected.append(step)
-                else:
-                    self.files, self.has_wait_helpers = step["tests"], step["has_helpers"]
-                    self.start_up = time.monotonic() - began
-                    yield ""
-        rest = [Trial(test) for test in self.files if test not in self.baseline]
-        for trial, outcome in self.run(sources, rest):
+
+        def listen(event: Event) -> None:
+            if event["kind"] == "uncollected":
+                self.uncollected.append(event)
+            elif event["kind"] == "has-helpers":
+                self.has_wait_helpers = True
+            elif event["kind"] == "collected":
+                self.tests, self.roots = event["tests"], event["roots"]
+                self.start_up = time.monotonic() - began
+                self.progress.start_stage("Running the tests as they are", len(self.tests), "test")
+
+        def record(trial: Trial, outcome: Outcome) -> None:
             self.baseline[trial.test] = outcome
-            yield trial.test
+            self.progress.advance()
+
+        plan = {}
+        if names is not None:
+            plan = {"files": list(names), "names": {file: list(names[file]) for file in names}}
+        try:
+            self._run_process(plan, listen, lambda test: Trial(test), record)
+            rest = [Trial(test) for test in self.tests if test not in self.baseline]
+            self._run_batch(rest, record, lambda _: True, False, self._setup.sources)
+        finally:
+            self.progress.end_stage()
 
     def run(
         self,
-        sources: Mapping[str, str],
-        trials: list[Trial],
+        label: str,
+        batches: Sequence[Sequence[Trial]],
+        record: Record,
         is_wanted: Callable[[Trial], bool] = lambda _: True,
         is_brief: bool = False,
-    ) -> Iterator[tuple[Trial, Outcome]]:
-        """In the order given. `is_wanted` may change its mind as the outcomes come.
+        sources: Mapping[str, str] | None = None,
+    ) -> None:
+        """Run each batch in a process of its own, in order, and `record` each outcome.
 
-        With `is_brief`, a test is cut off as soon as it is clearly overdue.
+        `is_wanted` is asked just before each trial. With `is_brief`, a test counts as hung as
+        soon as it is clearly overdue.
         """
-        # A trial is called off by making its file.
-        left = {self._scratch / f"off-{next(self._numbers)}": it for it in trials}
-        while left := {file: it for file, it in left.items() if is_wanted(it)}:
+        trials = [trial for batch in batches for trial in batch]
+        expected = sum(map(self._expected_seconds, trials))
+        self.progress.start_stage(label, len(trials), "trial", expected)
+
+        def record_and_count(trial: Trial, outcome: Outcome) -> None:
+            record(trial, outcome)
+            self.progress.advance(self._expected_seconds(trial))
+
+        def is_wanted_or_counted(trial: Trial) -> bool:
+            if not (wanted := is_wanted(trial)):
+                self.progress.advance(self._expected_seconds(trial))
+            return wanted
+
+        sources = self._setup.sources if sources is None else sources
+        try:
+            for batch in batches:
+                self._run_batch(batch, record_and_count, is_wanted_or_counted, is_brief, sources)
+        finally:
+            self.progress.end_stage()
+
+    def in_order(self, trials: Collection[Trial]) -> list[Trial]:
+        """Return the trials in the order in which pytest runs their tests."""
+        order = {test: position for position, test in enumerate(self.tests)}
+        return sorted(trials, key=lambda trial: (order[trial.test], sorted(trial.sites), trial))
+
+    def _expected_seconds(self, trial: Trial) -> float:
+        return self.baseline[trial.test].seconds + trial.delay
+
+    def _run_batch(
+        self,
+        trials: Sequence[Trial],
+        record: Record,
+        is_wanted: Callable[[Trial], bool],
+        is_brief: bool,
+        sources: Mapping[str, str],
+    ) -> None:
+        left = list(trials)
+        while left:
+            if not is_wanted(left[0]):  # No process is started for nothing.
+                del left[0]
+                continue
             before = len(left)
-            for trial, outcome in self._work_off(sources, left, is_brief):
-                if not is_wanted(trial):
-                    continue
-                yield trial, outcome
-                if not outcome.passed:
-                    for file in [file for file, it in left.items() if not is_wanted(it)]:
-                        file.touch()
+            left = self._run_until_stopped(left, record, is_wanted, is_brief, sources)
             if len(left) == before:
                 raise self._failure("ran no test")
 
-    def _work_off(
-        self, sources: Mapping[str, str], left: dict[Path, Trial], is_brief: bool
-    ) -> Iterator[tuple[Trial, Outcome]]:
-        """Take from `left` as many as one process gets through."""
-
-        def next_of(test: str) -> Path:
-            return next(file for file, it in left.items() if it.test == test)
-
-        def limit_of(test: str) -> float:
-            return self._limit(left[next_of(test)], is_brief)
-
-        files = list(dict.fromkeys(self.files[it.test] for it in left.values()))
-        trials = [
-            {"test": it.test, "sleeps": list(it.sleeps), "mode": it.mode, "called_off": str(file)}
-            for file, it in left.items()
-        ]
-        cause = "it was not collected again under the same id"
-        with closing(self._session(sources, files, {"trials": trials}, limit_of)) as session:
-            for step in session:
-                if isinstance(step, tuple):
-                    yield left.pop(next_of(step[0])), step[1]
-                elif step["kind"] == "uncollected":
-                    cause = step["message"]
-                else:
-                    for file in [file for file, it in left.items() if it.test not in step["tests"]]:
-                        yield left.pop(file), Outcome("absent", cause)
-
-    def _session(
+    def _run_until_stopped(
         self,
+        trials: list[Trial],
+        record: Record,
+        is_wanted: Callable[[Trial], bool],
+        is_brief: bool,
         sources: Mapping[str, str],
-        files: list[str],
-        extra: dict[str, Any],
-        limit_of: Callable[[str], float],
-    ) -> Generator[Event | tuple[str, Outcome]]:
-        """What one process collected, and each test with its outcome."""
-        command, events = self._command, self._scratch / "events"
-        events.write_bytes(b"")
-        plan = {
-            "argv": ["--rootdir=.", *map(_as_argument, files), *command.arguments],
-            "sources": {os.path.realpath(path): text for path, text in sources.items()},
-            "trials": [],
-            "events": str(events),
-            "cache": str(self._scratch / "cache"),
-            "names": None,
-            "found": [],
-            "wait_helpers": "",
-            **extra,
-        }
-        (plan_file := self._scratch / "plan").write_text(json.dumps(plan))
-        argv = [command.python, "-B", "-c", _BOOTSTRAP, str(plan_file)]
-        recorder, status, unread, has_collected = Recorder(), None, b"", False
-        idle_limit = max(_LIMIT_BETWEEN_TESTS, command.timeout or 0)
-        since, limit = time.monotonic(), idle_limit
-        with (
-            started(argv, command.folder, self._scratch / "output") as child,
-            events.open("rb") as log,
-        ):
-            while status is None and time.monotonic() - since < limit:
-                status = child.status(_POLL)
-                *lines, unread = (unread + log.read()).split(b"\n")
-                for event in map(json.loads, lines):
-                    kind = event["kind"]
-                    if kind in ("collected", "uncollected"):
-                        has_collected |= kind == "collected"
-                        yield event
-                    elif finished := recorder.take(event):
-                        since, limit = time.monotonic(), idle_limit
-                        self._overhead = max(self._overhead, recorder.overhead)
-                        yield finished
-                    elif kind == "started":
-                        since, limit = time.monotonic(), limit_of(recorder.test)
-                    elif kind == "over":
-                        since, limit = time.monotonic(), _LIMIT_TO_EXIT
-        if recorder.test:
-            recorder.outcome.spoil("failed", _ending(status, limit))
-            recorder.outcome.is_cut_off = status is None
-            recorder.outcome.seconds = time.monotonic() - since
-            yield recorder.test, recorder.outcome
-        elif not has_collected or status in _INTERNAL_OR_USAGE_ERROR:
-            raise self._failure("hung" if status is None else "cannot run")
+    ) -> list[Trial]:
+        """Run trials in one process, and return those that a hang or a crash has left over."""
+        left = dict(enumerate(trials))
+        running = 0
+        why_absent = "it was not collected again under the same id"
 
-    def _limit(self, trial: Trial, is_brief: bool = False) -> float:
-        timeout, usual = self._command.timeout, self.baseline.get(trial.test)
+        def listen(event: Event) -> bytes | None:
+            nonlocal running, why_absent
+            if event["kind"] == "uncollected":
+                why_absent = event["message"]
+            elif event["kind"] == "collected":
+                for position, trial in enumerate(trials):
+                    if trial.test not in event["tests"]:
+                        record(left.pop(position), Outcome("absent", why_absent))
+            elif event["kind"] == "asks":
+                running = event["trial"]
+                if is_wanted(left[running]):
+                    return RUN
+                del left[running]
+                return SKIP
+            return None
+
+        plan = {
+            "files": list({self.tests[trial.test]["file"] for trial in trials}),
+            "trials": [{**trial._asdict(), "sites": list(trial.sites)} for trial in trials],
+            "sources": sources,
+        }
+        self._run_process(
+            plan,
+            listen,
+            lambda _: trials[running],
+            lambda _, outcome: record(left.pop(running), outcome),
+            is_brief,
+        )
+        return list(left.values())
+
+    def _run_process(
+        self,
+        plan: dict[str, Any],
+        listen: Callable[[Event], bytes | None],
+        trial_of: Callable[[str], Trial],
+        record: Record,
+        is_brief: bool = False,
+    ) -> None:
+        """Run one process. What `listen` returns for an event is the answer to the probe."""
+        process = PytestProcess(self.command.timeout, self._interrupts, self.progress)
+        recorder, has_collected = Recorder(), False
+
+        def on_event(event: Event) -> None:
+            nonlocal has_collected
+            has_collected |= event["kind"] == "collected"
+            if self._interrupts.count or (process.is_stopping and not recorder.test):
+                # What happens to a test from here on says nothing about it.
+                if event["kind"] == "asks":
+                    process.answer(SKIP)
+                return
+            if answer := listen(event):
+                process.answer(answer)
+            test = recorder.test
+            if outcome := recorder.take(event):
+                self._shared_seconds = max(self._shared_seconds, recorder.shared_seconds)
+                record(trial_of(test), outcome)
+            elif event["kind"] == "started":
+                process.limit_test(self._limit(trial_of(recorder.test), is_brief))
+
+        events = self._scratch / "events"
+        events.write_bytes(b"")
+        command = self._command_for({**plan, "teardown_limit": process.teardown_limit})
+        process.run(command, events, self._scratch / "output", on_event)
+        if recorder.test:
+            recorder.outcome.set_cause("failed", _describe_crash(process.status))
+            record(trial_of(recorder.test), recorder.outcome)
+        elif not has_collected or process.status in _INTERNAL_OR_USAGE_ERROR:
+            raise self._failure("hung" if process.is_stopping else "cannot run")
+
+    def _command_for(self, plan: dict[str, Any]) -> list[str]:
+        """Write the plan for the probe, and return the command that carries it out."""
+        plan = {
+            **self._setup._asdict(),
+            "argv": self.command.arguments,
+            "events": str(self._scratch / "events"),
+            "cache": str(self._scratch / "cache"),
+            "files": None,
+            "names": None,
+            "trials": None,
+            **plan,
+        }
+        plan["sources"] = {os.path.realpath(path): text for path, text in plan["sources"].items()}
+        (plan_file := self._scratch / "plan").write_text(json.dumps(plan))
+        return [self.command.python, "-B", "-c", _BOOTSTRAP, str(plan_file)]
+
+    def _limit(self, trial: Trial, is_brief: bool) -> float:
+        """Return the seconds after which the trial counts as hung."""
+        timeout, usual = self.command.timeout, self.baseline.get(trial.test)
         if not usual:
             return timeout or _FIRST_LIMIT
-        seconds = usual.seconds + self._overhead
+        seconds = usual.seconds + self._shared_seconds
         limit = timeout or _SLACK + _SLOWDOWN * seconds
         if is_brief:
-            # Cutting a test off sooner than this would cost more than it saves.
+            # Stopping a test sooner would save less than starting pytest again costs.
             limit = min(limit, self.start_up + _BRIEF_SLACK + _BRIEF_SLOWDOWN * seconds)
-        return limit + (MOST_DELAY * len(trial.sleeps) if trial.mode == LATE else 0)
+        return limit + (MOST_DELAY * len(trial.sites) if trial.mode == LATE else 0)
 
     def _failure(self, problem: str) -> PytestFailed:
+        python = self.command.python
         lines = (self._scratch / "output").read_text(errors="replace").strip().splitlines()
         if lines[-1:] == ["ModuleNotFoundError: No module named 'pytest'"]:
             advice = "install the test dependencies, or name another environment with --python"
-            return PytestFailed(f"pytest is not installed for {self._command.python}; {advice}")
+            return PytestFailed(f"pytest is not installed for {python}; {advice}")
         return PytestFailed(
-            f"pytest {problem} under {self._command.python}; --python names another environment",
+            f"pytest {problem} under {python}; --python names another environment",
             "\n".join(lines[-_LINES_OF_OUTPUT:]),
         )
 
 
-def _as_argument(file: str) -> str:
-    """Relative, as pytest refuses a `[` anywhere in a path; and never like an option."""
-    return os.path.join(os.curdir, file)
-
-
-def _ending(status: int | None, limit: float) -> str:
-    if status is None:
-        return f"it hung, and was cut off after {limit:.3g} s"
-    cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+def _describe_crash(status: int | None) -> str:
+    cause = signal.strsignal(-status) if status and status < 0 else f"exit status {status}"
     return f"it ended the pytest process ({cause})"

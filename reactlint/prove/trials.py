@@ -1,22 +1,36 @@
-"""One run of one test: what is asked for, and what came of it."""
+"""A trial is one run of one test. This module says what is asked for, and what came of it."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from reactlint.prove.probe.sleeps import AS_IS
+from reactlint.prove.probe.events import PLAIN
 
 Event = dict[str, Any]
+Place = tuple[str, int]
+"""A file and a line."""
+
+_TIMER_TOLERANCE = 0.02
 
 
 class Trial(NamedTuple):
     test: str
-    """Its pytest node id."""
-    sleeps: frozenset[int] = frozenset()
-    mode: str = AS_IS
+    """The pytest node id, from the working folder."""
+    mode: str = PLAIN
+    """The change to make. Each of the probe's instruments has its own modes."""
+    sites: frozenset[int] = frozenset()
+    """The numbers of the sleeps or checks to change."""
+    delay: float = 0
+    """The length in seconds of each delay to inject."""
+    place: str = ""
+    """The only place at which to inject a delay. If it is empty, every place gets one."""
+
+    @property
+    def is_plain(self) -> bool:
+        return self.mode == PLAIN
 
 
 class Nap(NamedTuple):
-    """One time that a sleep ran."""
+    """One execution of a sleep."""
 
     sleep: int
     start: float
@@ -31,66 +45,76 @@ class Nap(NamedTuple):
 class Outcome:
     status: Literal["passed", "failed", "skipped", "absent"] = "passed"
     message: str = ""
+    traceback: list[Place] = field(default_factory=list)
+    """Where it failed or hung, outermost frame first."""
     seconds: float = 0
+    has_hung: bool = False
+    observed: dict[str, Any] = field(default_factory=dict)
+    """What the instruments for checks and delays saw."""
     naps: list[Nap] = field(default_factory=list)
-    shared: set[int] = field(default_factory=set)
+    shared_sleeps: set[int] = field(default_factory=set)
     """The sleeps of the fixtures that it shares with other tests."""
-    unreal: set[int] = field(default_factory=set)
-    """The sleeps that should still have been going on when it ended."""
-    is_cut_off: bool = False
+    unfinished_sleeps: set[int] = field(default_factory=set)
+    """The sleeps that should still have been going on when the test ended."""
 
     @property
     def passed(self) -> bool:
         return self.status == "passed"
 
     @property
-    def reached(self) -> set[int]:
-        return self.shared | {nap.sleep for nap in self.naps}
+    def reached_sleeps(self) -> set[int]:
+        return self.shared_sleeps | {nap.sleep for nap in self.naps}
 
-    def spoil(self, status: Literal["failed", "skipped"], message: str) -> None:
-        """The first cause stands."""
+    def set_cause(self, status: Literal["failed", "skipped"], message: str) -> None:
+        """Record why the test did not pass. The first cause is kept."""
         if self.passed:
             self.status, self.message = status, message
 
 
 class Recorder:
-    """Makes outcomes of the events of one pytest process."""
+    """Builds outcomes from the events of one pytest process."""
 
     def __init__(self) -> None:
         self.test = ""
-        """The one that is running."""
+        """The test that is running."""
         self.outcome = Outcome()
-        self.overhead = 0.0
-        """The time spent on fixtures that any test may be the first or the last to use."""
-        self._start = self._called = self._longest_teardown = 0.0
+        self._start = 0.0
         self._sleeps_of_fixture: dict[int, set[int]] = {}
-        self._set_up: dict[int, float] = {}
+        self._set_up_seconds: dict[int, float] = {}
 
-    def take(self, event: Event) -> tuple[str, Outcome] | None:
-        """A test and its outcome, when it has finished."""
-        outcome, now = self.outcome, event["at"]
-        match event["kind"]:
-            case "started":
-                self.test, self.outcome = event["test"], Outcome()
-                self._start, self._called = now, 0
-            case "slept" if self.test:
+    @property
+    def shared_seconds(self) -> float:
+        """Return the set-up time of the shared fixtures, which any test may be the first to use."""
+        return sum(self._set_up_seconds.values())
+
+    def take(self, event: Event) -> Outcome | None:
+        """Return the outcome of the running test if this event finishes it."""
+        outcome = self.outcome
+        if event["kind"] == "started":
+            self.test, self.outcome, self._start = event["test"], Outcome(), event["at"]
+        match event["kind"] if self.test else "":
+            case "slept":
                 outcome.naps.append(Nap(event["sleep"], event["start"], event["seconds"]))
             case "shared":
                 during = {nap.sleep for nap in outcome.naps if nap.start >= event["start"]}
                 self._sleeps_of_fixture[event["fixture"]] = during
-                self._set_up[event["fixture"]] = now - event["start"]
-                outcome.shared |= during
+                self._set_up_seconds[event["fixture"]] = event["at"] - event["start"]
+                outcome.shared_sleeps |= during
             case "called":
-                self._called = now
-                outcome.shared.update(*(self._sleeps_of_fixture[it] for it in event["fixtures"]))
+                for fixture in event["fixtures"]:
+                    outcome.shared_sleeps |= self._sleeps_of_fixture.get(fixture, set())
+            case "hung":
+                outcome.has_hung = outcome.passed
+                outcome.set_cause(
+                    "failed", f"it hung, and was stopped after {event['limit']:.3g} s"
+                )
             case "outcome":
-                outcome.spoil(event["outcome"], event["message"])
+                outcome.set_cause(event["status"], event["message"])
+                outcome.traceback = outcome.traceback or list(map(tuple, event["traceback"]))
             case "finished":
-                outcome.seconds = now - self._start
-                # A timer may fire a little early.
-                outcome.unreal = {it.sleep for it in outcome.naps if it.end > now + 0.02}
-                self._longest_teardown = max(self._longest_teardown, now - (self._called or now))
-                self.overhead = sum(self._set_up.values()) + self._longest_teardown
-                test, self.test = self.test, ""
-                return test, outcome
+                outcome.seconds, outcome.observed = event["at"] - self._start, event["observed"]
+                latest = event["at"] + _TIMER_TOLERANCE
+                outcome.unfinished_sleeps = {nap.sleep for nap in outcome.naps if nap.end > latest}
+                self.test = ""
+                return outcome
         return None

@@ -3,7 +3,7 @@ import sys
 import venv
 
 import pytest
-from proving import contents, prove, verdicts, write
+from proving import contents, prove, run_prove, verdicts, write
 
 SPARE = "def test_idle():\n    time.sleep(0.01)  # spare\n"
 
@@ -53,10 +53,11 @@ def test_the_report_prints_what_tests_say_as_plain_text(project):
             raise ValueError("[bold]\\x1b[2J")
     """
     write(project, {"test_a.py": source})
-    done = project.run("prove")
+    done = run_prove(project)
     assert "  test_a.py:6  0.01 s in 1 test\n" in done.stdout
     assert "test_a.py::test_loud: failed as it is: ValueError: [bold]\\x1b[2J\n" in done.stdout
-    assert done.stderr.endswith("1 sleep: 1 not-judged.\n")
+    assert "1 sleep: 1 not-judged.\nreactlint: no sleep could be judged: test_a.py::" in done.stderr
+    assert done.returncode == 2
 
 
 @pytest.mark.parametrize(
@@ -66,6 +67,7 @@ def test_the_report_prints_what_tests_say_as_plain_text(project):
         ({}, ["--", "--no-such-option"], "unrecognized arguments: --no-such-option"),
         ({}, ["--", "-k", "and"], "Wrong expression passed to '-k'"),
         ({}, ["--diff", "--output-format=json"], "--diff cannot be used with"),
+        ({}, ["--", "-k", "nothing"], "no sleep could be judged: pytest selects no test"),
         ({}, ["--timeout=nan"], "--timeout must be a number"),
         ({"conftest.py": "import missing"}, [], "No module named 'missing'"),
         ({"test_a.py": "import missing\n" + SPARE}, [], "cannot collect test_a.py"),
@@ -73,7 +75,7 @@ def test_the_report_prints_what_tests_say_as_plain_text(project):
 )
 def test_what_stops_pytest_is_named(project, files, arguments, cause):
     write(project, {"test_a.py": SPARE, **files})
-    done = project.run("prove", *arguments)
+    done = run_prove(project, *arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
 

@@ -2,7 +2,7 @@ import random
 
 from proving import NEEDED, RACES, SPARE, prove, verdicts, write
 
-from reactlint.prove.experiments import share_runs
+from reactlint.prove.sleeps.experiments import share_runs
 from reactlint.prove.trials import Outcome, Trial
 
 
@@ -54,25 +54,19 @@ def test_sleeps_that_a_failure_did_not_get_to_stay_together(project):
     assert len(project.read("starts")) == 5
 
 
-def test_a_sleep_that_has_failed_enough_tests_is_not_cut_for_the_rest(project, monkeypatch):
+def test_a_sleep_that_has_failed_enough_tests_is_not_cut_for_the_rest(project):
     source = """
-        import glob
-        from reactlint.testing import until
-
         @pytest.mark.parametrize("n", range(10))
         def test_heats(n):
             kiln = Kiln()
             time.sleep(0.01)  # needed
             if not kiln.hot:
                 turn(f"cut-{n}")
-                if n == 3:  # It may start before reactlint has heard of the third failure.
-                    until(lambda: len(glob.glob("../reactlint-*/off-*")) == 7).wait()
             assert kiln.hot
     """
     write(project, {"test_a.py": source})
-    monkeypatch.setenv("TMPDIR", str(project.root.parent))
     assert verdicts(prove(project)[1]) == {"needed": NEEDED}
-    assert not list(project.root.glob("cut-[4-9]"))
+    assert not list(project.root.glob("cut-[3-9]"))
 
 
 def test_a_long_time_out_is_waited_out_only_once(project):
@@ -98,11 +92,14 @@ def test_shared_runs_hold_every_trial_once_and_never_mix_a_fixtures_modes():
     for seed in range(200):
         pick = random.Random(seed)
         baseline = {
-            it: Outcome(shared=set(pick.sample(range(3), pick.randint(0, 2)))) for it in "abcdef"
+            it: Outcome(shared_sleeps=set(pick.sample(range(3), pick.randint(0, 2))))
+            for it in "abcdef"
         }
         trials = {
             Trial(
-                pick.choice("abcdef"), frozenset([pick.randrange(6)]), pick.choice(["zero", "late"])
+                pick.choice("abcdef"),
+                pick.choice(["removed", "late"]),
+                frozenset([pick.randrange(6)]),
             )
             for _ in range(12)
         }
@@ -111,11 +108,11 @@ def test_shared_runs_hold_every_trial_once_and_never_mix_a_fixtures_modes():
         for run in runs:
             assert len({it.test for it in run}) == len(run)
             for sleep in range(3):
-                users = [it for it in run if sleep in baseline[it.test].shared]
-                assert len({sleep in it.sleeps and it.mode for it in users}) <= 1
+                users = [it for it in run if sleep in baseline[it.test].shared_sleeps]
+                assert len({sleep in it.sites and it.mode for it in users}) <= 1
 
 
 def test_sleeps_of_different_tests_share_one_run():
     baseline = {f"test_{n}": Outcome() for n in range(50)}
-    trials = [Trial(test, frozenset([n]), "zero") for n, test in enumerate(baseline)]
+    trials = [Trial(test, "removed", frozenset([n])) for n, test in enumerate(baseline)]
     assert len(share_runs(trials, baseline)) == 1

@@ -50,7 +50,7 @@ def test_a_narrow_race_costs_only_its_own_sleep_a_verdict(project):
     write(project, {"test_a.py": NARROW_RACE})
     _, sleeps = prove(project)
     assert verdicts(sleeps) == {"narrow": UNJUDGED, "wide": NEEDED, "idle": SPARE}
-    assert sleeps["narrow"]["detail"].startswith("with the sleep cut, it fails only at times")
+    assert sleeps["narrow"]["detail"].startswith("with the sleep removed, it fails only at times")
 
 
 def test_sleeps_that_are_needed_between_them_say_so_beside_one_that_is_needed_alone(project):
@@ -66,7 +66,7 @@ def test_sleeps_that_are_needed_between_them_say_so_beside_one_that_is_needed_al
     write(project, {"test_a.py": source})
     _, sleeps = prove(project)
     assert verdicts(sleeps) == {"either": SPARE, "or": SPARE, "needed": NEEDED}
-    assert "fails if its other sleeps are cut too" in sleeps["or"]["note"]
+    assert "fails if its other sleeps are removed too" in sleeps["or"]["note"]
 
 
 def test_after_two_answers_a_test_must_pass_more_often(project):

@@ -9,12 +9,12 @@ from types import SimpleNamespace
 import pytest
 
 from reactlint.prove import probe
-from reactlint.prove.probe.sleeps import AS_IS, LATE, ZERO, Sleeps
+from reactlint.prove.probe.sleeps import LATE, Sleeps
 
 
 def varying(mode):
     sleeps = Sleeps(SimpleNamespace(now=lambda: 0, send=lambda *_, **__: None))
-    sleeps.vary([0], mode)
+    sleeps.begin(None, {"mode": mode, "sites": [0]})
     return sleeps
 
 
@@ -26,13 +26,11 @@ def varying(mode):
         (LATE, 30, 31),
         (LATE, 0, 0),
         (LATE, timedelta(seconds=1), timedelta(seconds=1.5)),
-        (ZERO, timedelta(seconds=1), timedelta()),
-        (ZERO, 3, 0),
-        (ZERO, None, None),
-        (AS_IS, 3, 3),
+        (LATE, None, None),
+        ("plain", 3, 3),
     ],
 )
-def test_a_length_is_cut_or_made_late(mode, given, wanted):
+def test_a_length_is_made_late(mode, given, wanted):
     sleeps = varying(mode)
     assert sleeps.length(0, given) == wanted
     assert sleeps.length(1, given) == given

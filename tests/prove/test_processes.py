@@ -6,7 +6,7 @@ import sys
 
 import psutil
 import pytest
-from proving import contents, prove, verdicts, write
+from proving import PYTHON, contents, prove, verdicts, write
 from support import COMMAND
 
 from reactlint.testing import until
@@ -60,7 +60,7 @@ def test_after():
     time.sleep(0.01)  # after
 """
     write(project, {"test_hard.py": HANGS.replace("APART", "True") + crashes})
-    _, sleeps = prove(project, "--timeout=1")
+    _, sleeps = prove(project, "--timeout=2")
     assert verdicts(sleeps) == {
         "hang": "needs-the-wait", "exit": "needs-the-wait",
         "crash": "not-judged", "after": "passes-without", "spare": "passes-without",
@@ -76,7 +76,7 @@ def test_stopping_it_leaves_no_process_and_no_changed_file(project, name):
     write(project, {"test_hard.py": HANGS.replace("APART", "False")})
     before = contents(project)
     with subprocess.Popen(
-        [*COMMAND, "prove", "--fix", "--timeout=200", "--output-format=json"],
+        [*COMMAND, "prove", f"--python={PYTHON}", "--fix", "--timeout=200", "--output-format=json"],
         env={**os.environ, "TMPDIR": str(project.root.parent)},
         stdout=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

@@ -1,4 +1,9 @@
-from proving import contents, prove, write
+import sys
+
+import pytest
+from proving import PYTHON, contents, prove, write
+
+pytestmark = pytest.mark.skipif(sys.executable != PYTHON, reason="a rewrite imports reactlint")
 
 OVEN = """
 class Oven(Kiln):

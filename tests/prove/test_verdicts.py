@@ -64,12 +64,11 @@ def test_each_verdict_with_its_evidence_and_no_file_touched(project):
     assert next(iter(sleeps)) == "races"
     assert sleeps["needed"]["tests"] == ["my tests/test_a b.py::test_heats"]
     assert "assert [False, 1] == [True, 1]" in sleeps["needed"]["detail"]
-    assert "fails if its other sleeps are cut too" in sleeps["either"]["note"]
+    assert "fails if its other sleeps are removed too" in sleeps["either"]["note"]
     assert "assert 1 == 2" in sleeps["broken"]["detail"]
     assert "no clay" in sleeps["skipped"]["detail"]
     assert "fixture 'clay' not found" in sleeps["no fixture"]["detail"]
-    assert done.stderr.startswith("9 tests may reach 11 sleeps")
-    assert "As they are: 9 tests\nMaking sleeps late: 4 trials\n" in done.stderr
+    assert "Running the tests as they are: 9 tests\nMaking sleeps late: 4 trials\n" in done.stderr
     assert done.returncode == 1
     assert contents(project) == before
 
@@ -195,3 +194,47 @@ def test_any_spelling_is_varied(project):
         "alias": NEEDED, "helper": NEEDED, "setting": NEEDED, "asyncio": NEEDED,
         "awaited helper": SPARE, "anyio": SPARE,
     }  # fmt: skip
+
+
+def test_a_removed_sleep_does_not_even_yield_to_the_loop(project):
+    source = """
+        import asyncio
+
+        async def settle():
+            await asyncio.sleep(0.01)
+
+        def noted(seen):
+            asyncio.get_event_loop().call_soon(seen.append, 1)
+            return seen
+
+        @pytest.mark.asyncio
+        async def test_direct():
+            seen = noted([])
+            await asyncio.sleep(0.01)  # direct
+            assert seen
+
+        @pytest.mark.asyncio
+        async def test_through_a_helper():
+            seen = noted([])
+            await settle()  # helper
+            assert seen
+
+        def test_through_the_loop():
+            loop, seen = asyncio.new_event_loop(), []
+            loop.call_soon(seen.append, 1)
+            loop.run_until_complete(asyncio.sleep(0.01))  # runner
+            loop.close()
+            assert seen
+
+        @pytest.mark.asyncio
+        async def test_dead_time():
+            (await asyncio.sleep(0.01))  # spare
+    """
+    write(project, {"test_a.py": source})
+    _, sleeps = prove(project, "--", "-p", "pytest_asyncio.plugin")
+    assert verdicts(sleeps) == {
+        "direct": NEEDED,
+        "helper": NEEDED,
+        "runner": NEEDED,
+        "spare": SPARE,
+    }

@@ -1,4 +1,4 @@
-"""Tell reactlint what happens, a line at a time, so that a crash loses nothing."""
+"""The probe's connection to reactlint."""
 
 from __future__ import annotations
 
@@ -6,13 +6,34 @@ import json
 import os
 import time
 
+# The phases of a pytest process. Only a test's own code and the collection are interrupted at once.
+COLLECTION, SET_UP, CALL, TEARDOWN, EXIT = "collection", "set-up", "call", "teardown", "exit"
+# reactlint's answers when the probe asks whether a trial is still wanted.
+RUN, SKIP = b"r", b"s"
+# The mode of a trial that changes nothing.
+PLAIN = "plain"
+# Among the names that select tests, this one selects a whole file.
+EVERY_TEST = "*"
+
 
 class Events:
+    """Appends one line of JSON to a file for each event, so that a crash loses nothing."""
+
     def __init__(self, path: str) -> None:
-        # Held by the instance, where no test's mock or frozen clock replaces them.
-        self._write, self._encode, self.now = os.write, json.JSONEncoder().encode, time.perf_counter
+        # The instance holds these functions, so that no mock or frozen clock can replace them.
+        self._write, self._read, self.now = os.write, os.read, time.perf_counter
+        self._encode = json.JSONEncoder().encode
         self._file = os.open(path, os.O_WRONLY | os.O_APPEND)
+        # The answers arrive on standard input, which the tests must not be able to consume.
+        self._answers = os.dup(0)
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
 
     def send(self, kind: str, **fields: object) -> None:
         line = self._encode({"kind": kind, "at": self.now(), **fields}) + "\n"
         self._write(self._file, line.encode())
+
+    def is_wanted(self, trial: int) -> bool:
+        """Return True if reactlint, having seen every outcome so far, still wants this trial."""
+        self.send("asks", trial=trial)
+        return self._read(self._answers, 1) == RUN

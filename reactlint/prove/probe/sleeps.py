@@ -1,75 +1,90 @@
-"""What an instrumented sleep calls: it reports itself, and is cut or made late."""
+"""What an instrumented sleep calls: it reports the sleep, and removes it or makes it late."""
 
 from __future__ import annotations
 
-import sys
 import time
 from collections.abc import Callable
 from datetime import timedelta
 from importlib import import_module
 from typing import Any
 
-from .events import Events
+from .events import PLAIN, Events
+from .loops import running_library
 
-AS_IS, ZERO, LATE = "as-is", "zero", "late"
-NAME = "__reactlint__"
+REMOVED, LATE = "removed", "late"
+SLEEPS = "__reactlint_sleeps__"
+"""The built-in name by which instrumented source finds the instrument."""
 LEAST_DELAY, MOST_DELAY = 0.1, 1.0
 
 
 class Sleeps:
     def __init__(self, events: Events) -> None:
         self._events, self._block = events, time.sleep
-        self.vary([], AS_IS)
+        self.begin(None, {"mode": PLAIN, "sites": []})
 
-    def vary(self, sleeps: list[int], mode: str) -> None:
-        self._modes = dict.fromkeys(sleeps, mode)
-        self._delay_left = dict.fromkeys(sleeps if mode == LATE else (), MOST_DELAY)
+    def begin(self, item: Any, trial: dict[str, Any]) -> None:
+        self._removed = set(trial["sites"] if trial["mode"] == REMOVED else ())
+        late = trial["sites"] if trial["mode"] == LATE else ()
+        self._delay_left = dict.fromkeys(late, MOST_DELAY)
+
+    def end(self) -> dict[str, Any]:
+        return {}
+
+    def is_removed(self, sleep: int) -> bool:
+        """Return True if the source must leave out the sleep, its arguments and its `await`."""
+        if sleep in self._removed:
+            self._events.send("slept", sleep=sleep, start=self._events.now(), seconds=0)
+        return sleep in self._removed
+
+    async def nothing(self) -> None:
+        """Replace a removed sleep that a helper returns for its caller to await."""
 
     def length(self, sleep: int, given: Any) -> Any:
-        """Stands around the argument of a library's sleep."""
-        is_span = isinstance(given, timedelta)
-        seconds = given.total_seconds() if is_span else given
+        """Return the length to pass to a library's sleep in place of `given`."""
+        is_timedelta = isinstance(given, timedelta)
+        seconds = given.total_seconds() if is_timedelta else given
         if not isinstance(seconds, (int, float)) or not seconds > 0:
             return given
         self._events.send("slept", sleep=sleep, start=self._events.now(), seconds=float(seconds))
-        if self._modes.get(sleep) == ZERO:
-            return timedelta() if is_span else 0
         delay = self._delay(sleep, seconds)
-        return given + (timedelta(seconds=delay) if is_span else delay) if delay else given
+        return given + (timedelta(seconds=delay) if is_timedelta else delay) if delay else given
 
     def call(self, sleep: int, library: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        """Stands around any other function that sleeps: it is left out, or timed and prolonged."""
+        """Return a wrapper that times a sleeping helper, and pauses after it if it is late."""
 
-        def varied(*arguments: Any, **keywords: Any) -> Any:
-            start, is_cut = self._events.now(), self._modes.get(sleep) == ZERO
-            result = None if is_cut else function(*arguments, **keywords)
-            delay = self._ended(sleep, start)
-            if library in ("gevent", "eventlet") and (delay or is_cut):
+        def timed(*arguments: Any, **keywords: Any) -> Any:
+            start = self._events.now()
+            result = function(*arguments, **keywords)
+            delay = self._report_end(sleep, start)
+            if delay and library in ("gevent", "eventlet"):
                 import_module(library).sleep(delay)
             elif delay:
                 self._block(delay)
             return result
 
-        return varied
+        return timed
 
     def awaited(self, sleep: int, library: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        async def varied(*arguments: Any, **keywords: Any) -> Any:
-            start, is_cut = self._events.now(), self._modes.get(sleep) == ZERO
-            result = None if is_cut else await function(*arguments, **keywords)
-            delay = self._ended(sleep, start)
-            if delay or is_cut:
+        """Return the same kind of wrapper for a helper that is awaited."""
+
+        async def timed(*arguments: Any, **keywords: Any) -> Any:
+            start = self._events.now()
+            result = await function(*arguments, **keywords)
+            delay = self._report_end(sleep, start)
+            if delay:
                 await _pause(library, delay)
             return result
 
-        return varied
+        return timed
 
-    def _ended(self, sleep: int, start: float) -> float:
+    def _report_end(self, sleep: int, start: float) -> float:
+        """Report a helper's sleep, and return how much longer it should last."""
         seconds = self._events.now() - start
         self._events.send("slept", sleep=sleep, start=start, seconds=seconds)
         return self._delay(sleep, seconds)
 
     def _delay(self, sleep: int, seconds: float) -> float:
-        """A sleep in a loop shares one allowance."""
+        """Return the extra seconds for a late sleep. Its runs in one test share an allowance."""
         left = self._delay_left.get(sleep, 0)
         delay = min(max(seconds / 2, LEAST_DELAY), left)
         self._delay_left[sleep] = left - delay
@@ -81,12 +96,5 @@ def _pause(library: str, seconds: float) -> Any:
         reactor = import_module("twisted.internet.reactor")
         return import_module("twisted.internet.task").deferLater(reactor, seconds, lambda: None)
     if library not in ("anyio", "curio", "trio"):
-        library = "trio" if _is_under_trio() else "asyncio"
+        library = running_library() or "asyncio"
     return import_module(library).sleep(seconds)
-
-
-def _is_under_trio() -> bool:
-    try:
-        return bool(sys.modules["trio"].lowlevel.current_task())
-    except (KeyError, RuntimeError):
-        return False

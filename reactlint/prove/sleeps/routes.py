@@ -11,9 +11,8 @@ from reactlint.base.files import is_within
 from reactlint.engine.spans import outermost_function
 from reactlint.inference import constant, hooks
 from reactlint.inference.collection import fixture_mark
+from reactlint.prove.probe.events import EVERY_TEST
 from reactlint.syntax.tree import Module, Scope, Statement
-
-EVERY_TEST = "*"
 
 
 class _Lead(NamedTuple):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reactlint.base.findings import shown_path
-from reactlint.prove.verdicts import Judgement, Verdict
+from reactlint.prove.sleeps.verdicts import Judgement, Verdict
 from reactlint.reports.text import counted, printable
 
 _ADVICE = {

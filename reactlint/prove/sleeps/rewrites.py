@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from reactlint.base.files import decode
 from reactlint.base.findings import FileResult, Finding
 from reactlint.engine.linter import Engine
-from reactlint.prove.progress import Progress
 from reactlint.prove.runner import Pytest, PytestFailed
-from reactlint.prove.sites import fixed_waits
-from reactlint.prove.trials import Trial
-from reactlint.prove.verdicts import Judgement, Verdict
+from reactlint.prove.sleeps.sites import fixed_waits
+from reactlint.prove.sleeps.verdicts import Judgement, Verdict
+from reactlint.prove.trials import Outcome, Trial
 from reactlint.run.fixing import fix_source
 from reactlint.syntax.outline import read_module
 
@@ -23,11 +22,8 @@ _NO_HELPERS = (
 
 
 class Rewrites:
-    def __init__(
-        self, engine: Engine, pytest: Pytest, originals: Mapping[str, bytes], progress: Progress
-    ) -> None:
-        self._engine, self._pytest, self._progress = engine, pytest, progress
-        self._originals = originals
+    def __init__(self, engine: Engine, pytest: Pytest, originals: Mapping[str, bytes]) -> None:
+        self._engine, self._pytest, self._originals = engine, pytest, originals
 
     def proven(self, judgements: list[Judgement], repeat: int, helpers: str) -> list[Judgement]:
         """Those whose tests pass `repeat` times with all of them rewritten. The rest get a note."""
@@ -69,16 +65,17 @@ class Rewrites:
 
     def _failures(self, chosen: list[Judgement], tests: set[str]) -> dict[str, str]:
         texts = {path: decode(data)[0] for path, data in self.sources(chosen)[0].items()}
-        trials = [Trial(test) for test in self._pytest.files if test in tests]
+        trials = [Trial(test) for test in self._pytest.tests if test in tests]
         failures = {}
-        with self._progress.stage("Trying the rewrites", len(trials)) as advance:
-            try:
-                for trial, outcome in self._pytest.run(texts, trials):
-                    advance()
-                    if not outcome.passed:
-                        failures[trial.test] = outcome.message
-            except PytestFailed as error:
-                return dict.fromkeys(tests, error.output.rpartition("\n")[2])
+
+        def record(trial: Trial, outcome: Outcome) -> None:
+            if not outcome.passed:
+                failures[trial.test] = outcome.message
+
+        try:
+            self._pytest.run("Trying the rewrites", [trials], record, sources=texts)
+        except PytestFailed as error:
+            return dict.fromkeys(tests, error.output.rpartition("\n")[2])
         return failures
 
     def sources(self, chosen: list[Judgement]) -> tuple[dict[str, bytes], list[Judgement]]:

@@ -1,0 +1,1 @@
+"""The experiments that show which sleeps the tests depend on, and the rewrites of those."""
