@@ -33,7 +33,6 @@ class Bound(NamedTuple):
     is_upper: bool
     seconds: float | None
     """None if some terms are not constants."""
-    unknown_terms: list[Site[Any]]
     expected: float = 0
     """The value that `approx` or `assertAlmostEqual` expects."""
 
@@ -62,13 +61,13 @@ def bound_of(claim: Claim) -> Bound | None:
     if start.weight != -end.weight or start.site == end.site:
         return None
     per_second = end.weight * (1e9 if last_name(end.site.node).endswith("_ns") else 1)
-    unknown = [term.site for term in others if _number(term.site) is None]
+    is_known = all(_number(term.site) is not None for term in others)
     seconds = -sum((_number(term.site) or 0) * term.weight for term in others) / per_second
     if not is_approximate:
-        return Bound(start.site, end.site, end.weight > 0, None if unknown else seconds, unknown)
+        return Bound(start.site, end.site, end.weight > 0, seconds if is_known else None)
     tolerance = _tolerance(claim, abs(seconds * per_second))
     upper = None if tolerance is None else seconds + tolerance / abs(per_second)
-    return Bound(start.site, end.site, True, upper, unknown, expected=seconds)
+    return Bound(start.site, end.site, True, upper, expected=seconds)
 
 
 def _running_order(reading: Site[Any], claim: Claim) -> tuple[bool, int]:

@@ -31,7 +31,6 @@ _STRICT = (Relation.LESS, Relation.GREATER)
 _FINE_CLOCKS = ("perf_counter", "perf_counter_ns", "default_timer")
 _TODAY = ("datetime.date.today", "datetime.datetime.today")
 _TRUNCATING = ("date", "strftime", "day", "hour", "minute", "weekday")
-_MOST_AWAITS_IN_A_TICK = 2
 _ADVICE = "inject a clock, or freeze it with time-machine or freezegun"
 
 
@@ -67,7 +66,7 @@ def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
 
     ## Not reported
     - A comparison that allows equal reads, such as `before <= entry.stamp`, or has a tolerance.
-    - An order of two reads with a sleep, a wait or several awaits between them.
+    - An order of two reads with a sleep or a wait between them.
     - One read that the test passes to the code, as in `day = date.today()` and `diary.add(day)`.
     - A frozen or patched clock.
     """
@@ -97,7 +96,7 @@ def _may_compare_equal_reads(claim: Claim) -> bool:
     first = min((read.statement for read in reads), key=lambda statement: statement.index)
     earlier = flow.before(claim.subject.statement)
     between = list(takewhile(lambda statement: statement is not first, earlier))
-    return not _takes_time(between) and not _has_many_awaits(between)
+    return not _takes_time(between)
 
 
 def _reads_a_coarse_clock(site: Site[Any]) -> bool:
@@ -111,10 +110,6 @@ def _is_a_fresh_stamp(site: Site[Any]) -> bool:
 
 def _takes_time(statements: list[Statement]) -> bool:
     return any({Effect.SLEEP, Effect.WAIT} & effects.effects_of(each) for each in statements)
-
-
-def _has_many_awaits(statements: list[Statement]) -> bool:
-    return sum(statement.awaits for statement in statements) > _MOST_AWAITS_IN_A_TICK
 
 
 def _compares_with_a_truncated_read(claim: Claim) -> bool:

@@ -16,7 +16,6 @@ from reactlint.api import (
     clocks,
     constant,
     edge_to_handler,
-    effects,
     expected_by,
     expected_errors,
     expects_an_error,
@@ -25,9 +24,7 @@ from reactlint.api import (
     in_poll,
     in_test_flow,
     is_test,
-    last_name,
     outcome_after,
-    receiver,
     references,
     rule,
     screens,
@@ -109,7 +106,6 @@ def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:
       the test catches and survives.
     - A deadline that the test keeps, as in `with fail_after(0.1) as scope`, to move or inspect it.
     - A deadline inside a poll, or on a virtual clock.
-    - A wait for something that the test has already done, such as `ready.set()`.
     """
     name, statement = called_name(call), call.statement
     place = _RAISING.get(name) or (_RETURNING_FALSE.get(name) if _is_asserted(call) else None)
@@ -119,7 +115,7 @@ def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     if not 0 < seconds <= _LONGEST_TIGHT_DEADLINE or not in_test_flow(statement):
         return
-    if in_poll(statement) or _expiry_is_tolerated(call) or _is_already_done(call):
+    if in_poll(statement) or _expiry_is_tolerated(call):
         return
     if not clocks.has_fake_clock(call.scope):
         yield Fault(
@@ -168,16 +164,3 @@ def _caller_expects_an_error(statement: Statement) -> bool:
     return any(
         expects_an_error(use.statement) or any(map(expected_by, use.ancestors())) for use in uses
     )
-
-
-def _is_already_done(call: Site[cst.Call]) -> bool:
-    """Return True if the test has itself set, filled or stopped what it now waits for."""
-    awaited = argument(call, 0) if last_name(call.node) == "wait_for" else receiver(call)
-    variables = awaited.variables if awaited else frozenset()
-    for statement in flow.before(call.statement):
-        step = flow.step_of(statement) if statement.mentions(variables) else None
-        owner = receiver(step) if step else None
-        is_about_it = owner is not None and owner.path in variables
-        if is_about_it and (effects.recorded_in(statement) or effects.stops(statement)):
-            return True
-    return False

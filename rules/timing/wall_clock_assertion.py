@@ -11,7 +11,6 @@ from reactlint.api import (
     Statement,
     claims_among,
     clocks,
-    flow,
     in_poll,
     marks_of,
     rule,
@@ -60,7 +59,7 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
 
     ## Not reported
     - A lower bound, such as `elapsed >= 0.1`.
-    - A guard against a hang: `elapsed < 10`, `elapsed < client.timeout`, or the deadline of a poll.
+    - A guard against a hang: `elapsed < 10`, or the deadline of a poll.
     - A clock that is frozen, patched or virtual, such as `loop.time()` under looptime.
     - A benchmark, such as a test in `TestSortingPerformance`, and a test that is marked `serial`,
       `timing` or `xdist_group` to run alone.
@@ -79,9 +78,9 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
 
 
 def _is_tight(upper: Bound, assertion: Statement) -> bool:
-    """Return True unless an upper bound is generous enough to be a guard against a hang."""
+    """Return True unless an upper bound is known to be generous, as a guard against a hang is."""
     if upper.seconds is None:
-        return not any(map(_names_a_timeout, upper.unknown_terms))
+        return True
     margin = upper.seconds - _expected_seconds(upper, assertion)
     return upper.seconds <= _LARGEST_REPORTED_BOUND or margin < _SMALLEST_SAFE_MARGIN
 
@@ -92,16 +91,6 @@ def _expected_seconds(upper: Bound, assertion: Statement) -> float:
     bounds = filter(None, map(bound_of, claims_among(nearby)))
     lower = (bound for bound in bounds if not bound.is_upper and bound.start == upper.start)
     return max([upper.expected, *(bound.seconds or 0 for bound in lower)])
-
-
-def _names_a_timeout(term: Site[Any]) -> bool:
-    """Return True if an attribute, key, parameter or constant in a term is named as a timeout."""
-    parts = (*term.find(cst.Attribute), *term.find(cst.Subscript))
-    names = [name for part in parts for name in flow.names_in(flow.access_path(part))]
-    names += (
-        name for name in term.variables if not flow.definitions_reaching(name, term.statement)
-    )
-    return any(name in vocabulary.DEADLINE for name in names)
 
 
 def _is_a_benchmark_or_runs_alone(test: Scope) -> bool:

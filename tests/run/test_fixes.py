@@ -81,7 +81,8 @@ def test_what_is_reported_and_not_rewritten(project, body):
 def test_imports_are_added_once(project):
     fixed_body(
         project,
-        "await kiln.a.pipe(ops.first())\nawait kiln.b.pipe(ops.first())\ntime.sleep(1)\nassert kiln.hot",
+        "await kiln.a.pipe(ops.first())\nawait kiln.b.pipe(ops.first())\n"
+        "kiln.fire()\ntime.sleep(1)\nassert kiln.hot",
     )
     source = project.read("test_a.py")
     assert source.count("reactlint") == source.count("reactlint.testing import should, until") == 1

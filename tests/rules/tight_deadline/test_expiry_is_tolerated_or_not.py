@@ -1,4 +1,4 @@
-"""A scope that the test keeps a name for is moved or inspected: it is no mere guard."""
+"""A short deadline is no hang guard where the test moves it, expects it or survives it."""
 
 import asyncio
 
@@ -22,3 +22,20 @@ async def test_failure_in_its_own_words(crane):
         await asyncio.wait_for(crane.lift(), 0.1)  # expect: tight-deadline
     except TimeoutError:
         pytest.fail("still lifting")
+
+
+async def test_timeout_is_noted_and_survived(crane):
+    try:
+        await asyncio.wait_for(crane.lift(), 0.1)
+    except TimeoutError:
+        print("still lifting")
+    assert crane.powered
+
+
+async def lift_briefly(crane):
+    await asyncio.wait_for(crane.lift(), 0.1)
+
+
+async def test_caller_expects_the_timeout(crane):
+    with pytest.raises(TimeoutError):
+        await lift_briefly(crane)

@@ -1,0 +1,48 @@
+"""The work may write to a closure, an argument, or the owner of a bound method."""
+
+import threading
+
+
+def stamp(parcel, into):
+    into.append(parcel)
+
+
+def test_argument():
+    stamped = []
+    threading.Thread(target=stamp, args=("p1", stamped)).start()
+    assert len(stamped) == 1  # expect: missing-wait
+
+
+def test_bound_method():
+    done = threading.Event()
+    threading.Thread(target=done.set).start()
+    assert done.is_set()  # expect: missing-wait
+
+
+def test_nonlocal_variable():
+    stamps = 0
+
+    def work():
+        nonlocal stamps
+        stamps += 1
+
+    threading.Thread(target=work).start()
+    assert stamps == 1  # expect: missing-wait
+
+
+def test_local_variable_of_the_work(office):
+    stamps = office.stamps
+
+    def work():
+        stamps = []
+        stamps.append("p1")
+
+    threading.Thread(target=work).start()
+    assert stamps == ["p0"]
+
+
+def test_an_unknown_assertion_may_wait(office):
+    stamped = []
+    threading.Thread(target=stamp, args=("p1", stamped)).start()
+    office.assert_idle()
+    assert stamped == ["p1"]
