@@ -14,6 +14,8 @@ from reactlint.config.settings import Options
 from reactlint.run.baseline_file import Baseline, Entry
 
 FILE_NAME = ".reactlint-baseline.json"
+# Which of these reports a sleep depends on the code around it. An accepted sleep stays accepted.
+_SLEEP_CODES = ("RL201", "RL205", "RL304")
 
 
 def _entry(finding: Finding) -> Entry:
@@ -22,6 +24,23 @@ def _entry(finding: Finding) -> Entry:
 
 def _entries(result: FileResult) -> Counter[Entry]:
     return Counter(_entry(it) for it in result.findings if it.code != UNREADABLE)
+
+
+def _matches(result: FileResult, accepted: Counter[Entry]) -> dict[int, Entry]:
+    """Return the entry that accepts each known finding, by the finding's position in the result."""
+    unused, matches = accepted.copy(), dict[int, Entry]()
+    findings = [pair for pair in enumerate(result.findings) if pair[1].code != UNREADABLE]
+    exact = [(position, _entry(finding)) for position, finding in findings]
+    by_another_rule = [
+        (position, entry._replace(code=code))
+        for position, entry in exact
+        for code in (_SLEEP_CODES if entry.code in _SLEEP_CODES else ())
+    ]
+    for position, entry in (*exact, *by_another_rule):
+        if position not in matches and unused[entry] > 0:
+            unused[entry] -= 1
+            matches[position] = entry
+    return matches
 
 
 class Baselines:
@@ -65,13 +84,8 @@ class Baselines:
         baseline = self.of(result.path)
         if not (baseline and baseline.entries):
             return list(result.findings)
-        allowed = baseline.entries.get(baseline.key_of(result.path), Counter()).copy()
-        new = []
-        for finding in result.findings:
-            allowed[_entry(finding)] -= 1
-            if allowed[_entry(finding)] < 0 or finding.code == UNREADABLE:
-                new.append(finding)
-        return new
+        known = _matches(result, baseline.entries.get(baseline.key_of(result.path), Counter()))
+        return [finding for index, finding in enumerate(result.findings) if index not in known]
 
     def reconcile(
         self,
@@ -124,11 +138,14 @@ class Baselines:
         for result in results:
             key = baseline.key_of(result.path)
             old = baseline.entries.get(key, Counter())
-            now = _entries(result)
             unseen = Counter(
                 {it: n for it, n in old.items() if not self._saw(baseline, it, result)}
             )
-            found = now if self._options.write_baseline else now & old
+            found = (
+                _entries(result)
+                if self._options.write_baseline
+                else Counter(_matches(result, old).values())
+            )
             kept[key] = kept.get(key, Counter()) | unseen | found
         return kept
 

@@ -206,3 +206,14 @@ def test_a_lock_that_is_never_released_is_named(adopted, monkeypatch):
     monkeypatch.setattr(baseline_file, "_SECONDS_TO_WAIT_FOR_LOCK", 0)
     with pytest.raises(ReactlintError, match=rf"delete .*{NAME}\.lock"):
         adopted.write({f"{NAME}.lock": ""}).lint(write_baseline=True)
+
+
+def test_an_accepted_sleep_stays_accepted_when_another_rule_reports_it(project):
+    project.write({"test_a.py": SLEEPY.replace("assert kiln.hot", "assert not kiln.cracked")})
+    assert project.found(select=("RL2", "RL205")) == [("test_a.py", 6, "RL205")]
+    project.lint(select=("RL2", "RL205"), write_baseline=True)
+    project.write({"test_a.py": SLEEPY})
+    assert project.found(select=("RL2", "RL205"), prune_baseline=True) == []
+    assert project.found() == []
+    project.write({"test_a.py": SLEEPY + "    time.sleep(0.5)\n"})
+    assert project.found() == [("test_a.py", 8, "RL201")]
