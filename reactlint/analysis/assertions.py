@@ -76,7 +76,7 @@ def stream_check(site: Site[Any]) -> StreamCheck | None:
             link = receiver(link)
         elif name == "should" and not link.node.args and receiver(link):
             return StreamCheck(receiver(link), terminal)
-        elif "should" in site.module.words and called_name(link) == "reactlint.testing.should":
+        elif site.module.has_word("should") and called_name(link) == "reactlint.testing.should":
             return StreamCheck(argument(link, 0, "stream"), terminal)
         else:
             break

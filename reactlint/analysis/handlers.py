@@ -32,7 +32,7 @@ class Handler(NamedTuple):
     @staticmethod
     def of(block: Statement) -> "Iterator[Handler]":
         """Yield the handlers of a `try` or a `with`."""
-        for item in flow.with_items(block) if "suppress" in block.module.words else ():
+        for item in flow.with_items(block) if block.module.has_word("suppress") else ():
             if called_name(item) == "contextlib.suppress":
                 caught = tuple(name for given in arguments(item) for name in _type_names(given))
                 yield Handler(item, block, caught, ())

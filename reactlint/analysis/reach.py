@@ -11,6 +11,7 @@ from reactlint.base.query import Memo, query
 from reactlint.inference import libraries, modules
 from reactlint.inference.plugins import shared_modules
 from reactlint.syntax.imports import Import
+from reactlint.syntax.questions import holds_text, imports_in
 from reactlint.syntax.tree import Module
 
 RX_PACKAGES = ("rx", "reactivex", "aioreactive")
@@ -75,7 +76,7 @@ def reaches_text(module: Module, text: str) -> bool:
 
 @query()
 def _holds(layer: Layer, text: str) -> bool:
-    return any(text in module.text for module in layer.modules)
+    return any(holds_text(module, text) for module in layer.modules)
 
 
 def modules_around(module: Module, *packages: str) -> set[Module]:
@@ -155,7 +156,7 @@ def _next_layer(before: Layer, start: Module) -> Layer:
 
 @query()
 def _imported_by(module: Module) -> _Imports:
-    imports = [each for statement in module.mentioning("import") for each in statement.imports]
+    imports = imports_in(module)
     packages = frozenset(each.module.partition(".")[0] for each in imports if not each.level)
     paths = {path for each in imports for path in _files_of(each, module) if path}
     found = (modules.module_at(module.project, path) for path in paths)

@@ -76,7 +76,7 @@ def sleep_words(module: Module) -> frozenset[str]:
     listed = [name.rpartition(".")[2] for name in module.project.settings.sleep_functions]
     words = [word for pattern in listed for word in module.words if fnmatchcase(word, pattern)]
     helpers = _pauses_in(module).union(*map(_pauses_in_layer, layers_of(module)))
-    return module.with_aliases([*_WORDS, *words, *helpers]) & module.words
+    return module.words_among(module.with_aliases([*_WORDS, *words, *helpers]))
 
 
 @query()

@@ -126,7 +126,7 @@ def spawn_at(call: Site[cst.Call]) -> Spawn | None:
 @query(on_cycle=[])
 def spawns_in(function: Scope) -> list[Spawn]:
     """The work that a function hands over, in order."""
-    names = function.module.with_aliases(SPAWN_WORDS) & function.module.words
+    names = function.module.words_among(function.module.with_aliases(SPAWN_WORDS))
     lines = {it for name in names for it in function.mentioning(name) if it.scope is function}
     first = limits.HORIZON.first(sorted(lines, key=lambda line: line.index))
     return [spawn for line in first for call in calls_in(line) if (spawn := spawn_at(call))]

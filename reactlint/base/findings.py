@@ -3,6 +3,8 @@
 import os
 from typing import Any, Literal, NamedTuple
 
+from reactlint.base.inputs import Dependency
+
 Severity = Literal["error", "warning"]
 UNREADABLE = "RL900"
 
@@ -103,10 +105,10 @@ class FileResult(NamedTuple):
     """The limits that its analysis ran into."""
     unread: tuple[str, ...] = ()
     """For each statement that did not parse, the name of its function."""
-    rests_on: tuple[str, ...] | None = None
-    """The other files and folders that were consulted, where that is known."""
+    rests_on: tuple[Dependency, ...] | None = None
+    """What was read of other files and folders, where that is known and needed."""
     seal: str = ""
-    """On its way to the cache: a digest of it and of its inputs."""
+    """On its way to the cache: a digest of the file and of the settings."""
 
 
 class Report(NamedTuple):

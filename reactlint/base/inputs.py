@@ -3,6 +3,7 @@
 import hashlib
 import os
 import time
+from typing import NamedTuple
 
 from reactlint.base.files import UnreadableSource, read_bytes
 
@@ -12,6 +13,23 @@ _RELEVANT_SUFFIXES = (".py", ".pyi", ".toml", ".cfg", ".txt", ".in")
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
+
+
+class Dependency(NamedTuple):
+    """Something that was read in order to lint a file."""
+
+    path: str
+    """A file, or a folder with a separator at its end."""
+    content: str
+    """The digest that it had then."""
+    question: str = ""
+    """One of `syntax/questions.py`. If there is none, any change to the content counts."""
+    argument: str = ""
+    answer: str = ""
+
+
+KnownAnswers = dict[tuple[str, str, str], str]
+"""The answer for each content, question and argument. It holds for any file with that content."""
 
 
 class Inputs:
@@ -24,10 +42,10 @@ class Inputs:
         self.problems: dict[str, str] = {}
         """Why a file or folder could not be read."""
         self.bytes_read = 0
-        self.changed_while_reading = False
+        self._changed_while_reading = False
 
-    def read(self, path: str) -> bytes:
-        """What cannot be read counts as empty."""
+    def read(self, path: str) -> tuple[bytes, str]:
+        """Return a file's bytes and their digest. What cannot be read counts as empty."""
         self._stamps.setdefault(path, _settled_stamp(path))
         try:
             data = read_bytes(path)
@@ -35,8 +53,8 @@ class Inputs:
             data, self.problems[path] = b"", str(error)
         self.bytes_read += len(data)
         found = self.problems.get(path) or digest(data)
-        self.changed_while_reading |= self._digests.setdefault(path, found) != found
-        return data
+        self._changed_while_reading |= self._digests.setdefault(path, found) != found
+        return data, found
 
     def listing(self, folder_key: str) -> frozenset[str]:
         """Python and project files, and subfolders with `/` appended."""
@@ -68,7 +86,7 @@ class Inputs:
             if (stamp is None or stamp != current) and now.digest_of(key) != self.digest_of(key):
                 return False
             self._stamps[key] = current
-        return not self.changed_while_reading
+        return not self._changed_while_reading
 
 
 def _settled_stamp(path: str) -> object:

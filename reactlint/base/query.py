@@ -1,10 +1,11 @@
 """Answer each question once, cut cycles, and remember which inputs an answer rests on."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import wraps
-from itertools import compress
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, cast
+
+from reactlint.base.numbering import Numbering
 
 Memo = dict[object, Any]
 
@@ -108,17 +109,16 @@ class Ledger:
     """The inputs that answers rest on, and their gaps. A remembered answer brings both with it."""
 
     def __init__(self) -> None:
-        self._bits: dict[object, int] = {}
-        self._keys: list[object] = []
+        self._keys = Numbering[Hashable]([None])  # The first bit is `_PROVISIONAL`.
         self._of_kind: dict[type, int] = {}
 
-    def consult(self, key: object) -> None:
-        bit = self._bits.get(key)
-        if bit is None:
-            bit = self._bits[key] = 2 << len(self._bits)
-            self._keys.append(key)
+    def consult(self, key: Hashable) -> None:
+        count = len(self._keys.items)
+        number = self._keys.number_of(key)
+        bit, inquiry = 1 << number, _thread.inquiry
+        if number == count:
             self._of_kind[type(key)] = self._of_kind.get(type(key), 0) | bit
-        _thread.inquiry.consulted |= bit
+        inquiry.consulted = inquiry.consulted | bit if inquiry.consulted else bit
 
     def start_afresh(self) -> None:
         _thread.inquiry.consulted, _thread.inquiry.ledger = 0, self
@@ -126,8 +126,7 @@ class Ledger:
     def consulted(self, kind: type[T]) -> list[T]:
         """Since this thread last started afresh."""
         used = _thread.inquiry.consulted & self._of_kind.get(kind, 0)
-        flags = map("1".__eq__, reversed(format(used >> 1, "b")))
-        return cast(list[T], list(compress(self._keys, flags)))
+        return cast(list[T], self._keys.unpack(used))
 
 
 class Gap(NamedTuple):

@@ -3,7 +3,7 @@
 import os
 from functools import cache
 
-from reactlint.base.inputs import Inputs
+from reactlint.base.inputs import Dependency, Inputs, KnownAnswers
 from reactlint.base.query import Gap, Ledger, Memo
 from reactlint.config.layout import Layout
 
@@ -11,7 +11,8 @@ from reactlint.config.layout import Layout
 class Project:
     """Everything is read through it, so that the ledger knows what a finding rests on."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, known_answers: KnownAnswers | None = None) -> None:
+        self.known_answers = {} if known_answers is None else known_answers
         self.layout, self.settings = layout, layout.settings
         self.inputs, self.ledger = Inputs(), Ledger()
         self.installed_name = cache(layout.installed_name)
@@ -22,15 +23,21 @@ class Project:
 
     def listing(self, folder: str) -> frozenset[str]:
         key = folder if folder.endswith(os.sep) else folder + os.sep
-        self.ledger.consult(key)
+        self.depend_on(key)
         names = self.inputs.listing(key)
         if key in self.inputs.problems:
             self.ledger.consult(Gap(folder, 0, self.inputs.problems[key]))
         return names
 
     def read(self, path: str) -> bytes:
-        self.ledger.consult(path)
-        return self.inputs.read(path)
+        """Return a file's bytes. The findings then depend on all of them."""
+        data, content = self.inputs.read(path)
+        self.ledger.consult(Dependency(path, content))
+        return data
+
+    def depend_on(self, key: str) -> None:
+        """Make the findings depend on a file, or on a folder with a separator at its end."""
+        self.ledger.consult(Dependency(key, self.inputs.digest_of(key)))
 
     def is_installed(self, path: str) -> bool:
         """Whether a file or folder belongs to the environment, and not to the project."""

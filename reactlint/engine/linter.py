@@ -9,7 +9,7 @@ from functools import cache
 from reactlint.authoring.rule import Rule
 from reactlint.base.files import UnreadableSource, decode
 from reactlint.base.findings import FileResult, unreadable_file
-from reactlint.base.inputs import Inputs
+from reactlint.base.inputs import Dependency, KnownAnswers
 from reactlint.base.query import Gap, Limit
 from reactlint.config.layout import Layout, Layouts
 from reactlint.config.project import Project
@@ -28,7 +28,13 @@ _SIZE_OF_AN_EMPTY_FILE = 1_000
 class Engine:
     """Keeps what it has read of other modules from one source to the next."""
 
-    def __init__(self, options: Options, layouts: Layouts | None = None) -> None:
+    def __init__(
+        self,
+        options: Options,
+        layouts: Layouts | None = None,
+        known_answers: KnownAnswers | None = None,
+    ) -> None:
+        self._known_answers = {} if known_answers is None else known_answers
         self.options = options
         self.layouts = layouts or Layouts(options)
         self.catalogue = cache(lambda settings: Catalogue(settings, options.load_plugins))
@@ -41,11 +47,13 @@ class Engine:
         layout = self.layouts.of(path)
         return self.catalogue(layout.settings).enabled(self.options, layout, path)
 
-    def inputs_of(self, path: str) -> tuple[list[str], Inputs]:
-        """The files and folders that the last result rests on, and what they held."""
+    def dependencies_of(self, path: str) -> list[Dependency]:
+        """Return what was read for the last result, which must be that of this path."""
         layout = self.layouts.of(path)
-        project, plugins = self._projects[layout], self.catalogue(layout.settings).plugin_inputs
-        return [*project.ledger.consulted(str), *sorted(plugins)], project.inputs
+        project = self._projects[layout]
+        for key in self.catalogue(layout.settings).plugin_inputs:
+            project.depend_on(key)
+        return project.ledger.consulted(Dependency)
 
     def lint_bytes(self, path: str, data: bytes) -> FileResult:
         try:
@@ -86,7 +94,7 @@ class Engine:
         # What one file needs is beyond the budget, or every file would read it all again.
         if project and project.size > _MAX_PROJECT_SIZE + self._most_for_one_file:
             self._dropped_size, project = self._dropped_size + project.size, None
-        self._projects[layout] = project = project or Project(layout)
+        self._projects[layout] = project = project or Project(layout, self._known_answers)
         if len(self._projects) > _MAX_PROJECTS:
             self._dropped_size += self._projects.pop(next(iter(self._projects))).size
         if self._dropped_size > _SIZE_WORTH_COLLECTING:

@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from reactlint.base.files import UnreadableSource, decode, stem_of
+from reactlint.base.inputs import Dependency
 from reactlint.base.query import Gap, query
 from reactlint.config.environment import STUBS
 from reactlint.config.layout import PROJECT_FILES, upward
 from reactlint.config.project import Project
 from reactlint.inference import libraries
-from reactlint.syntax.outline import read_module
+from reactlint.syntax.questions import ImportedModule, first_damage
 from reactlint.syntax.tree import Module
 
 Stems = tuple[str, ...]
@@ -23,16 +24,17 @@ _SOURCE_FOLDERS = ("src", "lib")
 
 @query()
 def module_at(project: Project, path: str) -> Module | None:
-    data = project.read(path)
+    data, content = project.inputs.read(path)
     try:
         if path in project.inputs.problems:
             raise UnreadableSource(project.inputs.problems[path])
-        module = read_module(path, decode(data)[0], project, folded=True)
+        module = ImportedModule(path, decode(data)[0], project, content)
     except UnreadableSource as error:
+        project.ledger.consult(Dependency(path, content))
         project.ledger.consult(Gap(path, 0, str(error)))
         return None
-    for statement, problem in list(module.damage.items())[:1]:
-        project.ledger.consult(Gap(path, statement.line, problem))
+    if damage := first_damage(module):
+        project.ledger.consult(Gap(path, *damage))
     return module
 
 

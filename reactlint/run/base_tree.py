@@ -6,13 +6,15 @@ files, environments and settings above the repository are the same on both sides
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 
-from reactlint.base.files import placed
+from reactlint.base.files import UnreadableSource, placed
+from reactlint.base.inputs import Dependency
 from reactlint.config.layout import names_in, upward
 from reactlint.run.changes import Changes, Entry
 from reactlint.run.git import GitError, full_path, git_bytes, git_fields
+from reactlint.run.revalidation import Revalidator
 
 _LINK, _SUBMODULE = "120000", "160000"
 _SETTINGS = (".toml", ".ini", ".cfg")
@@ -30,12 +32,36 @@ class BaseTree:
                 if _matters(path, entry):
                     self._changed[path] = entry
         self._real = cache(os.path.realpath)
+        self._revalidator = Revalidator(self._old_content)
 
-    def may_differ_for(self, path: str, rests_on: tuple[str, ...] | None) -> bool:
-        """Whether a file may have had other findings, given the files and folders they rest on."""
+    def may_differ_for(self, path: str, rests_on: tuple[Dependency, ...] | None) -> bool:
+        """Return True if a file may have had other findings, given what they rest on."""
         if rests_on is None or self._reshapes_project:
             return bool(self._changed)
-        return not self._affected.isdisjoint(map(self._real, (path, *rests_on)))
+        affected, real = self._affected, self._real
+        return real(path) in affected or any(
+            real(dependency.path) in affected and not self._revalidator.renewed(dependency)
+            for dependency in rests_on
+        )
+
+    def _old_content(self, path: str) -> bytes:
+        content = self._old_contents.get(self._real(path))
+        if content is None:
+            raise UnreadableSource("the merge base does not have the file")
+        return content
+
+    @cached_property
+    def _old_contents(self) -> dict[str, bytes]:
+        """What the merge base has in each changed file or link."""
+        return self._contents_of(self._changed.values())
+
+    def _contents_of(self, entries: Collection[Entry | None]) -> dict[str, bytes]:
+        contents: dict[str, bytes] = {}
+        for repository in self._repositories:
+            own = [entry for entry in entries if entry and entry.repository == repository.top]
+            paths = [entry.path for entry in own]
+            contents.update(zip(paths, _contents(repository.top, own), strict=True))
+        return contents
 
     @cached_property
     def _reshapes_project(self) -> bool:
@@ -63,15 +89,14 @@ class BaseTree:
             # Written again, they lead to the old files and not to today's.
             entries |= {link.path: link for link in _links(it)}
         self._link_the_rest(root, entries, linted)
-        for it in self._repositories:
-            own = [entry for entry in entries.values() if entry and entry.repository == it.top]
-            for entry, content in zip(own, _contents(it.top, own), strict=True):
-                target = placed(root, entry.path)
-                if entry.mode == _LINK:
-                    os.symlink(content, target)
-                else:
-                    with open(target, "xb") as file:
-                        file.write(content)
+        contents = self._contents_of(entries.values())
+        for entry in filter(None, entries.values()):
+            target = placed(root, entry.path)
+            if entry.mode == _LINK:
+                os.symlink(contents[entry.path], target)
+            else:
+                with open(target, "xb") as file:
+                    file.write(contents[entry.path])
 
     def _link_the_rest(
         self, root: str, entries: dict[str, Entry | None], linted: list[str]

@@ -162,7 +162,8 @@ class Baselines:
         if bare is None:
             return
         layout = self._layouts.of(result.path)
-        read = (layout.installed_name(it) for it in result.rests_on or () if os.path.isfile(it))
+        paths = {dependency.path for dependency in result.rests_on or ()}
+        read = (layout.installed_name(path) for path in paths if os.path.isfile(path))
         packages = sorted({name.partition(".")[0] for name in read if name})
         shown_anyway = _entries(bare)
         for entry, count in _entries(result).items():

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 
 from reactlint.base.files import UnreadableSource, read_bytes
 from reactlint.base.findings import FileResult, Finding, unreadable_file
-from reactlint.base.inputs import Inputs, digest
+from reactlint.base.inputs import Dependency, Inputs, KnownAnswers, digest
 from reactlint.config.layout import Layout
 from reactlint.config.settings import Options
 from reactlint.engine.plugins import advertised_entry_points
-from reactlint.run.cache_file import DAMAGE, CacheFile, Entry
+from reactlint.run.cache_file import DAMAGE, CacheFile
+from reactlint.run.revalidation import Revalidator
 
 if TYPE_CHECKING:
     from reactlint.engine.linter import Engine
@@ -47,75 +48,87 @@ class Cache:
             options.load_plugins,
             options.screen,
         )
-        self._inputs = Inputs()
+        self._options = options
+        self._inputs, self._revalidator = Inputs(), Revalidator(read_bytes)
         self._files: dict[str, CacheFile] = {}
-        self._context = cache(lambda layout: ascii((_code_digest(), layout, self._choices)))
+        self._context = cache(lambda layout: digest(ascii((layout, self._choices)).encode()))
 
     def load(self, layout: Layout, path: str) -> FileResult | None:
-        entry = self._file(_file_path(layout, path)).get(path)
-        if entry is None or not os.path.isfile(path):
+        """Return a file's earlier result, if nothing that was read for it has changed."""
+        file = self._file(layout)
+        if not os.path.isfile(path):
             return None
         try:
-            content = self._inputs.digest_of(path)
-            if entry.seal != self._seal(layout, path, content, entry, self._inputs):
+            body = file.get(path, self._seal(layout, self._inputs.digest_of(path)))
+            if body is None:
                 return None
-            rows, notes, limits, unread = json.loads(entry.body)
+            rows, checked, notes, limits, unread = json.loads(body)
+            result = FileResult(
+                path,
+                tuple(map(Finding.from_json, rows)),
+                checked=frozenset(checked),
+                notes=tuple(notes),
+                limits=tuple(limits),
+                unread=tuple(unread),
+            )
         except DAMAGE:
             return None
-        return FileResult(
-            path,
-            tuple(map(Finding.from_json, rows)),
-            checked=frozenset(entry.checked),
-            notes=tuple(notes),
-            limits=tuple(limits),
-            unread=tuple(unread),
-            rests_on=tuple(entry.inputs),
-        )
+        if self._needs_dependencies(result):
+            return result._replace(rests_on=tuple(file.dependencies_of(path)))
+        return result
+
+    def known_answers(self) -> KnownAnswers:
+        """Return what earlier runs learnt about the modules of the projects loaded so far."""
+        return {
+            (content, question, argument): answer
+            for file in self._files.values()
+            for _, content, question, argument, answer in file.dependencies.items
+        }
 
     def lint(self, engine: Engine, path: str) -> FileResult:
-        """Lint a file afresh. A whole result is sealed with its inputs as this process saw them."""
+        """Lint a file afresh, and return the result with what `keep` needs."""
         try:
             data = read_bytes(path)
         except UnreadableSource as error:
             return unreadable_file(path, str(error))
         result = engine.lint_bytes(path, data)
-        options = engine.options
-        needs_inputs = options.cache or options.changed_since or options.write_baseline
-        if not result.checked or result.errors or not needs_inputs:
+        if not result.checked or result.errors:
             return result
-        keys, inputs = engine.inputs_of(path)
-        result = result._replace(rests_on=tuple(sorted(set(keys))))
-        if not options.cache or inputs.changed_while_reading:
-            return result
-        seal = self._seal(engine.layouts.of(path), path, digest(data), _entry_of(result), inputs)
-        return result._replace(seal=seal)
+        if self._options.cache:
+            result = result._replace(seal=self._seal(engine.layouts.of(path), digest(data)))
+        if self._options.cache or self._needs_dependencies(result):
+            result = result._replace(rests_on=tuple(engine.dependencies_of(path)))
+        return result
 
-    def keep(self, layout: Layout, result: FileResult) -> None:
+    def keep(self, layout: Layout, result: FileResult) -> FileResult:
+        """Store a result of `lint`, and return it without what only the cache needs."""
         if result.seal:
-            self._file(_file_path(layout, result.path)).put(result.path, _entry_of(result))
+            parts = [result.findings, sorted(result.checked), result.notes, result.limits]
+            body = json.dumps([*parts, result.unread])
+            self._file(layout).put(result.path, result.seal, result.rests_on or (), body)
+        rests_on = result.rests_on if self._needs_dependencies(result) else None
+        return result._replace(seal="", rests_on=rests_on)
 
     def save(self) -> None:
         for file in self._files.values():
             file.save()
 
-    def _file(self, path: str) -> CacheFile:
-        if path not in self._files:
-            self._files[path] = CacheFile(path)
-        return self._files[path]
+    def _needs_dependencies(self, result: FileResult) -> bool:
+        """Return True if the rest of the run asks what this result's findings rest on."""
+        options = self._options
+        return bool(result.findings and (options.changed_since or options.write_baseline))
 
-    def _seal(self, layout: Layout, path: str, content: str, entry: Entry, inputs: Inputs) -> str:
-        seen = map(inputs.digest_of, entry.inputs)
-        parts = [self._context(layout), path, content, *entry.inputs, *seen, *entry.checked]
-        return digest(os.fsencode("\0".join([*parts, entry.body])))
+    def _file(self, layout: Layout) -> CacheFile:
+        if layout.root not in self._files:
+            folder = os.environ.get("REACTLINT_CACHE_DIR") or os.path.join(layout.root, FOLDER)
+            path = os.path.join(folder, f"{digest(os.fsencode(layout.root))[:16]}.json")
+            self._files[layout.root] = CacheFile(path, _code_digest(), self._renew)
+        return self._files[layout.root]
 
+    def _renew(self, dependency: Dependency) -> Dependency | None:
+        if self._inputs.digest_of(dependency.path) == dependency.content:
+            return dependency
+        return self._revalidator.renewed(dependency)
 
-def _entry_of(result: FileResult) -> Entry:
-    body = json.dumps([result.findings, result.notes, result.limits, result.unread])
-    return Entry(result.seal, list(result.rests_on or ()), sorted(result.checked), body)
-
-
-def _file_path(layout: Layout, path: str) -> str:
-    """One of sixteen for each project, so that a hook reads and writes only a part."""
-    folder = os.environ.get("REACTLINT_CACHE_DIR") or os.path.join(layout.root, FOLDER)
-    project, part = digest(os.fsencode(layout.root))[:8], digest(os.fsencode(path))[0]
-    return os.path.join(folder, f"{project}-{part}.json")
+    def _seal(self, layout: Layout, content: str) -> str:
+        return digest(f"{self._context(layout)} {content}".encode())

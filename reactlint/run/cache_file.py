@@ -1,68 +1,110 @@
-"""One file of the cache. Its entries rest on much the same inputs, so it names each only once."""
+"""One project's cache file. Its entries share most of their dependencies, so it lists each once."""
 
 import json
 import os
-from collections.abc import Iterable
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from reactlint.base.files import write_atomically
+from reactlint.base.inputs import Dependency, digest
+from reactlint.base.numbering import Numbering
 
-DAMAGE = (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError)
+DAMAGE = (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error)
 
 
 class Entry(NamedTuple):
     seal: str
-    inputs: list[str]
-    checked: list[str]
+    dependencies: str
+    """The bits of `CacheFile.dependencies`, compressed."""
     body: str
 
 
 class CacheFile:
-    """Of two runs that write it at once, the later wins; the other's entries are then misses."""
+    """Of two runs that write it at once, the later wins; the other's entries are then misses.
 
-    def __init__(self, path: str) -> None:
-        self._path = path
-        self._names: list[str] = []
-        self._rows: dict[str, list[str]] = {}
-        self._fresh: dict[str, Entry] = {}
+    `renew` returns a dependency as it is today, or None if it no longer holds. A file that was
+    written by another `version` of reactlint counts as empty.
+    """
+
+    def __init__(
+        self, path: str, version: str, renew: Callable[[Dependency], Dependency | None]
+    ) -> None:
+        self._path, self._version, self._renew = path, version.encode(), renew
+        self.dependencies = Numbering[Dependency]()
+        self._entries: dict[str, Entry] = {}
+        self._checked = self._outdated = 0
+        self._has_changed = False
         with suppress(*DAMAGE), open(path, "rb") as file:
-            names, rows = json.load(file)
-            self._names, self._rows = list(map(str, names)), dict(rows)
+            checksum, data = file.readline(), file.read()
+            if checksum == self._checksum(data):
+                dependencies, entries = json.loads(data)
+                self.dependencies = Numbering(map(Dependency._make, dependencies))
+                self._entries = {source: Entry(*entry) for source, entry in entries.items()}
 
-    def get(self, source: str) -> Entry | None:
-        try:
-            seal, inputs, checked, body = self._rows[source]
-            return Entry(seal, self._unpack(inputs), self._unpack(checked), body)
-        except DAMAGE:
+    def get(self, source: str, seal: str) -> str | None:
+        """Return the body of a source's entry, if it has this seal and its dependencies hold."""
+        entry = self._entries.get(source)
+        if entry is None or entry.seal != seal:
             return None
+        bits = _decompress(entry.dependencies)
+        for number in self.dependencies.numbers_in(bits & ~self._checked):
+            self._check(number)
+        self._checked |= bits
+        return None if bits & self._outdated else entry.body
 
-    def put(self, source: str, entry: Entry) -> None:
-        self._fresh[source] = entry
+    def dependencies_of(self, source: str) -> list[Dependency]:
+        return self.dependencies.unpack(_decompress(self._entries[source].dependencies))
+
+    def put(self, source: str, seal: str, dependencies: Iterable[Dependency], body: str) -> None:
+        self._entries[source] = Entry(seal, _compress(self.dependencies.pack(dependencies)), body)
+        self._has_changed = True
 
     def save(self) -> None:
-        if not self._fresh:
+        if not self._has_changed:
             return
-        kept = {it: self.get(it) for it in self._rows if os.path.exists(it)} | self._fresh
-        places: dict[str, int] = {}
-
-        def pack(names: Iterable[str]) -> str:
-            return hex(sum(1 << places.setdefault(name, len(places)) for name in set(names)))
-
-        rows = {
-            source: [entry.seal, pack(entry.inputs), pack(entry.checked), entry.body]
-            for source, entry in kept.items()
-            if entry
-        }
-        folder = os.path.dirname(self._path)
-        with suppress(OSError):
+        with suppress(*DAMAGE):
+            self._drop_unused()
+            folder = os.path.dirname(self._path)
             ignore_file = os.path.join(folder, ".gitignore")
             if not os.path.exists(ignore_file):
                 os.makedirs(folder, exist_ok=True)
                 write_atomically(ignore_file, b"*\n", follow_symlinks=False)
-            data = json.dumps([list(places), rows]).encode()
-            write_atomically(self._path, data, follow_symlinks=False)
+            data = json.dumps([self.dependencies.items, self._entries]).encode()
+            write_atomically(self._path, self._checksum(data) + data, follow_symlinks=False)
 
-    def _unpack(self, packed: str) -> list[str]:
-        bits = reversed(format(int(packed, 16), "b"))
-        return sorted(self._names[place] for place, bit in enumerate(bits) if bit == "1")
+    def _check(self, number: int) -> None:
+        old = self.dependencies.items[number]
+        new = self._renew(old)
+        if new is None:
+            self._outdated |= 1 << number
+        elif new is not old:
+            self.dependencies.replace(number, new)
+            self._has_changed = True
+
+    def _drop_unused(self) -> None:
+        """Drop the entries of deleted files, and the unused dependencies once they are many."""
+        entries = {
+            source: entry for source, entry in self._entries.items() if os.path.exists(source)
+        }
+        bits = {source: _decompress(entry.dependencies) for source, entry in entries.items()}
+        old, self._entries = self.dependencies, entries
+        if reduce(or_, bits.values(), 0).bit_count() * 2 < len(old.items):
+            self.dependencies, self._checked, self._outdated = Numbering(), 0, 0
+            for source, entry in entries.items():
+                self.put(source, entry.seal, old.unpack(bits[source]), entry.body)
+
+    def _checksum(self, data: bytes) -> bytes:
+        return f"{digest(self._version + data)}\n".encode()
+
+
+def _compress(bits: int) -> str:
+    return b64encode(zlib.compress(bits.to_bytes(bits.bit_length() // 8 + 1), 1)).decode()
+
+
+def _decompress(text: str) -> int:
+    return int.from_bytes(zlib.decompress(b64decode(text)))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from reactlint.base.errors import ReactlintError
 from reactlint.base.findings import FileResult, Finding, Report, shown_path
+from reactlint.base.inputs import KnownAnswers
 from reactlint.config.layout import Layouts
 from reactlint.config.settings import Options
 from reactlint.run.baseline import Baselines
@@ -46,8 +47,9 @@ def lint_source(
 
 
 class Run:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, known_answers: KnownAnswers | None = None) -> None:
         self.options = options
+        self._known_answers = {} if known_answers is None else known_answers
         self.layouts = Layouts(options)
         self._baselines = Baselines(options, self.layouts)
         self._notes: list[str] = []
@@ -58,7 +60,7 @@ class Run:
         """Importing it loads libcst, which a fully cached run never needs."""
         from reactlint.engine.linter import Engine
 
-        return Engine(self.options, self.layouts)
+        return Engine(self.options, self.layouts, self._known_answers)
 
     def lint_paths(self, given: list[str], progress: Progress | None = None) -> Report:
         options = self.options
@@ -126,6 +128,8 @@ class Run:
                 sizes[path] = 0
                 with suppress(OSError):
                     sizes[path] = os.path.getsize(path)
+        if sizes or self.options.changed_since:
+            self._known_answers.update(cache.known_answers())
         for path in {self.layouts.of(path): path for path in sizes}.values():
             self.engine.rules_for(path)  # Mistakes in settings surface here, not in a worker.
         # A project's files stay together to share what is read; the largest go first.
@@ -135,20 +139,19 @@ class Run:
         if jobs > 1:
             from reactlint.run.workers import lint_in_workers
 
-            fresh = lint_in_workers(queue, self.options, jobs)
+            fresh = lint_in_workers(queue, self.options, jobs, self._known_answers)
         else:
             fresh = (cache.lint(self.engine, path) for path in queue)
         try:
             for result in fresh:
-                cache.keep(self.layouts.of(result.path), result)
-                yield result._replace(seal="")
+                yield cache.keep(self.layouts.of(result.path), result)
         finally:
             cache.save()
 
     def _without_environment(self, results: list[FileResult]) -> dict[str, FileResult]:
         """A baseline notes which of its findings only installed packages show."""
         paths = [it.path for it in results if self.options.write_baseline and it.findings]
-        bare = Run(self.options._replace(environment=False, cache=False))
+        bare = Run(self.options._replace(environment=False, cache=False), self._known_answers)
         found = bare._lint([it for it in paths if self.layouts.of(it).environment.prefix])
         return {result.path: result for result in found}
 
@@ -158,7 +161,10 @@ class Run:
             return ()
         from reactlint.run.gate import Gate
 
-        gate = Gate(self.options.changed_since, self.options, lint_paths, self._notes)
+        def lint(paths: list[str], options: Options) -> Report:
+            return Run(options, self._known_answers).lint_paths(paths)
+
+        gate = Gate(self.options.changed_since, self.options, lint, self._notes)
         gate.verify(results[0].path)
         return gate.inherited([it._replace(findings=tuple(self._wanted(it))) for it in results])
 

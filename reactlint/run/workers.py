@@ -14,6 +14,8 @@ from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple
 
 from reactlint.base.findings import FileResult
+from reactlint.base.inputs import Dependency, KnownAnswers
+from reactlint.base.numbering import Numbering
 from reactlint.base.tuning import relax_garbage_collector
 from reactlint.config.settings import Options
 from reactlint.engine.linter import Engine
@@ -26,9 +28,13 @@ class _Worker(NamedTuple):
     process: BaseProcess
     paths: deque[str]
     """Sent and not yet answered; it is working on the first."""
+    dependencies: Numbering[Dependency]
+    """Those that it has sent. Its results share most of them, so each is sent only once."""
 
 
-def lint_in_workers(paths: list[str], options: Options, jobs: int) -> Iterator[FileResult]:
+def lint_in_workers(
+    paths: list[str], options: Options, jobs: int, known_answers: KnownAnswers
+) -> Iterator[FileResult]:
     """Results come in any order.
 
     The standard pools cannot say which task a dead worker held, and give up all the others.
@@ -38,8 +44,8 @@ def lint_in_workers(paths: list[str], options: Options, jobs: int) -> Iterator[F
     try:
         while waiting or any(worker.paths for worker in workers.values()):
             while waiting and len(workers) < jobs:
-                pipe, process = _start(options, list(workers))
-                workers[pipe] = _Worker(process, deque())
+                pipe, process = _start(options, known_answers, list(workers))
+                workers[pipe] = _Worker(process, deque(), Numbering())
             for in_hand in range(_FILES_IN_HAND):
                 for pipe, worker in workers.items():
                     if waiting and len(worker.paths) <= in_hand:
@@ -49,11 +55,11 @@ def lint_in_workers(paths: list[str], options: Options, jobs: int) -> Iterator[F
             ready: list[Any] = wait(list(workers))
             for pipe in ready:
                 try:
-                    result = pipe.recv()
+                    result = _receive(pipe, workers[pipe].dependencies)
                     workers[pipe].paths.popleft()
                     yield result
                 except (EOFError, OSError):
-                    process, held = workers.pop(pipe)
+                    process, held, _ = workers.pop(pipe)
                     pipe.close()
                     process.join()
                     if held:
@@ -70,14 +76,31 @@ def lint_in_workers(paths: list[str], options: Options, jobs: int) -> Iterator[F
             worker.process.join()
 
 
-def _start(options: Options, others: list[Connection]) -> tuple[Any, BaseProcess]:
+def _send(pipe: Connection, result: FileResult, sent: Numbering[Dependency]) -> None:
+    count = len(sent.items)
+    bits = None if result.rests_on is None else sent.pack(result.rests_on)
+    pipe.send((result._replace(rests_on=None), sent.items[count:], bits))
+
+
+def _receive(pipe: Connection, received: Numbering[Dependency]) -> FileResult:
+    message: tuple[FileResult, list[Dependency], int | None] = pipe.recv()
+    result, new, bits = message
+    for dependency in new:
+        received.number_of(dependency)
+    return result if bits is None else result._replace(rests_on=tuple(received.unpack(bits)))
+
+
+def _start(
+    options: Options, known_answers: KnownAnswers, others: list[Connection]
+) -> tuple[Any, BaseProcess]:
     # A forked worker starts with libcst and the rules already imported.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     method = multiprocessing.get_start_method(allow_none=True) or ("fork" if can_fork else "spawn")
     context: Any = multiprocessing.get_context(method)
     ours, theirs = context.Pipe()
     inherited = [ours, *others] if method == "fork" else []
-    process = context.Process(target=_serve, args=(theirs, options, inherited), daemon=True)
+    arguments = (theirs, options, known_answers, inherited)
+    process = context.Process(target=_serve, args=arguments, daemon=True)
     with _interrupts_held():
         gc.freeze()  # Or the worker's first collection would copy every page that it shares.
         try:
@@ -101,15 +124,18 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Connection, options: Options, inherited: list[Connection]) -> None:
+def _serve(
+    pipe: Connection, options: Options, known_answers: KnownAnswers, inherited: list[Connection]
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     for other in inherited:
         other.close()  # So that the parent's death ends every worker's input.
     relax_garbage_collector()
     try:
-        engine, cache = Engine(options), Cache(options)
+        engine, cache = Engine(options, known_answers=known_answers), Cache(options)
+        sent = Numbering[Dependency]()
         while True:
-            pipe.send(cache.lint(engine, pipe.recv()))
+            _send(pipe, cache.lint(engine, pipe.recv()), sent)
     except (EOFError, OSError):
         os._exit(0)

@@ -20,7 +20,7 @@ _WALRUS = re.compile(r"(\w+)\s*:=")
 def bindings(scope: Scope) -> dict[str, list[Statement]]:
     """By name or attribute path, the statements that are worth parsing to see if they bind it."""
     found: dict[str, list[Statement]] = {}
-    code = scope.module.code
+    code = scope.module._source.code
     for statement in scope.statements:
         for name in _skim(statement, code[statement.start : statement.end]):
             binders = found.setdefault(name, [])

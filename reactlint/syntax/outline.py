@@ -39,25 +39,35 @@ def _logical_line(depth: int) -> re.Pattern[str]:
 
 
 def read_module(path: str, text: str, project: Project, *, folded: bool = False) -> tree.Module:
-    """What cannot be split is noted in `module.damage`.
+    """Return the module for a text. What cannot be split is noted in `module.damage`.
 
     `folded` keeps the bodies of functions out of `module.statements` until they are asked for.
     """
-    module = tree.Module(path, text, project, _outline_body)
-    _Outliner(module, module.statements, folded).run(0, len(module.code), None)
-    # Python refuses these outside strings and comments. They come with code from a web page.
-    for space in () if module.code.isascii() else _ODD_SPACE.finditer(module.code):
-        problem = f"U+{ord(space[0]):04X} is not an ordinary space"
-        module.damage[module.statement_at(space.start())] = problem
-    return module
+    return OutlinedModule(path, text, project, folded)
 
 
-def _outline_body(function: tree.Scope) -> list[tree.Statement]:
-    listing: list[tree.Statement] = []
-    module, header = function.module, function.header
-    start = module.code.index("\n", header.end if header else 0) + 1
-    _Outliner(module, listing, folded=False).run(start, function.folded_end, header)
-    return listing
+class OutlinedModule(tree.Module):
+    def __init__(self, path: str, text: str, project: Project, folded: bool) -> None:
+        super().__init__(path, text, project)
+        self._is_folded = folded
+
+    def _record(self, question: str = "", argument: str = "") -> None:
+        """Record nothing: findings always depend on all of the text that is being linted."""
+
+    def _split(self) -> tree.Outline:
+        code, statements = self._source.code, list[tree.Statement]()
+        _Outliner(self, statements, self._is_folded).run(0, len(code), None)
+        # Python refuses these outside strings and comments. They come with code from a web page.
+        for space in () if code.isascii() else _ODD_SPACE.finditer(code):
+            problem = f"U+{ord(space[0]):04X} is not an ordinary space"
+            self._damage[tree.statement_among(statements, space.start())] = problem
+        return tree.Outline(statements, list(self._damage.items()))
+
+    def _split_body(self, function: tree.Scope) -> list[tree.Statement]:
+        statements, header = list[tree.Statement](), function.header
+        start = self._source.code.index("\n", header.end if header else 0) + 1
+        _Outliner(self, statements, folded=False).run(start, function.folded_end, header)
+        return statements
 
 
 class _Outliner:
@@ -66,7 +76,7 @@ class _Outliner:
         self._blocks: list[tuple[int, tree.Statement | None]] = []
 
     def run(self, at: int, end: int, parent: tree.Statement | None) -> None:
-        module, listing, code = self._module, self._listing, self._module.code
+        module, listing, code = self._module, self._listing, self._module._source.code
         first = _NEXT_LINE.match(code, at)
         last_indent = first[1] if first and parent else ""
         self._blocks.append((_width(last_indent), parent))
@@ -95,17 +105,17 @@ class _Outliner:
             statement = tree.Statement(module, listing, start, start + len(text), keyword, parent)
             header = statement if opens else None
             if problem:
-                module.damage[statement] = problem
+                module._damage[statement] = problem
             elif keyword == "def" and self._folded and (skip := _end_of_body(code, at, indent)):
                 assert statement.defines
                 statement.defines.folded_end, at, header = skip - 1, skip, None
         if header:
-            module.damage.setdefault(header, "expected an indented block")
+            module._damage.setdefault(header, "expected an indented block")
         self._leave_blocks(0)
 
     def _enter_or_leave(self, header: tree.Statement | None, width: int) -> str:
         """Open or close blocks for a line of this indentation, and say what is wrong with it."""
-        blocks, damage = self._blocks, self._module.damage
+        blocks, damage = self._blocks, self._module._damage
         if width > blocks[-1][0]:
             if header is None:
                 return "" if self._listing and self._listing[-1] in damage else "unexpected indent"
@@ -128,10 +138,10 @@ class _Outliner:
     ) -> tree.Statement | None:
         """For `if ready: go(); stop()`. Returns the header if its block is still to come."""
         module, listing, opens = self._module, self._listing, keyword in _OPENS_A_BLOCK
-        parts = _split_line(module.code, start, end, opens)
+        parts = _split_line(module._source.code, start, end, opens)
         header = tree.Statement(module, listing, *next(parts), keyword, parent) if opens else None
         for part in parts:
-            word = _first_word(module.code, part[0])
+            word = _first_word(module._source.code, part[0])
             tree.Statement(
                 module, listing, *part, word if word in _SIMPLE else "", header or parent
             )
@@ -140,7 +150,7 @@ class _Outliner:
         header.stop = len(listing)
         if header.stop > header.index + 1:
             return None
-        module.damage[header] = "expected `:`"
+        module._damage[header] = "expected `:`"
         return header
 
 

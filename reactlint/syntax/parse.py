@@ -73,6 +73,19 @@ class Tree:
         """Whether it holds a lambda or a comprehension."""
         return cst.Lambda in self._by_type or cst.CompFor in self._by_type
 
+    @property
+    def awaits(self) -> bool:
+        """Whether it holds an `await` or an async comprehension."""
+        return bool(self.find(cst.Await)) or any(
+            loop.asynchronous for loop in self.find(cst.CompFor)
+        )
+
+    @property
+    def is_placeholder(self) -> bool:
+        """Whether it is `...`, or a docstring in several parts."""
+        value = self.root.value if type(self.root) is cst.Expr else None
+        return isinstance(value, cst.Ellipsis | cst.ConcatenatedString)
+
     @cached_property
     def targets(self) -> list[cst.CSTNode]:
         return list(nodes.targets_among(self.parents))
@@ -140,6 +153,12 @@ def parse(keyword: str, text: str) -> Tree | None:
 def parse_bounded(keyword: str, text: str, code: str) -> Tree | None:
     """`code` is the text with its strings and comments blanked."""
     return None if chain_is_too_long(code) else parse(keyword, text)
+
+
+def why_unparsed(code: str) -> str:
+    """Return the reason for which `parse_bounded` gave no tree."""
+    too_long = f"an expression is longer than the limit of {MAX_CHAIN_TOKENS} tokens"
+    return too_long if chain_is_too_long(code) else "invalid syntax"
 
 
 def chain_is_too_long(code: str) -> bool:

@@ -24,7 +24,7 @@ class Parameter(NamedTuple):
 
     @property
     def has_default(self) -> bool:
-        code = self.header.module.code[self.start : self.end]
+        code = self.header.module._source.code[self.start : self.end]
         return "=" in code and ("(" not in code.partition("=")[0] or self.default is not None)
 
     @property
@@ -38,11 +38,11 @@ class Parameter(NamedTuple):
         return Site(node.default, self.header) if node and node.default else None
 
     def _parsed(self, needs: str) -> cst.Param | None:
-        module = self.header.module
-        code = module.code[self.start : self.end]
+        source = self.header.module._source
+        code = source.code[self.start : self.end]
         if needs not in code:
             return None
-        text = module.text[
+        text = source.text[
             self.start + len(code) - len(code.lstrip()) : self.start + len(code.rstrip())
         ]
         tree = parse_bounded("def", f"def _({text}):", code)
@@ -65,7 +65,7 @@ class Signature(NamedTuple):
 
 @query()
 def signature(function: Scope) -> Signature:
-    header, code = function.header, function.module.code
+    header, code = function.header, function.module._source.code
     parameters: dict[str, Parameter] = {}
     if header is None or not function.is_function:
         return Signature(parameters, 0)
@@ -89,10 +89,10 @@ def signature(function: Scope) -> Signature:
 
 
 def return_annotation(function: Scope) -> Site[Any] | None:
-    header, module = function.header, function.module
-    if header is None or module.code.find("->", header.start, header.end) < 0:
+    header, source = function.header, function.module._source
+    if header is None or source.code.find("->", header.start, header.end) < 0:
         return None
     rest = slice(signature(function).end, header.end)
-    tree = parse_bounded("def", f"def _(){module.text[rest]}", module.code[rest])
+    tree = parse_bounded("def", f"def _(){source.text[rest]}", source.code[rest])
     returns = tree.root.returns if tree and isinstance(tree.root, cst.FunctionDef) else None
     return Site(returns.annotation, header) if returns else None

@@ -1,30 +1,32 @@
-"""A module as nested statements and scopes."""
+"""A module as nested statements and scopes.
+
+The cache has to know what was read of an imported module. So every public way to its text or to
+a folded function calls `Module._record`, and private members are for the syntax layer alone.
+"""
 
 from __future__ import annotations
 
 import os
 import re
+from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from operator import attrgetter
-from typing import Any
-
-import libcst as cst
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reactlint.base.query import Gap, Memo, query
 from reactlint.config.project import Project
 from reactlint.syntax.imports import Import, split_import
-from reactlint.syntax.mask import mask
-from reactlint.syntax.parse import MAX_CHAIN_TOKENS, Tree, chain_is_too_long, parse, parse_bounded
+from reactlint.syntax.source import Source
+
+if TYPE_CHECKING:
+    from reactlint.syntax.parse import Tree
 
 CLAUSES = ("elif", "else", "except", "finally")
 _DEFINED_NAME = re.compile(r"(?:async\W+)?\w+\W+([^\s(\[:\\]+)")
 _ASSIGNED_ALIAS = re.compile(r"\n[ \t]*+(\w++) *+= *+(?:\w++\.)*+(\w++) *+(?=\n)")
-_WORD = re.compile(r"\w+")
-_PUNCTUATION = {code: " " for code in range(128) if not _WORD.match(chr(code))}
-_SCANS_BEFORE_INDEXING = 300
 
 
 class Statement:
@@ -66,12 +68,12 @@ class Statement:
 
     @property
     def text(self) -> str:
-        return self.module.text[self.start : self.end]
+        return self.module._source.text[self.start : self.end]
 
     @property
     def code(self) -> str:
         """The text with strings and comments blanked out."""
-        return self.module.code[self.start : self.end]
+        return self.module._source.code[self.start : self.end]
 
     @property
     def line(self) -> int:
@@ -80,20 +82,21 @@ class Statement:
     @property
     def tree(self) -> Tree:
         """Parsed on first use. What does not parse reads as `pass` and is noted as damage."""
+        module = self.module
         if self.parsed is None:
-            damage = self.module.damage
-            tree = None if self in damage else parse_bounded(self.keyword, self.text, self.code)
+            # Checking the cache needs only the outline, and libcst is slow to import.
+            from reactlint.syntax.parse import parse, parse_bounded, why_unparsed
+
+            tree = None
+            if self not in module._damage:
+                tree = parse_bounded(self.keyword, self.text, self.code)
             if tree is None:
-                too_long = f"an expression is longer than the limit of {MAX_CHAIN_TOKENS} tokens"
-                damage.setdefault(
-                    self, too_long if chain_is_too_long(self.code) else "invalid syntax"
-                )
+                module._damage.setdefault(self, why_unparsed(self.code))
                 tree = parse("pass", "pass")
                 assert tree
             self.parsed = tree
-        if self in self.module.damage:
-            module = self.module
-            module.project.ledger.consult(Gap(module.path, self.line, module.damage[self]))
+        if self in module._damage:
+            module.project.ledger.consult(Gap(module.path, self.line, module._damage[self]))
         return self.parsed
 
     @property
@@ -107,7 +110,7 @@ class Statement:
     @property
     def is_async(self) -> bool:
         """`async def`, `async for` or `async with`."""
-        return bool(self.keyword) and self.module.code.startswith("async", self.start)
+        return bool(self.keyword) and self.module._source.code.startswith("async", self.start)
 
     @property
     def does_nothing(self) -> bool:
@@ -115,8 +118,7 @@ class Statement:
         if self.keyword or not self.code.endswith(('"', "...")):
             return self.keyword == "pass"
         is_one_string = not self.code.lstrip("rRuU").strip('"')
-        value = None if is_one_string or type(self.node) is not cst.Expr else self.node.value
-        return is_one_string or isinstance(value, cst.Ellipsis | cst.ConcatenatedString)
+        return is_one_string or self.tree.is_placeholder
 
     @property
     def imports(self) -> tuple[Import, ...]:
@@ -127,9 +129,8 @@ class Statement:
         """Whether it hands control to the event loop."""
         if self.defines:
             return False
-        if "async" in self.code and any(it.asynchronous for it in self.tree.find(cst.CompFor)):
-            return True
-        return self.is_async or ("await" in self.code and bool(self.tree.find(cst.Await)))
+        code = self.code
+        return self.is_async or (("await" in code or "async" in code) and self.tree.awaits)
 
     @property
     def reads(self) -> frozenset[str]:
@@ -167,6 +168,11 @@ class Statement:
     @property
     def block_end(self) -> int:
         """The offset at which its block ends."""
+        self.module._record()
+        return self._block_end
+
+    @property
+    def _block_end(self) -> int:
         last = self.listing[self.stop - 1]
         return (last.defines.folded_end if last.defines else 0) or last.end
 
@@ -178,7 +184,7 @@ class Statement:
             parent = parent.parent
 
     def contains(self, other: Statement) -> bool:
-        return self.module is other.module and self.start <= other.start < self.block_end
+        return self.module is other.module and self.start <= other.start < self._block_end
 
     @property
     def next(self) -> Statement | None:
@@ -215,7 +221,7 @@ class Scope:
         self.folded_end = 0
         """Where the body ends, if it is left to be outlined when it is asked for."""
         self.memo: Memo = {}
-        named = _DEFINED_NAME.match(module.code, header.start, header.end) if header else None
+        named = header and _DEFINED_NAME.match(module._source.code, header.start, header.end)
         self.name = named[1] if named else ""
         self.name_offsets = named.span(1) if named else (header.start if header else 0,) * 2
         self.is_async = header is not None and header.is_async
@@ -242,42 +248,73 @@ class Scope:
             above = above.previous
         return found[::-1]
 
-    @cached_property
+    @property
     def statements(self) -> list[Statement]:
         """Its own statements at every depth, in source order."""
+        if self.header is None:
+            self.module._record("outline")
+        elif self.folded_end:
+            self._record_body()
+        return self._statements
+
+    @cached_property
+    def _statements(self) -> list[Statement]:
         if self.header:
             return list(self.header.inside())
         return list(_own(self.module.statements, 0, len(self.module.statements)))
 
-    @cached_property
+    @property
     def unfolded(self) -> list[Statement]:
-        return self.module.unfold(self)
+        """Every statement of a folded function, nested scopes included."""
+        self._record_body()
+        return self._unfolded
 
     @cached_property
+    def _unfolded(self) -> list[Statement]:
+        return self.module._split_body(self)
+
+    def _record_body(self) -> None:
+        assert self.header
+        self.module._record("body", str(self.header.index))
+
+    @property
     def offsets(self) -> tuple[int, int]:
-        """Of the body."""
+        """The start and the end of its body."""
+        self.module._record()
+        return self._offsets
+
+    @property
+    def _offsets(self) -> tuple[int, int]:
         if self.header:
-            return self.header.end, self.header.block_end
-        return 0, len(self.module.code)
+            return self.header.end, self.header._block_end
+        return 0, len(self.module._source.text)
 
     @query()
     def mentioning(self, word: str) -> list[Statement]:
-        """The statements that hold a word, nested scopes included: the only ones worth parsing."""
-        return self.module.mentioning(word, *self.offsets)
+        """Return the statements that hold a word or a dotted name, nested scopes included."""
+        module = self.module
+        offsets = module._source.offsets_of(word, *self._offsets)
+        found = list(dict.fromkeys(map(module.statement_at, offsets)))
+        is_nested = self.header and self.header.listing is not module._outline.statements
+        # Otherwise the folded function that was searched has been recorded as a whole.
+        if not (is_nested or (found and self.folded_end)):
+            module._record("outline")
+            module._record("bodies with word", word)
+        return found
 
     def calling(self, word: str) -> list[Statement]:
         """Those in which it may be called."""
         called = re.compile(rf"{word}[\s\\)]*\(")
         return [line for line in self.mentioning(word) if called.search(line.code)]
 
-    @cached_property
+    @property
     def checks_types(self) -> bool:
-        return self.is_function and self.module.code.find("isinstance", *self.offsets) >= 0
+        return self.is_function and bool(self.mentioning("isinstance"))
 
-    @cached_property
+    @property
     def yields(self) -> list[Statement]:
         """The statements that make it a generator."""
-        return [line for line in self.mentioning("yield") if line.scope is self]
+        return [statement for statement in self.mentioning("yield") if statement.scope is self]
 
     def is_same_as(self, other: Scope) -> bool:
         """Also across the linted text and its copy on disk, which another module may import."""
@@ -292,93 +329,160 @@ class Scope:
             scope = scope.parent
 
 
-class Module:
-    """`outline.read_module` makes one, and fills in its statements."""
+class Outline(NamedTuple):
+    """The statements outside folded functions, and the problems met in splitting them."""
 
-    def __init__(
-        self, path: str, text: str, project: Project, unfold: Callable[[Scope], list[Statement]]
-    ) -> None:
+    statements: list[Statement]
+    damage: list[tuple[Statement, str]]
+
+
+class Module(ABC):
+    """One file's source. `outline.read_module` makes one."""
+
+    def __init__(self, path: str, text: str, project: Project) -> None:
         self.path, self.folder, self.project = path, os.path.dirname(path), project
-        self.unfold, self.is_a_stub = unfold, path.endswith(".pyi")
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        self.text = text if text.endswith("\n") else text + "\n"
-        self.code, self.comments = mask(self.text)
-        self.statements: list[Statement] = []
-        self.damage: dict[Statement, str] = {}
+        self.is_a_stub = path.endswith(".pyi")
+        self._source = Source(text)
+        self._damage: dict[Statement, str] = {}
         self.scope = Scope(self, None)
         self.memo = self.scope.memo
-        self._scanned = 0
+
+    @abstractmethod
+    def _split(self) -> Outline: ...
+
+    @abstractmethod
+    def _split_body(self, function: Scope) -> list[Statement]: ...
+
+    @abstractmethod
+    def _record(self, question: str = "", argument: str = "") -> None:
+        """Record a dependency on an answer from `questions.py`, or else on the whole file."""
 
     @cached_property
+    def _outline(self) -> Outline:
+        return self._split()
+
+    @property
+    def _whole_source(self) -> Source:
+        self._record()
+        return self._source
+
+    @property
+    def text(self) -> str:
+        return self._whole_source.text
+
+    @property
+    def code(self) -> str:
+        """The text with strings and comments blanked out."""
+        return self._whole_source.code
+
+    @property
+    def comments(self) -> list[tuple[int, int]]:
+        return self._whole_source.comments
+
+    @property
+    def line_starts(self) -> list[int]:
+        return self._whole_source.line_starts
+
+    @property
+    def words(self) -> frozenset[str]:
+        """Every word of the code. For an imported module, prefer `has_word` or `words_among`."""
+        return self._whole_source.words
+
+    def has_word(self, word: str) -> bool:
+        """Return True if a word stands in the code."""
+        self._record("words among", word)
+        return word in self._source.words
+
+    def words_among(self, names: Iterable[str]) -> frozenset[str]:
+        """Return those of the names that stand in the code."""
+        wanted = sorted(names)
+        self._record("words among", " ".join(wanted))
+        return self._source.words.intersection(wanted)
+
+    def words_matching(self, pattern: str) -> frozenset[str]:
+        """Return the words of the code that match a regular expression from their start."""
+        self._record("words matching", pattern)
+        return self._source.words_matching(pattern)
+
+    def has_match(self, pattern: str) -> bool:
+        """Return True if a regular expression matches in the text, even in a string or comment."""
+        self._record("has match", pattern)
+        return self._source.has_match(pattern)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        return self._whole_source.position(offset)
+
+    @property
+    def damage(self) -> dict[Statement, str]:
+        """The problem of each statement that could not be split or parsed so far."""
+        self._record()
+        _ = self._outline
+        return self._damage
+
+    @property
+    def statements(self) -> list[Statement]:
+        self._record("outline")
+        return self._outline.statements
+
+    @property
     def by_keyword(self) -> dict[str, list[Statement]]:
+        self._record("outline")
+        return self._by_keyword
+
+    @cached_property
+    def _by_keyword(self) -> dict[str, list[Statement]]:
         found: dict[str, list[Statement]] = defaultdict(list)
-        for statement in self.statements:
+        for statement in self._outline.statements:
             found[statement.keyword].append(statement)
         return found
 
-    @cached_property
-    def line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self.text))]
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        return frozenset(self.code.translate(_PUNCTUATION).split())
-
-    @cached_property
-    def _word_offsets(self) -> dict[str, list[int]]:
-        offsets: dict[str, list[int]] = {}
-        for found in _WORD.finditer(self.code):
-            offsets.setdefault(found[0], []).append(found.start())
-        return offsets
-
-    @cached_property
-    def _aliases(self) -> list[tuple[str, str]]:
-        """Each `import old as new` and `new = module.old`, as (old, new)."""
-        imports = (
-            it for key in ("from", "import") for line in self.by_keyword[key] for it in line.imports
-        )
-        found = [
-            (it.member or it.module.rpartition(".")[2], it.alias) for it in imports if it.alias
-        ]
-        return found + [(old, new) for new, old in _ASSIGNED_ALIAS.findall(self.code)]
-
     def with_aliases(self, names: Iterable[str]) -> frozenset[str]:
-        """The words that may spell these names here. The model says whether one does."""
+        """Return the words that may spell these names here. The model says whether one does."""
         return self._with_aliases(frozenset(names))
 
     @query()
     def _with_aliases(self, names: frozenset[str]) -> frozenset[str]:
-        return names | {new for old, new in self._aliases if old in names}
+        self._record("aliases", " ".join(sorted(names)))
+        return names | self._aliases_of(names)
 
-    def position(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self.line_starts, offset)
-        return line, offset - self.line_starts[line - 1] + 1
+    def _aliases_of(self, names: Collection[str]) -> set[str]:
+        return {new for old, new in self._aliases if old in names}
+
+    @cached_property
+    def _aliases(self) -> list[tuple[str, str]]:
+        """Each `import old as new` and `new = module.old`, as (old, new)."""
+        statements = (*self._by_keyword["from"], *self._by_keyword["import"])
+        renamed = (each for statement in statements for each in statement.imports if each.alias)
+        found = [(each.member or each.module.rpartition(".")[2], each.alias) for each in renamed]
+        return found + [(old, new) for new, old in _ASSIGNED_ALIAS.findall(self._source.code)]
+
+    def mentioning(self, word: str) -> list[Statement]:
+        """Return the statements that hold a word or a dotted name."""
+        return self.scope.mentioning(word)
 
     def statement_at(self, offset: int) -> Statement:
-        """The last statement that starts at or before an offset."""
-        found = _last_before(self.statements, offset)
-        function = found.defines
-        if function and function.folded_end and offset >= found.end and function.unfolded:
-            return _last_before(function.unfolded, offset)
+        """Return the last statement that starts at or before an offset."""
+        statements = self.statements
+        found = statement_among(statements, offset)
+        if found.listing is not statements:
+            found.listing[0].scope._record_body()
         return found
 
-    def mentioning(self, word: str, start: int = 0, end: int | None = None) -> list[Statement]:
-        code = self.code
-        end = len(code) if end is None else end
-        self._scanned += end - start
-        if self._scanned > _SCANS_BEFORE_INDEXING * len(code):
-            every = self._word_offsets.get(word, [])
-            offsets = every[bisect_right(every, start - 1) : bisect_right(every, end - 1)]
-        else:
-            offsets, at = [], code.find(word, start, end) if word else -1
-            while at >= 0:
-                after = at + len(word)
-                before, beyond = code[at - 1], code[after]
-                if not (before.isalnum() or before == "_" or beyond.isalnum() or beyond == "_"):
-                    offsets.append(at)
-                at = code.find(word, after, end)
-        return list(dict.fromkeys(map(self.statement_at, offsets)))
+    def _folded_function_at(self, offset: int) -> Scope | None:
+        return _folded_after(_last_before(self._outline.statements, offset), offset)
+
+
+def statement_among(outline: list[Statement], offset: int) -> Statement:
+    """Return the last statement that starts at or before an offset, and record nothing."""
+    found = _last_before(outline, offset)
+    function = _folded_after(found, offset)
+    return _last_before(function._unfolded, offset) if function and function._unfolded else found
+
+
+def _folded_after(header: Statement, offset: int) -> Scope | None:
+    """Return the folded function that a statement opens, if an offset lies past that statement."""
+    function = header.defines
+    return function if function and function.folded_end and offset >= header.end else None
 
 
 def _last_before(listing: list[Statement], offset: int) -> Statement:

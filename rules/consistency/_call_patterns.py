@@ -56,7 +56,7 @@ class Pattern(NamedTuple):
 @query()
 def _has_text(module: Module, glob: str) -> bool:
     pieces = map(re.escape, filter(None, _WILDCARD.split(glob)))
-    return re.search(r"\S*".join(pieces), module.text) is not None
+    return module.has_match(r"\S*".join(pieces))
 
 
 @cache

@@ -1,0 +1,149 @@
+"""The questions that can be asked about an imported module without depending on all of its text.
+
+Each answer is a string, and is recorded as a `Dependency`. After an edit the cache asks the same
+questions again, and keeps the findings for which no answer has changed. Any other way of reading
+the module depends on the whole file.
+"""
+
+from collections.abc import Callable, Iterable
+
+from reactlint.base.inputs import Dependency, digest
+from reactlint.base.query import query
+from reactlint.config.project import Project
+from reactlint.syntax.imports import Import, split_import
+from reactlint.syntax.outline import OutlinedModule
+from reactlint.syntax.tree import Module, Scope, statement_among
+
+
+class ImportedModule(OutlinedModule):
+    """A module that records what is read of it. It is outlined only if an answer needs that."""
+
+    def __init__(self, path: str, text: str, project: Project, content: str) -> None:
+        super().__init__(path, text, project, folded=True)
+        self.content = content
+        """The digest of the file."""
+
+    def _record(self, question: str = "", argument: str = "") -> None:
+        _ask(self, question, argument)
+
+
+def imports_in(module: Module) -> list[Import]:
+    """Return everything that a module imports, also inside functions."""
+    codes = _ask(module, "imports", "").splitlines()
+    return [found for code in codes for found in split_import(code)]
+
+
+def async_names_in(module: Module) -> frozenset[str]:
+    """Return the names of a module's async functions, except those inside a folded function."""
+    return frozenset(_ask(module, "async names", "").split())
+
+
+def method_names_in(module: Module) -> frozenset[str]:
+    """Return the names of a module's methods, except those inside a folded function."""
+    return frozenset(_ask(module, "method names", "").split())
+
+
+def holds_text(module: Module, text: str) -> bool:
+    """Return True if a text stands anywhere in a module, even in a string or a comment."""
+    return bool(_ask(module, "holds text", text))
+
+
+def first_damage(module: Module) -> tuple[int, str] | None:
+    """Return the line and the problem of the first statement that could not be outlined."""
+    line, _, problem = _ask(module, "damage", "").partition(" ")
+    return (int(line), problem) if line else None
+
+
+def answer(module: Module, question: str, argument: str) -> str:
+    """Return the answer to a question from the module's text, and record nothing."""
+    return _ANSWERS[question](module, argument)
+
+
+@query()
+def _ask(module: Module, question: str, argument: str) -> str:
+    if not isinstance(module, ImportedModule):
+        return answer(module, question, argument)
+    known, key = module.project.known_answers, (module.content, question, argument)
+    if key not in known:
+        known[key] = answer(module, question, argument) if question else ""
+    module.project.ledger.consult(Dependency(module.path, *key, known[key]))
+    return known[key]
+
+
+def _outline(module: Module, _: str) -> str:
+    """Return a digest of the statements outside folded functions, and of how they are nested."""
+    if module._outline.damage:
+        return _digest_of(module._source.text)
+    rows = [
+        (statement.text, statement.stop, bool(statement.defines and statement.defines.folded_end))
+        for statement in module._outline.statements
+    ]
+    return _digest_of(repr(rows))
+
+
+def _body(module: Module, index: str) -> str:
+    """Return a digest of the folded function whose header stands at an index of the outline."""
+    for header in module._outline.statements[int(index) : int(index) + 1]:
+        if (function := header.defines) and function.folded_end:
+            # A statement with a stray bracket may run past the end of its function.
+            end = max([function.folded_end, *(last.end for last in function._unfolded[-1:])])
+            return _digest_of(module._source.text[header.end : end])
+    return ""
+
+
+def _bodies_with_word(module: Module, word: str) -> str:
+    functions = map(module._folded_function_at, module._source.offsets_of(word))
+    return _joined(str(each.header.index) for each in functions if each and each.header)
+
+
+def _imports(module: Module, _: str) -> str:
+    offsets = module._source.offsets_of("import")
+    statements = (statement_among(module._outline.statements, offset) for offset in offsets)
+    return _joined(" ".join(each.code.split()) for each in statements if each.imports)
+
+
+def _damage(module: Module, _: str) -> str:
+    for statement, problem in module._outline.damage:
+        return f"{module._source.position(statement.start)[0]} {problem}"
+    return ""
+
+
+def _functions(module: Module) -> list[Scope]:
+    scopes = (statement.defines for statement in module._outline.statements)
+    return [scope for scope in scopes if scope and scope.is_function]
+
+
+def _async_names(module: Module, _: str) -> str:
+    return _joined(function.name for function in _functions(module) if function.is_async)
+
+
+def _method_names(module: Module, _: str) -> str:
+    return _joined(each.name for each in _functions(module) if each.parent and each.parent.is_class)
+
+
+def _aliases(module: Module, names: str) -> str:
+    return _joined(module._aliases_of(names.split()))
+
+
+def _joined(items: Iterable[str]) -> str:
+    return "\n".join(sorted(set(items)))
+
+
+def _digest_of(text: str) -> str:
+    return digest(text.encode("utf-8", "surrogatepass"))
+
+
+_ANSWERS: dict[str, Callable[[Module, str], str]] = {
+    "outline": _outline,
+    "body": _body,
+    "bodies with word": _bodies_with_word,
+    "words among": lambda module, names: _joined(module._source.words.intersection(names.split())),
+    "words matching": lambda module, pattern: _joined(module._source.words_matching(pattern)),
+    "has match": lambda module, pattern: "yes" if module._source.has_match(pattern) else "",
+    "holds text": lambda module, text: "yes" if text in module._source.text else "",
+    "aliases": _aliases,
+    "imports": _imports,
+    "async names": _async_names,
+    "method names": _method_names,
+    "damage": _damage,
+}
