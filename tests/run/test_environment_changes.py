@@ -106,7 +106,7 @@ def test_an_entry_is_pruned_where_its_packages_are_present(accepted):
 
 def test_what_an_entry_needs_is_noted_after_fixes_too(project):
     project.install({"oven.py": OVEN})
-    project.write({"test_a.py": DROPS_HEAT.replace("async ", "") + DROPPED})
+    project.write({"test_a.py": DROPS_HEAT.replace("async ", "") + DROPPED.replace("(1)", "(0)")})
     assert project.lint(fix=True, write_baseline=True).fixed == 1
     assert needs(project) == {"test_oven": ["oven"]}
 

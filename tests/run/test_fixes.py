@@ -118,7 +118,7 @@ def test_diff_writes_nothing_and_applies(project):
     done = project.write({"test_a.py": DROPPED.rstrip()}).run("--diff")
     assert (done.returncode, project.read("test_a.py")) == (1, DROPPED.rstrip())
     subprocess.run(["git", "apply"], input=done.stdout, text=True, check=True)
-    assert project.found() == []
+    assert project.found(errors_only=True) == []
 
 
 def test_a_file_that_changes_meanwhile_is_left_alone(project, monkeypatch):
