@@ -54,7 +54,8 @@ def bound_of(claim: Claim) -> Bound | None:
     terms = [*_terms_of(claim.subject, sign), *_terms_of(claim.other, -sign)]
     readings = [term for term in terms if clocks.reads_the_clock(term.site)]
     others = [term for term in terms if term not in readings]
-    if len(readings) != 2 or all(_number(term.site) == 0 for term in others):
+    is_only_an_order = not is_approximate and all(_number(term.site) == 0 for term in others)
+    if len(readings) != 2 or is_only_an_order:
         return None
     start, end = sorted(readings, key=lambda term: _running_order(term.site, claim))
     # Two items of one list come from the same call, so the later one cannot be told.

@@ -26,6 +26,7 @@ async def test_approximate(mill):
     start = loop.time()
     await mill.grind()
     assert loop.time() - start == pytest.approx(0.1, abs=0.05)  # expect: wall-clock-assertion
+    assert loop.time() - start == pytest.approx(0, abs=0.1)  # expect: wall-clock-assertion
     assert loop.time() - start == pytest.approx(30, rel=0.5)
     assert start <= loop.time()
 
