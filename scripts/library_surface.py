@@ -83,11 +83,11 @@ class Surface:
                 yield name, f"property {self._describe(member)}"
 
     def _call(self, owner, name, function):
-        """The imported function has the last word on whether it gives a coroutine."""
+        """Describe what a call gives. Only the imported function says whether it is an `async def`."""
         description = self._describe(calls.result_of_call(function, None))
         first, _, rest = description.partition(" ")
         if kind := kind_at_run_time(owner, name):
-            return f"{kind} {rest if first == 'coroutine' else 'unknown'}"
+            return f"{kind} {rest if first == 'awaitable' else 'unknown'}"
         return description
 
     def _describe(self, value, depth=3):
@@ -99,7 +99,7 @@ class Surface:
         is_instance = value.kind is Kind.INSTANCE
         if must_be_awaited(value) and value.kind is not Kind.FUTURE:
             result = infer.entered(value) if is_instance else value.within()
-            return f"coroutine {self._describe(result, depth - 1)}"
+            return f"awaitable {self._describe(result, depth - 1)}"
         if value.kind in WORDS:
             return f"{WORDS[value.kind]} {self._describe(value.within(), depth - 1)}"
         if is_instance and (name := self._name_of(members.class_of(value))):

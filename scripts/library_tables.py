@@ -14,7 +14,7 @@ from pathlib import Path
 
 import django
 from django.conf import settings as django_settings
-from library_surface import Surface, scopes_of
+from library_surface import Surface, kind_at_run_time, scopes_of
 
 from reactlint.config.environment import Environment
 from reactlint.config.layout import Layout
@@ -30,7 +30,7 @@ HERE = Path(__file__).parent
 TABLES = HERE.parent / "reactlint" / "inference" / "libraries" / "tables"
 ADDITIONS = read_toml(str(HERE / "library_additions.toml"))
 MODULES = ADDITIONS.pop("modules")
-AWAITED = {"coroutine", "future", "dual"}
+AWAITED = {"coroutine", "awaitable", "future", "dual"}
 BASE = ":base"
 
 
@@ -52,6 +52,10 @@ def add(surface):
             for name, result in added[ancestor].items():
                 if name != BASE and says_nothing(table[owner].get(name, "unknown")):
                     table[owner][name] = result
+    for owner in useful:
+        for name, result in table[owner].items():
+            if result.startswith("awaitable ") and kind_at_run_time(owner, name) == "coroutine":
+                table[owner][name] = result.replace("awaitable", "coroutine", 1)
     return useful
 
 

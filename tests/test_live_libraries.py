@@ -80,8 +80,8 @@ def agrees(owner, member, kind):
         # Made at run time, or there on another platform or Python.
         is_a_path = owner.__name__.endswith("Path")
         return is_a_path or (inspect.isclass(owner) and member in source_of(owner))
-    if inspect.iscoroutinefunction(found):
-        return kind == "coroutine"
+    if inspect.iscoroutinefunction(found) or kind == "coroutine":
+        return inspect.iscoroutinefunction(found) and kind == "coroutine"
     is_motors = getattr(found, "is_async_method", None) is True
     return kind == "future" or not is_motors
 

@@ -24,10 +24,12 @@ from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, argument
 
 _SPECIAL = (
-    "builtins.super", "builtins.type", "functools.partial", "pytest.importorskip", "typing.cast",
+    "aiofiles.open", "builtins.super", "builtins.type", "functools.partial", "pytest.importorskip",
+    "typing.cast",
 )  # fmt: skip
 _WRAPPERS = {
     "coroutine": Kind.COROUTINE,
+    "awaitable": Kind.COROUTINE,
     "future": Kind.FUTURE,
     "task": Kind.TASK,
     "dual": Kind.DUAL,
@@ -123,6 +125,8 @@ def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
     if name not in _SPECIAL:
         return None
     first, second = argument(call, 0), argument(call, 1)
+    if name == "aiofiles.open":
+        return _opened_by_aiofiles(call)
     if name == "pytest.importorskip" and isinstance(module := naming.constant(first), str):
         return imports.import_module(call.module, module)
     if name == "typing.cast" and first and second:
@@ -143,6 +147,19 @@ def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
     if name == "builtins.super" and call.scope.parent and call.scope.parent.is_class:
         return Value(Kind.SUPER, scope=call.scope.parent, inner=Lazy(_own_receiver, call))
     return UNKNOWN
+
+
+def _opened_by_aiofiles(call: Site[cst.Call]) -> Value | None:
+    """Return a binary file unless the mode is known to be text, which the table describes.
+
+    Every async method of a binary file is also async on a text file that has it.
+    """
+    given = argument(call, 1, "mode")
+    mode = naming.constant(given) if given else "r"
+    if isinstance(mode, str) and "b" not in mode and not any(arg.star for arg in call.node.args):
+        return None
+    binary_file = "aiofiles.threadpool.binary.AsyncBufferedIOBase"
+    return described(["awaitable", binary_file], naming.callee_of(call), call)
 
 
 def _is_made_by_tests(site: Site[Any]) -> bool:

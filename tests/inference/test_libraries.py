@@ -10,7 +10,7 @@ from reactlint.inference import Kind, called_name, libraries, value_of
 from reactlint.syntax.outline import read_module
 from reactlint.syntax.site import Site
 
-WRAPPERS = {"property", "coroutine", "future", "task", "dual", "context", "collection"}
+WRAPPERS = {"property", "coroutine", "awaitable", "future", "task", "dual", "context", "collection"}
 ENDS = {"plain", "unknown", "self", "given", "awaited", "entered", "element"}
 
 

@@ -1,11 +1,16 @@
 """What libraries' functions return, from the tables in `tables/`.
 
 A table has a section for each module or class. A key describes a result and its value lists the
-members that give it. A description is any of `property`, `coroutine`, `future`, `task`, `dual`,
-`context` and `collection`, each wrapping what follows, and then one of: a class's dotted name,
-`plain`, `unknown`, `self`, or the first argument as `given`, `awaited`, `entered` or its
-`element`. The key `base` names a class's base, and `__getattr__` stands for any member that is not
-listed. `aliases.toml` lists other names of the same things.
+members that give it. A description is any number of wrappers, each around what follows it:
+
+- `coroutine`: the member is an `async def`.
+- `awaitable`: the member is a plain function, and its result does nothing until it is awaited.
+- `future`, `task`, `dual`, `context` and `collection`: the result is of that `Kind`.
+- `property`: the member gives the result without being called.
+
+It ends in a class's dotted name, `plain`, `unknown`, `self`, or the first argument as `given`,
+`awaited`, `entered` or its `element`. The key `base` names a class's base, and `__getattr__` stands
+for any member that is not listed. `aliases.toml` lists other names of the same things.
 """
 
 import os
@@ -61,7 +66,7 @@ def awaitable_names(package: str) -> frozenset[str]:
     return frozenset(
         name.rpartition(".")[2]
         for name, result in described
-        if result.removeprefix("property ").startswith(("coroutine", "future", "dual"))
+        if result.removeprefix("property ").startswith(("coroutine", "awaitable", "future", "dual"))
     )
 
 
@@ -86,6 +91,11 @@ def is_class_name(name: str) -> bool:
 
 def result_of(name: str) -> str | None:
     return table(name.partition(".")[0]).get(name)
+
+
+def is_coroutine_function(name: str) -> bool:
+    """Return True for an `async def`, and False for a plain function that returns an awaitable."""
+    return (result_of(name) or "").startswith("coroutine ")
 
 
 @cache
