@@ -1,6 +1,17 @@
 """Everything that a rule may import, built in or not. docs/project-rules.md is its manual."""
 
-from reactlint.analysis import callbacks, changes, clocks, effects, flow, time_claims, vocabulary
+from reactlint.analysis import (
+    awaitables,
+    callbacks,
+    changes,
+    clocks,
+    effects,
+    flow,
+    stand_ins,
+    termination,
+    time_claims,
+    vocabulary,
+)
 from reactlint.analysis.assertions import (
     Check,
     Style,
@@ -106,6 +117,7 @@ __all__ = [
     "argument",
     "arguments",
     "awaitable_at",
+    "awaitables",
     "binders_of",
     "callbacks",
     "called_name",
@@ -170,10 +182,12 @@ __all__ = [
     "sleeps_in",
     "spawn_at",
     "spawns_in",
+    "stand_ins",
     "steps_of",
     "stream_check",
     "stream_of",
     "subscription_at",
+    "termination",
     "time_claims",
     "value_of",
     "vocabulary",

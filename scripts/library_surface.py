@@ -83,7 +83,7 @@ class Surface:
                 yield name, f"property {self._describe(member)}"
 
     def _call(self, owner, name, function):
-        """Describe what a call gives. Only the imported function says whether it is an `async def`."""
+        """Describe what a call gives. The imported function says whether it is an `async def`."""
         description = self._describe(calls.result_of_call(function, None))
         first, _, rest = description.partition(" ")
         if kind := kind_at_run_time(owner, name):

@@ -157,6 +157,13 @@ def actions_after(statement: Statement) -> Iterator[Action]:
         yield from _actions_in_passing(later, None, statement)
 
 
+def actions_from(statement: Statement) -> Iterator[Action]:
+    """Yield what a function can do in a statement, in its block, and after it."""
+    for step in (statement, *statement.inside()):
+        yield from _actions_in_passing(step, None, None)
+    yield from actions_after(statement)
+
+
 def _actions_in_passing(
     statement: Statement, frame: Frame | None, viewpoint: Statement | None
 ) -> list[Action]:

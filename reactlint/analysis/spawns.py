@@ -7,9 +7,12 @@ import libcst as cst
 
 from reactlint.analysis import flow
 from reactlint.analysis.clocks import is_event_loop
+from reactlint.analysis.stand_ins import is_reassigned_in_reach, is_replaced
 from reactlint.base import limits
 from reactlint.base.query import query
-from reactlint.inference import Kind, called_name, value_of
+from reactlint.config.warning_filters import fails_on_thread_error
+from reactlint.inference import Kind, called_name, constant, value_of
+from reactlint.inference.marks import marks_on
 from reactlint.syntax.nodes import dotted, last_name
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, argument, arguments, calls_in, receiver
@@ -83,7 +86,9 @@ class Spawn(NamedTuple):
 
     @property
     def outcome_may_be_read(self) -> bool:
-        """Whether a failure can reach the test through the handle; cancelling reads nothing."""
+        """Return True if a failure of the work can reach the test. Cancelling reads nothing."""
+        if self.runner is Runner.THREAD:
+            return _hears_thread_errors(self.call)
         return _may_be_read(self.call, 1)
 
     @property
@@ -116,7 +121,7 @@ def spawn_at(call: Site[cst.Call]) -> Spawn | None:
             name = "asyncio.Future.add_done_callback"
         elif is_event_loop(owner):
             name = _LOOP + method
-    if name not in _SPAWNERS:
+    if name not in _SPAWNERS or is_reassigned_in_reach(call):
         return None
     runner, position, keyword = _SPAWNERS[name]
     work = argument(call, position, keyword)
@@ -130,6 +135,18 @@ def spawns_in(function: Scope) -> list[Spawn]:
     lines = {it for name in names for it in function.mentioning(name) if it.scope is function}
     first = limits.HORIZON.first(sorted(lines, key=lambda line: line.index))
     return [spawn for line in first for call in calls_in(line) if (spawn := spawn_at(call))]
+
+
+def _hears_thread_errors(call: Site[cst.Call]) -> bool:
+    """Return True if the test catches the errors of threads, or pytest fails the run on them."""
+    contexts = (last_name(context.node) for context in flow.enclosing_contexts(call.statement))
+    if "excepthook" in call.module.words or "catch_threading_exception" in contexts:
+        return True
+    # pytest applies the nearest decorator first, and the marks of the class and module after it.
+    marks = [mark for scope in call.scope.outward() for mark in marks_on(scope)]
+    calls = filter(None, (mark.call for mark in marks if "filterwarnings" in mark.names))
+    filters = [str(constant(given)) for mark in calls for given in arguments(mark)]
+    return fails_on_thread_error(call.module.project.layout.pytest, filters) or is_replaced(call)
 
 
 def _may_be_read(handle: Site[Any], hops: int) -> bool:

@@ -1,12 +1,12 @@
-"""What the other uses of a function say about a call whose result is not known."""
+"""What the other calls of a function say about whether its result has to be awaited."""
 
 from typing import Any, NamedTuple
 
 import libcst as cst
 
-from reactlint.analysis import flow, vocabulary
+from reactlint.analysis import flow, modes, vocabulary
 from reactlint.analysis.handlers import expected_errors
-from reactlint.analysis.namesakes import namesakes
+from reactlint.analysis.namesakes import methods_named
 from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import Kind, Value, callee_of, constant, member, value_of
@@ -15,7 +15,7 @@ from reactlint.inference.members import defines
 from reactlint.inference.modules import conftests_of
 from reactlint.inference.naming import strings_in
 from reactlint.inference.results import sets_work_going
-from reactlint.syntax.bindings import always_leaves, binders_of
+from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.nodes import dotted, last_name
 from reactlint.syntax.site import Site, calls_in, receiver
 from reactlint.syntax.tree import Module, Statement
@@ -28,78 +28,77 @@ _RAISED_AT_ONCE = frozenset(["AttributeError", "NotImplementedError", "TypeError
 
 
 class Uses(NamedTuple):
+    """Calls of one function, by what is done with the result."""
+
     awaited: list[Site[Any]]
     dropped: list[Site[Any]]
-    used_as_is: list[Site[Any]]
+    kept: list[Site[Any]]
+    """All others."""
+
+    @property
+    def used_as_is(self) -> list[Site[Any]]:
+        """Return the calls in async code that show that the result need not be awaited."""
+        return [call for call in self.kept if call.scope.is_async and _is_used_as_is(call)]
 
 
 def evidence_for(call: Site[cst.Call]) -> Site[Any] | None:
-    """A like call that is awaited, if the other uses do not speak against it."""
-    if callee_of(call).kind is Kind.MOCK:
-        return None  # Mocks share an origin, and nothing else.
+    """Return a similar call that is awaited, unless the other uses speak against awaiting."""
     is_dual = value_of(call).kind is Kind.DUAL
     is_generated = is_made_at_run_time(callee_of(call))
     if not (is_dual or is_generated or may_be_awaited(call.module, last_name(call.node))):
         return None
-    awaited, dropped, used_as_is = _uses_like(call)
+    uses = similar_calls(call)
+    awaited, used_as_is = uses.awaited, uses.used_as_is
     # A generated `is_open()` may well be sync beside an async `open()`.
-    is_like_its_kin = is_generated and not vocabulary.QUESTION.start(last_name(call.node))
-    if (is_dual or is_like_its_kin) and not (awaited or used_as_is):
-        awaited = _shows_async_mode(call)
-    if len(used_as_is) * 2 >= len(awaited) or len(dropped) > 1 + len(awaited):
+    follows_other_methods = is_generated and not vocabulary.QUESTION.start(last_name(call.node))
+    if (is_dual or follows_other_methods) and not (awaited or used_as_is):
+        awaited = _awaited_on_same_object(call)
+    if len(used_as_is) * 2 >= len(awaited) or len(uses.dropped) > 1 + len(awaited):
         return None
-    # Whatever it is, a variable may be there to keep it alive.
-    if call.stored_as or last_name(call.node) == "pipe" or _is_buffered(call):
+    if _may_differ_by_call(call) or _is_kept_or_in_sync_mode(call, awaited):
         return None
-    function = callee_of(call).scope
-    if function and function.is_function and sets_work_going(function):
-        return None
-    if function and not receiver(call) and call.node.args and function.module is call.module:
-        return None  # What such a helper gives depends on what it is given.
-    if any(it.defines for it in binders_of(call.scope, dotted(call.node.func))):
-        return None  # Another function of this name says nothing of this one.
-    if any(_is_in_the_other_mode(call, other) for other in awaited):
-        return None
-    return next((other for other in awaited if _is_alike(call, other)), None)
+    return next((other for other in awaited if _is_comparable(call, other)), None)
 
 
 def speaks_against_awaiting(call: Site[cst.Call]) -> bool:
-    """A like call is dropped too or used as it is, or this one is kept or only queued."""
-    uses = _uses_like(call)
-    others = [it for it in (*uses.dropped, *uses.used_as_is) if it != call]
-    is_for_one_mode = any(_is_in_the_other_mode(call, it) for it in uses.awaited)
-    return (
-        len(others) > len(uses.awaited)
-        or is_for_one_mode
-        or bool(call.stored_as)
-        or _is_buffered(call)
-    )
+    """Return True if most similar calls are not awaited, or this one need not be."""
+    uses = similar_calls(call)
+    others = [other for other in (*uses.dropped, *uses.used_as_is) if other != call]
+    return len(others) > len(uses.awaited) or _is_kept_or_in_sync_mode(call, uses.awaited)
 
 
 def is_often_dropped(call: Site[cst.Call]) -> bool:
-    uses = _uses_like(call)
+    """Return True if the result is dropped more than once, and more often than it is awaited."""
+    uses = similar_calls(call)
     return len(uses.dropped) > max(1, len(uses.awaited))
+
+
+def _may_differ_by_call(call: Site[cst.Call]) -> bool:
+    """Return True if an awaited call of the same name says nothing about this call."""
+    callee = callee_of(call)
+    if callee.kind is Kind.MOCK or last_name(call.node) == "pipe":
+        return True  # All mocks share an origin, and a pipe gives what its last operator does.
+    function = callee.scope if callee.scope and callee.scope.is_function else None
+    if function and sets_work_going(function):
+        return True
+    if function and not receiver(call) and call.node.args and function.module is call.module:
+        return True  # What such a helper gives depends on what it is given.
+    return any(binder.defines for binder in binders_of(call.scope, dotted(call.node.func)))
+
+
+def _is_kept_or_in_sync_mode(call: Site[cst.Call], awaited: list[Site[Any]]) -> bool:
+    """Return True if a variable or a pipeline keeps the result, or only another branch awaits."""
+    if call.stored_as or _is_buffered(call):
+        return True
+    return any(modes.are_alternatives(call, other) for other in awaited)
 
 
 def _conditions(call: Site[Any]) -> set[tuple[object, bool]]:
     return {(site.shape, holds) for site, holds in conditions_around(call.statement)}
 
 
-def _is_in_the_other_mode(call: Site[cst.Call], awaited: Site[Any]) -> bool:
-    """The await is in the other arm of a check, so this arm is the sync one."""
-    line, other = call.statement, awaited.statement
-    if line.scope is other.scope and line.index < other.index:
-        arms = (it for it in line.ancestors() if it.opener.keyword == "if")
-        if any(always_leaves(it) and not it.contains(other) for it in arms):
-            return True
-    mine = _conditions(call)
-    return flow.in_other_branch(line, other) or any(
-        (shape, not holds) in mine for shape, holds in _conditions(awaited)
-    )
-
-
-def _is_alike(call: Site[cst.Call], other: Site[Any]) -> bool:
-    """In the same branch, with the same errors expected, and with arguments of the same sort."""
+def _is_comparable(call: Site[cst.Call], other: Site[Any]) -> bool:
+    """Return True for a call in the same branch, with the same modes and expected errors."""
     expected, theirs = expected_errors(call.statement), expected_errors(other.statement)
     if (expected and not theirs) or (expected ^ theirs) & _RAISED_AT_ONCE:
         return False
@@ -110,89 +109,99 @@ def _is_alike(call: Site[cst.Call], other: Site[Any]) -> bool:
 
 
 def _choices(call: Site[cst.Call]) -> set[object]:
-    """Its own modes, and those that picked its receiver."""
-    made = [it.site for it in callee_of(call).trail() if it.site and it.site.scope is call.scope]
-    calls = (it for it in (call, *made) if type(it.node) is cst.Call)
-    keys = (it for site in made if type(site.node) is cst.Subscript for it in strings_in(site))
-    return {it for it in keys if it in vocabulary.MODE}.union(*map(_modes, calls))
+    """Return the modes that a call passes, and those that picked its receiver."""
+    choices = _modes(call)
+    for step in callee_of(call).trail():
+        site = step.site if step.site and step.site.scope is call.scope else None
+        if site and type(site.node) is cst.Call:
+            choices |= _modes(site)
+        elif site and type(site.node) is cst.Subscript:
+            choices.update(key for key in strings_in(site) if key in vocabulary.MODE)
+    return choices
 
 
 def _modes(call: Site[cst.Call]) -> set[object]:
-    """The arguments that can choose between a sync and an async result."""
-    modes: set[object] = set()
+    """Return the arguments that can choose between a sync and an async result."""
+    found: set[object] = set()
     for arg in call.node.args:
         given, keyword = call.at(arg.value), last_name(arg.keyword)
         if keyword in vocabulary.MODE and isinstance(flag := constant(given), bool):
-            modes.add((keyword, flag))
+            found.add((keyword, flag))
         elif given.path and (function := value_of(given).function):
-            modes.add(function.is_async)
+            found.add(function.is_async)
         elif given.path and value_of(given).kind is Kind.ASYNC_MOCK:
-            modes.add(True)
+            found.add(True)
         elif given.path and value_of(given).kind is Kind.CLASS and value_of(call).optional:
-            modes.add(value_of(given).name)
-    return modes
+            found.add(value_of(given).name)
+    return found
 
 
 @query()
 def may_be_awaited(module: Module, name: str) -> bool:
-    """Whether the name stands beside an awaiting word, here or in a `conftest.py` above."""
+    """Return True if the name follows an awaiting word, here or in a `conftest.py` above."""
     homes = (home for home in (module, *conftests_of(module)) if name in home.words)
-    return any(_may_await(line, name) for home in homes for line in home.scope.mentioning(name))
+    statements = (statement for home in homes for statement in home.scope.mentioning(name))
+    return any(_may_await(statement, name) for statement in statements)
 
 
-def _may_await(line: Statement, name: str) -> bool:
-    before = line.code.rpartition(f"{name}(")[0]
+def _may_await(statement: Statement, name: str) -> bool:
+    before = statement.code.rpartition(f"{name}(")[0]
     return any(word in before for word in _AWAITING_WORDS)
 
 
-def _uses_like(call: Site[cst.Call]) -> Uses:
-    """How the same method, on a receiver of the same origin, is used here and in `conftest.py`."""
+def similar_calls(call: Site[cst.Call]) -> Uses:
+    """Return the calls of the method on receivers of the same origin, here and in `conftest.py`."""
     name, origin = last_name(call.node), callee_of(call).origin
-    homes = [it for it in (call.module, *conftests_of(call.module)) if origin and name in it.words]
     total = Uses([], [], [])
-    for awaiting in (True, False):
-        for home in homes:
-            for sites, more in zip(
-                total, _tally(home, name, awaiting).get(origin, ()), strict=False
-            ):
-                sites += more
+    for home in (call.module, *conftests_of(call.module)) if origin else ():
+        for awaiting in (True, False) if name in home.words else ():
+            if uses := _calls_by_origin(home, name, awaiting).get(origin):
+                total.awaited.extend(uses.awaited)
+                total.dropped.extend(uses.dropped)
+                total.kept.extend(uses.kept)
     return total
 
 
 @query(on_cycle={})
-def _tally(module: Module, name: str, awaiting: bool) -> dict[str, Uses]:
-    """By origin. Those that may await are sampled apart, so that no others crowd them out."""
+def _calls_by_origin(module: Module, name: str, awaiting: bool) -> dict[str, Uses]:
+    """Return a sample of the calls. Those that may await are sampled apart from the others."""
     by_origin: dict[str, Uses] = {}
-    lines = [
-        it
-        for it in module.scope.mentioning(name)
-        if f"{name}(" in it.code and _may_await(it, name) == awaiting
+    statements = [
+        statement
+        for statement in module.scope.mentioning(name)
+        if f"{name}(" in statement.code and _may_await(statement, name) == awaiting
     ]
-    step = 1 + len(lines) // limits.USES.size if limits.USES.is_passed_by(len(lines)) else 1
-    for line in lines[::step]:
-        for call in (it for it in calls_in(line) if last_name(it.node) == name):
-            uses = by_origin.setdefault(callee_of(call).origin, Uses([], [], []))
-            taker = call.passed_to
-            if call.is_awaited or (taker and last_name(taker.node) in _TAKE_AWAITABLES):
-                uses.awaited.append(call)
-            elif call.is_dropped:
-                uses.dropped.append(call)
-            elif line.scope.is_async and _is_used_as_is(call):
-                uses.used_as_is.append(call)
+    count = len(statements)
+    stride = 1 + count // limits.USES.size if limits.USES.is_passed_by(count) else 1
+    for statement in statements[::stride]:
+        for call in calls_in(statement):
+            if last_name(call.node) == name:
+                _add(call, by_origin.setdefault(callee_of(call).origin, Uses([], [], [])))
     return by_origin
 
 
+def _add(call: Site[cst.Call], uses: Uses) -> None:
+    taker = call.passed_to
+    if call.is_awaited or (taker and last_name(taker.node) in _TAKE_AWAITABLES):
+        is_guarded = modes.awaitability_check(call) is not None
+        (uses.kept if is_guarded else uses.awaited).append(call)
+    else:
+        (uses.dropped if call.is_dropped else uses.kept).append(call)
+
+
 def _is_used_as_is(call: Site[cst.Call]) -> bool:
+    if call.is_awaited:
+        return True  # It needed a check first, so the function may also be sync.
     parent = call.parent
     if parent and isinstance(parent.node, cst.Assign | cst.AnnAssign):
         return flow.dropped_call(call.statement) is None
     return parent is not None and isinstance(parent.node, cst.Attribute | cst.Comparison)
 
 
-def _shows_async_mode(call: Site[cst.Call]) -> list[Site[Any]]:
-    """Where the same function awaits another dual-mode, or generated, method of the object."""
+def _awaited_on_same_object(call: Site[cst.Call]) -> list[Site[Any]]:
+    """Return an await, in the same function, of another dual-mode or generated method."""
     owner = receiver(call)
-    for use in flow.uses_of(dotted(owner.node), call.scope) if owner and dotted(owner.node) else ():
+    for use in flow.uses_of(owner.path, call.scope) if owner and owner.path else ():
         other = use.method_call
         if other and other.is_awaited and _mode_of(other) == _mode_of(call):
             return [other]
@@ -204,30 +213,32 @@ def _mode_of(call: Site[cst.Call]) -> tuple[bool, bool]:
 
 
 def is_made_at_run_time(method: Value) -> bool:
-    """Its object's class is all in sight and does not define it, as with a client from a schema."""
+    """Return True if `__getattr__` makes the method up, as on a client built from a schema."""
     owner = method.base
     if method.is_known or owner is None or owner.kind is not Kind.INSTANCE or owner.scope is None:
         return False
     hook = member(owner, "__getattr__").function
     if hook is None or hook.mentioning("getattr") or defines(owner, method.step):
         return False  # A proxy has whatever its target has.
-    return not (method.site and namesakes(method.site.module, method.step))  # A subclass's.
+    may_be_in_a_subclass = method.site and methods_named(method.site.module, method.step)
+    return not may_be_in_a_subclass
 
 
 def is_on_a_pipeline(call: Site[cst.Call]) -> bool:
+    """Return True if the receiver comes from a call of `pipeline`."""
     return any(value.step == "pipeline" for value in callee_of(call).trail())
 
 
 def _is_buffered(call: Site[cst.Call]) -> bool:
-    """Commands that are queued on a pipeline and sent by a later `execute()`."""
+    """Return True for a command that is queued on a pipeline and sent by a later `execute()`."""
     target, name = receiver(call), last_name(call.node)
     if target is None or name == "execute":
         return False
     if is_on_a_pipeline(call):
         return name not in ("watch", "unwatch", "reset", "discard", "aclose")
-    lines = (*flow.before(call.statement), *flow.after(call.statement))
-    nearby = (it for line in lines if line.mentions(target.variables) for it in calls_in(line))
-    return any(
-        last_name(it.node) in ("multi", "execute") and all(arg.keyword for arg in it.node.args)
-        for it in nearby
-    )
+    for statement in (*flow.before(call.statement), *flow.after(call.statement)):
+        for other in calls_in(statement) if statement.mentions(target.variables) else ():
+            takes_no_command = all(arg.keyword for arg in other.node.args)
+            if last_name(other.node) in ("multi", "execute") and takes_no_command:
+                return True
+    return False

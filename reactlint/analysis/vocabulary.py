@@ -73,6 +73,14 @@ SETTING = Words("save set update")
 REQUESTING = Words("acquire allow allowed consume hit")
 QUESTION = Words("can has is may")
 WAITING = Words("communicate gather until wait")
+OPEN_ENDED = Words(
+    """accept acquire blmove blpop brpop consume forever get_message listen loop read readline run
+    serve xread xreadgroup"""
+)
+AWAITABILITY_CHECK = Words(
+    """is_async is_awaitable is_coro is_coroutine is_future isawaitable iscoroutine
+    iscoroutinefunction isfuture"""
+)
 RECOVERING = Words("catch fall_back fallback falls_back recover recovers resume resumes")
 
 # What a thing is.
@@ -92,6 +100,9 @@ ONCE = Words("once")
 
 # Time.
 DEADLINE = Words("deadline fail_after fail_at move_on timeout")
+IO_ERROR = Words(
+    "cancelled client closed connect connection disconnected http os response server status timeout"
+)
 TIMEOUT_ERROR = Words("timeout too_slow")
 VIRTUAL_LOOP = Words(
     """aiofastforward autojump looptime mock_clock sleepfake solipsism virtual_clock

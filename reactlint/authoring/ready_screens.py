@@ -10,7 +10,7 @@ from reactlint.analysis.reach import modules_around, reaches, reaches_text
 from reactlint.analysis.sleeps import sleep_words
 from reactlint.analysis.spawns import SPAWN_WORDS
 from reactlint.analysis.streams import reaches_rx
-from reactlint.analysis.vocabulary import STREAM_TERMINALS as _TERMINALS
+from reactlint.analysis.vocabulary import STREAM_TERMINALS
 from reactlint.authoring.screens import calls_from, words, words_from
 from reactlint.syntax.tree import Statement
 
@@ -44,5 +44,7 @@ SLEEPS = words_from(sleep_words).where(_may_take_time)
 CLOCK_READS = words(*CLOCK_WORDS).holding("(")
 SPAWNS = words(*SPAWN_WORDS)
 RAISES = words(*_RAISES)
-STREAM_CHECKS = words("should", "within", *_TERMINALS).only_if(lambda it: "should" in it.words)
+STREAM_CHECKS = words("should", "within", *STREAM_TERMINALS).only_if(
+    lambda it: "should" in it.words
+)
 WAIT_HELPERS = words(*_WAIT_HELPERS).holding("(")

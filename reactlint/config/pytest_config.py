@@ -27,17 +27,25 @@ class PytestConfig(NamedTuple):
     addopts: Names = ()
     timeout: Names = ()
     filterwarnings: Names = ()
+    max_warnings: Names = ()
     testpaths: Names = ()
 
-    def paths_of(self, option: str) -> list[str]:
-        """The values of an option in `addopts`, as absolute paths."""
+    def values_of(self, *options: str) -> list[str]:
+        """Return the values that `addopts` gives to any of these options, in order."""
         words = [part for word in self.addopts for part in _option_and_value(word)]
-        values = [value for name, value in pairwise(words) if name == option]
+        return [value for name, value in pairwise(words) if name in options]
+
+    def paths_of(self, option: str) -> list[str]:
+        """Return the values of an option in `addopts` as absolute paths."""
+        values = self.values_of(option)
         return [os.path.normpath(os.path.join(self.folder, value)) for value in values]
 
 
 def _option_and_value(word: str) -> list[str]:
-    return word.split("=", 1) if word.startswith("--") else [word]
+    """Return `--ignore=docs` or `-Werror` as two words, and any other word as one."""
+    if word.startswith("--"):
+        return word.split("=", 1)
+    return [word[:2], word[2:].strip()] if word.startswith(("-W", "-p")) and word[2:] else [word]
 
 
 def find_pytest_config(
@@ -65,9 +73,10 @@ def find_pytest_config(
 def _words(path: str, key: str, value: object) -> Names:
     if isinstance(value, list):
         return tuple(map(str, value))
+    if key == "filterwarnings":
+        return tuple(line for line in str(value).splitlines() if line.strip())
     try:
-        # Warning filters hold prose, with lone quotes.
-        return tuple(str(value).split() if key == "filterwarnings" else shlex.split(str(value)))
+        return tuple(shlex.split(str(value)))
     except ValueError as error:
         raise ReactlintError(f"{path}: cannot read pytest's `{key}`: {error}") from error
 

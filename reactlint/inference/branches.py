@@ -7,6 +7,7 @@ from typing import Any
 
 import libcst as cst
 
+from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import annotations as types
 from reactlint.inference import infer, members, naming
@@ -29,17 +30,38 @@ def conditions_around(statement: Statement) -> Iterator[Condition]:
                     yield from _tested_by(test, test is arm)
 
 
+def conditions_at(statement: Statement) -> Iterator[Condition]:
+    """Yield the conditions around a statement, and those of earlier guards that left the block."""
+    yield from conditions_around(statement)
+    for block in (statement, *statement.ancestors()):
+        yield from _guards_before(block.opener)
+
+
+@query()
+def _guards_before(statement: Statement) -> list[Condition]:
+    found: list[Condition] = []
+    earlier = statement.previous if statement.scope.is_function else None
+    for _ in range(limits.HORIZON.size):
+        if earlier is None:
+            break
+        if earlier.keyword == "if" and not earlier.clauses() and always_leaves(earlier):
+            found += _tested_by(earlier, False)
+        earlier = earlier.previous
+    return found
+
+
 def _tested_by(test: Statement, holds: bool) -> Iterator[Condition]:
     if isinstance(test.node, cst.If | cst.Assert):
-        yield from _parts(Site(test.node.test, test), holds)
+        yield from parts_of(Site(test.node.test, test), holds)
 
 
-def _parts(site: Site[Any], holds: bool) -> Iterator[Condition]:
+def parts_of(site: Site[Any], holds: bool) -> Iterator[Condition]:
+    """Yield what follows from a condition being true, or false, through `not`, `and` and `or`."""
     match site.node:
         case cst.UnaryOperation(cst.Not(), inner):
-            yield from _parts(site.at(inner), not holds)
+            yield from parts_of(site.at(inner), not holds)
         case cst.BooleanOperation(left, operator, right) if (type(operator) is cst.And) == holds:
-            yield from (part for side in (left, right) for part in _parts(site.at(side), holds))
+            yield from (part for side in (left, right) for part in parts_of(site.at(side), holds))
         case _:
             yield site, holds
 

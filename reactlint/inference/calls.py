@@ -86,7 +86,7 @@ def _result(callee: Value, call: Site[cst.Call] | None) -> Value:
         case Kind.UNION:
             return merge(result_of_call(item(), call) for item in callee.items)
         case Kind.MOCK | Kind.ASYNC_MOCK:
-            return mocks.result_of_call(callee)
+            return mocks.result_of_call(callee, call)
         case Kind.UNKNOWN if callee.step == "run_until_complete" and call:
             return described(["awaited"], callee, call)
     return UNKNOWN
@@ -190,5 +190,8 @@ def described(words: list[str], callee: Value, call: Site[cst.Call] | None) -> V
     if first is None:
         return UNKNOWN
     given = infer.value_of(first)
-    steps = {"awaited": infer.awaited, "entered": infer.entered, "element": infer.element}
-    return steps[word](given) if word in steps else given
+    if word == "awaited":
+        return infer.awaited(given)
+    if word == "entered":
+        return infer.entered(given)
+    return infer.element(given) if word == "element" else given

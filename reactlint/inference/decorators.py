@@ -6,7 +6,7 @@ from typing import Any
 
 import libcst as cst
 
-from reactlint.inference import calls, functions, infer, marks, overloads, results
+from reactlint.inference import calls, functions, infer, marks, naming, overloads, results
 from reactlint.inference.values import UNKNOWN, Kind, Lazy, Value, already
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Frame, Site
@@ -16,39 +16,46 @@ PROPERTIES = frozenset(
     "property cached_property reify abstractproperty classproperty setter getter deleter".split()
 )
 CONTEXT_MANAGERS = frozenset(["contextmanager", "asynccontextmanager"])
+# These are known by their last name, wherever they come from.
 _UNDERSTOOD = PROPERTIES.union(
     CONTEXT_MANAGERS,
-    """staticmethod classmethod abstractmethod overload override final wraps coroutine fixture
-    lru_cache cache deprecated no_type_check""".split(),
+    """staticmethod classmethod abstractmethod overload override final wraps fixture
+    no_type_check""".split(),
 )
-# Their decorators leave a coroutine function a coroutine function.
-_TRANSPARENT_LIBRARIES = (
-    "pytest", "unittest", "typing", "functools", "tenacity", "backoff", "stamina", "async_lru",
-    "freezegun", "time_machine", "typeguard", "beartype", "pydantic", "opentelemetry",
-    "pytest_asyncio", "typing_extensions",
-)  # fmt: skip
+# Many libraries have decorators of these names. One that the project defines is read instead.
+_USUALLY_TRANSPARENT = frozenset(["lru_cache", "cache", "deprecated", "coroutine"])
+# Their decorators and metaclasses leave a coroutine function a coroutine function.
+_TRANSPARENT_LIBRARIES = frozenset(
+    """abc async_lru attr attrs backoff beartype builtins dataclasses enum flaky freezegun functools
+    opentelemetry pydantic pytest pytest_asyncio stamina tenacity time_machine typeguard typing
+    typing_extensions unittest warnings zope""".split()
+)
 
 
 def defined(scope: Scope, frame: Frame | None) -> Value:
-    """What a `def` or `class` statement binds."""
+    """Return what a `def` or `class` statement binds."""
     value = functions.undecorated(scope, frame)
     if scope.is_class or not scope.decorators:
         return value
-    for line, mark in zip(scope.decorators[::-1], marks.decorators_of(scope)[::-1], strict=False):
-        if (
-            _UNDERSTOOD.isdisjoint(mark.names)
-            and not _is_transparent(mark.value)
-            and isinstance(node := line.node, cst.Decorator)
-        ):
-            value = _decorate(value, Site(node.decorator, line, frame))
+    applied = zip(scope.decorators[::-1], marks.decorators_of(scope)[::-1], strict=False)
+    for statement, mark in applied:
+        if not is_understood(mark) and isinstance(node := statement.node, cst.Decorator):
+            value = _decorate(value, Site(node.decorator, statement, frame))
     return value
 
 
-def _is_transparent(decorator: Value) -> bool:
-    return (
-        decorator.kind is Kind.EXTERNAL
-        and decorator.name.partition(".")[0] in _TRANSPARENT_LIBRARIES
-    )
+def is_understood(mark: marks.Mark) -> bool:
+    """Return True if the decorator is known to keep a function's parameters and its kind."""
+    if not _UNDERSTOOD.isdisjoint(mark.names) or is_transparent(mark.value):
+        return True
+    is_readable = mark.value.kind is Kind.FUNCTION and not mark.name.startswith("tornado.")
+    return not is_readable and not _USUALLY_TRANSPARENT.isdisjoint(mark.names)
+
+
+def is_transparent(decorator: Value) -> bool:
+    """Return True for a library's decorator or metaclass that makes nothing synchronous."""
+    package = decorator.name.partition(".")[0]
+    return decorator.kind is Kind.EXTERNAL and package in _TRANSPARENT_LIBRARIES
 
 
 def _decorate(function: Value, site: Site[Any]) -> Value:
@@ -111,18 +118,22 @@ def _is_async_callable(instance: Value) -> bool:
 
 
 def _forwards(wrapper: Value, function: Value) -> bool:
+    """Return True if calling the wrapper gives what calling the function would."""
     if wrapper.kind is Kind.UNION:  # One wrapper for sync functions and one for async ones.
         return any(_forwards(item(), function) for item in wrapper.items)
     if wrapper.kind is not Kind.FUNCTION or not (wrapper.scope and function.scope):
         return False
-    if wrapper.scope is function.scope or wrapper.scope.is_async:
-        return wrapper.scope.is_async == function.scope.is_async
-    frame = functions.enter(wrapper, None)
-    callees = [
-        site.at(site.node.func) for site in results.returned(wrapper.scope, frame) if _is_call(site)
-    ]
-    return any(infer.value_of(callee).scope is function.scope for callee in callees)
+    if wrapper.scope is function.scope:
+        return True
+    if not all(map(is_understood, marks.decorators_of(wrapper.scope))):
+        return False
+    if wrapper.scope.is_async:
+        return function.scope.is_async
+    returned = list(results.returned(wrapper.scope, functions.enter(wrapper, None)))
+    passes_on = [_is_call_of(function, site) for site in returned]
+    # A wrapper that returns a coroutine on one path may run it to its end on another.
+    return any(passes_on) and (all(passes_on) or not function.scope.is_async)
 
 
-def _is_call(site: Site[Any]) -> bool:
-    return type(site.node) is cst.Call
+def _is_call_of(function: Value, site: Site[Any]) -> bool:
+    return type(site.node) is cst.Call and naming.callee_of(site).scope is function.scope

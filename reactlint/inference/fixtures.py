@@ -34,8 +34,14 @@ def supplied(function: Scope, name: str) -> Value:
     if value := given.given_to(function, name):
         return value
     cls = function.parent if function.parent and function.parent.is_class else None
+    if cls and collection.is_test(function) and _is_a_test_case(cls):
+        return UNKNOWN  # Only a decorator can pass arguments to a `TestCase`'s method.
     heirs = collection.subclasses_of(cls) if cls and not collection.is_collected(cls) else []
     return merge(_requested(function, place, function, name) for place in heirs or [function])
+
+
+def _is_a_test_case(cls: Scope) -> bool:
+    return "unittest.TestCase" in members.class_names(functions.undecorated(cls))
 
 
 def _requested(test: Scope, place: Scope, requester: Scope, name: str) -> Value:

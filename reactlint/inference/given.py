@@ -9,7 +9,7 @@ import libcst as cst
 
 from reactlint.base import limits
 from reactlint.base.query import query
-from reactlint.inference import infer, marks, mocks, modules, naming
+from reactlint.inference import decorators, infer, marks, mocks, modules, naming
 from reactlint.inference.values import UNKNOWN, Kind, Value, merge
 from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.nodes import last_name
@@ -91,15 +91,21 @@ def _generated(module: Module) -> frozenset[str]:
 
 @query(on_cycle={})
 def _patched(test: Scope) -> dict[str, Value]:
-    """`@patch` passes its mocks first, the nearest decorator's foremost."""
+    """Return the parameters that `@patch` fills: the first ones, the nearest decorator first.
+
+    An unknown decorator may add arguments of its own, and then no parameter is known.
+    """
     names = [name for name in signature(test).positional if name not in ("self", "cls")]
-    return dict(zip(names, _mocks_passed(test), strict=False))
+    applied = [mark for scope in test.outward() for mark in reversed(marks.decorators_of(scope))]
+    passed = list(_mocks_passed(applied))
+    if passed and not all(map(decorators.is_understood, applied)):
+        return dict.fromkeys(names, UNKNOWN)
+    return dict(zip(names, passed, strict=False))
 
 
-def _mocks_passed(test: Scope) -> Iterator[Value]:
-    for scope in test.outward():
-        for mark in reversed(marks.decorators_of(scope)):
-            factory = mocks.mock_factory(mark.value)
-            call = mark.call if factory in ("patch", "patch.object") else None
-            if call and mocks.replacement_in(call, factory) is None:
-                yield mocks.made_by_patch(call, factory)
+def _mocks_passed(applied: list[marks.Mark]) -> Iterator[Value]:
+    for mark in applied:
+        factory = mocks.mock_factory(mark.value)
+        call = mark.call if factory in ("patch", "patch.object") else None
+        if call and mocks.replacement_in(call, factory) is None:
+            yield mocks.made_by_patch(call, factory)

@@ -164,14 +164,14 @@ def awaited(value: Value) -> Value:
     return _keeping_trail(result, value)
 
 
-def entered(value: Value) -> Value:
-    """What `with` or `async with` binds."""
+def entered(value: Value, item: Site[Any] | None = None) -> Value:
+    """Return what `with` or `async with` binds. `item` is the expression in that statement."""
     if value.kind is Kind.UNION:
-        return merge(entered(item()) for item in value.items)
+        return merge(entered(option(), item) for option in value.items)
     if value.kind is Kind.CONTEXT or value.kind in AWAITABLE:
         return _keeping_trail(value.within(), value)
     if value.kind is not Kind.INSTANCE:
-        return mocks.entered(value) if value.kind in (Kind.MOCK, Kind.ASYNC_MOCK) else value
+        return mocks.entered(value, item) if value.kind in (Kind.MOCK, Kind.ASYNC_MOCK) else value
     result = calls.call_method(value, "__aenter__")
     result = awaited(result) if result.is_known else calls.call_method(value, "__enter__")
     if result.is_known or not members.defines(value, "__aenter__", "__enter__"):
@@ -180,7 +180,7 @@ def entered(value: Value) -> Value:
 
 
 def entered_later(site: Site[Any]) -> Lazy:
-    return Lazy(lambda: entered(value_of(site)))
+    return Lazy(lambda: entered(value_of(site), site))
 
 
 def _keeping_trail(result: Value, source: Value) -> Value:

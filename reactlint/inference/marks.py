@@ -95,6 +95,11 @@ def marks_of(function: Scope) -> list[Mark]:
     ]
 
 
+def marks_on(scope: Scope) -> list[Mark]:
+    """Return the marks of one function, class or module, in the order that pytest stores them."""
+    return [*_assigned(scope), *reversed(decorators_of(scope))]
+
+
 @query(on_cycle=[])
 def _assigned(scope: Scope) -> list[Mark]:
     lines = () if scope.is_function else binders_of(scope, "pytestmark")

@@ -12,12 +12,12 @@ from reactlint.base.query import query
 from reactlint.inference import annotations as types
 from reactlint.inference import (
     calls,
+    class_hooks,
     functions,
     hooks,
     imports,
     infer,
     libraries,
-    marks,
     mocks,
     names,
     overloads,
@@ -97,47 +97,36 @@ def _lacks(value: Value, name: str) -> bool:
 
 def _of_instance(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value:
     found = inherited(owner, lineage(cls), name, site)
-    if owner.kind is Kind.CLASS and not found.is_known and (maker := _metaclass(cls)):
+    if owner.kind is Kind.CLASS and not found.is_known and (maker := class_hooks.metaclass_of(cls)):
         own = inherited(
             Value(Kind.INSTANCE, maker.name, maker.scope), _classes_of(maker), name, site
         )
         found = own.reached(site, owner, name) if own.is_known else found
-    is_async = found.function is not None and found.function.is_async
-    if (is_async or found.kind is Kind.CLASS) and _is_remade(cls):
+    if found.kind is Kind.CLASS and class_hooks.may_replace(cls, name):
         return Value(site=site, base=owner, step=name)
-    if owner.actual and found.function and found.function.is_async:
+    if found.function is None or not found.function.is_async:
+        return found
+    if _may_be_wrapped(cls, found.function, name):
+        # As behind an unknown decorator, the body probably runs, but the call's result is unknown.
+        return Value(Kind.CALLABLE, found.name, found.function, site=site, base=owner, step=name)
+    if owner.actual:
         actual = owner.actual()
         if actual.kind not in (Kind.UNKNOWN, Kind.NONE) and actual.name != owner.name:
             return member(actual, name, site)
     return found
 
 
-@query(on_cycle=None)
-def _metaclass(cls: Scope) -> Value | None:
-    headers = (it.scope.header for it in lineage(cls) if it.scope and it.scope.header)
-    for header in (it for it in headers if "metaclass" in it.code):
-        for given in getattr(header.node, "keywords", ()):
-            if last_name(given.keyword) == "metaclass":
-                return infer.value_of(Site(given.value, header))
-    return None
+def _may_be_wrapped(cls: Scope, method: Scope, name: str) -> bool:
+    """Return True if a class hook, or the instance itself, may put something in its place."""
+    classes = [ancestor.scope for ancestor in lineage(cls) if ancestor.scope]
+    if method.parent not in classes:
+        return False  # It is a function that an attribute holds.
+    is_reassigned = any(_assignments(ancestor, name) for ancestor in classes)
+    return is_reassigned or class_hooks.may_replace(cls, name)
 
 
 def _classes_of(value: Value) -> list[Value]:
     return lineage(value.scope) if value.scope and value.scope.is_class else []
-
-
-@query(on_cycle=False)
-def _is_remade(cls: Scope) -> bool:
-    """Its members may not be what its body says: a hook or a decorator wraps them."""
-    classes = [it.scope for it in lineage(cls) if it.scope]
-    applied = [mark for it in classes for mark in marks.decorators_of(it)]
-    makers = filter(None, (mark.value.function for mark in applied))
-    lookups = (line for it in classes for line in bindings(it).get("__getattribute__", ()))
-    return (
-        any(it.defines or it.tree.find(cst.Lambda) for hook in lookups for it in hook.inside())
-        or any("parameterized_class" in mark.names for mark in applied)
-        or any(it.mentioning("setattr") and it.mentioning("iscoroutinefunction") for it in makers)
-    )
 
 
 def class_of(instance: Value) -> Value:

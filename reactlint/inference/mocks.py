@@ -6,19 +6,33 @@ from typing import Any
 
 import libcst as cst
 
-from reactlint.inference import calls, infer, members, names, naming
+from reactlint.inference import collection, infer, libraries, members, names, naming
 from reactlint.inference.values import PLAIN, UNKNOWN, Kind, Lazy, Value, returning
 from reactlint.syntax.bindings import bindings
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, argument
+from reactlint.syntax.tree import Statement
 
-MOCK_CLASSES = ("Mock", "MagicMock", "AsyncMock", "NonCallableMock", "NonCallableMagicMock")
+_ASYNC_FACTORIES = ("AsyncMock", "async_stub")
+_FACTORIES_WITH_A_SPEC = (
+    "AsyncMock", "MagicMock", "Mock", "NonCallableMagicMock", "NonCallableMock", "PropertyMock",
+    "ThreadingMock", "create_autospec",
+)  # fmt: skip
 _OWN_ATTRIBUTES = frozenset(
     """attach_mock await_args await_args_list await_count call_args call_args_list call_count called
     configure_mock method_calls mock_add_spec mock_calls reset_mock side_effect""".split()
 )
+# The words that can decide what calling a mock returns.
+_RESULT_SETTINGS = ("return_value", "side_effect", "wraps", "configure_mock", "attach_mock")
 _ASYNC_MAGIC = ("__aenter__", "__aexit__", "__anext__")
 _MOCKERS = ("pytest.MockerFixture.", "pytest_mock.MockerFixture.")
+
+
+def is_mock(value: Value) -> bool:
+    """Return True for a mock of any class, including a project's subclass of one."""
+    if value.kind in (Kind.MOCK, Kind.ASYNC_MOCK):
+        return True
+    return members.is_instance(value, *(f"unittest.mock.{name}" for name in _FACTORIES_WITH_A_SPEC))
 
 
 def _spelling(callee: Value) -> str:
@@ -29,25 +43,26 @@ def _spelling(callee: Value) -> str:
 
 
 def mock_factory(callee: Value) -> str:
-    """`AsyncMock`, `patch.object` and so on, whether from `unittest.mock` or from `mocker`."""
+    """Return `AsyncMock`, `patch.object` and so on, for `unittest.mock` and `mocker` alike."""
     name = _spelling(callee)
-    prefix = next((it for it in ("unittest.mock.", *_MOCKERS) if name.startswith(it)), None)
-    return name.removeprefix(prefix) if prefix else ""
+    for prefix in ("unittest.mock.", *_MOCKERS):
+        if name.startswith(prefix):
+            return name.removeprefix(prefix)
+    return ""
 
 
 def created(callee: Value, call: Site[cst.Call]) -> Value | None:
+    """Return the mock or the patch that a call makes, or None if it makes neither."""
     factory = mock_factory(callee)
     if factory.startswith("patch"):
         new = replacement_in(call, factory)
         stand_in = infer.later(new) if new else Lazy(made_by_patch, call, factory)
         is_started = _spelling(callee).startswith(_MOCKERS)
         return stand_in() if is_started else Value(Kind.CONTEXT, inner=stand_in)
-    if factory not in (*MOCK_CLASSES, "create_autospec"):
+    if factory not in (*_ASYNC_FACTORIES, *_FACTORIES_WITH_A_SPEC, "stub", "mock_open"):
         return None
-    spec = argument(call, 0, "spec", "spec_set")
-    is_async = factory == "AsyncMock" or (
-        factory == "create_autospec" and spec and _is_async(infer.value_of(spec))
-    )
+    spec = argument(call, 0, "spec", "spec_set") if factory in _FACTORIES_WITH_A_SPEC else None
+    is_async = factory in _ASYNC_FACTORIES or (spec and _is_async_def(infer.value_of(spec)))
     return Value(
         Kind.ASYNC_MOCK if is_async else Kind.MOCK, inner=infer.later(spec) if spec else None
     )
@@ -58,11 +73,11 @@ def replacement_in(patch: Site[cst.Call], factory: str) -> Site[Any] | None:
 
 
 def made_by_patch(patch: Site[cst.Call], factory: str) -> Value:
-    """An `AsyncMock` stands in for an `async def`, unless `new_callable` says otherwise."""
+    """Return the mock that `patch` makes: an `AsyncMock` for an `async def`, by default."""
     if maker := argument(patch, None, "new_callable"):
         is_async = last_name(maker.node) == "AsyncMock"
     else:
-        is_async = _is_async(_target_of(patch, factory))
+        is_async = _is_async_def(_target_of(patch, factory))
     return Value(Kind.ASYNC_MOCK if is_async else Kind.MOCK, site=patch)
 
 
@@ -76,9 +91,10 @@ def _target_of(patch: Site[cst.Call], factory: str) -> Value:
     return naming.resolve(name, patch.module)
 
 
-def _is_async(original: Value) -> bool:
+def _is_async_def(original: Value) -> bool:
+    """Return True for an `async def`. Mocks do not look at what a plain function returns."""
     if original.kind is Kind.EXTERNAL:
-        return calls.result_of_call(original, None).kind is Kind.COROUTINE
+        return libraries.is_coroutine_function(original.name)
     function = original.scope if original.kind is Kind.FUNCTION else None
     return function is not None and function.is_async and not function.yields
 
@@ -100,14 +116,18 @@ def member(mock: Value, name: str, site: Site[Any] | None) -> Value:
         original = members.member(instance, name)
         if original.kind not in (Kind.FUNCTION, Kind.EXTERNAL):
             return Value(site=site, base=mock, step=name)
-        kind = Kind.ASYNC_MOCK if _is_async(original) else Kind.MOCK
+        kind = Kind.ASYNC_MOCK if _is_async_def(original) else Kind.MOCK
     return Value(kind, site=site, base=mock, step=name)
 
 
-def entered(mock: Value) -> Value:
-    """What `with` or `async with` binds."""
-    given = (_configured(mock, f"{hook}.return_value") for hook in ("__aenter__", "__enter__"))
-    return next(filter(None, given), mock)
+def entered(mock: Value, item: Site[Any] | None) -> Value:
+    """Return what `with` binds. `__aenter__` is async on every mock, and `__enter__` on none."""
+    is_async = item is not None and item.statement.is_async
+    hook = "__aenter__" if is_async else "__enter__"
+    if configured := _configured(mock, f"{hook}.return_value"):
+        return configured
+    method = Value(Kind.ASYNC_MOCK if is_async else Kind.MOCK, site=item, base=mock, step=hook)
+    return _default_result(method, item)
 
 
 def _is_configured_out_of_sight(mock: Value) -> bool:
@@ -116,11 +136,11 @@ def _is_configured_out_of_sight(mock: Value) -> bool:
         return False
     specs = made.scope.mentioning("mock_add_spec")
     is_spread = any(arg.star == "**" for arg in made.node.args)
-    return is_spread or any(line.mentions([made.stored_as]) for line in specs)
+    return is_spread or any(statement.mentions([made.stored_as]) for statement in specs)
 
 
 def _configured(mock: Value, name: str) -> Value | None:
-    """An attribute that is passed to the constructor, or assigned where the mock is made."""
+    """Return an attribute that is passed to the constructor or assigned where the mock is made."""
     made = mock.site
     if made is None or type(made.node) is not cst.Call:
         return None
@@ -128,11 +148,52 @@ def _configured(mock: Value, name: str) -> Value | None:
     for binder in reversed(bindings(made.scope).get(path, ())):
         if value := names.bound_value(binder, path, made.frame):
             return value
-    given = argument(made, None, name)
+    given = argument(made, None, name) if _is_constructor(made) else None
     return infer.value_of(given) if given else None
 
 
-def result_of_call(mock: Value) -> Value:
+def _is_constructor(site: Site[Any]) -> bool:
+    return type(site.node) is cst.Call and bool(mock_factory(naming.callee_of(site)))
+
+
+def result_of_call(mock: Value, call: Site[cst.Call] | None) -> Value:
     if mock.kind is Kind.ASYNC_MOCK:
-        return Value(Kind.COROUTINE, "unittest.mock.AsyncMock")
-    return UNKNOWN
+        result = Lazy(_default_result, mock, call)
+        return Value(Kind.COROUTINE, "unittest.mock.AsyncMock", inner=result)
+    return _default_result(mock, call)
+
+
+def _default_result(mock: Value, use: Site[Any] | None) -> Value:
+    """Return the mock that a mock gives by default: a new one, as async as itself.
+
+    The result is unknown unless the first mock's constructor is in sight and nothing may have
+    chosen another result.
+    """
+    trail = list(mock.trail())
+    made = next((step.site for step in trail if step.site and _is_constructor(step.site)), None)
+    if use is None or made is None or _is_specified(made):
+        return UNKNOWN
+    # The names through which a statement could reach this mock.
+    spellings = {step.step for step in trail if step.step.isidentifier()} - {last_name(made.node)}
+    spellings |= {made.stored_as.rpartition(".")[2], *use.variables} - {""}
+    for module in {made.module, use.module}:
+        for word in (*_RESULT_SETTINGS, *(name for name in spellings if name.startswith("__"))):
+            for statement in module.scope.mentioning(word):
+                if _may_configure(statement, spellings, (made, use)):
+                    return UNKNOWN
+    return Value(mock.kind, site=use, base=mock, step="()")
+
+
+def _is_specified(constructor: Site[cst.Call]) -> bool:
+    """Return True if a constructor is given a result, a spec to imitate, or unknown settings."""
+    given = {last_name(arg.keyword) or arg.star for arg in constructor.node.args}
+    is_plain = given.isdisjoint([*_RESULT_SETTINGS, "autospec", "**"])
+    return not is_plain or last_name(constructor.node) in ("create_autospec", "mock_open")
+
+
+def _may_configure(statement: Statement, spellings: set[str], users: tuple[Site[Any], ...]) -> bool:
+    """Return True if a statement that holds a setting may be about a mock with these names."""
+    for scope in statement.scope.outward():
+        if collection.is_test(scope) and not any(scope in user.scope.outward() for user in users):
+            return False  # Another test has its own mocks.
+    return any(name.node.value in spellings for name in Site.of(statement).find(cst.Name))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from itertools import pairwise
 
 from reactlint.base.errors import ReactlintError
 from reactlint.base.query import query
@@ -64,13 +63,7 @@ def _configured(project: Project) -> list[str]:
 
 
 def _options(project: Project) -> list[str]:
-    options = pairwise(["", *project.layout.pytest.addopts])
-    named = [
-        word.removeprefix("-p").strip()
-        for before, word in options
-        if before == "-p" or word.startswith("-p")
-    ]
-    return [name for name in named if name]
+    return project.layout.pytest.values_of("-p")
 
 
 def _entry_points(project: Project) -> list[str]:

@@ -35,7 +35,9 @@ def result_of(function: Value, call: Site[Any] | None, site: Site[Any] | None = 
     applied = marks.decorators_of(scope) if scope.decorators else []
     outcome = Lazy(_outcome, function, call, site)
     for mark in applied:
-        if (mark.name.rpartition(".")[2] or mark.spelling) == "coroutine":
+        if (mark.name.rpartition(".")[2] or mark.spelling) == "coroutine" and (
+            decorators.is_understood(mark)
+        ):
             is_eager = mark.name.startswith("tornado.")
             return Value(Kind.FUTURE if is_eager else Kind.COROUTINE, function.name, scope)
         if not decorators.CONTEXT_MANAGERS.isdisjoint(mark.names):
@@ -60,7 +62,7 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
     if not promise.is_known or (says_none and any(map(_returns_a_call, scope.statements))):
         return actual()
     if promise.kind is Kind.CALLABLE:
-        return Value(Kind.CALLABLE, inner=Lazy(_result_of_either, actual, promise))
+        promise = Value(Kind.CALLABLE, inner=Lazy(_result_of_either, actual, promise))
     return _open_to_correction(promise, actual)
 
 
@@ -117,7 +119,7 @@ def _result_of_either(actual: Lazy, promise: Value) -> Value:
 def _open_to_correction(promise: Value, actual: Lazy) -> Value:
     """Reading every body would cost too much, so it is read only where a finding hangs on it."""
     twin = promise.copy()
-    if promise.kind is Kind.INSTANCE:
+    if promise.kind in (Kind.INSTANCE, Kind.CALLABLE):
         twin.actual = actual
     elif promise.kind is Kind.GENERATOR:
         twin.inner = Lazy(

@@ -35,50 +35,53 @@ PREDICATES = ("is_set", "done", "cancelled", "is_alive", "locked", "empty")
 FLAGS = ("asyncio.Event", "threading.Event", "anyio.Event", "trio.Event")
 
 
-def _may_test_an_object(line: Statement) -> bool:
-    code = line.code
+def _may_test_an_object(statement: Statement) -> bool:
+    code = statement.code
     is_compared = "==" in code or " in " in code or " is None" in code
-    if is_compared and not any(it in code for it in (" and", " or", "if ", "any(", "all(")):
+    if is_compared and not any(word in code for word in (" and", " or", "if ", "any(", "all(")):
         return False
     has_own_variables = "for " in code or "lambda" in code
     return any(
-        has_own_variables or (may_be_awaitable if is_called else _may_be_an_object)(operand, line)
+        has_own_variables
+        or (may_be_awaitable if is_called else _may_be_an_object)(operand, statement)
         for is_negated, operand, is_called in _OPERAND.findall(code)
-        if not (is_negated and line.keyword == "assert")
+        if not (is_negated and statement.keyword == "assert")
     )
 
 
-def _may_be_an_object(operand: str, line: Statement) -> bool:
+def _may_be_an_object(operand: str, statement: Statement) -> bool:
     owner, _, name = operand.rpartition(".")
     if name in PREDICATES:
         return True
     if not (
-        screens.is_an_async_name(name, line.module) if owner else name in _stored_calls(line.scope)
+        screens.is_an_async_name(name, statement.module)
+        if owner
+        else name in _stored_calls(statement.scope)
     ):
         return False
-    path = Site.of_path(operand, line) if "(" not in operand and "[" not in operand else None
+    path = Site.of_path(operand, statement) if "(" not in operand and "[" not in operand else None
     if path is None:
         return True
     value = value_of(path)
     return value.kind in (Kind.COROUTINE, Kind.TASK) or is_instance(value, *FLAGS)
 
 
-def _may_compare_a_coroutine(line: Statement) -> bool:
-    if not line.scope.is_async or "assert" not in line.code:
+def _may_compare_a_coroutine(statement: Statement) -> bool:
+    if not statement.scope.is_async or "assert" not in statement.code:
         return False
-    for operand, is_called in _COMPARED.findall(_AWAITED.sub("0", line.code)):
-        if is_called and _may_be_a_coroutine_function(operand, line):
+    for operand, is_called in _COMPARED.findall(_AWAITED.sub("0", statement.code)):
+        if is_called and _may_be_a_coroutine_function(operand, statement):
             return True
-        if not is_called and "." not in operand and _may_be_an_object(operand, line):
+        if not is_called and "." not in operand and _may_be_an_object(operand, statement):
             return True
     return False
 
 
-def _may_be_a_coroutine_function(callee: str, line: Statement) -> bool:
+def _may_be_a_coroutine_function(callee: str, statement: Statement) -> bool:
     _, is_a_member, name = callee.rpartition(".")
-    if is_a_member and not screens.is_an_async_name(name, line.module):
+    if is_a_member and not screens.is_an_async_name(name, statement.module):
         return False
-    path = Site.of_path(callee, line)
+    path = Site.of_path(callee, statement)
     if path is None:
         return True
     value = value_of(path)
@@ -89,7 +92,9 @@ def _may_be_a_coroutine_function(callee: str, line: Statement) -> bool:
 
 @query()
 def _stored_calls(function: Scope) -> frozenset[str]:
-    parts = (line.code.partition("=") for line in function.statements if not line.keyword)
+    parts = (
+        statement.code.partition("=") for statement in function.statements if not statement.keyword
+    )
     stored = (
         names.partition(":")[0].replace(",", " ").split()
         for names, _, value in parts

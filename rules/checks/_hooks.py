@@ -21,31 +21,25 @@ from reactlint.api import (
 )
 
 _ISOLATED = "unittest.IsolatedAsyncioTestCase"
+# Each of unittest's hooks, with the async hook that can take over its work.
 _UNITTEST_HOOKS = {
     **dict.fromkeys(["asyncSetUp", "setUp", "setUpClass"], "asyncSetUp"),
     **dict.fromkeys(["asyncTearDown", "tearDown", "tearDownClass"], "asyncTearDown"),
 }
 _CLASS_HOOKS = ("setup_method", "teardown_method", "setup_class", "teardown_class")
 _MODULE_HOOKS = (
-    "setup_module",
-    "teardown_module",
-    "setup_function",
-    "teardown_function",
-    "setUpModule",
+    "setup_module", "teardown_module", "setup_function", "teardown_function", "setUpModule",
     "tearDownModule",
-)
-_HARMLESS_MARKS = ("asyncio", "classmethod", "skip", "skipif", "skipIf", "skipUnless")
+)  # fmt: skip
+# These pytest marks cannot make a `TestCase` await a method. Any other may belong to a plugin.
+_PLAIN_MARKS = ("asyncio", "filterwarnings", "skip", "skipif", "timeout", "usefixtures", "xfail")
+_PLAIN_DECORATORS = ("builtins.classmethod", "builtins.staticmethod", "unittest.", "freezegun.")
 _CUSTOM_RUNNERS = (
-    "run",
-    "_callTestMethod",
-    "__init__",
-    "__call__",
-    "__getattribute__",
-    "__init_subclass__",
-)
+    "run", "_callTestMethod", "__init__", "__call__", "__getattribute__", "__init_subclass__",
+)  # fmt: skip
 
 
-class Runs(Enum):
+class Framework(Enum):
     """What runs the tests of a class."""
 
     PYTEST = auto()
@@ -54,88 +48,102 @@ class Runs(Enum):
     DJANGO = auto()
 
 
-def may_be_called_by_name(function: Scope) -> bool:
-    if function.parent and function.parent.is_class:
-        if function.name.startswith("test"):
-            return runner_of(function.parent) is Runs.UNITTEST
-        return function.name in (*_UNITTEST_HOOKS, *_CLASS_HOOKS)
-    return function.name in _MODULE_HOOKS
+def may_be_dropped(function: Scope) -> bool:
+    """Return True for a hook, or for a test that plain unittest runs."""
+    if not (function.parent and function.parent.is_class):
+        return function.name in _MODULE_HOOKS
+    if function.name.startswith("test"):
+        return framework_of(function.parent) is Framework.UNITTEST
+    return function.name in (*_UNITTEST_HOOKS, *_CLASS_HOOKS)
 
 
 @query(on_cycle=None)
-def runner_of(cls: Scope) -> Runs | None:
-    """None where a base that is out of sight, a metaclass, a runner or a subclass may decide."""
-    classes = [it.scope for it in lineage(cls) if it.scope]
-    is_customised = any(binders_of(it, name) for it in classes for name in _CUSTOM_RUNNERS)
-    if is_customised or any(
-        it.header and getattr(it.header.node, "keywords", ()) for it in classes
-    ):
-        return None
-    foreign = _foreign_bases(cls)
-    if _ISOLATED in foreign:
-        return Runs.ISOLATED if foreign <= {_ISOLATED, "unittest.TestCase"} else None
-    heirs = (it.defines for it in cls.module.scope.mentioning(cls.name) if it.keyword == "class")
-    if any(_foreign_bases(heir) - foreign - {"unittest.TestCase"} for heir in heirs if heir):
-        return None
-    if not foreign:
-        return Runs.PYTEST if is_collected(cls) else None
-    if all(name.startswith("django.test.") and name.endswith("TestCase") for name in foreign):
-        return Runs.DJANGO
-    return Runs.UNITTEST if foreign == {"unittest.TestCase"} else None
+def framework_of(cls: Scope) -> Framework | None:
+    """Return None where an unknown base, a metaclass, a custom runner or a subclass may decide."""
+    for ancestor in _classes_of(cls):
+        has_a_metaclass = bool(ancestor.header and getattr(ancestor.header.node, "keywords", None))
+        if has_a_metaclass or any(binders_of(ancestor, name) for name in _CUSTOM_RUNNERS):
+            return None
+    bases = _library_bases(cls)
+    if _ISOLATED in bases:
+        return Framework.ISOLATED if bases <= {_ISOLATED, "unittest.TestCase"} else None
+    for header in cls.module.scope.mentioning(cls.name):
+        subclass = header.defines if header.keyword == "class" else None
+        if subclass and _library_bases(subclass) - bases - {"unittest.TestCase"}:
+            return None
+    if not bases:
+        return Framework.PYTEST if is_collected(cls) else None
+    if all(name.startswith("django.test.") and name.endswith("TestCase") for name in bases):
+        return Framework.DJANGO
+    return Framework.UNITTEST if bases == {"unittest.TestCase"} else None
 
 
-def _foreign_bases(cls: Scope) -> set[str]:
-    return {it.name for it in lineage(cls) if not it.scope} - {"builtins.object"}
+def _classes_of(owner: Scope) -> list[Scope]:
+    return [cls.scope for cls in lineage(owner) if cls.scope] if owner.is_class else []
 
 
-def dropped_by_its_runner(function: Scope) -> Iterator[Fault]:
-    name, owner = function.name, function.parent
-    assert owner
-    runs = runner_of(owner) if owner.is_class else Runs.PYTEST
-    if function.header and any(function.header.ancestors()):
-        return  # It is defined for some versions or platforms only, which may have another runner.
-    if runs is None or not _is_dropped(function, runs) or _may_be_run_otherwise(function, runs):
+def _library_bases(cls: Scope) -> set[str]:
+    return {base.name for base in lineage(cls) if not base.scope} - {"builtins.object"}
+
+
+def dropped_by_its_runner(function: Scope, owner: Scope) -> Iterator[Fault]:
+    """Report an async test or hook of a class or module, if nothing awaits it."""
+    framework = framework_of(owner) if owner.is_class else Framework.PYTEST
+    is_conditional = function.header and any(function.header.ancestors())
+    if framework is None or is_conditional or not _is_dropped(function, framework):
         return
-    advice = "make it an async fixture with `autouse=True`"
-    if runs is Runs.DJANGO:
-        advice = "await its steps in the tests, or wrap them in `async_to_sync` in a sync hook"
-    elif runs is not Runs.PYTEST:
-        steps = [] if runs is Runs.ISOLATED else [f"derive the class from `{_ISOLATED}`"]
-        home = _UNITTEST_HOOKS.get(name, name if is_test(function) else "asyncSetUp")
-        advice = ", and ".join(steps + [f"move its work to `{home}`"] * (home != name))
-    caller = f"`{owner.name}`" if owner.is_class else "pytest"
-    yield Fault(function, f"{caller} never awaits `{name}`, so its body never runs", advice)
+    marked = (function, *_classes_of(owner))
+    trusts_marks = framework is Framework.PYTEST
+    if all(is_only_marked(scope, trusts_marks) for scope in marked) and not _is_called(function):
+        caller = f"`{owner.name}`" if owner.is_class else "pytest"
+        message = f"{caller} never awaits `{function.name}`, so its body never runs"
+        yield Fault(function, message, _advice(function, framework))
 
 
-def _is_dropped(function: Scope, runs: Runs) -> bool:
-    name = function.name
+def _is_dropped(function: Scope, framework: Framework) -> bool:
     if is_test(function):
-        return runs is Runs.UNITTEST
-    if name in ("asyncSetUp", "asyncTearDown"):
-        return runs is not Runs.ISOLATED
-    if name in _UNITTEST_HOOKS:
-        return runs is not Runs.PYTEST
-    return name in (*_CLASS_HOOKS, *_MODULE_HOOKS) and runs is Runs.PYTEST
+        return framework is Framework.UNITTEST
+    if function.name in ("asyncSetUp", "asyncTearDown"):
+        return framework is not Framework.ISOLATED
+    return (function.name in _UNITTEST_HOOKS) != (framework is Framework.PYTEST)
 
 
-def _may_be_run_otherwise(function: Scope, runs: Runs) -> bool:
-    """By a decorator, a plugin, or code of the suite that calls it by name."""
-    owner = function.parent
-    classes = [it.scope for it in lineage(owner) if it.scope] if owner and owner.is_class else []
-    marks = [mark for scope in (function, *classes) for mark in marks_of(scope)]
-    if runs is Runs.PYTEST:
-        marks = [it for it in marks if not it.name.startswith("pytest.mark.")]
-    if any(mark.names.isdisjoint(_HARMLESS_MARKS) for mark in marks):
-        return True
-    tests = (line.defines for line in (owner.statements if owner else ()) if line.defines)
-    first = next(filter(is_test, tests), None)
-    callers = [function.module.scope, *classes, *(set_up_of(first).before if first else ())]
-    return any(
-        _refers_to(line, function) for it in callers for line in it.mentioning(function.name)
+def is_only_marked(scope: Scope, trusts_marks: bool = True) -> bool:
+    """Return True if no decorator could run the function. `mock.patch` and its variants cannot."""
+    for mark in marks_of(scope):
+        if mark.name.startswith("pytest.mark."):
+            if not trusts_marks and mark.names.isdisjoint(_PLAIN_MARKS):
+                return False
+        elif not mark.name.startswith(_PLAIN_DECORATORS):
+            return False
+    return True
+
+
+def _is_called(hook: Scope) -> bool:
+    """Return True if the module, the class or a fixture calls a hook by its name."""
+    owner = hook.parent or hook.module.scope
+    tests = (step.defines for step in owner.statements if step.defines and is_test(step.defines))
+    first_test = next(tests, None)
+    fixtures = set_up_of(first_test).before if first_test else ()
+    scopes = (hook.module.scope, *_classes_of(owner), *fixtures)
+    return any(_uses(step, hook) for scope in scopes for step in scope.mentioning(hook.name))
+
+
+def _uses(statement: Statement, hook: Scope) -> bool:
+    """Return True if a statement uses a hook, other than to pass the call on to a base class."""
+    attributes = (site.node for site in Site.of(statement).find(cst.Attribute))
+    return hook.name in statement.reads or any(
+        node.attr.value == hook.name and last_name(node.value) != "super" for node in attributes
     )
 
 
-def _refers_to(line: Statement, hook: Scope) -> bool:
-    """Other than to pass the call on to a base class."""
-    named = (it for it in Site.of(line).find(cst.Attribute) if it.node.attr.value == hook.name)
-    return hook.name in line.reads or any(last_name(it.node.value) != "super" for it in named)
+def _advice(function: Scope, framework: Framework) -> str:
+    if framework is Framework.PYTEST:
+        return "make it an async fixture with `autouse=True`"
+    if framework is Framework.DJANGO:
+        return "await its steps in the tests, or wrap them in `async_to_sync` in a sync hook"
+    steps = [] if framework is Framework.ISOLATED else [f"derive the class from `{_ISOLATED}`"]
+    async_hook = _UNITTEST_HOOKS.get(function.name, function.name)
+    if async_hook != function.name:
+        steps.append(f"move its work to `{async_hook}`")
+    return ", and ".join(steps)

@@ -30,30 +30,36 @@ def may_be_awaitable(callee: str | None, statement: Statement) -> bool:
     return path is None or screens.may_give_an_awaitable(path)
 
 
-def _is_worth_following(method: str, line: Statement) -> bool:
-    may_give_one = screens.may_be_async(method, line.scope) or screens.reaches_rx(line.module)
-    return may_give_one and not screens.is_a_stock_assertion(line.module, method)
+def _is_worth_following(method: str, statement: Statement) -> bool:
+    may_give_one = screens.may_be_async(method, statement.scope) or screens.reaches_rx(
+        statement.module
+    )
+    return may_give_one and not screens.is_a_stock_assertion(statement.module, method)
 
 
-def _last_method(line: Statement) -> str:
-    """The name before the brackets that end a statement, if a dot comes before that."""
-    found = _LAST_METHOD.search(line.code)
+def _last_method(statement: Statement) -> str:
+    """Return the name of the method whose call ends a statement, if there is one."""
+    found = _LAST_METHOD.search(statement.code)
     return found[1] if found else ""
 
 
 def _dropped_calls(module: Module) -> Iterator[Statement]:
     code, has_listed_assertions = module.code, module.project.settings.async_assertions
-    for line in module.by_keyword[""]:
-        shape = _CALL.match(code, line.start, line.end) if code[line.end - 1] == ")" else None
-        if shape is None or (shape["stored"] and _is_read_later(shape["stored"], line)):
+    for statement in module.by_keyword[""]:
+        shape = (
+            _CALL.match(code, statement.start, statement.end)
+            if code[statement.end - 1] == ")"
+            else None
+        )
+        if shape is None or (shape["stored"] and _is_read_later(shape["stored"], statement)):
             continue
         if has_listed_assertions:
-            yield line
+            yield statement
         elif shape["callee"]:
-            if may_be_awaitable(shape["callee"], line):
-                yield line
-        elif not (method := _last_method(line)) or _is_worth_following(method, line):
-            yield line
+            if may_be_awaitable(shape["callee"], statement):
+                yield statement
+        elif not (method := _last_method(statement)) or _is_worth_following(method, statement):
+            yield statement
 
 
 def _is_read_later(name: str, statement: Statement) -> bool:
@@ -70,17 +76,21 @@ def _is_read_later(name: str, statement: Statement) -> bool:
 
 def _awaits_of_a_member(module: Module) -> Iterator[Statement]:
     for found in _CALL_THEN_MEMBER.finditer(module.code):
-        line = module.statement_at(found.start())
-        if found["more"] or may_be_awaitable(found["callee"], line):
-            yield line
+        statement = module.statement_at(found.start())
+        if found["more"] or may_be_awaitable(found["callee"], statement):
+            yield statement
 
 
-def _may_unpack_a_coroutine(line: Statement) -> bool:
-    shape = _UNPACKING.match(line.code) if line.scope.is_async and line.code.endswith(")") else None
-    return shape is not None and may_be_awaitable(shape["callee"], line)
+def _may_unpack_a_coroutine(statement: Statement) -> bool:
+    shape = (
+        _UNPACKING.match(statement.code)
+        if statement.scope.is_async and statement.code.endswith(")")
+        else None
+    )
+    return shape is not None and may_be_awaitable(shape["callee"], statement)
 
 
 DROPPED_CALLS = Screen(_dropped_calls)
 UNPACKED_CALLS = keywords("").where(_may_unpack_a_coroutine)
 AWAITED_MEMBERS = Screen(_awaits_of_a_member)
-DROPPED_LISTS = words("for").where(lambda line: line.code.startswith("["))
+DROPPED_LISTS = words("for").where(lambda statement: statement.code.startswith("["))

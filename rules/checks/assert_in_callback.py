@@ -19,8 +19,6 @@ from reactlint.api import (
     words,
 )
 
-_ADVICE = "collect what the callback gets, wait for it, and assert in the test's body"
-
 
 @rule(
     "RL105",
@@ -31,8 +29,8 @@ _ADVICE = "collect what the callback gets, wait for it, and assert in the test's
 def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
     """An assertion in an Rx subscriber, observer or operator, a loop callback or a done-callback.
 
-    If the callback is never called, nothing is checked. If it is, the failure goes to `on_error`,
-    to another thread or to the loop's log, and the test stays green.
+    If the callback is never called, nothing is checked. If it is called, the failure goes to
+    `on_error`, to another thread or to the loop's log, and the test still passes.
 
     ## Flagged
     ```python
@@ -50,63 +48,59 @@ def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
         assert max(readings) < 70
     ```
 
-    ## Left alone
-    Pipelines that the test awaits or runs, a synchronous callback that the test proves was called,
-    request handlers, and assertions that only narrow a type.
+    ## Not reported
+    - A pipeline that the test awaits or ends with `.run()`, which raises the failure.
+    - A callback that leaves a record which the test checks, such as `seen.append(item)` after the
+      assertion.
+    - An assertion that only narrows a type, such as `assert item is not None`.
     """
     if (spawn := spawn_at(call)) and spawn.runner is Runner.CALLBACK:
-        yield from _lost(spawn.work, call, is_loud=False)
-        return
+        yield from _unconfirmed_checks(spawn.work, call)
     subscription = subscription_at(call)
     if subscription is None:
         return
     stream, on_next, on_error, on_completed = subscription
-    is_inline = stream is None or not (
-        stream.feeding_thread or stream.uses_timers or not stream.is_rxpy
+    is_inline = stream is None or (
+        stream.is_rxpy and not stream.feeding_thread and not stream.uses_timers
     )
-    is_heard = on_error is not None and _is_checked_later(on_error, call)
-    is_driven = stream is not None and stream.is_from_a_subject and not stream.operators
-    is_loud = is_inline and (on_error is None or is_heard or is_driven)
-    faults = [
-        it for given in (on_next, on_completed) if given for it in _lost(given, call, is_loud)
-    ]
-    yield from faults
-    if on_error and not faults:  # Following their advice replaces `on_error` too.
-        yield from _lost(on_error, call, is_loud=False)
-    for operator in stream.operators if stream and not is_heard else ():
+    is_error_checked = on_error is not None and _is_checked_later(on_error, call)
+    is_fed_directly = stream is not None and stream.is_from_a_subject and not stream.operators
+    propagates = is_inline and (on_error is None or is_error_checked or is_fed_directly)
+    faults: list[Fault] = []
+    for callback in filter(None, (on_next, on_completed)):
+        faults += _unconfirmed_checks(callback, call, propagates)
+    if on_error and not faults:  # Following the advice for those replaces `on_error` too.
+        faults += _unconfirmed_checks(on_error, call)
+    for operator in stream.operators if stream and not is_error_checked else ():
         for callback in arguments(operator.call) if operator.name else ():
-            yield from _lost(callback, call, is_loud=False)
+            faults += _unconfirmed_checks(callback, call)
+    yield from faults
 
 
-def _lost(callback: Site[Any], user: Site[cst.Call], is_loud: bool) -> Iterator[Fault]:
-    """`is_loud`: a failure would reach the test, if only the callback runs."""
+def _unconfirmed_checks(
+    callback: Site[Any], user: Site[cst.Call], propagates: bool = False
+) -> Iterator[Fault]:
+    """Report the checks that the test does not confirm. `propagates`: a failure would reach it."""
     function = value_of(callback).function
+    consequence = "may never run" + ("" if propagates else ", and its failure is lost if it does")
     for check in callbacks.escaping_checks(function, callback):
-        if check.style is Style.FAIL and is_loud:
-            continue
-        # A trace that is left after the assertion is missing when the assertion fails.
-        traces = (
-            [it for it in function.statements if is_loud or it.index > check.statement.index]
-            if function
-            else []
-        )
-        if not callbacks.is_confirmed(traces, user.statement):
-            effect = (
-                "may never run" if is_loud else "may never run, and its failure is lost if it does"
-            )
-            related = (
-                {callback: "handed over here"} if callback.statement is not check.statement else {}
-            )
+        if check.style is Style.FAIL and propagates:
+            continue  # It is meant never to run.
+        # Where a failure is lost, only a record that is made after the check shows that it passed.
+        steps = function.statements if function else []
+        records = [step for step in steps if propagates or step.index > check.statement.index]
+        if not callbacks.is_confirmed(records, user.statement):
+            is_elsewhere = callback.statement is not check.statement
             yield Fault(
                 check.site,
-                f"this assertion is in a callback, so it {effect}",
-                _ADVICE,
-                related=related,
+                f"this assertion is in a callback, so it {consequence}",
+                "collect what the callback gets, wait for it, and assert in the test's body",
+                related={callback: "handed over here"} if is_elsewhere else {},
             )
 
 
 def _is_checked_later(on_error: Site[Any], user: Site[cst.Call]) -> bool:
-    function = value_of(on_error).function
-    if function:
+    """Return True if the test goes on to use what `on_error` records."""
+    if function := value_of(on_error).function:
         return callbacks.is_confirmed(function.statements, user.statement)
-    return any(line.mentions(on_error.variables) for line in flow.after(user.statement))
+    return any(flow.leads_to(user.statement, on_error.variables))

@@ -7,7 +7,6 @@ from reactlint.api import (
     Site,
     Statement,
     Style,
-    can_fail,
     checks_among,
     is_test,
     keywords,
@@ -37,19 +36,19 @@ def empty_stream_passes(site: Site[cst.For]) -> Iterator[Fault]:
         assert min(readings) > 0
     ```
 
-    ## Left alone
-    A count or flag that is asserted afterwards, a loop that must not be entered, and retry loops
-    such as `eventually`.
+    ## Not reported
+    - A test that also asserts outside the loop, as on a count of the items.
+    - A loop that must not be entered, whose body is only `pytest.fail(...)`.
+    - A retry loop, such as `async for attempt in eventually():`.
     """
     loop, test = site.statement, site.scope
-    is_a_retry = any(
-        it.node.value in vocabulary.POLLING for it in site.at(site.node.iter).find(cst.Name)
-    )
-    if not loop.is_async or not is_test(test) or is_a_retry:
+    names = site.at(site.node.iter).find(cst.Name)
+    is_a_retry = any(name.node.value in vocabulary.POLLING for name in names)
+    if not loop.is_async or not is_test(test) or is_a_retry or _is_in_an_async_loop(loop):
         return
-    inside = [it for it in checks_among(loop.inside()) if it.style is not Style.FAIL]
-    outside = [line for line in test.statements if not any(map(_is_async_loop, line.ancestors()))]
-    if inside and not can_fail(outside) and not any(map(_is_async_loop, loop.ancestors())):
+    inside = [check for check in checks_among(loop.inside()) if check.style is not Style.FAIL]
+    outside = (statement for statement in test.statements if not _is_in_an_async_loop(statement))
+    if inside and not any(checks_among(outside)):
         yield Fault(
             loop,
             "every assertion is inside this loop, so an empty stream passes",
@@ -58,5 +57,5 @@ def empty_stream_passes(site: Site[cst.For]) -> Iterator[Fault]:
         )
 
 
-def _is_async_loop(block: Statement) -> bool:
-    return block.keyword == "for" and block.is_async
+def _is_in_an_async_loop(statement: Statement) -> bool:
+    return any(block.keyword == "for" and block.is_async for block in statement.ancestors())

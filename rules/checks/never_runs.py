@@ -10,15 +10,16 @@ from reactlint.api import (
     Site,
     Statement,
     argument,
+    awaitables,
     called_name,
     checks_among,
     expects_an_error,
-    flow,
+    is_collected,
     is_instance,
+    is_test,
     keywords,
     last_name,
     receiver,
-    references,
     role_of,
     rule,
     screens,
@@ -28,39 +29,50 @@ from reactlint.api import (
     words,
 )
 
-from ._hooks import Runs, dropped_by_its_runner, may_be_called_by_name, runner_of
+from ._hooks import Framework, dropped_by_its_runner, framework_of, is_only_marked, may_be_dropped
 
 _STACKS = ("contextlib.AsyncExitStack", "contextlib.ExitStack")
 _CLEANUPS = ("addClassCleanup", "addCleanup", "addfinalizer", "callback")
+# `test` with letters swapped, left out, doubled or mistyped. Words such as `rest` are not here.
+_MISSPELLINGS = frozenset(
+    """etst tset tets est tst tet tes ttest teest tesst tesr tesy tedt trst twst yest gest Test
+    TEST""".split()
+)
 
 
-def _is_suspect(statement: Statement) -> bool:
+def _may_never_run(statement: Statement) -> bool:
     function = statement.defines
-    if function is None or not function.is_async or function.parent is None:
+    if function is None or function.parent is None:
         return False
     if function.parent.is_function:
-        return len(function.parent.mentioning(function.name)) == 1
-    return may_be_called_by_name(function)
+        return function.is_async and len(function.parent.mentioning(function.name)) == 1
+    return _is_misspelt(function) or (function.is_async and may_be_dropped(function))
+
+
+def _is_misspelt(function: Scope) -> bool:
+    return function.name.partition("_")[0] in _MISSPELLINGS or function.name[:4] in ("tset", "etst")
 
 
 @rule(
     "RL107",
     "error",
     on=(cst.FunctionDef, cst.Call),
-    screen=keywords("def").where(_is_suspect)
-    | screens.SPAWNS.where(lambda it: "_task(" not in it.code and "_future(" not in it.code)
+    screen=keywords("def").where(_may_never_run)
+    | screens.SPAWNS.where(
+        lambda spawn: "_task(" not in spawn.code and "_future(" not in spawn.code
+    )
     | words("to_thread", "subscribe", *_CLEANUPS).only_if(
-        lambda it: screens.reaches_text(it, "async def")
+        lambda module: screens.reaches_text(module, "async def")
     ),
     yields_to=("RL101", "RL102"),
 )
 def test_never_runs(site: Site[Any]) -> Iterator[Fault]:
-    """An async function that nothing ever awaits.
+    """A test, hook or callback whose body never runs.
 
-    A plain `unittest.TestCase` calls an async test, hook or cleanup and drops the coroutine. So
-    does pytest with an xunit hook or a finalizer, and so do threads, loop callbacks and RxPY
-    subscribers. Only `IsolatedAsyncioTestCase` calls `asyncSetUp`. An inner scenario that is never
-    started does not even warn.
+    A plain `unittest.TestCase` calls an async test, hook or cleanup and drops the coroutine, also
+    behind `mock.patch`. So does pytest with an async xunit hook or finalizer, and so do threads,
+    loop callbacks and RxPY subscribers. The rule also reports an inner async function that asserts
+    and is never started, and a test method with a misspelt name such as `tset_carries`.
 
     ## Flagged
     ```python
@@ -76,81 +88,75 @@ def test_never_runs(site: Site[Any]) -> Iterator[Fault]:
             self.assertTrue(await Kiln().fire())
     ```
 
-    ## Left alone
-    Unknown base classes, decorated tests, the anyio marker, hooks that the suite calls itself, and
-    the tests that pytest-describe collects.
+    ## Not reported
+    - A class whose base, metaclass or `run` method may await its tests.
+    - A test with a decorator or mark that may run it, such as `@gen_test` or `@pytest.mark.anyio`.
+    - A hook that the suite calls itself, as in `await self.asyncSetUp()`.
+    - A callback that is given to a replaced function, as after `threading.Thread = TaskThread`.
     """
     function = site.statement.defines
     if type(site.node) is cst.Call:
-        yield from _given_as_sync_callback(site)
-    elif function and function.parent and _is_suspect(site.statement):
-        if not function.parent.is_function:
-            yield from dropped_by_its_runner(function)
-        elif _is_a_scenario(function, function.parent):
-            start = (
-                "await it" if function.parent.is_async else f"call `asyncio.run({function.name}())`"
-            )
-            yield Fault(
-                function, f"`{function.name}` is never started, so its assertions never run", start
-            )
+        yield from _async_callbacks(site)
+    elif function and function.parent and _may_never_run(site.statement):
+        if function.parent.is_function:
+            yield from _unstarted_scenario(function, function.parent)
+        elif _is_misspelt(function):
+            yield from _misspelt_test(function, function.parent)
+        else:
+            yield from dropped_by_its_runner(function, function.parent)
 
 
-def _is_a_scenario(function: Scope, test: Scope) -> bool:
-    if function.decorators or not role_of(test).is_flow or test.mentioning("locals"):
-        return False
-    return any(checks_among(function.statements))
+def _unstarted_scenario(function: Scope, test: Scope) -> Iterator[Fault]:
+    if is_only_marked(function) and role_of(test).is_flow and not test.mentioning("locals"):
+        name = function.name
+        advice = "await it" if test.is_async else f"call `asyncio.run({name}())`"
+        if any(checks_among(function.statements)):
+            yield Fault(function, f"`{name}` is never started, so its assertions never run", advice)
 
 
-def _sync_callbacks(call: Site[cst.Call]) -> list[Site[Any] | None]:
-    """What a call is given to run, if it will not await it."""
-    name, owner = last_name(call.node), receiver(call)
-    if (spawn := spawn_at(call)) and spawn.runner is not Runner.TASK and spawn.is_certain:
-        return [spawn.work]
-    if name == "to_thread" and called_name(call) == "asyncio.to_thread":
-        return [argument(call, 0)]
-    if name == "addfinalizer" and owner and is_instance(value_of(owner), "pytest.FixtureRequest"):
-        return [argument(call, 0)]
-    if name == "callback" and owner and is_instance(value_of(owner), *_STACKS):
-        return [argument(call, 0)]
-    cls = value_of(owner).scope if owner and name in ("addCleanup", "addClassCleanup") else None
-    if cls and cls.is_class:
-        runs = runner_of(cls)
-        is_sync = runs in (Runs.UNITTEST, Runs.DJANGO) or (runs and name == "addClassCleanup")
-        return [argument(call, 0)] if is_sync else []
-    found = subscription_at(call)
-    return list(found[1:]) if found and found.stream and found.stream.is_rxpy else []
+def _misspelt_test(method: Scope, cls: Scope) -> Iterator[Fault]:
+    if not (cls.is_class and is_collected(cls) and is_only_marked(method)) or is_test(method):
+        return
+    is_called = len(method.module.scope.mentioning(method.name)) > 1
+    if not is_called and any(checks_among(method.statements)):
+        message = f"`{method.name}` is not named as a test and nothing calls it, so it never runs"
+        yield Fault(method, message, "start its name with `test`")
 
 
-def _run_by(callback: Site[Any]) -> Scope | None:
-    """Also where a lambda only calls it."""
-    match callback.node:
-        case cst.Lambda(body=cst.Call(func)):
-            return value_of(callback.at(func)).function
-    return value_of(callback).function
-
-
-def _has_two_modes(function: Scope, call: Site[cst.Call]) -> bool:
-    """The other arm of a check awaits it, so this arm is for its sync twin."""
-    uses = (it.statement for it in references(function) if it.scope is call.scope)
-    return any(it.awaits and flow.in_other_branch(it, call.statement) for it in uses)
-
-
-def _given_as_sync_callback(call: Site[cst.Call]) -> Iterator[Fault]:
-    for callback in filter(None, _sync_callbacks(call)):
-        function = _run_by(callback)
-        is_async = (
-            function
-            and function.is_async
-            and not (function.decorators or function.module.is_a_stub)
-        )
-        is_meant = expects_an_error(call.statement) or (function and _has_two_modes(function, call))
-        if function and is_async and not is_meant:
-            is_cleanup = last_name(call.node) in _CLEANUPS
+def _async_callbacks(call: Site[cst.Call]) -> Iterator[Fault]:
+    taker = last_name(call.node)
+    for callback in filter(None, _callbacks_not_awaited_by(call)):
+        function = awaitables.coroutine_function_behind(callback)
+        if function and not expects_an_error(call.statement):
             yield Fault(
                 callback,
-                f"`{last_name(call.node)}` never awaits `{function.name}`, so it never runs",
+                f"`{taker}` never awaits `{function.name}`, so it never runs",
                 "await it in an async fixture or teardown"
-                if is_cleanup
+                if taker in _CLEANUPS
                 else "pass a sync function, or start the coroutine as a task",
                 related={function: "an async function"},
             )
+
+
+def _callbacks_not_awaited_by(call: Site[cst.Call]) -> list[Site[Any] | None]:
+    """Return the functions that a call is given to run, if it will not await them."""
+    if spawn := spawn_at(call):
+        return [spawn.work] if spawn.is_certain and spawn.runner is not Runner.TASK else []
+    if subscription := subscription_at(call):
+        stream = subscription.stream
+        return list(subscription[1:]) if stream and stream.is_rxpy else []
+    is_sync = called_name(call) == "asyncio.to_thread" or _registers_sync_cleanup(call)
+    return [argument(call, 0)] if is_sync else []
+
+
+def _registers_sync_cleanup(call: Site[cst.Call]) -> bool:
+    name, owner = last_name(call.node), receiver(call)
+    if owner is None or name not in _CLEANUPS:
+        return False
+    value = value_of(owner)
+    if name in ("addfinalizer", "callback"):
+        return is_instance(value, "pytest.FixtureRequest", *_STACKS)
+    framework = framework_of(value.scope) if value.scope and value.scope.is_class else None
+    if name == "addClassCleanup":
+        return framework is not None
+    return framework in (Framework.UNITTEST, Framework.DJANGO)

@@ -9,9 +9,9 @@ from reactlint.api import (
     Kind,
     Site,
     Style,
-    awaitable_at,
-    calls_in,
+    awaitables,
     checks_in,
+    effects,
     expected_errors,
     flow,
     last_name,
@@ -24,8 +24,8 @@ from reactlint.api import (
     wait_helper_at,
 )
 
-from ._fixes import add_await
-from ._on_purpose import is_dropped_on_purpose
+from ._dropped import is_dropped_on_purpose
+from ._fixes import add_await, is_safe_to_await
 from ._screens import DROPPED_CALLS
 
 
@@ -36,12 +36,11 @@ from ._screens import DROPPED_CALLS
     screen=DROPPED_CALLS | screens.STREAM_CHECKS | screens.WAIT_HELPERS,
 )
 def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
-    """A dropped awaitable that carries a check.
+    """An async assertion that is not awaited.
 
-    The check never runs, or nobody hears its verdict, so the test passes whatever the code does.
-    This covers the wait helpers, a chain with no terminal call, async helpers that assert,
-    Playwright's async `expect` and the functions in `async-assertions`, also when the awaitable is
-    stored and never used.
+    The check never runs, or its verdict is lost, so the test passes whatever the code does. The
+    rule knows the wait helpers, async helpers that assert, Playwright's async `expect` and the
+    functions in `async-assertions`. It also reports a `should` chain with no terminal call.
 
     ## Flagged
     ```python
@@ -55,76 +54,68 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
         await depot.parcels.should().match(lambda rows: len(rows) == 1)
     ```
 
-    ## Left alone
-    An assertion that is awaited later, gathered, returned, passed on or ended with `.wait()`, and
-    synchronous fluent libraries such as `sure`.
+    ## Not reported
+    - An assertion that is awaited later, gathered, returned or passed on.
+    - An assertion in a sync test that ends in `.wait()`.
+    - A synchronous `should`, such as that of `sure`.
 
     ## Fix
-    Adds the `await` in an async function. That is safe for an `async def` or a library's assertion,
-    and for a stream assertion with no step after it; otherwise it is unsafe.
+    Adds the `await`. For an assertion that waits, the fix is safe only if no later step could be
+    what it waits for. For an async helper, it is safe in the same cases as for `unawaited-call`.
     """
     call = flow.dropped_call(site.statement)
     if call is None:
         return
     chain, helper = stream_check(call), wait_helper_at(call)
     if helper and expected_errors(site.statement):
-        return  # It checks its arguments at once.
+        return  # The wait helpers check their arguments at once.
     if helper and helper != "until":
         message = f"nothing goes through the attempts of `{helper}`, so it checks nothing"
         yield Fault(call, message, "loop over it, with the assertions under `with attempt:`")
-        return
-    related = {}
-    if chain and _needs_awaiting(call):
-        if not chain.terminal:
-            message = "this stream assertion has no terminal call, so it checks nothing"
-            yield Fault(
-                call, message, "end it with `.emit()`, `.match(...)` or the like, and await it"
-            )
-            return
-    elif check := _awaitable_check(call):
-        related = {check.behind.site: "this never runs"} if check.behind else {}
-    else:
-        return
-    if is_dropped_on_purpose(call):
-        return
-    advice = "await it"
-    if not site.scope.is_async:
-        advice = (
-            "end it with `.wait()`" if chain or helper else "make the function async, and await it"
+    elif chain and not chain.terminal and _is_async_chain(call):
+        message = "this stream assertion has no terminal call, so it checks nothing"
+        yield Fault(call, message, "end it with `.emit()`, `.match(...)` or the like, and await it")
+    elif (check := _async_check_at(call)) and not is_dropped_on_purpose(call):
+        yield Fault(
+            call,
+            f"`{last_name(call.node)}` is never awaited, so its check cannot fail the test",
+            _advice(call),
+            related={check.behind.site: "this never runs"} if check.behind else {},
+            fix=add_await(call, safe=_is_safe_to_await(check)),
         )
-    message = f"`{last_name(call.node)}` is never awaited, so its check cannot fail the test"
-    yield Fault(
-        call, message, advice, related=related, fix=add_await(call, safe=_can_wait_here(call))
-    )
 
 
-def _can_wait_here(call: Site[cst.Call]) -> bool:
-    """A stream assertion has begun to listen, and a later step may be what it waits for."""
-    if stream_check(call):
-        return all(checks_in(line) or not calls_in(line) for line in flow.after(call.statement))
-    found = awaitable_at(call)
-    return found is not None and found.is_certain
+def _async_check_at(call: Site[cst.Call]) -> Check | None:
+    """Return the check that a call makes, if it makes it only when it is awaited."""
+    check = next((check for check in checks_in(call.statement) if check.site == call), None)
+    if check is None or check.style is Style.STREAM:
+        return check if _is_async_chain(call) else None
+    if check.style is Style.AWAITED:
+        return check if value_of(call).kind not in (Kind.NONE, Kind.PLAIN) else None
+    return check if check.behind and awaitables.awaitable_at(call) else None
 
 
-def _needs_awaiting(chain: Site[cst.Call]) -> bool:
-    """Unlike a project's own synchronous `should()`."""
+def _is_async_chain(chain: Site[cst.Call]) -> bool:
+    """Return False for a project's own `should()` that is known to be synchronous."""
     value = value_of(chain)
-    finishers = (member(value, name).function for name in vocabulary.STREAM_TERMINALS)
-    is_ours = value.name == "reactlint.testing.Should"
-    return (
-        is_ours
-        or not value.is_known
-        or value.is_awaitable
-        or any(it and it.is_async for it in finishers)
-    )
+    if not value.is_known or value.is_awaitable or value.name == "reactlint.testing.Should":
+        return True
+    terminals = (member(value, name).function for name in vocabulary.STREAM_TERMINALS)
+    return any(terminal and terminal.is_async for terminal in terminals)
 
 
-def _awaitable_check(call: Site[cst.Call]) -> Check | None:
-    for check in (it for it in checks_in(call.statement) if it.site == call):
-        is_listed = check.style is Style.AWAITED and value_of(call).kind not in (
-            Kind.NONE,
-            Kind.PLAIN,
-        )
-        if is_listed or (check.behind and awaitable_at(call)):
-            return check
-    return None
+def _advice(call: Site[cst.Call]) -> str:
+    if call.scope.is_async:
+        return "await it"
+    if stream_check(call) or wait_helper_at(call):
+        return "end it with `.wait()`"
+    return "make the function async, and await it"
+
+
+def _is_safe_to_await(check: Check) -> bool:
+    call = check.site
+    is_from_a_library = value_of(call).is_awaitable and value_of(call).scope is None
+    if check.style is Style.STREAM or (check.style is Style.AWAITED and is_from_a_library):
+        # It has a deadline, but a later step may be what it waits for.
+        return not any(map(effects.acts, flow.after(call.statement)))
+    return is_safe_to_await(call)

@@ -1,27 +1,13 @@
 from collections.abc import Iterator
-from types import CoroutineType
 from typing import Any
 
 import libcst as cst
 
-from reactlint.api import (
-    Fault,
-    Kind,
-    Site,
-    awaitable_at,
-    callee_of,
-    flow,
-    last_name,
-    rule,
-    value_of,
-)
+from reactlint.api import Fault, Kind, Site, awaitables, callee_of, flow, last_name, rule, value_of
 
-from ._fixes import add_await, move_await
-from ._on_purpose import is_dropped_on_purpose
+from ._dropped import is_dropped_on_purpose
+from ._fixes import add_await, is_safe_to_await, move_await
 from ._screens import AWAITED_MEMBERS, DROPPED_CALLS, DROPPED_LISTS, UNPACKED_CALLS
-
-# Libraries wrap a coroutine so that `async with` takes it too.
-_OWN_MEMBERS = frozenset([*dir(CoroutineType), "__aenter__"])
 
 
 @rule(
@@ -32,18 +18,14 @@ _OWN_MEMBERS = frozenset([*dir(CoroutineType), "__aenter__"])
     yields_to=("RL101", "RL108"),
 )
 def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
-    """A dropped awaitable.
+    """An awaitable that is dropped.
 
     A coroutine that is not awaited never starts, and Python only warns. A dropped future from
-    `gather` or `run_in_executor` does not even warn. This also covers an awaitable that is stored
-    and never used, a coroutine that is unpacked or left in a dropped list, an object that wraps a
-    coroutine or an unsent query, and `await f().x`, which awaits `x` and not `f()`.
+    `gather` or `run_in_executor` does not even warn. The rule also reports an awaitable that is
+    stored and never used, a coroutine that is unpacked, and `await f().x`, which awaits `x`.
 
-    Where a call's result is unknown, it counts as awaitable in async code if a like call is awaited
-    in the file or its `conftest.py`: the same method on a receiver of the same origin, in the same
-    branch, with arguments of the same sort and the same errors expected. So does a method that a
-    `__getattr__` makes up, beside another that is awaited. And where the product handed out the
-    receiver, it counts if every method of that name that the test's imports reach is async.
+    Where the result of a call is unknown, it counts as awaitable if a similar call is awaited in
+    the file or its `conftest.py`, or if every method of that name in the project is async.
 
     ## Flagged
     ```python
@@ -59,82 +41,89 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
         await queue.put("item")
     ```
 
-    ## Left alone
-    Started tasks, objects whose await is optional, a future that the test goes on to release or
-    whose effect it waits for next, commands buffered on a pipeline, a function that the test has
-    replaced with a sync stand-in, calls made to provoke the "never awaited" warning, and in sync
-    code a plain function that only passes an awaitable on.
+    ## Not reported
+    - Work that is already running or queued: `create_task(...)`, `pipeline.set(...)`, or a future
+      whose effect the test waits for next.
+    - A function that may be sync here: the test has patched it, an unknown decorator or metaclass
+      may have wrapped it, or `iscoroutinefunction` has said no.
+    - A function that nothing awaits, and that three tests use as if it were sync.
+    - A plain function under `pytest.raises`, which may raise before it returns its awaitable.
+    - A call that is meant to cause the warning, as under `pytest.warns(RuntimeWarning)`.
 
     ## Fix
-    Adds the `await` in an async function. That is safe where the callee is an `async def` or a
-    library's coroutine function and nothing may have replaced it; otherwise it is unsafe.
+    Adds the `await`. The fix is safe for a plain `async def` that is sure to return, unless a later
+    assertion may say that the call had no effect. It is unsafe for anything that loops or waits.
     """
     if type(site.node) is cst.Await:
-        yield from _awaits_a_member(site)
+        yield from _awaited_member(site)
         return
-    unpacked = _unpacked_call(site)
-    call = unpacked or flow.dropped_call(site.statement) or _dropped_item(site)
-    found = awaitable_at(call) if call else None
+    call = _unused_call(site)
+    found = awaitables.awaitable_at(call) if call else None
     if call is None or found is None or is_dropped_on_purpose(call):
         return
-    if unpacked and not found.is_certain:
-        return  # That would fail loudly, so a doubtful reading is likely the wrong one.
-    related: dict[Any, str] = {}
-    definition = callee_of(call).scope
-    # A stub's `async def` may stand for a method that starts its work at once.
-    is_lazy = found.value.kind is not Kind.FUTURE and not (
-        definition and definition.module.is_a_stub
-    )
-    effect = "so it never runs" if is_lazy else "so nothing waits for it or sees it fail"
-    if isinstance(found.evidence, Site):
-        related[found.evidence], effect = "awaited here", "but it is elsewhere"
-    elif found.evidence:
-        related[found.evidence], effect = "defined here", "but every method of that name is async"
-    elif definition:
-        related[definition] = "defined here"
+    if _is_unpacked(call) and not found.is_certain:
+        return  # The test would crash, so a doubtful reading is probably the wrong one.
+    consequence, related = _explain(call, found)
     yield Fault(
         call,
-        f"`{call.at(call.node.func).text}` is not awaited here, {effect}",
+        f"`{call.at(call.node.func).text}` is not awaited here, {consequence}",
         "await it" if site.scope.is_async else "make the function async, and await it",
         related=related,
-        fix=add_await(call, safe=found.is_certain),
+        fix=add_await(call, safe=is_safe_to_await(call)),
     )
 
 
-def _dropped_item(site: Site[Any]) -> Site[cst.Call] | None:
-    """Of a list comprehension that serves as a loop."""
+def _unused_call(site: Site[Any]) -> Site[cst.Call] | None:
+    """Return the call that a statement drops, unpacks, or repeats in a list that it drops."""
     match site.node:
         case cst.Expr(cst.ListComp(cst.Call() as call)):
             return site.at(call)
-    return None
-
-
-def _unpacked_call(site: Site[Any]) -> Site[cst.Call] | None:
-    match site.node:
-        case cst.Assign([cst.AssignTarget(cst.Tuple() | cst.List())], cst.Call() as call):
+        case cst.Assign(value=cst.Call() as call) if _is_unpacked(site.at(call)):
             return site.at(call) if site.scope.is_async else None
-    return None
+    return flow.dropped_call(site.statement)
 
 
-def _awaits_a_member(site: Site[cst.Await]) -> Iterator[Fault]:
+def _is_unpacked(call: Site[cst.Call]) -> bool:
+    match call.statement.node:
+        case cst.Assign([cst.AssignTarget(cst.Tuple() | cst.List())]):
+            return True
+    return False
+
+
+def _explain(call: Site[cst.Call], found: awaitables.Awaitable) -> tuple[str, dict[Any, str]]:
+    """Return the end of the message, and the place that backs it up."""
+    if isinstance(found.evidence, Site):
+        return "but it is elsewhere", {found.evidence: "awaited here"}
+    if found.evidence:
+        return "but every method of that name is async", {found.evidence: "defined here"}
+    definition = callee_of(call).scope
+    related = {definition: "defined here"} if definition else {}
+    # A stub's `async def` may stand for a method that starts its work at once.
+    if found.value.kind is Kind.FUTURE or (definition and definition.module.is_a_stub):
+        return "so nothing waits for it or sees it fail", related
+    return "so it never runs", related
+
+
+def _awaited_member(site: Site[cst.Await]) -> Iterator[Fault]:
+    """Report `await f().x` and `await f()[0]`, where `f()` is a coroutine."""
     node: cst.BaseExpression = site.node.expression
     while isinstance(node, cst.Attribute | cst.Subscript | cst.Call):
         inner = node.func if isinstance(node, cst.Call) else node.value
-        is_call = type(inner) is cst.Call and type(node) is not cst.Call
-        if is_call and last_name(node) not in _OWN_MEMBERS:
-            call: Site[Any] = site.at(inner)
-            if _gives_a_bare_coroutine(call):
-                yield Fault(
-                    call,
-                    f"`await` applies to the whole expression, not to `{last_name(inner)}(...)`",
-                    "write `(await f()).x`",
-                    fix=move_await(site, call),
-                )
-                return
+        is_own_member = last_name(node) in awaitables.COROUTINE_MEMBERS
+        is_a_member = type(node) is not cst.Call and not is_own_member
+        if is_a_member and type(inner) is cst.Call and _is_bare_coroutine(site.at(inner)):
+            yield Fault(
+                site.at(inner),
+                f"`await` applies to the whole expression, not to `{last_name(inner)}(...)`",
+                "write `(await f()).x`",
+                fix=move_await(site, site.at(inner)),
+            )
+            return
         node = inner
 
 
-def _gives_a_bare_coroutine(call: Site[cst.Call]) -> bool:
-    """As `async def` makes it, with no attributes of use."""
+def _is_bare_coroutine(call: Site[cst.Call]) -> bool:
+    """Return True for a coroutine with no wrapper, which could have attributes of its own."""
     value, function = value_of(call), callee_of(call).scope
-    return value.kind is Kind.COROUTINE and (function.is_async if function else bool(value.name))
+    is_unwrapped = function.is_async if function else bool(value.name)
+    return value.kind is Kind.COROUTINE and is_unwrapped and bool(awaitables.awaitable_at(call))

@@ -13,35 +13,21 @@ from reactlint.api import (
     edits,
     replace,
     rule,
+    screens,
+    stand_ins,
     value_of,
     vocabulary,
     words,
 )
 
-_CHECKS = (
-    "any_await",
-    "any_call",
-    "awaited",
-    "awaited_once",
-    "awaited_once_with",
-    "awaited_with",
-    "called_once",
-    "called_once_with",
-    "called_with",
-    "has_awaits",
-    "has_calls",
-    "not_awaited",
-    "not_called",
-)
-_REAL = (*(f"assert_{name}" for name in _CHECKS), "assert_called")
-_TAKE_NO_ARGUMENTS = (
-    "awaited",
-    "awaited_once",
-    "called",
-    "called_once",
-    "not_awaited",
-    "not_called",
-)
+# A mock's assertions, less their `assert_`. Only `called` is also a real attribute.
+_WITHOUT_ARGUMENTS = ("awaited", "awaited_once", "called_once", "not_awaited", "not_called")
+_WITH_ARGUMENTS = (
+    "any_await", "any_call", "awaited_once_with", "awaited_with", "called_once_with", "called_with",
+    "has_awaits", "has_calls",
+)  # fmt: skip
+_MADE_UP = (*_WITHOUT_ARGUMENTS, *_WITH_ARGUMENTS)
+_REAL = tuple(f"assert_{name}" for name in (*_MADE_UP, "called"))
 
 
 def _may_be_uncalled(statement: Statement) -> bool:
@@ -49,22 +35,18 @@ def _may_be_uncalled(statement: Statement) -> bool:
     return code.count(".assert_") > 1 or "(" not in code.partition(".assert_")[2].partition(" ")[0]
 
 
-def _sounds_like_a_check(name: str) -> bool:
-    """Such as `awaited_exactly`."""
-    return name.startswith(("awaited_", "called_"))
-
-
 @rule(
     "RL108",
     "error",
     on=cst.Attribute,
-    screen=words(*_CHECKS, "awaited_*", "called_*") | words(*_REAL).where(_may_be_uncalled),
+    screen=words(*_MADE_UP, "awaited_*", "called_*") | words(*_REAL).where(_may_be_uncalled),
 )
 def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
     """A mock assertion that is not called, or that does not exist.
 
-    An uncalled method checks nothing. A mock makes up any attribute that it is asked for, such as
-    `awaited_once_with`, and that attribute is always true.
+    A method that is not called checks nothing. A mock makes up any attribute that it is asked for,
+    such as `awaited_once_with`, and that attribute is always true. The rule covers every mock
+    class, and a mock that is reached through the path that was patched.
 
     ## Flagged
     ```python
@@ -82,61 +64,54 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
         till.send.assert_awaited_once()
     ```
 
-    ## Left alone
-    Real attributes such as `called` and `await_count`, and objects that are known not to be mocks.
+    ## Not reported
+    - A mock's real attributes, such as `called` and `await_count`.
+    - An object that is known not to be a mock, such as a fake with its own `called_with`.
+    - An assertion that is passed on, as in `until(send.assert_called)`.
 
     ## Fix
-    Safe: calls an uncalled assertion that takes no arguments.
+    Calls an uncalled assertion that takes no arguments. The fix is safe, unless the project has
+    something of its own by that name.
     """
-    name, parent = site.node.attr.value, site.parent
-    is_listed = name in (*_CHECKS, *_REAL)
-    if parent is None or not (is_listed or _sounds_like_a_check(name)):
+    name, call = site.node.attr.value, site.called_as
+    if not (name in (*_MADE_UP, *_REAL) or name.startswith(("awaited_", "called_"))):
         return
-    is_called = type(parent.node) is cst.Call
-    whole = parent if is_called else site
-    claimed = [
-        it
-        for it in claims_among([site.statement])
-        if it.subject == whole and it.relation is Relation.TRUE
-    ]
-    if (is_called and name in _REAL) or not (whole.is_dropped or claimed):
+    whole, owner = call or site, site.at(site.node.value)
+    claims = claims_among([site.statement])
+    is_asserted = any(
+        claim.subject == whole and claim.relation is Relation.TRUE for claim in claims
+    )
+    if (call and name in _REAL) or not (whole.is_dropped or is_asserted):
         return
-    owner = site.at(site.node.value)
-    value = value_of(owner)
-    is_mock = value.kind in (Kind.MOCK, Kind.ASYNC_MOCK)
-    if value.is_known and not is_mock and not (name in _REAL and value.kind is Kind.FUNCTION):
-        return
+    value, is_a_mock = value_of(owner), stand_ins.holds_a_mock(owner)
     made_up = f"a mock has no `{name}`; it makes one up, which checks nothing"
-    if not is_listed:
-        if is_mock and is_called and claimed:
+    if name in _REAL:
+        if is_a_mock or value.kind in (Kind.UNKNOWN, Kind.FUNCTION):
+            message = f"`{name}` is not called, so it checks nothing"
+            yield Fault(site, message, "call it, without `assert`", fix=_add_call(site))
+    elif name not in _MADE_UP:
+        if is_a_mock and call and is_asserted:
             yield Fault(site, made_up, "compare its `call_count` or `await_count`")
-    elif name in _REAL:
-        yield Fault(
-            site,
-            f"`{name}` is not called, so it checks nothing",
-            "call it, without `assert`",
-            fix=_call_it(site),
-        )
-    elif (
-        is_mock
-        or is_called
-        or any(it in vocabulary.MOCK for it in (owner.path, *owner.variables))
-        or name in vocabulary.ONCE
-    ):
+    elif is_a_mock or (not value.is_known and (call or _suggests_a_mock(site))):
         yield Fault(site, made_up, f"call `{owner.text}.assert_{name}(...)`")
 
 
-def _call_it(site: Site[cst.Attribute]) -> Rewrite | None:
-    if site.node.attr.value.removeprefix("assert_") not in _TAKE_NO_ARGUMENTS:
+def _suggests_a_mock(attribute: Site[cst.Attribute]) -> bool:
+    """Return True if the names rule out an ordinary flag such as `fake.not_called`."""
+    origin = value_of(attribute.at(attribute.node.value)).origin
+    return attribute.node.attr.value in vocabulary.ONCE or origin in vocabulary.MOCK
+
+
+def _add_call(site: Site[cst.Attribute]) -> Rewrite | None:
+    """Return the fix that calls the assertion, in place of any `assert` around it."""
+    name, root = site.node.attr.value, Site.of(site.statement)
+    if name.removeprefix("assert_") in _WITH_ARGUMENTS:
         return None
-    call, root = cst.Call(edits.bare(site.node)), Site.of(site.statement)
-    if site.is_dropped and not site.is_awaited:
-        return Rewrite("Call it", (replace(site, call),), safe=True)
-    if (
-        isinstance(root.node, cst.Assert)
-        and root.node.test is site.node
-        and not root.node.msg
-        and not site.node.lpar
-    ):
-        return Rewrite("Call it", (replace(root, call),), safe=True)
+    call = cst.Call(edits.bare(site.node))
+    is_safe = screens.is_a_stock_assertion(site.module, name)
+    match root.node:
+        case cst.Expr(value) if value is site.node:
+            return Rewrite("Call it", (replace(site, call),), is_safe)
+        case cst.Assert(test, msg=None) if test is site.node and not test.lpar:
+            return Rewrite("Call it", (replace(root, call),), is_safe)
     return None

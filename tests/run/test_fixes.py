@@ -28,7 +28,6 @@ def fixed_body(project, body, *, unsafe=True, header="async def test_a(kiln):"):
         ("asyncio.sleep(  # why\n  0,\n)", "await asyncio.sleep(  # why\n  0,\n)"),
         ("(asyncio.sleep(0))", "(await asyncio.sleep(0))"),
         ("x = asyncio.sleep(0)", "x = await asyncio.sleep(0)"),
-        ("assert asyncio.Queue().get()", "assert await asyncio.Queue().get()"),
         ("x = await asyncio.Queue().get().a[0]", "x = (await asyncio.Queue().get()).a[0]"),
         ("kiln.should().emit()", "await kiln.should().emit()"),
         ("kiln.bell.assert_awaited_once", "kiln.bell.assert_awaited_once()"),
@@ -42,6 +41,7 @@ def test_safe_fixes(project, before, after):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
+        ("assert asyncio.Queue().get()", "assert await asyncio.Queue().get()"),
         ("await kiln.vent()\nkiln.vent()", "await kiln.vent()\nawait kiln.vent()"),
         ("await kiln.heat.pipe(ops.first())", "await should(kiln.heat).emit()"),
         (

@@ -131,7 +131,7 @@ def test_predicates_that_overlap_in_threads_keep_their_own_verdicts():
     def wrong():
         may_leave.set()
         assert other_wait.result(60)
-        return find() is not None
+        return find() is not None  # reactlint: ignore[awaitable-as-condition]
 
     with ThreadPoolExecutor() as pool:
         other_wait = pool.submit(until(right).wait)

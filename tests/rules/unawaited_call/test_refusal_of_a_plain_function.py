@@ -32,6 +32,6 @@ class Hatch:
     post: Callable[[str], Awaitable[None]]
 
 
-async def test_declared_method_refuses_only_when_awaited(hatch: Hatch):
+async def test_declared_method_may_be_a_plain_function(hatch: Hatch):
     with pytest.raises(RuntimeError):
-        hatch.post("late")  # expect: unawaited-call
+        hatch.post("late")

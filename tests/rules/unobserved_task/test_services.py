@@ -15,7 +15,7 @@ class Tap:
 
 @pytest.fixture
 def server(port):
-    thread = threading.Thread(target=serve, args=[port])
+    thread = threading.Thread(target=serve, args=[port])  # expect: unobserved-task
     thread.start()
     yield
     thread.join()

@@ -1,0 +1,33 @@
+"""Calls whose result a statement drops."""
+
+from typing import Any
+
+import libcst as cst
+
+from reactlint.api import Site, callee_of, flow, is_script_code, is_test, last_name, marks_of
+
+_WARNING_CHECKS = ("warns", "assertWarns", "assertWarnsRegex")
+
+
+def is_dropped_on_purpose(call: Site[cst.Call]) -> bool:
+    """Return True if a script calls a test that pytest also runs, or the warning is expected."""
+    function = callee_of(call).function
+    if function and is_test(function) and is_script_code(call.scope):
+        return True
+    contexts = list(flow.enclosing_contexts(call.statement))
+    filters = [mark.call for mark in marks_of(call.scope) if "filterwarnings" in mark.names]
+    statements = map(Site.of, call.scope.statements)
+    return any(map(_expects_a_runtime_warning, contexts)) or any(
+        "never awaited" in text.node.value
+        for site in (*statements, *filter(None, filters))
+        if not site.statement.does_nothing and site.statement.keyword != "def"
+        for text in site.find(cst.SimpleString)
+    )
+
+
+def _expects_a_runtime_warning(context: Site[Any]) -> bool:
+    """Return True for `pytest.warns(RuntimeWarning)` with no pattern for another message."""
+    match context.node:
+        case cst.Call(args=[cst.Arg(cst.Name("RuntimeWarning"))]):
+            return last_name(context.node) in _WARNING_CHECKS
+    return False

@@ -1,0 +1,15 @@
+class TestAbacus:
+    def test_adds(self):
+        self.tst_shared()
+
+    def tst_shared(self):
+        assert 1 + 1 == 2
+
+    def rest_of_the_beads(self):
+        assert self.beads
+
+    def tes_builds_beads(self):
+        return [1, 2]
+
+    async def Test_carries(self, abacus):  # expect: test-never-runs
+        assert await abacus.carry()

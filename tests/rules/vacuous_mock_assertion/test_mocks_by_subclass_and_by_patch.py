@@ -1,0 +1,31 @@
+import shutil
+from unittest.mock import MagicMock, patch
+
+
+class Spy(MagicMock):
+    pass
+
+
+class Bell:
+    def ring(self): ...
+
+
+def test_subclass():
+    Spy().assert_called_once  # expect: vacuous-mock-assertion
+
+
+@patch.object(Bell, "ring")
+def test_patched_method(_):
+    assert Bell().ring.called_once_with(1)  # expect: vacuous-mock-assertion
+
+
+def test_patched_by_a_fixture(mocker, monkeypatch):
+    mocker.patch("shutil.which")
+    monkeypatch.setattr(shutil, "copy", MagicMock())
+    assert shutil.which.called_with("saw")  # expect: vacuous-mock-assertion
+    assert shutil.copy.not_called  # expect: vacuous-mock-assertion
+
+
+def test_spy_of_another_library(agency):
+    agency.spy_on(shutil.which)
+    assert shutil.which.called_with("saw")
