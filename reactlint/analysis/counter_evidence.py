@@ -8,6 +8,7 @@ import libcst as cst
 
 from reactlint.analysis import callbacks, effects, flow, usage
 from reactlint.analysis.handlers import expects_an_error
+from reactlint.analysis.helpers import uses_in_helper
 from reactlint.inference import callee_of, value_of
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, arguments, calls_in
@@ -53,7 +54,8 @@ def _is_used_as_its_result(call: Site[cst.Call]) -> bool:
     return any(map(_fails_on_a_coroutine, uses)) and not any(use.is_awaited for use in uses)
 
 
-def _fails_on_a_coroutine(use: Site[Any]) -> bool:
+def _fails_on_a_coroutine(use: Site[Any], depth: int = 1) -> bool:
+    """Return True if a use needs a result. `depth` is the number of helpers to follow."""
     parent = use.parent
     match parent.node if parent else None:
         case cst.Attribute(attr=attribute):
@@ -65,6 +67,8 @@ def _fails_on_a_coroutine(use: Site[Any]) -> bool:
             return is_asserted and not isinstance(operator, _HOLD_FOR_ANY_OBJECT)
         case cst.Assign([cst.AssignTarget(cst.Tuple() | cst.List())]):
             return True
+        case cst.Arg() if depth and (inner := uses_in_helper(use)) is not None:
+            return any(_fails_on_a_coroutine(parameter, depth - 1) for parameter in inner)
         case cst.Arg() if taker := use.passed_to:
             return taker.at(taker.node.func).path in ("len", "list", "self.assertEqual")
     is_in_an_async_block = use.statement.is_async and parent and type(parent.node) is cst.WithItem

@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from reactlint.analysis import vocabulary
+from reactlint.analysis.data_flow import uses_of
 from reactlint.analysis.reach import Layer, layers_of
 from reactlint.base.query import query
-from reactlint.inference import value_of
+from reactlint.inference import callee_of, value_of
 from reactlint.inference.modules import module_name
+from reactlint.inference.parameters import match_arguments
+from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module, Scope
 
@@ -42,6 +45,19 @@ def helper_behind(callee: Site[Any]) -> Scope | None:
     """The function that an expression refers to, if it is written for tests."""
     function = value_of(callee).function
     return function if function and is_test_support(function, callee.module) else None
+
+
+def uses_in_helper(given: Site[Any]) -> list[Site[Any]] | None:
+    """Return where a test helper uses an argument, or None if no such helper is given it."""
+    call = given.passed_to
+    helper = helper_behind(call.at(call.node.func)) if call else None
+    if call is None or helper is None:
+        return None
+    parameters = match_arguments(helper, callee_of(call).bound is not None, call).by_name
+    for name, passed in parameters.items():
+        if passed == given and name in signature(helper).parameters:
+            return list(uses_of(name, helper))
+    return None
 
 
 def helpers_mentioning(

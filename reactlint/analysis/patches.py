@@ -33,7 +33,7 @@ class Patch(NamedTuple):
 
 
 def patch_at(call: Site[cst.Call], unnamed: str = "") -> Patch | None:
-    """`patch`, `patch.object` and `setattr`: of `mock`, `mocker`, `monkeypatch` or a test case.
+    """Return what a `patch`, `patch.object` or `setattr` of any library replaces.
 
     `unnamed` is the attribute to assume where its name is not a constant.
     """
@@ -50,7 +50,7 @@ def patch_at(call: Site[cst.Call], unnamed: str = "") -> Patch | None:
 
 
 def _text_of(given: Site[Any] | None) -> str:
-    """A string constant, or the constant end of an f-string."""
+    """Return a string constant, or the constant end of an f-string."""
     match given.node if given else None:
         case cst.FormattedString([*_, cst.FormattedStringText(end)]):
             return end
@@ -59,42 +59,40 @@ def _text_of(given: Site[Any] | None) -> str:
 
 @query(on_cycle=[])
 def patches_in(scope: Scope, name: str) -> list[Patch]:
-    """Those of one attribute, in a function's body or the decorators that apply to it."""
-    lines = dict.fromkeys(line for line in _patching_lines(scope) if _may_name(line, name))
-    calls = [call for line in lines for call in Site.of(line).find(cst.Call)]
-    found = [patch_at(it, name if _is_listed(it.statement, name) else "") for it in calls]
-    found += (_configured(call, name) for call in calls)
-    return [it for it in found if it and it.name == name] + list(_assigned(scope, name))
+    """Return the patches of one attribute in a function's body, or in the decorators on it."""
+    found: list[Patch | None] = []
+    for statement in dict.fromkeys(_patching_statements(scope)):
+        if _may_name(statement, name):
+            unnamed = name if _is_listed_by_a_loop(statement, name) else ""
+            for call in Site.of(statement).find(cst.Call):
+                found += [patch_at(call, unnamed), _configured(call, name)]
+    return [patch for patch in found if patch and patch.name == name] + list(_assigned(scope, name))
 
 
-def _may_name(line: Statement, name: str) -> bool:
-    return name in line.text or any(
-        name in it.text for it in line.ancestors() if it.keyword == "for"
-    )
+def _may_name(statement: Statement, name: str) -> bool:
+    loops = (block for block in statement.ancestors() if block.keyword == "for")
+    return name in statement.text or any(name in loop.text for loop in loops)
 
 
-def _is_listed(line: Statement, name: str) -> bool:
-    """By a loop around it."""
-    loops = (Site(it.node.iter, it) for it in line.ancestors() if type(it.node) is cst.For)
-    return any(name in strings_in(it) for it in loops)
+def _is_listed_by_a_loop(statement: Statement, name: str) -> bool:
+    loops = (block for block in statement.ancestors() if type(block.node) is cst.For)
+    return any(name in strings_in(Site(loop.node.iter, loop)) for loop in loops)
 
 
-def _patching_lines(scope: Scope) -> Iterator[Statement]:
+def _patching_statements(scope: Scope) -> Iterator[Statement]:
+    decorators = [decorator for outer in scope.outward() for decorator in outer.decorators]
     for word in sorted(scope.module.with_aliases((*_PATCHERS, *_CONFIGURERS))):
-        yield from (line for it in scope.outward() for line in it.decorators if word in line.code)
+        yield from (decorator for decorator in decorators if word in decorator.code)
         yield from scope.mentioning(word)
-        # `offline = patch(...)`, to be used as a decorator or entered.
-        named = (it for it in scope.module.scope.mentioning(word) if not (it.parent or it.keyword))
-        yield from (line for line in named if _uses(scope, line.binds))
-
-
-def _uses(function: Scope, names: frozenset[str]) -> bool:
-    decorators = (line for scope in function.outward() for line in scope.decorators)
-    return any(line.mentions(names) for line in (*decorators, *function.statements))
+        # A module may define `offline = patch(...)`, to be used as a decorator or entered.
+        for definition in scope.module.scope.mentioning(word):
+            users = () if definition.parent or definition.keyword else decorators + scope.statements
+            if any(user.mentions(definition.binds) for user in users):
+                yield definition
 
 
 def _configured(call: Site[cst.Call], name: str) -> Patch | None:
-    """`configure_mock(name=…)`, `patch.multiple(owner, name=…)` and `attach_mock(…, "name")`."""
+    """Return the patch that `configure_mock`, `patch.multiple` or `attach_mock` makes."""
     method = last_name(call.node)
     owner = argument(call, 0, "target") if method == "multiple" else receiver(call)
     given = argument(call, None, name) if method in ("configure_mock", "multiple") else None
@@ -104,9 +102,10 @@ def _configured(call: Site[cst.Call], name: str) -> Patch | None:
 
 
 def _assigned(scope: Scope, name: str) -> Iterator[Patch]:
+    """Yield the plain assignments to an attribute of this name, such as `bell.ring = fake`."""
     for path, binders in bindings(scope).items():
-        for line in binders if path.endswith(f".{name}") else ():
-            for target in line.tree.targets if type(line.node) is cst.Assign else ():
+        for binder in binders if path.endswith(f".{name}") else ():
+            for target in binder.tree.targets if type(binder.node) is cst.Assign else ():
                 if type(target) is cst.Attribute and dotted(target) == path:
-                    site = Site.of(line)
-                    yield Patch(site, site.at(target.value), path, site.at(line.node.value))
+                    site = Site.of(binder)
+                    yield Patch(site, site.at(target.value), path, site.at(binder.node.value))

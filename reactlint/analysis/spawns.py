@@ -7,6 +7,7 @@ import libcst as cst
 
 from reactlint.analysis import flow
 from reactlint.analysis.clocks import is_event_loop
+from reactlint.analysis.helpers import uses_in_helper
 from reactlint.analysis.stand_ins import is_reassigned_in_reach, is_replaced
 from reactlint.base import limits
 from reactlint.base.query import query
@@ -80,7 +81,7 @@ class Spawn(NamedTuple):
 
     @property
     def statements(self) -> list[Statement]:
-        """The call's own, and those of the function that it runs."""
+        """Return the statement of the call, and those of the function that it runs."""
         function = self.function
         return [self.call.statement, *(function.statements if function else ())]
 
@@ -93,9 +94,10 @@ class Spawn(NamedTuple):
 
     @property
     def arguments(self) -> dict[str, Site[Any]]:
-        """What the function is given by position, under the names of its parameters."""
+        """Return what the function is given by position, under the names of its parameters."""
         function = self.function
-        names = [it for it in signature(function).positional if it != "self"] if function else []
+        parameters = signature(function).positional if function else []
+        names = [name for name in parameters if name != "self"]
         return dict(zip(names, self._given(), strict=False))
 
     def _given(self) -> list[Site[Any]]:
@@ -110,7 +112,7 @@ class Spawn(NamedTuple):
 
 
 def spawn_at(call: Site[cst.Call]) -> Spawn | None:
-    """For `create_task`, `Thread`, `submit`, `call_soon` and their kin."""
+    """Return the work that a call such as `create_task`, `Thread` or `submit` hands over."""
     method = last_name(call.node)
     if method not in call.module.with_aliases(SPAWN_WORDS):
         return None
@@ -130,11 +132,13 @@ def spawn_at(call: Site[cst.Call]) -> Spawn | None:
 
 @query(on_cycle=[])
 def spawns_in(function: Scope) -> list[Spawn]:
-    """The work that a function hands over, in order."""
+    """Return the work that a function hands over, in order."""
     names = function.module.words_among(function.module.with_aliases(SPAWN_WORDS))
-    lines = {it for name in names for it in function.mentioning(name) if it.scope is function}
-    first = limits.HORIZON.first(sorted(lines, key=lambda line: line.index))
-    return [spawn for line in first for call in calls_in(line) if (spawn := spawn_at(call))]
+    mentions = {statement for name in names for statement in function.mentioning(name)}
+    own = [statement for statement in mentions if statement.scope is function]
+    own.sort(key=lambda statement: statement.index)
+    calls = (call for statement in limits.HORIZON.first(own) for call in calls_in(statement))
+    return [spawn for call in calls if (spawn := spawn_at(call))]
 
 
 def _hears_thread_errors(call: Site[cst.Call]) -> bool:
@@ -150,6 +154,7 @@ def _hears_thread_errors(call: Site[cst.Call]) -> bool:
 
 
 def _may_be_read(handle: Site[Any], hops: int) -> bool:
+    """Return True if a task, process or future goes to anything that may read its outcome."""
     parent = handle.parent
     if parent is None or limits.HANDOVERS.is_passed_by(hops):
         return True
@@ -164,6 +169,8 @@ def _may_be_read(handle: Site[Any], hops: int) -> bool:
             return _is_read_through(dotted(target), handle, hops)
         case cst.Element() | cst.List() | cst.Tuple() | cst.ListComp() | cst.Subscript():
             return _may_be_read(parent, hops)
+        case cst.Arg() if (uses := uses_in_helper(handle)) is not None:
+            return any(_may_be_read(use, hops + 1) for use in uses)
         case cst.Arg() if taker := handle.passed_to:
             container = receiver(taker)
             if container and last_name(taker.node) in ("append", "add"):
@@ -173,6 +180,7 @@ def _may_be_read(handle: Site[Any], hops: int) -> bool:
 
 
 def _is_read_through(name: str, handle: Site[Any], hops: int) -> bool:
+    """Return True if some use of the variable that holds a handle may read its outcome."""
     if not name.removeprefix("self.").isidentifier():
         return True
     functions = [scope for scope in handle.scope.outward() if scope.is_function]

@@ -4,7 +4,16 @@ from typing import Any
 
 import libcst as cst
 
-from reactlint.api import Site, callee_of, flow, is_script_code, is_test, last_name, marks_of
+from reactlint.api import (
+    Site,
+    callee_of,
+    effects,
+    flow,
+    is_script_code,
+    is_test,
+    last_name,
+    marks_of,
+)
 
 _WARNING_CHECKS = ("warns", "assertWarns", "assertWarnsRegex")
 
@@ -14,15 +23,13 @@ def is_dropped_on_purpose(call: Site[cst.Call]) -> bool:
     function = callee_of(call).function
     if function and is_test(function) and is_script_code(call.scope):
         return True
-    contexts = list(flow.enclosing_contexts(call.statement))
-    filters = [mark.call for mark in marks_of(call.scope) if "filterwarnings" in mark.names]
-    statements = map(Site.of, call.scope.statements)
-    return any(map(_expects_a_runtime_warning, contexts)) or any(
-        "never awaited" in text.node.value
-        for site in (*statements, *filter(None, filters))
-        if not site.statement.does_nothing and site.statement.keyword != "def"
-        for text in site.find(cst.SimpleString)
-    )
+    if any(map(_expects_a_runtime_warning, flow.enclosing_contexts(call.statement))):
+        return True
+    marks = filter(None, (mark.call for mark in marks_of(call.scope)))
+    actions = (*effects.actions_before(call.statement), *effects.actions_after(call.statement))
+    places = (*marks, *(action.site for action in actions))
+    texts = (text.node.value for place in places for text in place.find(cst.SimpleString))
+    return any("never awaited" in text for text in texts)
 
 
 def _expects_a_runtime_warning(context: Site[Any]) -> bool:
