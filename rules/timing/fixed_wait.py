@@ -37,8 +37,11 @@ def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         alarm.assert_not_called()
     ```
 
-    ## Left alone
-    `sleep(0)`, polling loops, background code, virtual clocks, and the spacing of timestamps.
+    ## Not reported
+    - A sleep that `sleep-as-wait` reports.
+    - A sleep that is not a fixed wait: `sleep(0)`, the pause of a poll, background code, cleanup,
+      and a sleep on a virtual clock.
+    - A sleep that is being timed, or that sets timestamps or the steps of a series apart.
     """
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):

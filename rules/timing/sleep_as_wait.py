@@ -86,7 +86,7 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
                 assert kiln.hot
     ```
 
-    ## Left alone
+    ## Not reported
     - A sleep that is not a fixed wait: `sleep(0)`, the pause of a poll, a sleep in a fake, a
       callback or cleanup, and a sleep on a virtual clock.
     - A quiet window, after which the checks only claim that nothing changed, as
@@ -247,7 +247,7 @@ def _next_claims(sleep: Statement) -> tuple[list[Claim], bool]:
     claims: list[Claim] = []
     follow_a_step = False
     for action in effects.actions_after(sleep):
-        claims += effects.claims_of(action)
+        claims += [claim for claim in effects.claims_of(action) if not claim.topic.is_literal]
         if action.effect in _STEPS and not _only_fetches_a_value(action):
             if claims or action.effect not in (Effect.STOP, Effect.WAIT):
                 break

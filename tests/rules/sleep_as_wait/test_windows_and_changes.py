@@ -266,3 +266,21 @@ def test_job_is_not_done_yet(job):
     job.submit()
     time.sleep(0.1)
     assert job.state != "done"
+
+
+def test_constant_assertion_watches_nothing(kiln):
+    kiln.fire()
+    time.sleep(0.1)  # expect: sleep-as-wait
+    assert True
+
+
+def test_fixture_asserts_that_nothing_came(bot, assert_no_mail):
+    bot.hear("its own message")
+    time.sleep(0.1)
+    assert_no_mail()
+
+
+def test_timer_block_measures_the_sleep(histogram):
+    with histogram.time():
+        time.sleep(0.1)
+    assert histogram.samples == 1
