@@ -38,7 +38,10 @@ _COMPARISONS: dict[Relation, Callable[[Any, Any], object]] = {
 
 
 def value_at(variable: str, statement: Statement) -> object:
-    """Return the literal that a local variable holds when a statement starts, or `UNBOUND`."""
+    """Return the empty default that a local variable holds when a statement starts, or `UNBOUND`.
+
+    A flag is `UNKNOWN`: a test that reads one has planned for both of its values.
+    """
     function = statement.scope
     if not function.is_function or variable in signature(function).parameters:
         return UNKNOWN
@@ -53,7 +56,8 @@ def value_at(variable: str, statement: Statement) -> object:
         case []:
             return UNBOUND
         case [definition] if value := flow.assigned_value(definition, variable):
-            return literal_of(value, {})
+            default = literal_of(value, {})
+            return default if is_empty(default) else UNKNOWN
     return UNKNOWN
 
 

@@ -68,7 +68,7 @@ def outcome_after(
         return Outcome.MAY_FAIL
     if instead_of is None:
         others = (other for edge in edges for other in control_flow.edges_from(edge.source))
-        instead_of = [other for other in others if other not in edges]
+        instead_of = [other for other in others if other not in edges and not other.is_error]
     healthy = list(instead_of)
     after_mishap = control_flow.reachable_from(edges, avoiding=healthy)
     in_healthy_run = (

@@ -40,9 +40,9 @@ def hidden_step(handler: Handler, checks: list[Check]) -> Statement | None:
     if not (handler.is_broad or handler.catches_timeouts) or not in_test_flow(guard):
         return None
     steps = list(filter(_is_a_step, handler.guarded))
-    if not steps or _is_housekeeping(handler) or _expects_an_error(handler, checks):
+    if not steps or _is_repeated(handler) or _joins_stopped_work(handler):
         return None
-    if _expects_a_timeout(handler, steps, checks):
+    if _expects_an_error(handler, checks) or _expects_a_timeout(handler, steps, checks):
         return None
     if not checks and not _is_under_test(handler, steps):
         return None
@@ -55,18 +55,10 @@ def _is_a_step(statement: Statement) -> bool:
     return effects.does_something(statement) and not effects.stops(statement)
 
 
-def _is_housekeeping(handler: Handler) -> bool:
-    return _is_a_drain(handler) or _imports(handler) or _joins_stopped_work(handler)
-
-
-def _is_a_drain(handler: Handler) -> bool:
-    """Return True for a step that is repeated, where an error ends the series or one attempt."""
+def _is_repeated(handler: Handler) -> bool:
+    """Return True for a drain or a retry, where an error only ends the series or one attempt."""
     has_a_loop = any(statement.keyword in flow.LOOPS for statement in handler.guarded)
     return has_a_loop or flow.enclosing_loop(handler.guard) is not None
-
-
-def _imports(handler: Handler) -> bool:
-    return any(statement.imports for statement in handler.guarded)
 
 
 def _joins_stopped_work(handler: Handler) -> bool:
@@ -117,11 +109,10 @@ def _is_under_test(handler: Handler, steps: list[Statement]) -> bool:
         return not (gives_up and _is_a_probe(handler, steps))
     is_a_chore = function.name in vocabulary.TIDYING or function.name in vocabulary.PROBING
     gives_a_result = step.keyword == "return" or bool(step.binds)
-    return gives_a_result and _reads(step) and not is_a_chore
-
-
-def _reads(step: Statement) -> bool:
-    return step.awaits or any(last_name(call.node) in vocabulary.READING for call in calls_in(step))
+    reads = step.awaits or any(
+        last_name(call.node) in vocabulary.READING for call in calls_in(step)
+    )
+    return gives_a_result and reads and not is_a_chore
 
 
 def _is_a_probe(handler: Handler, steps: list[Statement]) -> bool:

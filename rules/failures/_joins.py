@@ -38,11 +38,6 @@ class Join(NamedTuple):
         return None
 
     @property
-    def is_meant_to_fail(self) -> bool:
-        """Whether the work is a function of the test's that raises."""
-        return any(can_fail(function.statements) for function, _ in self._functions())
-
-    @property
     def is_the_step_itself(self) -> bool:
         """Whether the test starts the work and waits for it, and does nothing in between."""
         given = (self.call.at(each.value) for each in self.call.node.args if not each.keyword)

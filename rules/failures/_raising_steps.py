@@ -98,9 +98,9 @@ def _runs_code(statement: Statement) -> bool:
     lookups = (lookup for lookup in Site.of(statement).find(cst.Attribute) if not lookup.called_as)
     methods = (_method(each.at(each.node.value), each.node.attr.value) for each in lookups)
     truths = (claim.subject for claim in claims_among([statement]) if not claim.other)
-    return any(method and method.decorators for method in methods) or any(
-        _method(subject, "__bool__") for subject in truths
-    )
+    decorators = (decorator for method in methods if method for decorator in method.decorators)
+    is_a_property = any(last_name(each.node.decorator).endswith("property") for each in decorators)
+    return is_a_property or any(_method(subject, "__bool__") for subject in truths)
 
 
 def _method(owner: Site[Any], name: str) -> Scope | None:

@@ -134,8 +134,9 @@ def _timed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     seconds = constant(limit)
     if limit is None or seconds in (None, 0) or in_poll(statement) or _is_a_pause(call):
         return
-    is_short = isinstance(seconds, int | float) and seconds < SHORTEST_HANG_GUARD
-    if (is_short and can_fail(flow.after(statement))) or _only_tidies_up(statement):
+    guards_a_hang = isinstance(seconds, int | float) and seconds >= SHORTEST_HANG_GUARD
+    may_be_a_quiet_window = not guards_a_hang and can_fail(flow.after(statement))
+    if may_be_a_quiet_window or _only_tidies_up(statement):
         return
     outcome = outcome_after(
         flow.edges_past(statement), call.variables, affects_product=True, affects_later_steps=True
@@ -181,13 +182,11 @@ def _join(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     if called_name(call).startswith("asyncio") and not call.is_awaited:
         return
-    if _is_a_race(call) or _follows_a_stop(statement):
+    if _follows_a_stop(statement):
         return
     join = join_at(call)
     lost = join.lost_check
-    if not lost and (
-        not join.is_the_step_itself or join.is_meant_to_fail or _is_judged_later(statement)
-    ):
+    if not lost and (not join.is_the_step_itself or _is_judged_later(statement)):
         return
     # A lost assertion shows only in its task, but a failed step may show in the product.
     may_show = not lost and not call.stored_as
@@ -208,12 +207,6 @@ def _is_judged_later(join: Statement) -> bool:
     """Return True if the test asserts on what the work leaves behind, which may be its failures."""
     others = (later for later in flow.after(join) if not later.mentions(join.binds))
     return any(checks_among(others))
-
-
-def _is_a_race(call: Site[cst.Call]) -> bool:
-    ends_on = argument(call, None, "return_when")
-    is_first = ends_on is not None and last_name(ends_on.node) == "FIRST_COMPLETED"
-    return is_first and not argument(call, None, "timeout")
 
 
 def _follows_a_stop(join: Statement) -> bool:

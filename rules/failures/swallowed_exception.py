@@ -153,7 +153,7 @@ def _swallowed_failure(handler: Handler) -> Iterator[Fault]:
     checks = list(filter(_is_the_tests_own, checks_among(handler.guarded)))
     if caught := [check for check in checks if handler_of(check) == handler]:
         lost = next((check for check in caught if _failure_is_lost(check, handler)), None)
-        if lost and not _is_used_as_a_condition(handler):
+        if lost:
             yield Fault(
                 handler.at,
                 "this catches the failure of an assertion, so the test cannot fail there",
@@ -173,7 +173,7 @@ def _swallowed_failure(handler: Handler) -> Iterator[Fault]:
 def _is_the_tests_own(check: Check) -> bool:
     """Return False for a guard inside a helper that is called for its result, or another test."""
     if check.style is not Style.HELPER:
-        return not check.only_narrows_a_type
+        return True
     call = check.site
     helper = helper_behind(call.at(call.node.func))
     if helper and is_test(helper):
@@ -190,13 +190,6 @@ def _failure_is_lost(check: Check, handler: Handler) -> bool:
         affects_product=is_a_retry,
     )
     return outcome is Outcome.CANNOT_FAIL
-
-
-def _is_used_as_a_condition(handler: Handler) -> bool:
-    """Return True if success sets a flag that an `if` or a check reads, so both ways are meant."""
-    last = [*handler.guarded, *handler.otherwise][-1]
-    is_a_flag = type(last.node) is cst.Assign and constant(Site(last.node.value, last)) is True
-    return is_a_flag and any(flow.leads_to(last, last.binds))
 
 
 def _mocked_exits(block: Statement) -> Iterator[Fault]:

@@ -99,9 +99,8 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
 
 
 def _pauses(loop: Statement) -> bool:
-    """Return True if each round of this very loop lets time pass."""
-    own = (statement for statement in loop.inside() if flow.enclosing_loop(statement) is loop)
-    return any(sleep.seconds != 0 for statement in own for sleep in sleeps_in(statement))
+    """Return True if this very loop sleeps, and not just one inside it."""
+    return any(sleeps_in(each) for each in loop.inside() if flow.enclosing_loop(each) is loop)
 
 
 def _passes_at_once(attempts: Site[Any], loop: Statement) -> bool:

@@ -66,14 +66,6 @@ async def test_the_work_leaves_a_trace(press):
     assert proved == [1, 2]
 
 
-async def test_the_work_is_meant_to_fail(press):
-    async def jam():
-        async with press.lock:
-            raise OSError
-
-    await asyncio.gather(jam(), jam(), return_exceptions=True)
-
-
 async def test_what_failures_leave_behind(press):
     await asyncio.gather(press.jam(), press.jam(), return_exceptions=True)
     assert not press.locked
@@ -127,11 +119,6 @@ async def test_a_checking_helper_is_skipped(press):
 
 async def test_the_products_own_tasks_are_drained(press):
     await asyncio.gather(*[task for task in press.tasks], return_exceptions=True)
-
-
-async def test_a_race(press):
-    tasks = [asyncio.create_task(press.run()), asyncio.create_task(press.jam())]
-    await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
 
 
 async def test_the_outcome_is_asserted_after_the_scope(press):

@@ -132,3 +132,20 @@ def test_handler_checks_the_product(till, printer):
             till.ring_up(amount)
         except ValueError:  # expect: swallowed-exception
             assert not printer.receipts
+
+
+async def test_a_timeout_only_ends_one_attempt(till):
+    while till.has_receipts:
+        try:
+            await till.next_receipt()
+        except TimeoutError:
+            continue
+
+
+def test_a_raised_assertion_error_is_caught(till):
+    try:
+        till.refund(-1)
+        raise AssertionError("accepted")
+    except Exception:  # expect: swallowed-exception
+        pass
+    assert till.is_open
