@@ -77,7 +77,8 @@ def outcome_after(
     start, skipped = edges[0], in_healthy_run - after_mishap
     if start.is_error and role_of(start.source.scope) is not Role.TEST:
         affects_product = affects_product or any(map(effects.acts, skipped - {start.source}))
-    unset = set(about).union(*map(_set_by, skipped | {start.source} if start.is_error else skipped))
+    unfinished = skipped | {start.source} if start.is_error else skipped
+    unset = set(about).union(*map(_set_by, unfinished))
     witnesses = {
         name: value_at(name, start.source) if start.is_error else UNKNOWN for name in unset
     }
@@ -232,22 +233,24 @@ class _Walk:
         self._is_noticed |= path.has_diverged and not edges
         return [path._replace(edge=edge, error=failing) for edge in edges]
 
-    def _end_with(self, outcomes: set[Outcome]) -> None:
-        self._can_pass |= outcomes != {Outcome.MUST_FAIL}
-        self._is_noticed |= outcomes != {Outcome.CANNOT_FAIL}
+    def _end_with(self, outcomes: Iterable[Outcome]) -> None:
+        for outcome in outcomes:
+            self._can_pass |= outcome is not Outcome.MUST_FAIL
+            self._is_noticed |= outcome is not Outcome.CANNOT_FAIL
+            if self._can_pass and self._is_noticed:
+                return  # The other callers cannot change the answer.
 
 
-def _outcomes_after_return(mishap: _Mishap, witnesses: Values) -> set[Outcome]:
+def _outcomes_after_return(mishap: _Mishap, witnesses: Values) -> Iterable[Outcome]:
     """Return the outcomes in the callers of the function that has just ended."""
     function = mishap.statement.scope
-    role = role_of(function)
     escaping = {name: value for name, value in witnesses.items() if not _is_local(name, function)}
-    if role is Role.TEST or not (escaping or mishap.affects_product):
+    if not (escaping or mishap.affects_product) or role_of(function) is Role.TEST:
         return {Outcome.CANNOT_FAIL}
-    if role is not Role.HELPER or limits.HELPERS.is_passed_by(mishap.depth):
+    if role_of(function) is not Role.HELPER or limits.HELPERS.is_passed_by(mishap.depth):
         return {Outcome.MAY_FAIL}
     if uses := references(function) or references_from_tests(function):
-        return {_outcome_in_caller(mishap, use, escaping) for use in uses}
+        return (_outcome_in_caller(mishap, use, escaping) for use in uses)
     # Nothing calls it. That is only certain in a test file, and a verdict is meant for a caller.
     module = function.module
     is_unused = function.parent is module.scope and module.project.layout.is_test_file(module.path)

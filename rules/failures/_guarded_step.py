@@ -36,15 +36,18 @@ _RECENT_ACTIONS = 6
 
 def hidden_step(handler: Handler, checks: list[Check]) -> Statement | None:
     """Return the guarded step whose failure the test cannot notice. `checks` are guarded too."""
-    guard = handler.guard
-    if not (handler.is_broad or handler.catches_timeouts) or not in_test_flow(guard):
+    if not (handler.is_broad or handler.catches_timeouts) or _is_repeated(handler):
+        return None
+    if not in_test_flow(handler.guard):
+        return None
+    if not checks and not _may_hold_the_step(handler):
         return None
     steps = list(filter(_is_a_step, handler.guarded))
-    if not steps or _is_repeated(handler) or _joins_stopped_work(handler):
+    if not steps or _joins_stopped_work(handler):
         return None
     if _expects_an_error(handler, checks) or _expects_a_timeout(handler, steps, checks):
         return None
-    if not checks and not _is_under_test(handler, steps):
+    if not checks and _is_a_probe(handler, steps):
         return None
     # Without checks of its own the step may be meant to fail, and later claims judge what it did.
     outcome = outcome_after(edge_to_handler(handler, steps[0]), affects_product=not checks)
@@ -101,22 +104,27 @@ def _time_limits(step: Statement) -> list[object]:
     return limits
 
 
-def _is_under_test(handler: Handler, steps: list[Statement]) -> bool:
-    """Return True for a step of the test itself, or for a read whose result a helper gives it."""
-    step, function = steps[-1], handler.guard.scope
+def _may_hold_the_step(handler: Handler) -> bool:
+    """Return True in a test itself, and in a helper that reads a result for it."""
+    function = handler.guard.scope
     if role_of(function) is Role.TEST:
-        gives_up = any(flow.skips(each) or each.keyword == "return" for each in handler.actions)
-        return not (gives_up and _is_a_probe(handler, steps))
+        return True
     is_a_chore = function.name in vocabulary.TIDYING or function.name in vocabulary.PROBING
-    gives_a_result = step.keyword == "return" or bool(step.binds)
+    return not is_a_chore and _reads_a_result(handler.guarded[-1])
+
+
+def _reads_a_result(step: Statement) -> bool:
     reads = step.awaits or any(
         last_name(call.node) in vocabulary.READING for call in calls_in(step)
     )
-    return gives_a_result and reads and not is_a_chore
+    return reads and (step.keyword == "return" or bool(step.binds))
 
 
 def _is_a_probe(handler: Handler, steps: list[Statement]) -> bool:
-    """Return True if the steps ask the machine something, or get what the rest of a test needs."""
+    """Return True if a test gives up when the machine lacks what the rest of the test needs."""
+    gives_up = any(flow.skips(each) or each.keyword == "return" for each in handler.actions)
+    if not gives_up or role_of(handler.guard.scope) is not Role.TEST:
+        return False
     calls = [call for step in steps for call in calls_in(step)]
     if any(called_name(call).startswith(_MACHINE) for call in calls):
         return True

@@ -36,9 +36,11 @@ _DENIALS = (Relation.NOT_IN, Relation.UNEQUAL, Relation.FALSE)
 
 def assertions_only_in_handler(handler: Handler) -> Iterator[Fault]:
     """Report a handler that asserts on an error which nothing obliges the step to raise."""
+    if not any(checks_among(handler.actions)) or can_fail(handler.guarded):
+        return
     if not in_test_flow(handler.guard) or not _expects_this_error(handler):
         return
-    if can_fail(handler.guarded) or any(map(_is_made_to_raise, handler.guarded)):
+    if any(map(_is_made_to_raise, handler.guarded)):
         return
     if outcome_without_error(handler, _objects_checked_in(handler)) is Outcome.CANNOT_FAIL:
         yield Fault(

@@ -11,6 +11,7 @@ from reactlint.api import (
     Statement,
     binders_of,
     calls_in,
+    can_fail,
     checks_in,
     claims_among,
     expected_by,
@@ -90,7 +91,7 @@ def _only_asserts(call: Site[cst.Call]) -> bool:
 
 
 def _runs_code(statement: Statement) -> bool:
-    """Return True if an assertion or an `if` calls the product, a property or a `__bool__`."""
+    """Return True if an assertion or an `if` calls the product, or a property that raises."""
     for call in calls_in(statement):
         name = last_name(call.node)
         if not (_only_asserts(call) or name in _HARMLESS_CALLS or name.startswith("is_")):
@@ -98,9 +99,8 @@ def _runs_code(statement: Statement) -> bool:
     lookups = (lookup for lookup in Site.of(statement).find(cst.Attribute) if not lookup.called_as)
     methods = (_method(each.at(each.node.value), each.node.attr.value) for each in lookups)
     truths = (claim.subject for claim in claims_among([statement]) if not claim.other)
-    decorators = (decorator for method in methods if method for decorator in method.decorators)
-    is_a_property = any(last_name(each.node.decorator).endswith("property") for each in decorators)
-    return is_a_property or any(_method(subject, "__bool__") for subject in truths)
+    has_a_raising_property = any(method and can_fail(method.statements) for method in methods)
+    return has_a_raising_property or any(_method(subject, "__bool__") for subject in truths)
 
 
 def _method(owner: Site[Any], name: str) -> Scope | None:

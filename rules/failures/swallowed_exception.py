@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import libcst as cst
@@ -98,17 +99,21 @@ def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
     - A handler that only rules out one error: `assert "unknown verb" not in str(error)`.
     """
     statement = site.statement
-    if is_script_code(statement.scope):
-        return
     if type(site.node) is cst.Finally:
-        yield from _jumps_out_of_finally(statement)
-    elif not in_cleanup(statement):
-        yield from _mocked_exits(statement)
-        for handler in Handler.of(statement):
-            if _discards_the_error(handler):
-                yield from _swallowed_failure(handler)
-            else:
-                yield from assertions_only_in_handler(handler)
+        faults = _jumps_out_of_finally(statement)
+    else:
+        found = chain(_mocked_exits(statement), _faulty_handlers(statement))
+        faults = (fault for fault in found if not in_cleanup(statement))
+    yield from (fault for fault in faults if not is_script_code(statement.scope))
+
+
+def _faulty_handlers(block: Statement) -> Iterator[Fault]:
+    for handler in Handler.of(block):
+        can_hide_a_failure = handler.is_broad or handler.catches_timeouts or handler.catches_checks
+        if can_fail(handler.actions):
+            yield from assertions_only_in_handler(handler)
+        elif can_hide_a_failure and _discards_the_error(handler):
+            yield from _swallowed_failure(handler)
 
 
 def _discards_the_error(handler: Handler) -> bool:
@@ -124,11 +129,11 @@ def _keeps_no_record(statement: Statement) -> bool:
             result = Site(value, statement)  # pytest ignores what a test returns.
             return result.is_literal if is_test(statement.scope) else _is_an_empty_default(result)
         case cst.Assign([cst.AssignTarget(cst.Name(name))], value):
-            is_used = any(flow.uses_of(name, statement.scope.module.scope))
-            return _is_an_empty_default(Site(value, statement)) or not is_used
+            uses = flow.uses_of(name, statement.module.scope)
+            return _is_an_empty_default(Site(value, statement)) or not any(uses)
     if step := flow.step_of(statement):
         return effects.effects_of(step) <= {Effect.LOG, Effect.SLEEP}
-    return statement.keyword not in ("", "assert", "raise", "with") or statement.does_nothing
+    return statement.keyword not in ("", "assert", "with") or statement.does_nothing
 
 
 def _is_an_xfail(statement: Statement) -> bool:
@@ -146,21 +151,17 @@ def _is_an_empty_default(value: Site[Any]) -> bool:
 
 def _swallowed_failure(handler: Handler) -> Iterator[Fault]:
     """Report a discarding handler around an assertion, or else around the step under test."""
-    if not (handler.is_broad or handler.catches_timeouts or handler.catches_checks):
-        return
-    if outcome_without_error(handler) is Outcome.MUST_FAIL:
-        return  # The test demands the error.
     checks = list(filter(_is_the_tests_own, checks_among(handler.guarded)))
     if caught := [check for check in checks if handler_of(check) == handler]:
         lost = next((check for check in caught if _failure_is_lost(check, handler)), None)
-        if lost:
+        if lost and not _demands_the_error(handler):
             yield Fault(
                 handler.at,
                 "this catches the failure of an assertion, so the test cannot fail there",
                 "move the assertion out of the guarded block, or let the error through",
                 related={lost.site: "its failure is swallowed"},
             )
-    elif step := hidden_step(handler, checks):
+    elif (step := hidden_step(handler, checks)) and not _demands_the_error(handler):
         yield Fault(
             handler.at,
             f"this hides {'any failure' if handler.is_broad else 'a timeout'}"
@@ -168,6 +169,11 @@ def _swallowed_failure(handler: Handler) -> Iterator[Fault]:
             "let it raise; if the error is expected, say so with `pytest.raises`",
             related={step: "its failure is swallowed"},
         )
+
+
+def _demands_the_error(handler: Handler) -> bool:
+    """Return True if the test fails or hangs without the error, as with `else: pytest.fail()`."""
+    return outcome_without_error(handler) is Outcome.MUST_FAIL
 
 
 def _is_the_tests_own(check: Check) -> bool:

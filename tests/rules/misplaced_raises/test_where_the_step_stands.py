@@ -8,6 +8,17 @@ class Reply:
     def text(self):
         raise ValueError("not read yet")
 
+    @property
+    def is_read(self):
+        return False
+
+
+def test_a_plain_property_raises_nothing(safe):
+    reply = Reply()
+    with pytest.raises(OSError):
+        safe.fill(reply)
+        assert not reply.is_read  # expect: misplaced-raises
+
 
 def test_after_an_inner_with(safe):
     with pytest.raises(OSError):
