@@ -22,7 +22,6 @@ _RECURSION_LIMIT = 12_000
 _MAX_PROJECTS = 2
 _MAX_PROJECT_SIZE = 40_000_000
 _SIZE_WORTH_COLLECTING = 6_000_000
-_SIZE_OF_AN_EMPTY_FILE = 1_000
 
 
 class Engine:
@@ -76,7 +75,6 @@ class Engine:
                 result = walker.run(self.options.screen)
         except Exception as error:
             return FileResult(path, errors=(f"internal error: {type(error).__name__}: {error}",))
-        self._dropped_size += len(text) + _SIZE_OF_AN_EMPTY_FILE
         self._most_for_one_file = max(self._most_for_one_file, project.size - size_before)
         # The file's own gaps are findings; a quoted annotation has no path.
         gaps = (it for it in project.ledger.consulted(Gap) if it.path not in (path, ""))
@@ -97,9 +95,13 @@ class Engine:
         self._projects[layout] = project = project or Project(layout, self._known_answers)
         if len(self._projects) > _MAX_PROJECTS:
             self._dropped_size += self._projects.pop(next(iter(self._projects))).size
+        # Modules are full of cycles, and the command line collects only here. The module that was
+        # linted last is in the youngest generation, which is small and so quick to search.
         if self._dropped_size > _SIZE_WORTH_COLLECTING:
-            gc.collect()  # Modules are full of cycles, and the command line collects only here.
+            gc.collect()
             self._dropped_size = 0
+        else:
+            gc.collect(0)
         return project
 
 
