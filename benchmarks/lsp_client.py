@@ -71,6 +71,11 @@ class Editor:
         )
         return self.diagnostics()
 
+    def report_change(self, path):
+        """Say that a file has changed on disk, and return the next diagnostics."""
+        self.notify("workspace/didChangeWatchedFiles", changes=[{"uri": path.as_uri(), "type": 2}])
+        return self.diagnostics()
+
     def close(self):
         self.request("shutdown")
         self._send(method="exit")

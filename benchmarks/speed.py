@@ -1,16 +1,20 @@
 """Time reactlint beside its peers, on the same files and in one run. POSIX only."""
 
 import argparse
+import ast
 import compileall
 import os
+import random
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import corpus
 import reactlint.rules
@@ -18,10 +22,21 @@ from linters import PYTHON_OPTIONS, TYPE_CHECKERS
 from lsp_client import Editor
 
 from reactlint import Options, lint_paths, lint_source
+from reactlint.analysis.reach import layers_of
+from reactlint.config.layout import Layouts
+from reactlint.config.project import Project
+from reactlint.inference.modules import module_at
 from reactlint.run.runner import Run
 
 REACTLINT = "reactlint check --quiet --output-format concise"
 RUFF = "ruff check --no-cache --isolated --quiet --output-format concise"
+PEERS = {
+    "ty": TYPE_CHECKERS["ty"],
+    "mypy": TYPE_CHECKERS["mypy"],
+    "ruff": RUFF,
+    "falsegreen": "falsegreen --json",
+}
+STATUSES_OF_A_FINISHED_RUN = {0, 1, 10, 20}  # The last two are falsegreen's.
 IMPORT_LIBCST = [sys.executable, "-c", "import libcst"]
 # A child starts with its parent's memory on its account, so a small process does the timing.
 TIMER = """
@@ -29,26 +44,52 @@ import resource, subprocess, sys, time
 quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 started = time.perf_counter()
 status = subprocess.call(sys.argv[2:], stdin=open(sys.argv[1]), **quiet)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, status)
+seconds, used = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+print(seconds, used.ru_utime + used.ru_stime, used.ru_maxrss, status)
 """
 
 
+class Timing(NamedTuple):
+    seconds: float
+    cpu_seconds: float = 0
+    """Of all its processes."""
+    megabytes: float = 0
+    """The peak of its largest process."""
+
+    def __str__(self):
+        cpu = f", {self.cpu_seconds:.2f} s CPU" if self.cpu_seconds else ""
+        return f"{self.seconds:.3f} s{cpu}" + (
+            f", {self.megabytes:.0f} MB" if self.megabytes else ""
+        )
+
+
 def measure(command, folder, files=(), runs=None, stdin=os.devnull):
-    """The median seconds, and the peak megabytes of the largest process."""
+    """Return the median timing of a command."""
     words = command.split() if isinstance(command, str) else command
     timer = [sys.executable, "-I", "-S", "-c", TIMER, stdin, *words, *files]
-    outputs = (subprocess.check_output(timer, cwd=folder) for _ in range(runs or arguments.runs))
-    seconds, peaks, statuses = zip(*(map(float, output.split()) for output in outputs), strict=True)
-    if not set(statuses) <= {0, 1}:
-        raise SystemExit(f"{words[0]} failed in {folder}")
-    return statistics.median(seconds), max(peaks) / (2**20 if sys.platform == "darwin" else 2**10)
+    timings = []
+    for _ in range(runs or arguments.runs):
+        seconds, cpu, peak, status = map(float, subprocess.check_output(timer, cwd=folder).split())
+        if status not in STATUSES_OF_A_FINISHED_RUN:
+            raise SystemExit(f"{words[0]} failed in {folder}")
+        timings.append(Timing(seconds, cpu, peak / (2**20 if sys.platform == "darwin" else 2**10)))
+    return median(timings)
 
 
-def row(label, *measured):
-    cells = [
-        f"{seconds:.3f} s" + (f", {peak:.0f} MB" if peak else "") for seconds, peak in measured
-    ]
-    print("|", " | ".join([label, *cells]), "|", flush=True)
+def median(timings):
+    return Timing(*map(statistics.median, zip(*timings, strict=True)))
+
+
+def total(timings):
+    return Timing(sum(each.seconds for each in timings), sum(each.cpu_seconds for each in timings))
+
+
+def heading(*titles):
+    print(f"\n| {' | '.join(titles)} |\n|{'---|' * len(titles)}")
+
+
+def row(label, *timings):
+    print("|", " | ".join([label, *map(str, timings)]), "|", flush=True)
 
 
 def lines_in(path):
@@ -61,20 +102,22 @@ def linted_files(project):
 
 
 def whole_suites(projects):
-    peers = {"ty": TYPE_CHECKERS["ty"], "mypy": TYPE_CHECKERS["mypy"], "ruff": RUFF}
-    tools = {"reactlint": f"{REACTLINT} --no-cache", **{it: peers[it] for it in arguments.peer}}
-    print(f"\n| Whole suite, no cache | {' | '.join(tools)} |\n|{'---|' * (len(tools) + 1)}")
-    totals = [0] * len(tools)
+    tools = {
+        "reactlint": f"{REACTLINT} --no-cache",
+        **{name: PEERS[name] for name in arguments.peer},
+    }
+    heading("Whole suite, no cache", *tools)
+    rows = []
     for project in projects:
         files = linted_files(project)
-        label = f"{project.name}, {sum(lines_in(project / it) for it in files):,} lines"
+        label = f"{project.name}, {sum(lines_in(project / name) for name in files):,} lines"
         timings = [
             measure([*command.split(), *environment_for(name, project)], project, files)
             for name, command in tools.items()
         ]
         row(label, *timings)
-        totals = [total + seconds for total, (seconds, _) in zip(totals, timings, strict=True)]
-    row("In all", *((total, 0) for total in totals))
+        rows.append(timings)
+    row("In all", *map(total, zip(*rows, strict=True)))
 
 
 def environment_for(tool, project):
@@ -102,7 +145,60 @@ def after_edits(command, folder, edited, files=()):
         with open(folder / edited, "a") as file:
             file.write(f"EDITED = {number}\n")
         timings.append(measure(command, folder, files, runs=1))
-    return sorted(timings)[len(timings) // 2]
+    return median(timings)
+
+
+def shared_modules(project, files):
+    """Return the product's modules that more than half of the files reach through imports."""
+    layouts, models, reached = Layouts(Options()), {}, Counter()
+    for path in (str(project / name) for name in files):
+        layout = layouts.of(path)
+        model = models[layout] = models.get(layout) or Project(layout)
+        layers = layers_of(module) if (module := module_at(model, path)) else []
+        paths = (module.path for layer in layers for module in layer.modules)
+        reached.update(path for path in paths if not model.is_test_code(path))
+    needed = min(len(files) // 2 + 1, max(reached.values(), default=0))
+    return sorted(Path(path) for path, count in reached.items() if count >= needed)
+
+
+def body_edits(modules, count):
+    """Return edits that each add a line to a function, drawn at random, as (path, old, new)."""
+    places = [
+        (path, function.body[-1])
+        for path in modules
+        for function in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef)
+        and function.body[-1].lineno > function.lineno
+        and isinstance(function.body[-1], ast.Return | ast.Assign | ast.If | ast.Try | ast.For)
+    ]
+    edits = []
+    for path, last in random.Random(0).sample(places, count):
+        lines = path.read_bytes().splitlines(keepends=True)
+        lines.insert(last.lineno - 1, b" " * last.col_offset + b"edited = True\n")
+        edits.append((path, path.read_bytes(), b"".join(lines)))
+    return edits
+
+
+def shared_edits(projects):
+    """Time the runs that follow an edit to one function in a module that most tests reach."""
+    heading("Suite", "No cache", "ty", "After the edit", "The slowest", "`--changed-since`")
+    rows = []
+    for project in projects:
+        with checkout_of(project) as copy:
+            files = linted_files(copy)
+            uncached = measure(f"{REACTLINT} --no-cache", copy)
+            peer = measure(PEERS["ty"], copy, files)
+            measure(REACTLINT, copy, runs=1)
+            plain, gated = [], []
+            for path, old, new in body_edits(shared_modules(copy, files), arguments.edits):
+                for timings, options in ((plain, ""), (gated, "--changed-since HEAD")):
+                    path.write_bytes(new)
+                    timings.append(measure(f"{REACTLINT} {options}", copy, runs=1))
+                    path.write_bytes(old)
+                    measure(REACTLINT, copy, runs=1)
+        rows.append([uncached, peer, median(plain), max(plain), median(gated)])
+        row(project.name, *(timing._replace(megabytes=0) for timing in rows[-1]))
+    row("In all", *map(total, zip(*rows, strict=True)))
 
 
 def one_file(project):
@@ -120,6 +216,11 @@ def one_file(project):
     row("standard input", measure(reader, project, [name], stdin=path))
     options = Options(environment=environment[-1]) if environment else Options()
     row("Python API, in a warm process", timed(lambda _: lint_source(text, path, options)))
+    with checkout_of(project) as copy:
+        time_the_server(copy, name, text)
+
+
+def time_the_server(project, name, text):
     editor = Editor(["reactlint"], project)
     editor.open(name, text)
 
@@ -128,7 +229,14 @@ def one_file(project):
             name, text.replace("\n    assert ", f"\n    typed = {number}\n    assert ", 1)
         )
 
-    row("server, one edit", timed(type_a_line))
+    row("server, after an edit to the open file", timed(type_a_line))
+    [(path, *versions)] = body_edits(shared_modules(project, [name]), 1)
+
+    def save_an_import(number):
+        path.write_bytes(versions[(number + 1) % 2])
+        editor.report_change(path)
+
+    row("server, after an edit to a module that it reaches", timed(save_an_import))
     editor.close()
 
 
@@ -142,16 +250,12 @@ def daily_work(project):
         row("one test file changed", after_edits(REACTLINT, copy, test))
         gate = f"{REACTLINT} --changed-since HEAD"
         row("the same, `--changed-since`", after_edits(gate, copy, test))
-        package = project.name.partition("-")[0]
-        top = next(copy.glob(f"**/{package}/__init__.py")).relative_to(copy)
-        row(f"{top} changed", after_edits(REACTLINT, copy, top))
-        row("the same, `--changed-since`", after_edits(gate, copy, top))
         (copy / "reactlint.toml").write_text('wait-helpers = "tests.waits"\n')  # Unlocks rewrites.
         measure(REACTLINT, copy, runs=1)
         row("`--fix --unsafe-fixes`", measure(f"{REACTLINT} --fix --unsafe-fixes", copy, runs=1))
         started = time.perf_counter()
         lint_paths([copy], Options(cache=False))
-        row("Python API, no cache", (time.perf_counter() - started, 0))
+        row("Python API, no cache", Timing(time.perf_counter() - started))
 
 
 def timed(action):
@@ -160,7 +264,7 @@ def timed(action):
         started = time.perf_counter()
         action(number)
         seconds.append(time.perf_counter() - started)
-    return statistics.median(seconds), 0
+    return Timing(statistics.median(seconds))
 
 
 def one_tree(projects, copies):
@@ -183,12 +287,15 @@ def one_tree(projects, copies):
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("part", choices=("suites", "one-file", "daily-work", "one-tree"))
+parser.add_argument(
+    "part", choices=("suites", "shared-edits", "one-file", "daily-work", "one-tree")
+)
 parser.add_argument("projects", nargs="*", help="only those whose names start so")
 parser.add_argument("--pins", type=Path, action="append", help="not corpus.txt; repeatable")
 parser.add_argument("--without", default="", help="leave out the projects whose names start so")
-parser.add_argument("--peer", choices=("ty", "mypy", "ruff"), action="append", default=[])
+parser.add_argument("--peer", choices=PEERS, action="append", default=[])
 parser.add_argument("--runs", type=int, default=3)
+parser.add_argument("--edits", type=int, default=5, help="for shared-edits")
 parser.add_argument("--copies", type=int, default=10, help="for one-tree")
 corpus.add_environment_option(parser)
 arguments = parser.parse_args()
@@ -198,8 +305,11 @@ for package in (reactlint, reactlint.rules):  # As an install would.
     compileall.compile_dir(package.__path__[0], quiet=1)
 projects = corpus.fetch(arguments.pins, arguments.projects, arguments.environment)
 projects = [it for it in projects if not it.name.startswith(arguments.without or ())]
+print(f"Load average at the start: {os.getloadavg()[0]:.1f}")
 if arguments.part == "suites":
     whole_suites(projects)
+elif arguments.part == "shared-edits":
+    shared_edits(projects)
 elif arguments.part == "one-tree":
     one_tree(projects, arguments.copies)
 else:
