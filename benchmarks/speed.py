@@ -1,7 +1,6 @@
 """Time reactlint beside its peers, on the same files and in one run. POSIX only."""
 
 import argparse
-import ast
 import compileall
 import os
 import random
@@ -27,6 +26,7 @@ from reactlint.config.layout import Layouts
 from reactlint.config.project import Project
 from reactlint.inference.modules import module_at
 from reactlint.run.runner import Run
+from reactlint.syntax.outline import read_module
 
 REACTLINT = "reactlint check --quiet --output-format concise"
 RUFF = "ruff check --no-cache --isolated --quiet --output-format concise"
@@ -164,17 +164,17 @@ def shared_modules(project, files):
 def body_edits(modules, count):
     """Return edits that each add a line to a function, drawn at random, as (path, old, new)."""
     places = [
-        (path, function.body[-1])
+        (path, statement)
         for path in modules
-        for function in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef)
-        and function.body[-1].lineno > function.lineno
-        and isinstance(function.body[-1], ast.Return | ast.Assign | ast.If | ast.Try | ast.For)
+        for header in read_module(str(path), path.read_text(), None).by_keyword["def"]
+        for statement in header.body[-1:]
+        if statement.opener.line > header.line and statement.code.strip('."')
     ]
     edits = []
     for path, last in random.Random(0).sample(places, count):
+        line, column = last.module.position(last.opener.start)
         lines = path.read_bytes().splitlines(keepends=True)
-        lines.insert(last.lineno - 1, b" " * last.col_offset + b"edited = True\n")
+        lines.insert(line - 1, lines[line - 1][: column - 1] + b"edited = True\n")
         edits.append((path, path.read_bytes(), b"".join(lines)))
     return edits
 

@@ -11,7 +11,7 @@ from reactlint.base.query import Memo, query
 from reactlint.inference import libraries, modules
 from reactlint.inference.plugins import shared_modules
 from reactlint.syntax.imports import Import
-from reactlint.syntax.questions import holds_text, imports_in
+from reactlint.syntax.questions import imports_in
 from reactlint.syntax.tree import Module
 
 RX_PACKAGES = ("rx", "reactivex", "aioreactive")
@@ -76,7 +76,7 @@ def reaches_text(module: Module, text: str) -> bool:
 
 @query()
 def _holds(layer: Layer, text: str) -> bool:
-    return any(holds_text(module, text) for module in layer.modules)
+    return any(module.has_text(text) for module in layer.modules)
 
 
 def modules_around(module: Module, *packages: str) -> set[Module]:

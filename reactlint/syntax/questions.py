@@ -5,14 +5,15 @@ questions again, and keeps the findings for which no answer has changed. Any oth
 the module depends on the whole file.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from reactlint.base.inputs import Dependency, digest
 from reactlint.base.query import query
 from reactlint.config.project import Project
 from reactlint.syntax.imports import Import, split_import
 from reactlint.syntax.outline import OutlinedModule
-from reactlint.syntax.tree import Module, Scope, statement_among
+from reactlint.syntax.source import SEARCHES, joined
+from reactlint.syntax.tree import Module, Scope, Statement, statement_among
 
 
 class ImportedModule(OutlinedModule):
@@ -25,6 +26,9 @@ class ImportedModule(OutlinedModule):
 
     def _record(self, question: str = "", argument: str = "") -> None:
         _ask(self, question, argument)
+
+    def _search(self, question: str, argument: str) -> str:
+        return _ask(self, question, argument)
 
 
 def imports_in(module: Module) -> list[Import]:
@@ -43,9 +47,9 @@ def method_names_in(module: Module) -> frozenset[str]:
     return frozenset(_ask(module, "method names", "").split())
 
 
-def holds_text(module: Module, text: str) -> bool:
-    """Return True if a text stands anywhere in a module, even in a string or a comment."""
-    return bool(_ask(module, "holds text", text))
+def has_short_function_with(module: Module, word: str) -> bool:
+    """Return True if a word stands in a function that has at most two statements."""
+    return bool(_ask(module, "short function with word", word))
 
 
 def first_damage(module: Module) -> tuple[int, str] | None:
@@ -56,6 +60,8 @@ def first_damage(module: Module) -> tuple[int, str] | None:
 
 def answer(module: Module, question: str, argument: str) -> str:
     """Return the answer to a question from the module's text, and record nothing."""
+    if question in SEARCHES:
+        return SEARCHES[question](module._source, argument)
     return _ANSWERS[question](module, argument)
 
 
@@ -93,13 +99,24 @@ def _body(module: Module, index: str) -> str:
 
 def _bodies_with_word(module: Module, word: str) -> str:
     functions = map(module._folded_function_at, module._source.offsets_of(word))
-    return _joined(str(each.header.index) for each in functions if each and each.header)
+    return joined(str(each.header.index) for each in functions if each and each.header)
+
+
+def _statements_with(module: Module, word: str) -> list[Statement]:
+    offsets = module._source.offsets_of(word)
+    return [statement_among(module._outline.statements, offset) for offset in offsets]
+
+
+def _has_short_function_with(module: Module, word: str) -> str:
+    for scope in {statement.scope for statement in _statements_with(module, word)}:
+        if scope.is_function and len(scope._statements) <= 2:
+            return "yes"
+    return ""
 
 
 def _imports(module: Module, _: str) -> str:
-    offsets = module._source.offsets_of("import")
-    statements = (statement_among(module._outline.statements, offset) for offset in offsets)
-    return _joined(" ".join(each.code.split()) for each in statements if each.imports)
+    statements = _statements_with(module, "import")
+    return joined(" ".join(each.code.split()) for each in statements if each.imports)
 
 
 def _damage(module: Module, _: str) -> str:
@@ -114,19 +131,15 @@ def _functions(module: Module) -> list[Scope]:
 
 
 def _async_names(module: Module, _: str) -> str:
-    return _joined(function.name for function in _functions(module) if function.is_async)
+    return joined(function.name for function in _functions(module) if function.is_async)
 
 
 def _method_names(module: Module, _: str) -> str:
-    return _joined(each.name for each in _functions(module) if each.parent and each.parent.is_class)
+    return joined(each.name for each in _functions(module) if each.parent and each.parent.is_class)
 
 
 def _aliases(module: Module, names: str) -> str:
-    return _joined(module._aliases_of(names.split()))
-
-
-def _joined(items: Iterable[str]) -> str:
-    return "\n".join(sorted(set(items)))
+    return joined(module._aliases_of(names.split()))
 
 
 def _digest_of(text: str) -> str:
@@ -137,10 +150,7 @@ _ANSWERS: dict[str, Callable[[Module, str], str]] = {
     "outline": _outline,
     "body": _body,
     "bodies with word": _bodies_with_word,
-    "words among": lambda module, names: _joined(module._source.words.intersection(names.split())),
-    "words matching": lambda module, pattern: _joined(module._source.words_matching(pattern)),
-    "has match": lambda module, pattern: "yes" if module._source.has_match(pattern) else "",
-    "holds text": lambda module, text: "yes" if text in module._source.text else "",
+    "short function with word": _has_short_function_with,
     "aliases": _aliases,
     "imports": _imports,
     "async names": _async_names,

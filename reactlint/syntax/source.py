@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from reactlint.syntax.mask import mask
@@ -48,12 +49,6 @@ class Source:
             offsets.setdefault(found[0], []).append(found.start())
         return offsets
 
-    def words_matching(self, pattern: str) -> frozenset[str]:
-        return frozenset(filter(re.compile(pattern).match, self.words))
-
-    def has_match(self, pattern: str) -> bool:
-        return re.search(pattern, self.text) is not None
-
     def position(self, offset: int) -> tuple[int, int]:
         """Return the line and column of an offset, both counted from 1."""
         line = bisect_right(self.line_starts, offset)
@@ -75,3 +70,17 @@ class Source:
                 offsets.append(at)
             at = code.find(word, after, end)
         return offsets
+
+
+def joined(items: Iterable[str]) -> str:
+    """Return a set of lines as one string, which is the form of a recorded answer."""
+    return "\n".join(sorted(set(items)))
+
+
+SEARCHES: dict[str, Callable[[Source, str], str]] = {
+    "words among": lambda source, names: joined(source.words.intersection(names.split())),
+    "words matching": lambda source, regex: joined(filter(re.compile(regex).match, source.words)),
+    "has text": lambda source, text: "yes" if text in source.text else "",
+    "has match": lambda source, regex: "yes" if re.search(regex, source.text) else "",
+}
+"""The questions that the text answers without an outline."""

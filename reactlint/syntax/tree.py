@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from reactlint.base.query import Gap, Memo, query
 from reactlint.config.project import Project
 from reactlint.syntax.imports import Import, split_import
-from reactlint.syntax.source import Source
+from reactlint.syntax.source import SEARCHES, Source
 
 if TYPE_CHECKING:
     from reactlint.syntax.parse import Tree
@@ -259,9 +259,11 @@ class Scope:
 
     @cached_property
     def _statements(self) -> list[Statement]:
-        if self.header:
-            return list(self.header.inside())
-        return list(_own(self.module.statements, 0, len(self.module.statements)))
+        header = self.header
+        if header and not self.folded_end:
+            return list(header.inside())
+        listing = self._unfolded if header else self.module._outline.statements
+        return list(_own(listing, 0, len(listing)))
 
     @property
     def unfolded(self) -> list[Statement]:
@@ -390,24 +392,26 @@ class Module(ABC):
 
     def has_word(self, word: str) -> bool:
         """Return True if a word stands in the code."""
-        self._record("words among", word)
-        return word in self._source.words
+        return bool(self._search("words among", word))
 
     def words_among(self, names: Iterable[str]) -> frozenset[str]:
         """Return those of the names that stand in the code."""
-        wanted = sorted(names)
-        self._record("words among", " ".join(wanted))
-        return self._source.words.intersection(wanted)
+        return frozenset(self._search("words among", " ".join(sorted(names))).split())
 
-    def words_matching(self, pattern: str) -> frozenset[str]:
+    def words_matching(self, regex: str) -> frozenset[str]:
         """Return the words of the code that match a regular expression from their start."""
-        self._record("words matching", pattern)
-        return self._source.words_matching(pattern)
+        return frozenset(self._search("words matching", regex).split())
 
-    def has_match(self, pattern: str) -> bool:
-        """Return True if a regular expression matches in the text, even in a string or comment."""
-        self._record("has match", pattern)
-        return self._source.has_match(pattern)
+    def has_text(self, text: str) -> bool:
+        """Return True if a text stands anywhere, even in a string or a comment."""
+        return bool(self._search("has text", text))
+
+    def has_match(self, regex: str) -> bool:
+        """Return True if a regular expression matches anywhere, even in a string or a comment."""
+        return bool(self._search("has match", regex))
+
+    def _search(self, question: str, argument: str) -> str:
+        return SEARCHES[question](self._source, argument)
 
     def position(self, offset: int) -> tuple[int, int]:
         return self._whole_source.position(offset)
