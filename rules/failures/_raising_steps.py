@@ -99,7 +99,8 @@ def _runs_code(statement: Statement) -> bool:
     lookups = (lookup for lookup in Site.of(statement).find(cst.Attribute) if not lookup.called_as)
     methods = (_method(each.at(each.node.value), each.node.attr.value) for each in lookups)
     truths = (claim.subject for claim in claims_among([statement]) if not claim.other)
-    has_a_raising_property = any(method and can_fail(method.statements) for method in methods)
+    properties = (method for method in methods if method and method.decorators)
+    has_a_raising_property = any(can_fail(getter.statements) for getter in properties)
     return has_a_raising_property or any(_method(subject, "__bool__") for subject in truths)
 
 

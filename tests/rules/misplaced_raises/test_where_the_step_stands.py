@@ -12,6 +12,16 @@ class Reply:
     def is_read(self):
         return False
 
+    def close(self):
+        raise ValueError("closed twice")
+
+
+def test_a_method_that_is_only_named_raises_nothing(safe):
+    reply = Reply()
+    with pytest.raises(OSError):
+        safe.fill(reply)
+        assert safe.on_close == reply.close  # expect: misplaced-raises
+
 
 def test_a_plain_property_raises_nothing(safe):
     reply = Reply()
