@@ -1,6 +1,6 @@
 """Whether awaiting a call is sure to come to an end without any help from its caller.
 
-The answer errs towards no: any wait, and any loop that is not over a collection, may never end.
+Any wait, and any loop that is not over a collection, counts as something that may never end.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ import libcst as cst
 from reactlint.analysis import effects, flow, vocabulary
 from reactlint.analysis.call_effects import is_only_a_wrapper
 from reactlint.analysis.effects import Effect
-from reactlint.analysis.sleeps import sleep_at
+from reactlint.analysis.sleeps import Sleep, sleep_at
 from reactlint.inference import Kind, Value, called_name, callee_of, is_instance, value_of
 from reactlint.inference.functions import enter
 from reactlint.syntax.nodes import last_name
@@ -19,6 +19,8 @@ from reactlint.syntax.site import Site, arguments, calls_in, receiver
 from reactlint.syntax.tree import Scope, Statement
 
 _LONGEST_SLEEP = 30
+# A service's main loop lies within a few calls of its entry point. What is deeper counts as ending.
+_DEEPEST_CALL = 3
 _ENDLESS_ITERATORS = ("itertools.count", "itertools.cycle", "itertools.repeat", "builtins.iter")
 _RUN_IN_A_THREAD = ("to_thread", "run_sync", "run_in_executor")
 
@@ -59,7 +61,7 @@ class _Walk:
         if last_name(call.node) in _RUN_IN_A_THREAD:
             return all(self._job_ends(job) for job in arguments(call)[:2])
         if sleep := sleep_at(call):
-            return sleep.seconds is not None and sleep.seconds <= _LONGEST_SLEEP
+            return _is_short(sleep)
         if is_only_a_wrapper(call):
             return True  # It ends when the calls among its arguments do.
         if call.is_awaited and _gives_a_future(call):
@@ -72,9 +74,12 @@ class _Walk:
         function = callee.function
         if function and not function.module.is_a_stub:
             return self._body_ends(callee, call)
-        if call.scope.is_async and _is_named_as_endless(last_name(call.node)):
-            return value_of(call).kind is not Kind.COROUTINE and not call.is_awaited
-        return not (effects.waits(call) or _may_be_full(call))
+        name, actions = last_name(call.node), effects.actions_in(call)
+        waits = [action for action in actions if action.effect is Effect.WAIT]
+        if call.is_awaited or call.passed_to or value_of(call).kind is Kind.COROUTINE:
+            return not (waits or _is_named_as_endless(name) or _may_be_full(call))
+        blocks = call.is_dropped and (waits or name.endswith("forever"))
+        return not (blocks or any(action.is_certain for action in waits))
 
     def _job_ends(self, job: Site[Any]) -> bool:
         value = value_of(job)
@@ -88,9 +93,10 @@ class _Walk:
     def _body_ends(self, callee: Value, call: Site[cst.Call] | None) -> bool:
         function, frame = callee.function, enter(callee, call)
         assert function
-        if frame is None or function in self._running:
-            return not function.is_async  # A plain function that deep, or recursive, only computes.
-        if function in self._entered:
+        if function in self._running:
+            return not function.is_async  # A recursive plain function only computes.
+        depth = len(self._running) if function.is_async else len(self._running) + 2
+        if frame is None or function in self._entered or depth > _DEEPEST_CALL:
             return True
         self._entered.add(function)
         self._running.append(function)
@@ -148,8 +154,19 @@ def _gives_a_future(call: Site[cst.Call]) -> bool:
     """Return True if a call may give an awaitable that other code has to complete."""
     value = value_of(call)
     if value.kind is Kind.UNKNOWN:
-        return callee_of(call).function is not None or last_name(call.node) == "create_future"
+        function = callee_of(call).function
+        return not function.is_async if function else last_name(call.node) == "create_future"
     return value.kind is not Kind.COROUTINE
+
+
+def _is_short(sleep: Sleep) -> bool:
+    """Return False for a sleep that is known to be long, or that mentions infinity."""
+    if sleep.seconds is not None:
+        return sleep.seconds <= _LONGEST_SLEEP
+    length = value_of(sleep.length) if sleep.length else None
+    if length is None or length.name == "math.inf":
+        return False
+    return length.site is None or called_name(length.site) != "builtins.float"
 
 
 def _is_named_as_endless(name: str) -> bool:

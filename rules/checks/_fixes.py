@@ -66,7 +66,7 @@ def is_safe_to_await(call: Site[cst.Call]) -> bool:
     found, callee = awaitables.awaitable_at(call), callee_of(call)
     if not (found and found.is_certain and awaitables.is_plain_async_def(callee)):
         return False
-    if not edits.can_await(call) or termination.holds_a_lock(call.statement):
+    if not edits.can_await(call) or (callee.function and termination.holds_a_lock(call.statement)):
         return False
     if callee.function and not termination.can_return(callee.function):
         return bool(expected_errors(call.statement))
@@ -122,7 +122,9 @@ def _is_untouched(claim: Claim, call: Site[cst.Call], executed: list[Statement])
         return False
     for statement in executed:
         names = {attribute.node.attr.value for attribute in Site.of(statement).find(cst.Attribute)}
-        calls_unknown_code = any(not callee_of(inner).is_known for inner in calls_in(statement))
-        if statement.awaits or calls_unknown_code or last_name(claim.topic.node) in names:
+        calls_other_code = any(
+            callee_of(inner).kind is not Kind.EXTERNAL for inner in calls_in(statement)
+        )
+        if statement.awaits or calls_other_code or last_name(claim.topic.node) in names:
             return False
     return True

@@ -63,6 +63,9 @@ def fixes_for(project, test, work="pass"):
         "await asyncio.get_running_loop().create_future()",
         "await asyncio.sleep(math.inf)",
         "await asyncio.sleep(3600)",
+        "await asyncio.sleep(float('inf'))",
+        "self.server.serve_forever()",
+        "self.thread.join()",
         "await self.inbox.get()",
         "await self.socket.recv()",
         "await self.server.serve_forever()",
@@ -81,6 +84,7 @@ def test_work_that_may_never_return_is_unsafe(project, work):
         "for _ in range(3):\n    await asyncio.sleep(0.01)",
         "self.task = asyncio.create_task(self.spin())",
         "async with self.lock:\n    await self.client.post('/fill')",
+        "await asyncio.sleep(self.delay)",
         "if self.alarms:\n    raise OSError",
     ],
 )
