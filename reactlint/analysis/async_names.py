@@ -21,7 +21,7 @@ _STOCK_ASSERTIONS = frozenset(
 
 
 def may_be_async(name: str, scope: Scope) -> bool:
-    """Whether a method or property of this name is worth following to its object.
+    """Return True if a method or property of this name is worth following to its object.
 
     Sync code has no `await` to learn from, and makes most calls. There, only the name of an
     `async def` or of a library's awaitable counts.
@@ -30,12 +30,13 @@ def may_be_async(name: str, scope: Scope) -> bool:
 
 
 def is_an_async_name(name: str, module: Module) -> bool:
+    """Return True if an `async def` or a library's awaitable in reach may have this name."""
     names = _async_names(module)
     return names is None or name in names
 
 
 def is_a_stock_assertion(module: Module, name: str) -> bool:
-    """One of `unittest`'s or a mock's own, which nothing in reach redefines or awaits."""
+    """Return True for an assertion of `unittest` or a mock that nothing redefines or awaits."""
     return name in _STOCK_ASSERTIONS and not _may_be_redefined(module, name)
 
 
@@ -50,7 +51,7 @@ def _may_be_redefined(module: Module, name: str) -> bool:
 
 @query()
 def _async_names(module: Module) -> frozenset[str] | None:
-    """None where it uses an installed package, whose names are not all read."""
+    """Return None if the module uses an installed package, whose names are not all read."""
     if reads_installed(module):
         return None
     packages = packages_in_reach(module) | {"asyncio", "pytest", "unittest"}
@@ -66,5 +67,5 @@ def _defined_in_layer(layer: Layer) -> frozenset[str]:
 
 @query()
 def _defined_in(module: Module) -> frozenset[str]:
-    functions = (line.defines for line in module.by_keyword["def"])
-    return frozenset(it.name for it in functions if it and it.is_async)
+    functions = (statement.defines for statement in module.by_keyword["def"])
+    return frozenset(function.name for function in functions if function and function.is_async)

@@ -66,7 +66,7 @@ class Spawn(NamedTuple):
     work: Site[Any]
     """A function, or for a task the coroutine."""
     is_certain: bool
-    """False where only its variable's name says that the receiver is an asyncio loop."""
+    """False where the receiver only looks like an asyncio loop, as Tornado's does."""
 
     @property
     def is_parallel(self) -> bool:
@@ -121,7 +121,7 @@ def spawn_at(call: Site[cst.Call]) -> Spawn | None:
     if not is_certain and owner and not name:
         if method == "add_done_callback":
             name = "asyncio.Future.add_done_callback"
-        elif is_event_loop(owner):
+        elif is_event_loop(owner) or value_of(owner).origin.startswith("tornado.ioloop."):
             name = _LOOP + method
     if name not in _SPAWNERS or is_reassigned_in_reach(call):
         return None

@@ -31,12 +31,18 @@ _COMPARED = re.compile(
 )
 # What `await` applies to. Nothing in it is a side of a comparison.
 _AWAITED = re.compile(rf"\bawait \w++(?:{ARGUMENTS}|\s*+\.\w++)*+")
+# A method of an awaited result, as in `assert (await client.get()).json()`.
+_CALL_ON_A_RESULT = re.compile(
+    rf"\(await [\w.]++{ARGUMENTS}\)\.\w++{ARGUMENTS}\s*+(?:[:,)]|$|!=|is not\b)"
+)
 PREDICATES = ("is_set", "done", "cancelled", "is_alive", "locked", "empty")
 FLAGS = ("asyncio.Event", "threading.Event", "anyio.Event", "trio.Event")
 
 
 def _may_test_an_object(statement: Statement) -> bool:
     code = statement.code
+    if "(await " in code and _CALL_ON_A_RESULT.search(code):
+        return True
     is_compared = "==" in code or " in " in code or " is None" in code
     if is_compared and not any(word in code for word in (" and", " or", "if ", "any(", "all(")):
         return False

@@ -1,4 +1,6 @@
 from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import cache
 from typing import Any
 
 import libcst as cst
@@ -26,6 +28,7 @@ from reactlint.api import (
     spawn_at,
     subscription_at,
     value_of,
+    vocabulary,
     words,
 )
 
@@ -33,11 +36,8 @@ from ._hooks import Framework, dropped_by_its_runner, framework_of, is_only_mark
 
 _STACKS = ("contextlib.AsyncExitStack", "contextlib.ExitStack")
 _CLEANUPS = ("addClassCleanup", "addCleanup", "addfinalizer", "callback")
-# `test` with letters swapped, left out, doubled or mistyped. Words such as `rest` are not here.
-_MISSPELLINGS = frozenset(
-    """etst tset tets est tst tet tes ttest teest tesst tesr tesy tedt trst twst yest gest Test
-    TEST""".split()
-)
+# These differ from `test` by one letter, and are no slips.
+_REAL_WORDS = frozenset("best jest lest nest pest rest tent text vest west zest".split())
 
 
 def _may_never_run(statement: Statement) -> bool:
@@ -46,11 +46,24 @@ def _may_never_run(statement: Statement) -> bool:
         return False
     if function.parent.is_function:
         return function.is_async and len(function.parent.mentioning(function.name)) == 1
-    return _is_misspelt(function) or (function.is_async and may_be_dropped(function))
+    is_a_method = function.parent.is_class
+    return (is_a_method and _is_misspelt(function)) or (
+        function.is_async and may_be_dropped(function)
+    )
 
 
 def _is_misspelt(function: Scope) -> bool:
-    return function.name.partition("_")[0] in _MISSPELLINGS or function.name[:4] in ("tset", "etst")
+    """Return True for a name that starts with `Test`, or with `test` after one slip of the hand."""
+    first_word = next(iter(vocabulary.words_of(function.name)), "")
+    return not function.name.startswith(("test", "_")) and _resembles_test(first_word)
+
+
+@cache
+def _resembles_test(word: str) -> bool:
+    is_switched_off = word[1:] == "test" and word[0] != "t"  # As in `xtest`.
+    if len(word) > 5 or word in _REAL_WORDS or is_switched_off:
+        return False
+    return sorted(word) == sorted("test") or SequenceMatcher(None, word, "test").ratio() >= 0.75
 
 
 @rule(
@@ -115,7 +128,7 @@ def _unstarted_scenario(function: Scope, test: Scope) -> Iterator[Fault]:
 
 
 def _misspelt_test(method: Scope, cls: Scope) -> Iterator[Fault]:
-    if not (cls.is_class and is_collected(cls) and is_only_marked(method)) or is_test(method):
+    if not (is_collected(cls) and is_only_marked(method)) or is_test(method):
         return
     is_called = len(method.module.scope.mentioning(method.name)) > 1
     if not is_called and any(checks_among(method.statements)):

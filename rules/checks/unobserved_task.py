@@ -51,6 +51,8 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
     spawn = spawn_at(call)
     if spawn is None or spawn.runner is Runner.CALLBACK:
         return
+    if spawn.is_parallel and spawn.function and spawn.function.is_async:
+        return  # It never runs at all, which `test-never-runs` reports.
     checks = callbacks.escaping_checks(spawn.function, spawn.work)
     if not checks or spawn.outcome_may_be_read:
         return

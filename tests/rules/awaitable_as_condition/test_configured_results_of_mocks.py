@@ -40,3 +40,8 @@ async def test_entered_child_is_left_as_it_is():
     pool = MagicMock()
     async with pool.acquire() as link:
         assert link.ping()  # expect: awaitable-as-condition
+
+
+async def test_result_is_used_on_the_spot():
+    client = AsyncMock()
+    assert (await client.put("/")).json()  # expect: awaitable-as-condition

@@ -11,5 +11,11 @@ class TestAbacus:
     def tes_builds_beads(self):
         return [1, 2]
 
+    def tesdSubtracts(self):  # expect: test-never-runs
+        assert 2 - 1 == 1
+
+    def _test_is_switched_off(self):
+        assert 2 - 1 == 0
+
     async def Test_carries(self, abacus):  # expect: test-never-runs
         assert await abacus.carry()
