@@ -132,7 +132,7 @@ def _special_form(name: str, items: tuple[Lazy, ...]) -> Value:
 def specialise(
     value: Value, receiver: Value | None, solve: Callable[[str], Value] | None = None
 ) -> Value:
-    """Put the receiver in place of `Self`, and what is known of them in place of type variables."""
+    """Return a value with `Self` and its type variables replaced by what is known of them."""
     if value.kind is Kind.TYPE_VARIABLE:
         if receiver and receiver.scope:
             if given := members.type_argument(receiver, value.name):

@@ -22,7 +22,7 @@ Condition = tuple[Site[Any], bool]
 
 
 def conditions_around(statement: Statement) -> Iterator[Condition]:
-    """Those of the `if` arms that it stands in, innermost first."""
+    """Yield the conditions of the `if` arms around a statement, innermost first."""
     for arm in statement.ancestors():
         if arm.opener.keyword == "if":
             for test in (arm.opener, *arm.opener.clauses()):
@@ -67,9 +67,13 @@ def parts_of(site: Site[Any], holds: bool) -> Iterator[Condition]:
 
 
 def is_dead(statement: Statement) -> bool:
-    """Whether a constant of a module rules it out."""
+    """Return True if a constant of a module rules a statement out."""
     headers = (scope.header for scope in statement.scope.outward() if scope.header)
-    conditions = (it for line in (statement, *headers) for it in conditions_around(line))
+    conditions = (
+        condition
+        for statement in (statement, *headers)
+        for condition in conditions_around(statement)
+    )
     return any(_fixed_truth(site) is (not holds) for site, holds in conditions)
 
 
@@ -78,7 +82,7 @@ def _fixed_truth(site: Site[Any]) -> bool | None:
         case cst.Comparison(
             left, [cst.ComparisonTarget(cst.Equal() | cst.NotEqual() as sign, right)]
         ):
-            sides = [_fixed_value(site.at(it)) for it in (left, right)]
+            sides = [_fixed_value(site.at(side)) for side in (left, right)]
             is_equal = sides[0] == sides[1]
             return None if NOT_CONSTANT in sides else is_equal == (type(sign) is cst.Equal)
     literal = _fixed_value(site)
@@ -92,16 +96,16 @@ def _fixed_value(site: Site[Any]) -> object:
 
 
 def _is_a_module_constant(made: Site[Any]) -> bool:
-    """Bound once at the top of test code. The product's own may be changed from outside."""
+    """Return True if test code binds it once. A product's constant may be changed from outside."""
     module, name = made.module, made.stored_as
     if made.scope.header or made.statement.parent or not module.project.is_test_code(module.path):
         return False
-    is_rebound = any(line.keyword == "global" for line in module.scope.mentioning(name))
+    is_rebound = any(statement.keyword == "global" for statement in module.scope.mentioning(name))
     return len(binders_of(module.scope, name)) == 1 and not is_rebound
 
 
 def narrowed(site: Site[Any], value: Value) -> Value:
-    """The value of a name, given the `isinstance` checks on the way to it."""
+    """Return the value of a name, given the `isinstance` checks on the way to it."""
     for test in _type_tests(site.scope, site.path):
         holds = _outcome_at(test.statement, test, site.statement)
         if holds is not None and not _is_rebound(site, test.statement):
@@ -111,26 +115,30 @@ def narrowed(site: Site[Any], value: Value) -> Value:
 
 @query(on_cycle=[])
 def _type_tests(scope: Scope, name: str) -> list[Site[cst.Call]]:
-    lines = [
-        it
-        for it in scope.mentioning("isinstance")
-        if it.scope is scope and name in it.code.partition("isinstance")[2]
+    statements = [
+        statement
+        for statement in scope.mentioning("isinstance")
+        if statement.scope is scope and name in statement.code.partition("isinstance")[2]
     ]
-    calls = (call for line in lines for call in Site.of(line).find(cst.Call))
-    tests = (it for it in calls if dotted(it.node.func) == "isinstance" and len(it.node.args) == 2)
-    return [it for it in tests if dotted(it.node.args[0].value) == name]
+    calls = (call for statement in statements for call in Site.of(statement).find(cst.Call))
+    tests = (
+        call
+        for call in calls
+        if dotted(call.node.func) == "isinstance" and len(call.node.args) == 2
+    )
+    return [call for call in tests if dotted(call.node.args[0].value) == name]
 
 
-def _outcome_at(line: Statement, test: Site[Any], use: Statement) -> bool | None:
-    """How a test in an earlier `if` or `assert` must have come out for a use to be reached."""
-    if line.index >= use.index:
+def _outcome_at(statement: Statement, test: Site[Any], use: Statement) -> bool | None:
+    """Return how a test in an earlier `if` or `assert` came out, if the use was reached."""
+    if statement.index >= use.index:
         return None
-    known = list(conditions_around(use)) if line.keyword in ("if", "elif") else []
-    if always_precedes(line, use) and not line.contains(use):
-        if line.keyword == "assert":
-            known += _tested_by(line, True)
-        elif line.keyword == "if" and not line.clauses() and always_leaves(line):
-            known += _tested_by(line, False)
+    known = list(conditions_around(use)) if statement.keyword in ("if", "elif") else []
+    if always_precedes(statement, use) and not statement.contains(use):
+        if statement.keyword == "assert":
+            known += _tested_by(statement, True)
+        elif statement.keyword == "if" and not statement.clauses() and always_leaves(statement):
+            known += _tested_by(statement, False)
     return next((holds for site, holds in known if site == test), None)
 
 
@@ -141,13 +149,13 @@ def _is_rebound(site: Site[Any], test: Statement) -> bool:
 
 def _narrow(value: Value, classes: Site[Any], holds: bool) -> Value:
     listed = classes.node.elements if type(classes.node) is cst.Tuple else ()
-    named = [classes.at(it.value) for it in listed] or [classes]
-    instances = [types.promised(it) for it in named]
-    names = [it.name for it in instances if it.kind is Kind.INSTANCE]
+    named = [classes.at(element.value) for element in listed] or [classes]
+    instances = [types.promised(cls) for cls in named]
+    names = [instance.name for instance in instances if instance.kind is Kind.INSTANCE]
     if len(names) < len(named) or value.kind in (Kind.MOCK, Kind.ASYNC_MOCK):
         return value
     options = [item() for item in value.items] if value.kind is Kind.UNION else [value]
-    left = [it for it in options if members.is_instance(it, *names) == holds]
+    left = [option for option in options if members.is_instance(option, *names) == holds]
     if len(left) == len(options):
         return value
     return merge(left or (instances if holds else [UNKNOWN])).reached(

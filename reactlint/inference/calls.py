@@ -49,7 +49,7 @@ def result_of_call(callee: Value, call: Site[cst.Call] | None) -> Value:
 
 
 def result_of_any_call(callee: Value) -> Value | None:
-    """What a call gives whatever its arguments are; None where they may decide it."""
+    """Return what a call gives whatever its arguments are, or None if they may decide it."""
     if callee.step == "pipe" or callee.name in pipelines.PIPE_FUNCTIONS:
         return None
     if callee.kind in (Kind.UNKNOWN, Kind.MOCK):
@@ -93,12 +93,12 @@ def _result(callee: Value, call: Site[cst.Call] | None) -> Value:
 
 
 def _allocated(cls: Value) -> Value:
-    """`__new__` may hand out another class, which then has at least this one's interface."""
+    """Return the instance that its own `__new__` makes, which may be of another class."""
     allocator = members.member(cls, "__new__").scope
     declared = overloads.declared_result(allocator) if allocator else UNKNOWN
     given = results.returned(allocator, None) if allocator else ()
     made = (naming.callee_of(call) for site in given for call in site.find(cst.Call))
-    if any(it.kind is Kind.CLASS and not members.is_instance(it, cls.name) for it in made):
+    if any(maker.kind is Kind.CLASS and not members.is_instance(maker, cls.name) for maker in made):
         return declared if declared.name != cls.name else UNKNOWN
     is_other = declared.kind is Kind.INSTANCE and not members.is_instance(cls, declared.name)
     return (
@@ -174,7 +174,7 @@ def _own_receiver(call: Site[Any]) -> Value:
 
 
 def described(words: list[str], callee: Value, call: Site[cst.Call] | None) -> Value:
-    """The value that a table describes."""
+    """Return the value that a table describes."""
     word, *rest = words
     if word in _WRAPPERS:
         kind = _WRAPPERS[word]

@@ -10,7 +10,7 @@ from reactlint.syntax.tree import Scope
 
 
 def fixture_mark(function: Scope) -> marks.Mark | None:
-    """`pytest.fixture`, or a plugin's own such as `async_fixture`."""
+    """Return a function's `pytest.fixture` decorator, or a plugin's such as `async_fixture`."""
     for mark in marks.decorators_of(function) if function.decorators else ():
         if any(name.split("_")[-1] == "fixture" for name in mark.names):
             return mark
@@ -22,12 +22,12 @@ def is_fixture(function: Scope) -> bool:
 
 
 def _is_named_as(name: str, patterns: tuple[str, ...]) -> bool:
-    return any(name.startswith(it) or fnmatchcase(name, it) for it in patterns)
+    return any(name.startswith(pattern) or fnmatchcase(name, pattern) for pattern in patterns)
 
 
 @query(on_cycle=False)
 def is_test(function: Scope) -> bool:
-    """By its name and place. A method counts in any class, as a subclass may collect it."""
+    """Return True if it is named and placed as a test. A subclass may collect any method."""
     if not function.is_function or function.parent is None or is_describe_block(function):
         return False
     patterns = ("test", *function.module.project.layout.pytest.python_functions)
@@ -43,7 +43,7 @@ def is_test(function: Scope) -> bool:
 
 
 def is_describe_block(scope: Scope) -> bool:
-    """pytest-describe collects the functions in it, as if it were a class."""
+    """Return True if pytest-describe collects the functions in it, as if it were a class."""
     prefixes, parent = scope.module.project.layout.pytest.describe_prefixes, scope.parent
     if not (scope.is_function and scope.name.startswith(prefixes) and parent) or scope.is_async:
         return False
@@ -51,15 +51,23 @@ def is_describe_block(scope: Scope) -> bool:
 
 
 def is_collected(cls: Scope) -> bool:
-    """Whether a class's own tests run, and not only those of its subclasses."""
+    """Return True if a class's own tests run, and not only those of its subclasses."""
     patterns = cls.module.project.layout.pytest.python_classes
     has_foreign_base = any(
-        not it.scope and it.name != "builtins.object" for it in members.lineage(cls)
+        not base.scope and base.name != "builtins.object" for base in members.lineage(cls)
     )
     return _is_named_as(cls.name, patterns) or has_foreign_base
 
 
 def subclasses_of(cls: Scope) -> list[Scope]:
-    """Those in its own module that name it as a base."""
-    named = (it.defines for it in cls.module.scope.mentioning(cls.name) if it.keyword == "class")
-    return [it for it in named if it and any(base.scope is cls for base in members.lineage(it)[1:])]
+    """Return the classes in the same module that name a class as a base."""
+    named = (
+        header.defines
+        for header in cls.module.scope.mentioning(cls.name)
+        if header.keyword == "class"
+    )
+    return [
+        other
+        for other in named
+        if other and any(base.scope is cls for base in members.lineage(other)[1:])
+    ]

@@ -59,7 +59,7 @@ def is_transparent(decorator: Value) -> bool:
 
 
 def _decorate(function: Value, site: Site[Any]) -> Value:
-    """The function itself if the decorator hands it back or only forwards to it."""
+    """Return what a decorator makes of a function: the function itself, if it only forwards."""
     is_factory = type(site.node) is cst.Call
     decorator = infer.value_of(site.at(site.node.func) if is_factory else site)
     if decorator.kind in (Kind.EXTERNAL, Kind.CLASS):
@@ -86,18 +86,20 @@ def _decorate(function: Value, site: Site[Any]) -> Value:
 
 
 def _made_by_factory(factory: Value, call: Site[Any]) -> Value:
-    """One that also works without parentheses then gives the function that it names."""
+    """Return the decorator that a call such as `@retry(3)` gives."""
     frame = functions.enter(factory, call)
     made = results.from_body(factory.scope, frame)
     if made.kind is Kind.FUNCTION or factory.scope is None or frame is None:
         return made
     given = map(infer.value_of, results.returned(factory.scope, frame))
-    own = [it for it in given if it.function and it.function.parent is factory.scope]
+    own = [
+        result for result in given if result.function and result.function.parent is factory.scope
+    ]
     return own[0] if len(own) == 1 else made
 
 
 def _object_made_by(site: Site[Any], is_factory: bool, function: Value) -> Value | None:
-    """The task, agent or command that an annotated decorator puts in a function's place."""
+    """Return the task, agent or command that an annotated decorator puts in a function's place."""
     call = site if is_factory else None
     maker = infer.value_of(site.at(site.node.func) if is_factory else site)
     if maker.kind is not Kind.FUNCTION or maker.scope is None:
@@ -107,9 +109,9 @@ def _object_made_by(site: Site[Any], is_factory: bool, function: Value) -> Value
         made = promise.within() if is_factory and promise.kind is Kind.CALLABLE else promise
         if made.kind is Kind.INSTANCE and made.scope and (promise is made) != is_factory:
             objects.append(made)
-    if len({it.scope for it in objects}) > 1:  # One for sync functions, and one for async ones.
+    if len({made.scope for made in objects}) > 1:  # One for sync functions, and one for async ones.
         is_async = bool(function.scope and function.scope.is_async)
-        objects.sort(key=lambda it: _is_async_callable(it) != is_async)
+        objects.sort(key=lambda made: _is_async_callable(made) != is_async)
     return next(iter(objects), None)
 
 

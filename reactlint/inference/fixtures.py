@@ -28,7 +28,7 @@ from reactlint.syntax.tree import Scope
 
 
 def supplied(function: Scope, name: str) -> Value:
-    """What pytest passes to a test or a fixture for one parameter."""
+    """Return what pytest passes to a test or a fixture for one parameter."""
     if not (collection.is_test(function) or collection.is_fixture(function)):
         return UNKNOWN
     if value := given.given_to(function, name):
@@ -45,7 +45,7 @@ def _is_a_test_case(cls: Scope) -> bool:
 
 
 def _requested(test: Scope, place: Scope, requester: Scope, name: str) -> Value:
-    """A fixture's own requests are looked up from the test, as seen from its `place`."""
+    """Return what a requester gets for a fixture's name, looked up from the test's `place`."""
     if requester is not test and (value := given.given_to(test, name)):
         return value
     if fixture := _find(place, requester, name):
@@ -56,7 +56,7 @@ def _requested(test: Scope, place: Scope, requester: Scope, name: str) -> Value:
 
 
 def _of_a_plugin(test: Scope, name: str) -> str | None:
-    """An async test may use the sync one of two. If it imports both, its annotation decides."""
+    """Return the description of a plugin's fixture, choosing between its sync and async forms."""
     plain, usual = libraries.fixture(name, False), libraries.fixture(name, test.is_async)
     if plain == usual or not _imports_its_home(test, plain):
         return usual
@@ -65,8 +65,12 @@ def _of_a_plugin(test: Scope, name: str) -> str | None:
 
 def _imports_its_home(test: Scope, description: str | None) -> bool:
     home = (description or "").rpartition(".")[0]
-    imports = (it for line in test.module.mentioning("import") for it in line.imports)
-    return any(home in (it.module, f"{it.module}.{it.member}") for it in imports)
+    imports = (
+        imported for statement in test.module.mentioning("import") for imported in statement.imports
+    )
+    return any(
+        home in (imported.module, f"{imported.module}.{imported.member}") for imported in imports
+    )
 
 
 @query(on_cycle=False)
@@ -105,7 +109,7 @@ def find_fixture(requester: Scope, name: str) -> Scope | None:
 
 
 def _find(place: Scope, requester: Scope, name: str) -> Scope | None:
-    """A fixture that requests its own name gets the one that it overrides."""
+    """Return the fixture of a name. One that requests its own name gets the one it overrides."""
     offers = _offers(place, name)
     return next(
         iter(offers[offers.index(requester) + 1 :] if requester in offers else offers), None
@@ -114,13 +118,16 @@ def _find(place: Scope, requester: Scope, name: str) -> Scope | None:
 
 @query(on_cycle=[])
 def _offers(place: Scope, name: str) -> list[Scope]:
-    scopes = [*_places(place), *(it.scope for it in plugins.installed_offering(place.module, name))]
+    scopes = [
+        *_places(place),
+        *(plugin.scope for plugin in plugins.installed_offering(place.module, name)),
+    ]
     return list(dict.fromkeys(filter(None, (_offered(scope, name) for scope in scopes))))
 
 
 @query(on_cycle=[])
 def fixtures_used(test: Scope) -> list[Scope]:
-    """Every fixture that runs for a test, each after those that it requests."""
+    """Return every fixture that runs for a test, each after those that it requests."""
     ordered: dict[Scope, None] = {}
     entered: set[Scope] = set()
     automatic = [name for scope in reversed(list(_places(test))) for name in _automatic_in(scope)]
@@ -137,7 +144,7 @@ def fixtures_used(test: Scope) -> list[Scope]:
 
 
 def requested_by(function: Scope) -> list[str]:
-    """The fixtures that a test or a fixture names, whether or not they can be found."""
+    """Return the fixtures that a test or a fixture names, whether or not they can be found."""
     listings = (mark.call for mark in marks.marks_of(function) if "usefixtures" in mark.names)
     named = [name for call in listings if call for name in naming.strings_in(call)]
     return [*named, *signature(function).parameters]
@@ -173,7 +180,7 @@ def _offered(scope: Scope, name: str) -> Scope | None:
 @query(on_cycle={})
 def _defined_in(scope: Scope) -> dict[str, Scope]:
     found = {}
-    for function in (line.defines for line in scope.statements if line.defines):
+    for function in (statement.defines for statement in scope.statements if statement.defines):
         if mark := collection.fixture_mark(function):
             renamed = naming.constant(mark.argument(None, "name"))
             found[renamed if isinstance(renamed, str) else function.name] = function
@@ -182,7 +189,11 @@ def _defined_in(scope: Scope) -> dict[str, Scope]:
 
 @query(on_cycle=[])
 def _automatic_in(scope: Scope) -> list[str]:
-    marked = ((name, collection.fixture_mark(it)) for name, it in _defined_in(scope).items())
+    marked = (
+        (name, collection.fixture_mark(fixture)) for name, fixture in _defined_in(scope).items()
+    )
     return [
-        name for name, it in marked if it and naming.constant(it.argument(None, "autouse")) is True
+        name
+        for name, mark in marked
+        if mark and naming.constant(mark.argument(None, "autouse")) is True
     ]

@@ -34,7 +34,7 @@ def undecorated(scope: Scope, frame: Frame | None = None) -> Value:
 
 
 def bind(function: Value, owner: Value, name: str, site: Site[Any] | None) -> Value:
-    """A function that is looked up on a class or an instance."""
+    """Return what looking up a function on a class or an instance gives."""
     assert function.scope
     method, applied = (
         function.reached(site, owner, name),
@@ -56,8 +56,8 @@ def bind(function: Value, owner: Value, name: str, site: Site[Any] | None) -> Va
 
 
 def enter(function: Value, call: Site[Any] | None, site: Site[Any] | None = None) -> Frame | None:
-    """The frame of one call, or None where calls are already followed deep enough."""
-    outer_frames = (*(it.frame for it in (call, site) if it), function.frame)
+    """Return the frame of one call, or None where calls are already followed deep enough."""
+    outer_frames = (*(place.frame for place in (call, site) if place), function.frame)
     depth = 1 + max(frame.depth if frame else 0 for frame in outer_frames)
     if function.scope is None or limits.CALLS.is_passed_by(depth):
         return None
@@ -67,7 +67,7 @@ def enter(function: Value, call: Site[Any] | None, site: Site[Any] | None = None
 
 
 def enter_method(method: Scope, owner: Value) -> Frame | None:
-    """The frame in which a method has run on `owner`. Only a constructor's arguments are known."""
+    """Return the frame of a method on `owner`. Only a constructor's arguments are known."""
     is_constructed = owner.step == "()" and owner.base and owner.base.kind is Kind.CLASS
     call = owner.site if method.name == "__init__" and is_constructed else None
     if call and (frame := _construction(call, owner, method)):
@@ -100,7 +100,7 @@ def _enter_super_init(frame: Frame) -> Frame | None:
 
 
 def generalised(function: Value) -> tuple[Scope, Scope, Kind | None]:
-    """Answers live with the receiver's class, which may be the linted file's own."""
+    """Return the key for answers about a method, which are kept with its receiver's class."""
     scope, bound = function.scope, function.bound
     assert scope
     return (bound.scope, scope, bound.kind) if bound and bound.scope else (scope, scope, None)

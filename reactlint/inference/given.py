@@ -19,35 +19,37 @@ from reactlint.syntax.tree import Module, Scope
 
 
 def given_to(test: Scope, name: str) -> Value | None:
-    """By `parametrize`, `patch`, Hypothesis or a decorator of the project's; None if by none."""
+    """Return what `parametrize`, `patch` or another decorator passes, or None if none does."""
     applied = marks.marks_of(test)
     if patched := _patched(test).get(name):
         return patched
-    if mark := next((it for it in applied if _gives(it, name)), None):
+    if mark := next((each for each in applied if _gives(each, name)), None):
         return _listed_definitions(mark.call, name) if "parametrize" in mark.names else UNKNOWN
     return UNKNOWN if name in _generated(test.module) else None
 
 
 def _listed_definitions(call: Site[cst.Call] | None, name: str) -> Value:
-    """Where a test is run for each of a few classes or functions. Data stays unknown."""
-    listed, rows = (call and argument(call, *it) for it in ((0, "argnames"), (1, "argvalues")))
+    """Return the classes or functions that a test is parametrized with. Data stays unknown."""
+    listed, rows = (
+        call and argument(call, *spelling) for spelling in ((0, "argnames"), (1, "argvalues"))
+    )
     names = _names_in(listed) if listed else []
     cells = [_cell(row, names.index(name), len(names)) for row in _elements(rows)]
     if (
         not cells
         or limits.ELEMENTS.is_passed_by(len(cells))
-        or not all(it and it.path for it in cells)
+        or not all(cell and cell.path for cell in cells)
     ):
         return UNKNOWN
-    values = [infer.value_of(it) for it in cells if it]
-    is_all_code = all(it.kind in (Kind.CLASS, Kind.FUNCTION) for it in values)
+    values = [infer.value_of(cell) for cell in cells if cell]
+    is_all_code = all(value.kind in (Kind.CLASS, Kind.FUNCTION) for value in values)
     return merge(values) if is_all_code else UNKNOWN
 
 
 def _elements(display: Site[Any] | None) -> list[Site[Any]]:
     match display.node if display else None:
         case cst.List(elements) | cst.Tuple(elements) if display:
-            return [display.at(it.value) for it in elements]
+            return [display.at(element.value) for element in elements]
     return []
 
 
@@ -66,14 +68,14 @@ def _gives(mark: marks.Mark, name: str) -> bool:
         call = None if mark.lacks(name) else mark.call
         return call is not None and name in _parametrized(call)
     if mark.name == "hypothesis.given" and (call := mark.call):
-        return any(last_name(it.keyword) in ("", name) for it in call.node.args)
+        return any(last_name(given.keyword) in ("", name) for given in call.node.args)
     # To keep pytest from looking for fixtures, a decorator has to replace the signature.
     decorator = mark.value.scope if mark.value.kind is Kind.FUNCTION else None
     return bool(decorator and decorator.mentioning("__signature__"))
 
 
 def _parametrized(call: Site[cst.Call]) -> set[str]:
-    """The names that get its values directly."""
+    """Return the names that a `parametrize` call passes values to directly."""
     listed, indirect = argument(call, 0, "argnames"), argument(call, 2, "indirect")
     if listed is None or naming.constant(indirect) is True:
         return set()
@@ -83,9 +85,20 @@ def _parametrized(call: Site[cst.Call]) -> set[str]:
 @query(on_cycle=frozenset())
 def _generated(module: Module) -> frozenset[str]:
     homes = (module, *modules.conftests_of(module))
-    hooks = (it.defines for home in homes for it in binders_of(home.scope, "pytest_generate_tests"))
-    lines = (line for hook in hooks if hook for line in hook.mentioning("parametrize"))
-    calls = (it for line in lines for it in calls_in(line) if last_name(it.node) == "parametrize")
+    hooks = (
+        binder.defines
+        for home in homes
+        for binder in binders_of(home.scope, "pytest_generate_tests")
+    )
+    statements = (
+        statement for hook in hooks if hook for statement in hook.mentioning("parametrize")
+    )
+    calls = (
+        call
+        for statement in statements
+        for call in calls_in(statement)
+        if last_name(call.node) == "parametrize"
+    )
     return frozenset[str]().union(*map(_parametrized, calls))
 
 

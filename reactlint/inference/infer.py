@@ -21,7 +21,7 @@ _LITERALS = (
 
 
 def value_of(site: Site[Any]) -> Value:
-    """What is known of an expression; `Kind.UNKNOWN` where it cannot be told."""
+    """Return what is known of an expression, or `Kind.UNKNOWN` where it cannot be told."""
     node = site.node
     if type(node) is not cst.Name:
         return _evaluate(site)
@@ -88,16 +88,23 @@ def _collection(site: Site[Any], elements: list[cst.BaseExpression]) -> Value:
 
 
 def _any_of(items: tuple[Lazy, ...]) -> Value:
-    return UNKNOWN if limits.ELEMENTS.is_passed_by(len(items)) else merge(it() for it in items)
+    return UNKNOWN if limits.ELEMENTS.is_passed_by(len(items)) else merge(item() for item in items)
 
 
 def _appended(empty: Site[Any]) -> Value:
-    """What a function puts into a list of its own, if it does so only with `append`."""
+    """Return what a function puts into a list of its own, if it does so only with `append`."""
     name = empty.stored_as
-    lines = empty.scope.mentioning(name) if name.isidentifier() and empty.scope.is_function else []
-    if limits.LIST_USES.is_passed_by(len(lines)):
+    statements = (
+        empty.scope.mentioning(name) if name.isidentifier() and empty.scope.is_function else []
+    )
+    if limits.LIST_USES.is_passed_by(len(statements)):
         return UNKNOWN
-    uses = (it for line in lines for it in Site.of(line).find(cst.Name) if it.path == name)
+    uses = (
+        variable
+        for statement in statements
+        for variable in Site.of(statement).find(cst.Name)
+        if variable.path == name
+    )
     items = []
     for use in uses:
         call = use.method_call

@@ -34,12 +34,12 @@ class Mark(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Dotted, such as `pytest.mark.skipif`; empty where it does not resolve."""
+        """Return the dotted name, such as `pytest.mark.skipif`, or nothing if it is unknown."""
         return naming.public_name(self.value)
 
     @property
     def names(self) -> frozenset[str]:
-        """Its last name here and where it is defined."""
+        """Return its last name as it is written here, and as it is defined."""
         return frozenset([self.spelling, self.name.rpartition(".")[2]]) - {""}
 
     @property
@@ -52,7 +52,7 @@ class Mark(NamedTuple):
         return at if type(at.node) is cst.Call else None
 
     def lacks(self, word: str) -> bool:
-        """Whether its arguments are literals that do not hold a word, and so need no parsing."""
+        """Return True if its arguments are literals without this word, and so need no parsing."""
         at = self.at
         return (
             isinstance(at, Statement)
@@ -68,18 +68,18 @@ class Mark(NamedTuple):
 
 @query(on_cycle=[])
 def decorators_of(scope: Scope) -> list[Mark]:
-    """Outermost first."""
+    """Return the decorators of a function or class, outermost first."""
     found = []
-    for line in scope.decorators:
-        if path := Site.of_path(line.code[1:].partition("(")[0].strip(), line):
-            found.append(_mark(path, line))
-        elif type(line.node) is cst.Decorator:
-            found.append(_written_as(Site(line.node.decorator, line)))
+    for statement in scope.decorators:
+        if path := Site.of_path(statement.code[1:].partition("(")[0].strip(), statement):
+            found.append(_mark(path, statement))
+        elif type(statement.node) is cst.Decorator:
+            found.append(_written_as(Site(statement.node.decorator, statement)))
     return found
 
 
 def decorator_names(scope: Scope) -> frozenset[str]:
-    """The last name of each: `fixture` for `@pytest.fixture(scope="module")`."""
+    """Return each decorator's last name, such as `fixture` for `@pytest.fixture(...)`."""
     return _names_of_decorators(scope) if scope.decorators else _NO_NAMES
 
 
@@ -89,7 +89,7 @@ def _names_of_decorators(scope: Scope) -> frozenset[str]:
 
 
 def marks_of(function: Scope) -> list[Mark]:
-    """Every decorator and `pytestmark` that applies to a function, innermost first."""
+    """Return every decorator and `pytestmark` that applies to a function, innermost first."""
     return [
         mark for scope in function.outward() for mark in (*decorators_of(scope), *_assigned(scope))
     ]
@@ -102,8 +102,12 @@ def marks_on(scope: Scope) -> list[Mark]:
 
 @query(on_cycle=[])
 def _assigned(scope: Scope) -> list[Mark]:
-    lines = () if scope.is_function else binders_of(scope, "pytestmark")
-    values = [Site(it.node.value, it) for it in lines if getattr(it.node, "value", None)]
+    statements = () if scope.is_function else binders_of(scope, "pytestmark")
+    values = [
+        Site(binder.node.value, binder)
+        for binder in statements
+        if getattr(binder.node, "value", None)
+    ]
     return [_written_as(site) for value in values for site in _listed(value)]
 
 

@@ -55,8 +55,8 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
     found = UNKNOWN
     if kind is Kind.UNION:
         options = [(item(), member(item(), name, site)) for item in owner.items]
-        able = [it for option, it in options if it.is_known or not _lacks(option, name)]
-        found = merge(able or [it for _, it in options])
+        able = [result for option, result in options if result.is_known or not _lacks(option, name)]
+        found = merge(able or [result for _, result in options])
     elif kind in (Kind.INSTANCE, Kind.CLASS) and owner.scope:
         return _of_instance(owner, owner.scope, name, site)
     elif kind is Kind.SUPER and owner.scope:
@@ -90,7 +90,7 @@ def _given_to_a_namespace(owner: Value, name: str) -> Site[Any] | None:
 
 
 def _lacks(value: Value, name: str) -> bool:
-    """Code that uses the member cannot be holding this one of the alternatives."""
+    """Return True if an object surely lacks a member, so code that uses it holds another."""
     is_ours = value.kind is Kind.INSTANCE and value.scope is not None
     return is_ours and not defines(value, name, "__getattr__")
 
@@ -159,18 +159,18 @@ def inherited(owner: Value, classes: list[Value], name: str, site: Site[Any] | N
 
 @query()
 def _member_names(cls: Scope) -> frozenset[str]:
-    """Only these are worth looking for in its body and its methods."""
+    """Return the names that a class's body or its methods may bind."""
     return frozenset(bindings(cls)).union(_OWN_ATTRIBUTE.findall(cls.module.code, *cls.offsets))
 
 
 def _made_up(owner: Value, classes: list[Value], name: str) -> Value:
-    """By an annotated `__getattr__`, where no base that is out of sight may have the name."""
+    """Return what an annotated `__getattr__` gives, unless an unknown base may have the name."""
     is_whole = all(
-        it.scope or it.name.startswith(("builtins.", "typing.", "abc.")) for it in classes
+        cls.scope or cls.name.startswith(("builtins.", "typing.", "abc.")) for cls in classes
     )
     if not is_whole or name.startswith("_") or owner.kind is not Kind.INSTANCE:
         return UNKNOWN
-    defined = (names.value_in(it.scope, "__getattr__", None, None) for it in classes if it.scope)
+    defined = (names.value_in(cls.scope, "__getattr__", None, None) for cls in classes if cls.scope)
     hook = next(filter(None, defined), UNKNOWN).function
     return types.specialise(overloads.declared_result(hook), owner) if hook else UNKNOWN
 
@@ -196,7 +196,7 @@ def _own_member(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> 
 
 
 def _assigned(owner: Value, cls: Scope, name: str) -> Value | None:
-    """What the class's methods assign to `self.name`."""
+    """Return what the class's methods assign to `self.name`."""
     values = []
     for statement, path in limits.ASSIGNMENTS.first(_assignments(cls, name)):
         method = statement.scope
@@ -216,15 +216,17 @@ def _assigned(owner: Value, cls: Scope, name: str) -> Value | None:
 
 @query()
 def _assignments(cls: Scope, name: str) -> list[tuple[Statement, str]]:
-    """Those of initialisers first. They are parsed only when their value is asked for."""
+    """Return the assignments to an attribute of `self`, with those of initialisers first."""
     code, found = cls.module.code, []
     for path in (f"self.{name}", f"cls.{name}"):
         at, end = cls.offsets
         while (at := code.find(path, at + 1, end)) >= 0:
-            line = cls.module.statement_at(at)
-            if _class_of(line.scope) is cls and line in bindings(line.scope).get(path, ()):
-                found.append((line, path))
-            at = max(at, line.end)
+            statement = cls.module.statement_at(at)
+            if _class_of(statement.scope) is cls and statement in bindings(statement.scope).get(
+                path, ()
+            ):
+                found.append((statement, path))
+            at = max(at, statement.end)
     return sorted(found, key=lambda pair: pair[0].scope.name not in _INITIALISERS)
 
 
@@ -241,7 +243,7 @@ def bases(cls: Scope) -> list[Value]:
 
 @query(on_cycle=[])
 def lineage(cls: Scope) -> list[Value]:
-    """A class and its ancestors, in the order that Python searches them."""
+    """Return a class and its ancestors, in the order that Python searches them."""
     found = [Value(Kind.CLASS, functions.full_name(cls), cls)]
     for base in bases(cls):
         is_class = base.kind is Kind.CLASS and base.scope
@@ -255,7 +257,7 @@ def lineage(cls: Scope) -> list[Value]:
 
 
 def class_names(value: Value) -> list[str]:
-    """The dotted names of a value's class and of its ancestors."""
+    """Return the dotted names of a value's class and of its ancestors."""
     if value.kind not in (Kind.INSTANCE, Kind.CLASS, Kind.EXTERNAL):
         return []
     classes = lineage(value.scope) if value.scope else [value]
@@ -267,13 +269,13 @@ def is_instance(value: Value, *names: str) -> bool:
 
 
 def defines(value: Value, *names: str) -> bool:
-    """Whether a class of the project gives the value one of these members."""
+    """Return True if a class of the project gives the value one of these members."""
     classes = _classes_of(value)
     return any(name in bindings(cls.scope) for cls in classes if cls.scope for name in names)
 
 
 def type_argument(instance: Value, variable: str) -> Lazy | None:
-    """What a generic class's type variable stands for in this instance."""
+    """Return what a generic class's type variable stands for in this instance."""
     for index, cls in enumerate(lineage(instance.scope) if instance.scope else []):
         given = cls.items if index else instance.items
         variables = _type_variables(cls.scope) if cls.scope and given else []

@@ -52,7 +52,7 @@ def value_of_name(site: Site[cst.Name]) -> Value:
 
 
 def _nameless(scope: Scope, name: str, value: Value) -> Value:
-    """An unknown value still has an origin: its variable."""
+    """Return an unknown value whose origin is its variable."""
     return Value(name=f"<{scope.dotted_name} {name}>", site=value.site)
 
 
@@ -67,7 +67,10 @@ def _bound_in_expression(site: Site[cst.Name]) -> Value | None:
     for outer in site.ancestors():
         node = outer.node
         if type(node) is cst.Lambda and inner[-1] is node.body:
-            if any(it.node.name.value == name for it in outer.at(node.params).find(cst.Param)):
+            if any(
+                parameter.node.name.value == name
+                for parameter in outer.at(node.params).find(cst.Param)
+            ):
                 return UNKNOWN
         elif isinstance(node, COMPREHENSIONS):
             loop: cst.CompFor | None = node.for_in
@@ -81,7 +84,7 @@ def _bound_in_expression(site: Site[cst.Name]) -> Value | None:
 
 @query(on_cycle=None)
 def global_value(module: Module, name: str) -> Value | None:
-    """What a module's name holds once the module has run."""
+    """Return what a module's name holds once the module has run."""
     if value := value_in(module.scope, name, None, None):
         return value
     stars = reversed(bindings(module.scope).get(STAR, ()))
@@ -89,7 +92,7 @@ def global_value(module: Module, name: str) -> Value | None:
 
 
 def value_in(scope: Scope, name: str, use: Statement | None, frame: Frame | None) -> Value | None:
-    """The value of a scope's own name at `use`, or from outside it; None if it has no such name."""
+    """Return the value of a scope's name at `use` or from outside, or None if it has none."""
     binders = bindings(scope).get(name)
     if not binders:
         return parameters.value_of_parameter(scope, name, frame) if scope.is_function else None
@@ -112,24 +115,24 @@ def value_in(scope: Scope, name: str, use: Statement | None, frame: Frame | None
         return values[-1] if values[-1].kind is not Kind.NONE else values[0]
     if values and not scope.is_class:
         rebinders = _rebinders(scope).get(name, ())
-        values += filter(None, (bound_value(it, name, None) for it in rebinders))
+        values += filter(None, (bound_value(rebinder, name, None) for rebinder in rebinders))
     return values[0] if len(values) == 1 else merge(values) if values else None
 
 
 @query()
 def _rebinders(scope: Scope) -> dict[str, list[Statement]]:
-    """The assignments that `nonlocal` or `global` lets nested functions of test code make."""
+    """Return what nested functions of test code assign through `nonlocal` or `global`."""
     keyword, found = "nonlocal" if scope.is_function else "global", dict[str, list[Statement]]()
     is_test_code = scope.module.project.is_test_code(scope.module.path)
-    for line in scope.mentioning(keyword) if is_test_code else ():
-        for declared in line.tree.find(cst.NameItem) if line.scope is not scope else ():
+    for statement in scope.mentioning(keyword) if is_test_code else ():
+        for declared in statement.tree.find(cst.NameItem) if statement.scope is not scope else ():
             name = declared.name.value
-            found.setdefault(name, []).extend(bindings(line.scope).get(name, ()))
+            found.setdefault(name, []).extend(bindings(statement.scope).get(name, ()))
     return found
 
 
 def value_of_path(site: Site[cst.Attribute]) -> Value | None:
-    """What the same function has certainly assigned to `a.b` before this use."""
+    """Return what the same function has certainly assigned to `a.b` before this use."""
     binders = bindings(site.scope).get(path := dotted(site.node))
     if not binders:
         return None
@@ -144,7 +147,7 @@ def value_of_path(site: Site[cst.Attribute]) -> Value | None:
 def _reaching(
     binders: Iterable[Statement], name: str, use: Statement | None, frame: Frame | None, hides: bool
 ) -> tuple[dict[Statement, Value], bool]:
-    """The values that may reach a use, and whether one of them must."""
+    """Return the values that may reach a use, and whether one of them must."""
     found = {}
     for binder in limits.BINDINGS.first(binders):
         if value := bound_value(binder, name, frame):
@@ -155,7 +158,7 @@ def _reaching(
 
 
 def bound_value(binder: Statement, name: str, frame: Frame | None) -> Value | None:
-    """What one statement binds a name or attribute path to; None if it does not."""
+    """Return what one statement binds a name or attribute path to, or None if it does not."""
     return _bind(frame or binder.scope, binder, name)
 
 
@@ -188,11 +191,15 @@ def _bind(place: Frame | Scope, binder: Statement, name: str) -> Value | None:
             ways = [(target, already(PLAIN))]
         case cst.MatchCase():
             ways = [
-                (it.node.name, already(UNKNOWN)) for it in site.find(cst.MatchAs) if it.node.name
+                (capture.node.name, already(UNKNOWN))
+                for capture in site.find(cst.MatchAs)
+                if capture.node.name
             ]
     if ":=" in binder.code:
         walruses = site.find(cst.NamedExpr)
-        ways += [(it.node.target, infer.later(site.at(it.node.value))) for it in walruses]
+        ways += [
+            (walrus.node.target, infer.later(site.at(walrus.node.value))) for walrus in walruses
+        ]
     return next(filter(None, (_unpack(target, name, way) for target, way in ways)), None)
 
 

@@ -27,28 +27,32 @@ _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
 
 
 def callee_of(call: Site[cst.Call]) -> Value:
-    """The value of what a call calls."""
+    """Return the value of what a call calls."""
     return infer.value_of(call.at(call.node.func))
 
 
 def public_name(value: Value) -> str:
-    """`anyio.sleep`, whether anyio is a library or the project being linted."""
+    """Return a name such as `anyio.sleep`, whether anyio is a library or the linted project."""
     if value.kind in (Kind.FUNCTION, Kind.CLASS):
         package, *inner, last = value.name.split(".")
-        public = [it for it in inner if not (it.startswith("_") and it[1:2].islower())]
+        public = [part for part in inner if not (part.startswith("_") and part[1:2].islower())]
         return ".".join([package, *public, last])
     return value.name if value.kind is Kind.EXTERNAL else ""
 
 
 def called_name(site: Site[Any]) -> str:
-    """The dotted name of what a call calls; empty for any other node."""
+    """Return the dotted name of what a call calls, or nothing for any other node."""
     return public_name(callee_of(site)) if type(site.node) is cst.Call else ""
 
 
 def is_named(value: Value, patterns: tuple[str, ...], module: Module) -> bool:
-    """Whether a setting names a value, its class or the function that gave it, by any name."""
+    """Return True if a setting names a value, its class or the function that gave it."""
     maker = [value.base] if value.base and value.step == "()" else []
-    return any(_is_named(it, pattern, module) for pattern in patterns for it in (value, *maker))
+    return any(
+        _is_named(candidate, pattern, module)
+        for pattern in patterns
+        for candidate in (value, *maker)
+    )
 
 
 def _is_named(value: Value, pattern: str, module: Module) -> bool:
@@ -69,7 +73,7 @@ def _is_named(value: Value, pattern: str, module: Module) -> bool:
 
 
 def resolve(dotted_name: str, module: Module) -> Value:
-    """What a dotted name refers to when it is imported from `module`."""
+    """Return what a dotted name refers to when it is imported from `module`."""
     package, *rest = dotted_name.split(".")
     value = imports.import_module(module, package) if package else Value()
     for name in rest:
@@ -78,7 +82,7 @@ def resolve(dotted_name: str, module: Module) -> Value:
 
 
 def constant(site: Site[Any] | None) -> object:
-    """A literal's value, through names and arithmetic; otherwise `NOT_CONSTANT`."""
+    """Return a literal's value, through names and arithmetic, or else `NOT_CONSTANT`."""
     return _constant(site, 0)
 
 
@@ -98,7 +102,7 @@ def _constant(site: Site[Any] | None, depth: int) -> object:
 
 
 def strings_in(site: Site[Any]) -> list[str]:
-    """The string constants that an expression is, or lists, also through a variable."""
+    """Return the string constants that an expression is, or lists, also through a variable."""
     made = (infer.value_of(site).site if type(site.node) is cst.Name else None) or site
     found = (literal_value(part.node) for part in made.find(cst.SimpleString))
     return [text for text in found if isinstance(text, str)]

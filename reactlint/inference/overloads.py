@@ -19,7 +19,7 @@ from reactlint.syntax.tree import Scope
 
 
 def versions_of(function: Scope) -> list[Scope]:
-    """Every definition of its name in its scope, in order."""
+    """Return every definition of its name in its scope, in order."""
     binders = bindings(function.parent).get(function.name, []) if function.parent else []
     return [binder.defines for binder in binders if binder.defines] or [function]
 
@@ -28,7 +28,9 @@ def versions_of(function: Scope) -> list[Scope]:
 def _overloads(function: Scope) -> list[Scope]:
     versions = versions_of(function)
     return (
-        [it for it in versions if "overload" in marks.decorator_names(it)] if versions[1:] else []
+        [version for version in versions if "overload" in marks.decorator_names(version)]
+        if versions[1:]
+        else []
     )
 
 
@@ -41,20 +43,26 @@ def declared_result(function: Scope) -> Value:
 def declared_for(function: Value, call: Site[Any] | None) -> Value:
     scope = function.scope
     assert scope
-    fitting = [it for it in _overloads(scope) if call and _fits(it, function, call)]
+    fitting = [version for version in _overloads(scope) if call and _fits(version, function, call)]
     is_a_stub = "overload" in marks.decorator_names(scope)
     versions = fitting if len(fitting) == 1 else (fitting or _overloads(scope)) if is_a_stub else []
     return merge(
-        types.specialise(declared_result(it), function.bound, partial(_solve, it, function, call))
-        for it in versions or [scope]
+        types.specialise(
+            declared_result(version), function.bound, partial(_solve, version, function, call)
+        )
+        for version in versions or [scope]
     )
 
 
 def promises_of(function: Value, call: Site[Any] | None) -> list[Value]:
-    """One for each overload that fits, where what is passed is out of sight."""
+    """Return the declared result of each overload that may fit a call."""
     assert function.scope
     versions = _overloads(function.scope) or [function.scope]
-    return [declared_result(it) for it in versions if call is None or _fits(it, function, call)]
+    return [
+        declared_result(version)
+        for version in versions
+        if call is None or _fits(version, function, call)
+    ]
 
 
 def _annotated_arguments(
@@ -67,7 +75,7 @@ def _annotated_arguments(
 
 
 def _fits(version: Scope, function: Value, call: Site[Any]) -> bool:
-    """False only where the arguments visibly rule it out."""
+    """Return False only if the arguments visibly rule an overload out."""
     can_bind = parameters.match_arguments(version, function.bound is not None, call).can_bind
     return can_bind and all(
         _accepts(*pair) for pair in _annotated_arguments(version, function, call)
@@ -90,7 +98,7 @@ def _form_of(annotation: Site[Any]) -> str:
 
 
 def _solve(version: Scope, function: Value, call: Site[Any] | None, variable: str) -> Value:
-    """What a type variable stands for, by an argument that is a `T`, or its class, or gives one."""
+    """Return what a type variable stands for, going by the arguments that mention it."""
 
     def is_it(value: Value) -> bool:
         return value.kind is Kind.TYPE_VARIABLE and value.name == variable
@@ -98,7 +106,7 @@ def _solve(version: Scope, function: Value, call: Site[Any] | None, variable: st
     for annotation, site in _annotated_arguments(version, function, call) if call else ():
         wanted = types.promised(annotation)
         if _form_of(annotation) in ("type", "Type"):
-            if any(is_it(types.promised(it)) for it in types.type_arguments(annotation)):
+            if any(is_it(types.promised(given)) for given in types.type_arguments(annotation)):
                 return calls.result_of_call(infer.value_of(site), None)
         elif is_it(wanted):
             return infer.value_of(site)

@@ -26,7 +26,7 @@ def match_arguments(function: Scope, has_receiver: bool, call: Site[Any]) -> Arg
         signature(function).positional[:has_receiver],
         signature(function).positional[has_receiver:],
     )
-    stars = {it.star for it in named.values()}
+    stars = {parameter.star for parameter in named.values()}
     by_name: dict[str, Site[Any]] = {}
     is_spread, can_bind = False, True
     for index, arg in enumerate(call.node.args):
@@ -40,15 +40,19 @@ def match_arguments(function: Scope, has_receiver: bool, call: Site[Any]) -> Arg
         elif not is_spread:
             can_bind = can_bind and "*" in stars
     missing = (
-        it for name, it in named.items() if not (it.star or name in by_name or name in receiver)
+        parameter
+        for name, parameter in named.items()
+        if not (parameter.star or name in by_name or name in receiver)
     )
     return Arguments(
-        by_name, is_spread, can_bind and (is_spread or all(it.has_default for it in missing))
+        by_name,
+        is_spread,
+        can_bind and (is_spread or all(parameter.has_default for parameter in missing)),
     )
 
 
 def can_bind(call: Site[Any]) -> bool:
-    """Whether a call's arguments visibly fit the parameters of a function of the project."""
+    """Return True if a call's arguments visibly fit the parameters of a function of the project."""
     callee = infer.value_of(call.at(call.node.func))
     if callee.kind is not Kind.FUNCTION or callee.scope is None:
         return False
@@ -94,7 +98,7 @@ def _passed(frame: Frame, name: str) -> Value:
 
 @query(on_cycle=UNKNOWN)
 def _assumed(function: Scope, name: str) -> Value:
-    """With no call in sight: the receiver, a fixture, or what the annotation says."""
+    """Return a parameter's value with no call in sight: a receiver, a fixture or its annotation."""
     parameters = signature(function).parameters
     parameter, cls = parameters[name], function.parent
     if parameter.star:

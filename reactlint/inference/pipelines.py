@@ -24,7 +24,7 @@ def is_operator(value: Value) -> bool:
 
 
 def operator_name(callee: Value) -> str:
-    """`first` for `ops.first` and for the fluent `source.first`."""
+    """Return `first` for both `ops.first` and the fluent `source.first`."""
     is_described = callee.kind is Kind.EXTERNAL and libraries.result_of(callee.name) in _RESULTS
     return callee.name.rpartition(".")[2] if is_described else ""
 
@@ -43,7 +43,7 @@ def is_fluent(callee: Value) -> bool:
 
 def result_of_call(callee: Value, call: Site[cst.Call]) -> Value | None:
     if callee.step == "pipe" or callee.name in PIPE_FUNCTIONS:
-        return _piped(callee, [infer.value_of(it) for it in arguments(call)])
+        return _piped(callee, [infer.value_of(given) for given in arguments(call)])
     if callee.kind is Kind.EXTERNAL and callee.name in _FACTORY_MAKERS:
         return Value(Kind.CALLABLE, callee.name, inner=already(Value(Kind.INSTANCE, OBSERVABLE)))
     if is_operator(callee):

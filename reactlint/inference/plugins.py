@@ -18,7 +18,7 @@ from reactlint.syntax.tree import Module
 
 @query(on_cycle=[])
 def shared_modules(module: Module) -> list[Module]:
-    """The `conftest.py` files above a module, nearest first, and then the plugins."""
+    """Return the `conftest.py` files above a module, nearest first, and then the plugins."""
     found = list(modules.conftests_of(module))
     wanted = [(owner, name) for owner in (module, *found) for name in _declared_in(owner)]
     wanted += [(module, name) for name in _configured(module.project)]
@@ -26,7 +26,7 @@ def shared_modules(module: Module) -> list[Module]:
 
 
 def installed_offering(module: Module, fixture: str) -> Iterator[Module]:
-    """The environment's plugins that may have a fixture of this name.
+    """Yield the environment's plugins that may have a fixture of this name.
 
     Only a request counts: their automatic fixtures mostly wait for a mark or an option.
     """
@@ -38,7 +38,9 @@ def installed_offering(module: Module, fixture: str) -> Iterator[Module]:
 @query(on_cycle=[])
 def _installed(module: Module) -> list[Module]:
     plugins, given = module.project.layout.environment.pytest_plugins, _options(module.project)
-    return _with_plugins([], [(module, it) for name, it in plugins if f"no:{name}" not in given])
+    return _with_plugins(
+        [], [(module, plugin) for name, plugin in plugins if f"no:{name}" not in given]
+    )
 
 
 def _with_plugins(found: list[Module], wanted: list[tuple[Module, str]]) -> list[Module]:
@@ -51,14 +53,14 @@ def _with_plugins(found: list[Module], wanted: list[tuple[Module, str]]) -> list
 
 
 def _declared_in(module: Module) -> Iterator[str]:
-    for line in binders_of(module.scope, "pytest_plugins"):
-        for names in naming.strings_in(Site.of(line)):
+    for statement in binders_of(module.scope, "pytest_plugins"):
+        for names in naming.strings_in(Site.of(statement)):
             yield from names.replace(",", " ").split()
 
 
 @query()
 def _configured(project: Project) -> list[str]:
-    """By `-p` in `addopts`, and by the project's own entry points."""
+    """Return the plugins that `-p` in `addopts` and the project's entry points name."""
     return _options(project) + _entry_points(project)
 
 

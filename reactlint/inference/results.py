@@ -67,7 +67,7 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
 
 
 def body_first(found: Value, declared: Lazy) -> Value:
-    """For test code, whose doubles are often annotated as the thing that they stand in for."""
+    """Return what a body gives over its annotation: a fake is often annotated as the real one."""
     if found.kind is Kind.GENERATOR:
         items = Lazy(first_known, found.within, lambda: declared().within())
         return Value(found.kind, found.name, inner=items)
@@ -82,7 +82,7 @@ def body_first(found: Value, declared: Lazy) -> Value:
 
 
 def _awaitable(function: Value, promise: Value) -> Value:
-    """The body says whether it is awaitable at all, and whether it is under way already."""
+    """Return a promised awaitable as the body shows it: real or not, and started or not."""
     scope = function.scope
     assert scope
     found = _usual_return(*functions.generalised(function))
@@ -107,7 +107,7 @@ def _awaitable(function: Value, promise: Value) -> Value:
 
 
 def _result_of_either(actual: Lazy, promise: Value) -> Value:
-    """A promised coroutine function may visibly be a plain one, such as a decorator."""
+    """Return what a returned function gives. Promised as async, it may visibly be a plain one."""
     promised = promise.within()
     real = actual() if promised.is_awaitable else UNKNOWN
     found = (
@@ -117,7 +117,7 @@ def _result_of_either(actual: Lazy, promise: Value) -> Value:
 
 
 def _open_to_correction(promise: Value, actual: Lazy) -> Value:
-    """Reading every body would cost too much, so it is read only where a finding hangs on it."""
+    """Return a promised value whose body is read only if a finding depends on it."""
     twin = promise.copy()
     if promise.kind in (Kind.INSTANCE, Kind.CALLABLE):
         twin.actual = actual
@@ -129,7 +129,7 @@ def _open_to_correction(promise: Value, actual: Lazy) -> Value:
 
 
 def usual_result(function: Value) -> Value:
-    """What a call gives for this class of receiver, where nothing is known of its arguments."""
+    """Return what a call gives for this class of receiver, with unknown arguments."""
     return _usual_result(*functions.generalised(function))
 
 
@@ -150,9 +150,13 @@ def _returns_a_call(statement: Statement) -> bool:
 
 @query(on_cycle=False)
 def sets_work_going(function: Scope) -> bool:
-    """What it hands out to be waited on is then under way already."""
-    lines = (line for name in _SET_WORK_GOING for line in function.mentioning(name))
-    return any(last_name(call.node) in _SET_WORK_GOING for line in lines for call in calls_in(line))
+    """Return True if a function makes a future or a task, so its result is already under way."""
+    statements = (statement for name in _SET_WORK_GOING for statement in function.mentioning(name))
+    return any(
+        last_name(call.node) in _SET_WORK_GOING
+        for statement in statements
+        for call in calls_in(statement)
+    )
 
 
 def from_body(function: Scope | None, frame: Frame | None) -> Value:
@@ -162,7 +166,9 @@ def from_body(function: Scope | None, frame: Frame | None) -> Value:
         label = "async" if function.is_async else ""
         return Value(Kind.GENERATOR, label, inner=Lazy(lambda: _merged(_yielded(function, frame))))
     # A stub or an abstract method says nothing of what its overrides return.
-    if all(line.keyword == "raise" or line.does_nothing for line in function.statements):
+    if all(
+        statement.keyword == "raise" or statement.does_nothing for statement in function.statements
+    ):
         return UNKNOWN
     found = _merged(returned(function, frame))
     return merge([found, NONE]) if found.is_awaitable and _may_give_nothing(function) else found
@@ -171,7 +177,9 @@ def from_body(function: Scope | None, frame: Frame | None) -> Value:
 def _may_give_nothing(function: Scope) -> bool:
     assert function.header
     bare = (
-        line for line in function.statements if line.keyword == "return" and not line.node.value
+        statement
+        for statement in function.statements
+        if statement.keyword == "return" and not statement.node.value
     )
     return any(bare) or not always_leaves(function.header)
 
@@ -184,11 +192,19 @@ def _merged(sites: Iterator[Site[Any]]) -> Value:
 
 
 def returned(function: Scope, frame: Frame | None) -> Iterator[Site[Any]]:
-    for line in function.statements:
-        if line.keyword == "return" and type(line.node) is cst.Return and line.node.value:
-            yield Site(line.node.value, line, frame)
+    for statement in function.statements:
+        if (
+            statement.keyword == "return"
+            and type(statement.node) is cst.Return
+            and statement.node.value
+        ):
+            yield Site(statement.node.value, statement, frame)
 
 
 def _yielded(function: Scope, frame: Frame | None) -> Iterator[Site[Any]]:
-    for line in function.yields:
-        yield from (Site(it.value, line, frame) for it in line.tree.find(cst.Yield) if it.value)
+    for statement in function.yields:
+        yield from (
+            Site(node.value, statement, frame)
+            for node in statement.tree.find(cst.Yield)
+            if node.value
+        )

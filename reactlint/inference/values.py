@@ -100,7 +100,7 @@ class Value:
         return self.inner() if self.inner else UNKNOWN
 
     def trail(self) -> Iterator[Value]:
-        """This value, then each that it was taken from."""
+        """Yield this value, and then each value that it was taken from."""
         value: Value | None = self
         length = 1
         while value and not limits.TRAIL.is_passed_by(length):
@@ -113,12 +113,12 @@ class Value:
 
     @property
     def is_awaitable(self) -> bool:
-        """Whether it can be awaited. `awaitable_at` says whether it has to be."""
+        """Return True if it can be awaited. `awaitable_at` says whether it has to be."""
         return self.kind in AWAITABLE
 
     @property
     def function(self) -> Scope | None:
-        """The definition that calling it runs, also behind `partial` or a decorator."""
+        """Return the definition that calling it runs, also behind `partial` or a decorator."""
         return self.scope if self.kind in (Kind.FUNCTION, Kind.CALLABLE) else None
 
     @property
@@ -127,7 +127,7 @@ class Value:
 
     @property
     def origin(self) -> str:
-        """The same for values that come from the same fixture, constructor or attribute path."""
+        """Return a name shared by values from one fixture, constructor or attribute path."""
         steps = ""
         for value in self.trail():
             if value.name and (value.base is None or value.kind in (Kind.INSTANCE, Kind.CLASS)):
@@ -137,7 +137,7 @@ class Value:
 
     @property
     def identity(self) -> object:
-        """Equal for values that are visibly the same object."""
+        """Return a key that is equal for values that are visibly the same object."""
         steps: list[str] = []
         for root in self.trail():
             if root.kind in (Kind.CLASS, Kind.MODULE):
@@ -171,7 +171,7 @@ class Lazy:
 
 
 def merge(values: Iterable[Value]) -> Value:
-    """What holds whichever of the values it is. None is left out and makes it optional."""
+    """Return what holds for any of the values. None is left out, and makes it optional."""
     found: list[Value] = []
     optional = False
     for value in values:
@@ -210,7 +210,10 @@ def _common(values: list[Value]) -> Value:
             kind = max(kinds, key=AWAITABLE.index)
         return Value(kind, inner=Lazy(_merged_within, awaitables))
     distinct = list(
-        {(it.kind, it.name, it.scope and it.scope.is_async): it for it in values}.values()
+        {
+            (value.kind, value.name, value.scope and value.scope.is_async): value
+            for value in values
+        }.values()
     )
     if limits.ALTERNATIVES.is_passed_by(len(distinct)):
         return UNKNOWN
@@ -231,7 +234,7 @@ def already(value: Value) -> Lazy:
 
 
 def first_known(*ways: Callable[[], Value]) -> Value:
-    """Failing that, the first that at least has a trail."""
+    """Return the first known value, or else the first that has a trail."""
     fallback = UNKNOWN
     for way in ways:
         value = way()

@@ -34,7 +34,7 @@ _KNOWN_BY_NAME = frozenset(
 
 @cache
 def table_files() -> dict[str, str]:
-    """By top-level package."""
+    """Return the path of each table by its top-level package."""
     return {file.partition(".")[0]: os.path.join(_TABLES, file) for file in os.listdir(_TABLES)}
 
 
@@ -45,7 +45,7 @@ def _aliases() -> dict[str, str]:
 
 @cache
 def table(package: str) -> dict[str, str]:
-    """From each dotted name to the description of its result."""
+    """Return the description of the result of each of a package's dotted names."""
     if package in sys.stdlib_module_names and package not in table_files():
         return table("stdlib") if package != "stdlib" else {}
     results: dict[str, str] = {}
@@ -61,7 +61,7 @@ def table(package: str) -> dict[str, str]:
 
 @cache
 def awaitable_names(package: str) -> frozenset[str]:
-    """The last names of its functions, methods and properties that give something to await."""
+    """Return the last names of a package's members that give something to await."""
     described = table(_aliases().get(package, package).partition(".")[0]).items()
     return frozenset(
         name.rpartition(".")[2]
@@ -71,7 +71,7 @@ def awaitable_names(package: str) -> frozenset[str]:
 
 
 def is_always_external(package: str) -> bool:
-    """Rules depend on how these are modelled, so their source is never read."""
+    """Return True if rules depend on how a package is modelled, so its source is never read."""
     return package in sys.stdlib_module_names or package in _MODELLED
 
 
@@ -80,7 +80,7 @@ def is_described(package: str) -> bool:
 
 
 def is_known_by_name(package: str) -> bool:
-    """Its source is read only where the project itself holds it or lists it."""
+    """Return True if a package's source is read only where the project holds it or lists it."""
     return package in _KNOWN_BY_NAME
 
 
@@ -100,7 +100,7 @@ def is_coroutine_function(name: str) -> bool:
 
 @cache
 def canonical(name: str) -> str:
-    """`asyncio.sleep` for `asyncio.tasks.sleep`, `reactivex.Subject` for `rx.subject.Subject`."""
+    """Return the name that the tables use, such as `asyncio.sleep` for `asyncio.tasks.sleep`."""
     package, dot, rest = name.partition(".")
     name = _aliases().get(name) or _aliases().get(package, package) + dot + rest
     *modules, last = name.split(".")
@@ -126,17 +126,17 @@ def lineage(class_name: str) -> list[str]:
 
 @cache
 def member(class_name: str, attribute: str) -> str:
-    """The dotted name of a member, on the class that defines it."""
+    """Return the dotted name of a member, on the class that defines it."""
     spellings = [attribute] if attribute.startswith("_") else [attribute, "__getattr__"]
-    names = (f"{owner}.{it}" for it in spellings for owner in lineage(class_name))
+    names = (f"{owner}.{spelling}" for spelling in spellings for owner in lineage(class_name))
     return next(filter(result_of, names), f"{class_name}.{attribute}")
 
 
 def fixture(name: str, is_for_async: bool) -> str | None:
-    """The description of a fixture of pytest or of a common plugin."""
+    """Return the description of a fixture of pytest or of a common plugin."""
     return result_of(member("pytest.AsyncFixtures" if is_for_async else "pytest.Fixtures", name))
 
 
 def item_getter(class_name: str, index: int | None) -> str:
-    """A pair's members are its positions."""
+    """Return the member that indexing calls. The members of a pair are its positions."""
     return str(index) if result_of(f"{class_name}.{index}") else "__getitem__"
