@@ -104,13 +104,14 @@ def source_of(site: Site[Any]) -> Site[Any]:
     Anything else is returned as it is, and so is a variable that has several definitions.
     """
     for _ in limits.TRAIL.first(count()):
-        if (source := _direct_source(site)) == site:
+        if (source := direct_source(site)) == site:
             break
         site = source
     return site
 
 
-def _direct_source(site: Site[Any]) -> Site[Any]:
+def direct_source(site: Site[Any]) -> Site[Any]:
+    """Return the first step of `source_of`: what a variable was assigned, or a parameter given."""
     if type(site.node) is not cst.Name:
         return site
     name, frame = site.node.value, site.frame
@@ -150,7 +151,7 @@ def _access_path(site: Site[Any], depth: int) -> AccessPath:
         case cst.Call(function, arguments):
             return *of(function), tuple(of(argument.value) for argument in arguments)
         case cst.Name(name) if literal_value(site.node) is NOT_CONSTANT:
-            source = _direct_source(site)
+            source = direct_source(site)
             is_an_argument = source.scope is not site.scope
             if source != site and (is_an_argument or not _makes_an_object(source)):
                 return _access_path(source, depth + 1)

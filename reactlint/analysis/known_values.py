@@ -8,6 +8,7 @@ import libcst as cst
 
 from reactlint.analysis import flow
 from reactlint.analysis.claims import Claim, Relation
+from reactlint.analysis.data_flow import direct_source
 from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.nodes import NOT_CONSTANT, dotted, last_name, literal_value
 from reactlint.syntax.signature import signature
@@ -76,8 +77,9 @@ def literal_of(expression: Site[Any], values: Values) -> object:
         case cst.Await(awaited):
             return literal_of(expression.at(awaited), values)
     if expression.frame:  # The names of a helper stand for what its caller has passed.
-        source = flow.source_of(expression)
-        return literal_of(source, values) if source != expression else literal_value(source.node)
+        source = direct_source(expression)
+        is_passed = source.scope is not expression.scope
+        return literal_of(source, values) if is_passed else literal_value(expression.node)
     value = values.get(expression.path, literal_value(expression.node))
     return UNKNOWN if value is UNBOUND else value
 

@@ -1,5 +1,7 @@
 """What one statement does when some variables are known: pass, fail, or choose a branch."""
 
+from typing import Any
+
 import libcst as cst
 
 from reactlint.analysis import changes, control_flow, effects
@@ -36,6 +38,8 @@ def passes(statement: Statement, values: Values) -> bool | None:
         if all(claim.subject.statement is statement for claim in claims):
             return verdict
         # A helper need not reach each of its checks, and may do more than check.
+        if verdict is False and all(_is_always_reached(claim.subject) for claim in claims):
+            return False
         return True if verdict and not is_a_step(statement) else None
     return None if is_a_step(statement) or _may_trip_over(statement, values) else True
 
@@ -75,6 +79,16 @@ def possible_edges(statement: Statement, suspended: Suspended, values: Values) -
         return control_flow.edges_from(statement, suspended)
     choose = control_flow.edges_into if is_entered else control_flow.edges_around
     return choose(statement, suspended)
+
+
+def _is_always_reached(site: Site[Any]) -> bool:
+    """Return True if a site in a helper is reached whenever the test calls that helper."""
+    if site.frame is None or site.frame.call is None:
+        return True
+    is_guarded = any(site.statement.ancestors())
+    entry = control_flow.entry_of(site.scope)
+    is_reached = control_flow.on_every_path(entry, lambda other: other is site.statement)
+    return is_reached and not is_guarded and _is_always_reached(site.frame.call)
 
 
 def _may_not_end(loop: Statement) -> bool:

@@ -183,3 +183,18 @@ def test_a_value_is_followed_into_the_block_of_its_statement_on_request(marked):
     assert list(flow.leads_to(loop, loop.binds)) == []
     uses = [use.text for use in flow.leads_to(loop, loop.binds, with_block=True)]
     assert uses == ["totals.append(sale.total)", "assert totals == [3]"]
+
+
+def test_a_list_that_a_helper_checks_is_not_taken_to_be_still_empty(marked):
+    step = marked("""
+        def expect_none(errors):
+            assert not errors
+        def test_a(till):
+            errors = []
+            try:
+                till.open()  # here
+            except Exception as error:
+                errors.append(error)
+            expect_none(errors)
+    """)
+    assert outcome_in_handler(step) is MAY

@@ -1,0 +1,122 @@
+"""Refactorings that keep a test's meaning must keep its findings. They are tried on every case."""
+
+import ast
+import random
+from collections import Counter
+
+import pytest
+from test_cases import CASES, copy
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+MISLEADING_NAMES = """t ex created elapsed ttl timeout deadline errors mock fake db loop log task
+    event attempt lock retries count ready""".split()
+
+
+@pytest.fixture(params=CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
+def case(request, project):
+    return copy(request.param, project)
+
+
+def outermost_functions(node):
+    for child in ast.iter_child_nodes(node):
+        yield from [child] if isinstance(child, FUNCTIONS) else outermost_functions(child)
+
+
+def names_in(node, context):
+    names = (child for child in ast.walk(node) if isinstance(child, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, context)}
+
+
+def parameters_in(function):
+    return {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
+
+
+def local_variables(function):
+    """Return the names that are only assigned to. A leading underscore says that one is unused."""
+    others = parameters_in(function)
+    for node in ast.walk(function):
+        if isinstance(node, ast.ClassDef):
+            fields = (child for child in node.body if not isinstance(child, FUNCTIONS))
+            others.update(*(names_in(field, ast.Store) for field in fields))
+        elif isinstance(node, ast.Global):
+            others.update(node.names)
+        if isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.ExceptHandler, ast.alias)):
+            others.add(getattr(node, "asname", None) or node.name)
+    return sorted(name for name in names_in(function, ast.Store) - others if name[0] != "_")
+
+
+def rename_locals(tree, rng):
+    taken = names_in(tree, ast.expr_context) | parameters_in(tree)
+    for function in outermost_functions(tree):
+        free = [name for name in MISLEADING_NAMES if name not in taken]
+        new_names = dict(zip(local_variables(function), rng.sample(free, len(free)), strict=False))
+        for node in ast.walk(function):
+            if isinstance(node, ast.Name):
+                node.id = new_names.get(node.id, node.id)
+            elif isinstance(node, ast.Nonlocal):
+                node.names = [new_names.get(name, name) for name in node.names]
+
+
+def test_renaming_local_variables_changes_no_finding(case):
+    def found():
+        return [(it.path, it.function, it.code) for it in case.lint(select=("ALL",)).findings]
+
+    as_written = found()
+    sources = {path: path.read_text() for path in case.root.rglob("*.py")}
+    for seed in range(3):
+        for path, source in sources.items():
+            tree = ast.parse(source)
+            rename_locals(tree, random.Random(seed))
+            path.write_text(ast.unparse(tree))
+        assert found() == as_written
+
+
+def is_a_poll(statement):
+    called = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+    pauses = any(getattr(function, "attr", "") == "sleep" for function in called)
+    ends_early = any(isinstance(node, ast.Break) for node in ast.walk(statement))
+    return pauses and (
+        isinstance(statement, ast.While) or (isinstance(statement, ast.For) and ends_early)
+    )
+
+
+def can_be_extracted(statement, test):
+    """Return True if it gives nothing back to the test: no result and no variable."""
+    rest = [other for other in test.body if other is not statement]
+    used_elsewhere = set().union(*(names_in(other, ast.expr_context) for other in rest))
+    leaves = any(isinstance(node, ast.Return | ast.Yield) for node in ast.walk(statement))
+    return not leaves and names_in(statement, ast.Store).isdisjoint(used_elsewhere)
+
+
+def extract_helpers(tree, is_wanted):
+    tests = [node for node in tree.body if isinstance(node, FUNCTIONS) and node.name[:4] == "test"]
+    for test in tests:
+        own = parameters_in(test) | names_in(test, ast.Store)
+        own |= {node.name for node in test.body if isinstance(node, (*FUNCTIONS, ast.ClassDef))}
+        for index, statement in enumerate(test.body):
+            if is_wanted(statement) and can_be_extracted(statement, test):
+                given = own & names_in(statement, ast.Load) - names_in(statement, ast.Store)
+                call = f"part_{statement.lineno}({', '.join(sorted(given))})"
+                awaits = any(isinstance(node, ast.Await) for node in ast.walk(statement))
+                [helper] = ast.parse(f"{'async ' * awaits}def {call}: pass").body
+                helper.body = [statement]
+                tree.body.append(helper)
+                [test.body[index]] = ast.parse(f"{'await ' * awaits}{call}").body
+
+
+@pytest.mark.parametrize("kind", ["poll", "check"])
+def test_moving_a_poll_or_a_check_into_a_helper_changes_no_finding(case, kind):
+    """A check with a finding of its own stays, as a helper's parameters have no known class."""
+    as_written = case.lint().findings
+    for path in case.root.rglob("*.py"):
+        reported = {finding.line for finding in as_written if finding.path == str(path)}
+
+        def is_a_plain_check(statement, reported=reported):
+            lines = range(statement.lineno, statement.end_lineno + 1)
+            return isinstance(statement, ast.Assert) and reported.isdisjoint(lines)
+
+        tree = ast.parse(path.read_text())
+        extract_helpers(tree, is_a_poll if kind == "poll" else is_a_plain_check)
+        path.write_text(ast.unparse(tree))
+    moved = case.lint().findings
+    assert Counter(it.code for it in moved) == Counter(it.code for it in as_written)
