@@ -67,7 +67,10 @@ def holds_a_mock(site: Site[Any]) -> bool:
         given = value_of(patch.replacement) if patch.replacement else None
         if (given is None or is_mock(given) or mock_factory(given)) and _may_apply(patch, site):
             return True
-    return site.path != "" and type(site.node) is cst.Attribute and holds_a_mock(_owner_of(site))
+    # The members of a patched class or module are mocks too, whatever their definitions say.
+    is_a_definition = value_of(site).kind in (Kind.FUNCTION, Kind.CLASS, Kind.EXTERNAL)
+    owner = _owner_of(site) if is_a_definition and type(site.node) is cst.Attribute else None
+    return owner is not None and not is_mock(value_of(owner)) and holds_a_mock(owner)
 
 
 def _owner_of(attribute: Site[Any]) -> Site[Any]:

@@ -84,6 +84,8 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
     if (call and name in _REAL) or not (whole.is_dropped or is_asserted):
         return
     value, is_a_mock = value_of(owner), stand_ins.holds_a_mock(owner)
+    if value.kind is Kind.INSTANCE and value.scope and value.scope.mentioning(name):
+        return  # A subclass of a mock may have a real member of that name.
     made_up = f"a mock has no `{name}`; it makes one up, which checks nothing"
     if name in _REAL:
         if is_a_mock or value.kind in (Kind.UNKNOWN, Kind.FUNCTION):

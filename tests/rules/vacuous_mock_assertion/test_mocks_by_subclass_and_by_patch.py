@@ -3,15 +3,28 @@ from unittest.mock import MagicMock, patch
 
 
 class Spy(MagicMock):
-    pass
+    awaited = False
 
 
 class Bell:
     def ring(self): ...
+    def called_with(self, tone): ...
 
 
 def test_subclass():
     Spy().assert_called_once  # expect: vacuous-mock-assertion
+
+
+def test_real_members():
+    assert Spy().awaited
+    tower = MagicMock()
+    tower.bell = Bell()
+    assert tower.bell.called_with("c")
+
+
+def test_method_of_a_patched_class():
+    with patch("shutil.Error"):
+        assert shutil.Error.add_note.called_with("x")  # expect: vacuous-mock-assertion
 
 
 @patch.object(Bell, "ring")
