@@ -123,9 +123,13 @@ def _is_reassigned_in_layer(layer: Layer, name: str) -> bool:
 def _lasting_patches(module: Module, name: str) -> Iterator[Patch]:
     """Yield the assignments and `setattr` calls, except those that belong to particular tests."""
     attribute = name.rpartition(".")[2]
-    spelling = re.compile(rf"{attribute}(?:\s*=(?!=)|[\"']\s*,)")
-    offsets = (found.start() for found in spelling.finditer(module.text))
-    for scope in dict.fromkeys(module.statement_at(offset).scope for offset in offsets):
+    assignment = rf"{attribute}(?<=\.{attribute})(?<!self\.{attribute})\s*=(?!=)"
+    # Reading the text makes cached findings depend on the whole file, so search it first.
+    may_call_setattr = module.has_text("setattr(") and module.has_match(rf"{attribute}[\"']\s*,")
+    if not (may_call_setattr or module.has_match(assignment)):
+        return
+    matches = re.finditer(rf"{assignment}|{attribute}[\"']\s*,", module.text)
+    for scope in dict.fromkeys(module.statement_at(match.start()).scope for match in matches):
         if any(is_test(outer) or is_fixture(outer) for outer in scope.outward()):
             continue
         for patch in patches_in(scope, attribute):

@@ -255,3 +255,20 @@ def test_changed_since_does_not_lint_the_base_for_a_body_that_nobody_read(projec
         cache=True, changed_since="HEAD"
     )
     assert (linted, report.findings, report.skipped) == ([], [], 1)
+
+
+def test_a_spawn_depends_only_on_whether_a_module_replaces_its_function(project):
+    kiln = "import threading\n\n\ndef idle():\n    {}\n"
+    test = "import kiln, threading\n\nasync def fire(): ...\n\ndef test_a():\n    threading.Thread(target=fire)\n"
+    project.write({"kiln.py": kiln.format("pass"), "test_a.py": test})
+    assert [code for _, _, code in project.found(cache=True)] == ["RL107"]
+    project.write({"kiln.py": kiln.format("threading.Thread = print")})
+    assert project.found(cache=True) == []
+
+
+def test_an_edit_to_a_body_does_not_relint_a_test_that_only_spawns(project, linted):
+    test = "import kiln, threading\n\ndef test_a():\n    threading.Thread(target=print).start()\n"
+    project.write({"kiln.py": "def idle():\n    pass\n", "test_a.py": test}).lint(cache=True)
+    linted.clear()
+    project.write({"kiln.py": "def idle():\n    count = 1\n"}).lint(cache=True)
+    assert not linted
