@@ -3,7 +3,7 @@
 import re
 import sys
 
-from reactlint.engine.catalogue import built_in_rules
+from reactlint.engine.catalogue import documented_rules
 
 INTRODUCTION = """\
 # Rules
@@ -23,11 +23,11 @@ a chain from [`should(x)`](testing.md), or any `x.should()`, to a terminal call 
 |---|---|---|---|---|"""
 
 lines = [INTRODUCTION]
-for rule in built_in_rules():
+for rule in documented_rules():
     link = f"[{rule.name}](#{rule.code.lower()}-{rule.name})"
     state = "yes" if rule.default else "no"
     lines.append(f"| {rule.code} | {link} | {rule.severity} | {state} | {rule.summary} |")
-for rule in built_in_rules():
+for rule in documented_rules():
     page = re.sub(r"(?m)^## (.*)\n", r"**\1**\n\n", rule.page)
     lines.append(f"\n#{page}")
 sys.stdout.buffer.write(("\n".join(lines) + "\n").encode())

@@ -68,6 +68,18 @@ def prove(project, *arguments):
     return done, by_comment(project, done.stdout, sources)
 
 
+def findings(project, *arguments):
+    """Return the process, and its findings."""
+    done = run_prove(project, "--output-format=json", *arguments)
+    assert done.returncode in (0, 1), done.stderr
+    return done, json.loads(done.stdout)["findings"]
+
+
+def marked_line(project, comment, file="test_a.py"):
+    lines = project.read(file).splitlines()
+    return next(number for number, line in enumerate(lines, 1) if line.endswith(f"# {comment}"))
+
+
 def by_comment(project, report, sources):
     return {
         sources[project.root / it["path"]][it["line"] - 1].rpartition("# ")[2]: it

@@ -59,6 +59,12 @@ class Finding(NamedTuple):
     """Whether `function` is a test."""
     needs_wait_helpers: bool = False
     """Whether it has no fix only because the project lacks the wait helpers."""
+    test: str = ""
+    """For a finding of `prove`: the node id of the test that showed it."""
+    margin: float | None = None
+    """For a flaky test: the shortest delay in seconds that failed it."""
+    replay: str = ""
+    """For a flaky test: a command that shows the failure."""
 
     @property
     def path(self) -> str:

@@ -16,7 +16,7 @@ def summary(report: Report, options: Options, given: Set[str]) -> str:
     lines = [
         _found(report, options),
         " ".join(_fixes(report, options, given)),
-        " ".join(_hidden(report, options)),
+        " ".join(hidden_findings(report, options)),
     ]
     if report.environments:
         lines.append(f"Environment: {_named(report.environments)}")
@@ -60,7 +60,7 @@ def _fixes(report: Report, options: Options, given: Set[str]) -> Iterator[str]:
         yield f"The wait helpers would unlock {fixes}: run `reactlint vendor tests/waits`."
 
 
-def _hidden(report: Report, options: Options) -> Iterator[str]:
+def hidden_findings(report: Report, options: Options) -> Iterator[str]:
     if report.hidden_warnings:
         yield f"{counted(report.hidden_warnings, 'warning')} not shown."
     if options.write_baseline:

@@ -11,6 +11,7 @@ from reactlint.base.errors import ReactlintError, did_you_mean
 from reactlint.base.findings import UNREADABLE
 from reactlint.config.layout import Layout
 from reactlint.config.settings import Names, Options, Settings
+from reactlint.engine.experiment_rules import EXPERIMENT_RULES
 from reactlint.engine.own_rules import UNREADABLE_SOURCE, UNUSED_SUPPRESSION
 from reactlint.engine.plugins import entry_point_modules, settings_modules, tracking_imports
 
@@ -33,6 +34,11 @@ def built_in_rules() -> tuple[Rule, ...]:
     return tuple(sorted(found, key=lambda rule: rule.code))
 
 
+def documented_rules() -> list[Rule]:
+    """Return the built-in rules of `check` together with those of `prove`."""
+    return sorted([*built_in_rules(), *EXPERIMENT_RULES], key=lambda rule: rule.code)
+
+
 class Catalogue:
     """The rules that one settings file can choose from."""
 
@@ -40,7 +46,7 @@ class Catalogue:
         self._settings = settings
         self.is_complete = load_plugins or not settings.plugins
         """False where unknown names may belong to plugins that were not loaded."""
-        self.rules = {rule.code: rule for rule in built_in_rules()}
+        self.rules = {rule.code: rule for rule in documented_rules()}
         with tracking_imports() as self.plugin_inputs:
             sources = [
                 *entry_point_modules(),
@@ -110,8 +116,18 @@ class Catalogue:
         chosen = {rule.code for rule in self.rules.values() if rule.default}
         chosen = self._choose(chosen, settings, f"{settings.file}: ")
         chosen = self._choose(chosen, options, "--")
-        for pattern, selectors in settings.per_file_ignores:
-            for _, codes in self._codes(selectors, f"{settings.file}: per-file-ignores"):
-                if layout.matches(path, (pattern,)):
-                    chosen -= codes
+        chosen -= self._ignored_in_file(layout, path) | {rule.code for rule in EXPERIMENT_RULES}
         return [rule for code, rule in self.rules.items() if code in chosen or code == UNREADABLE]
+
+    def is_ignored(self, rule: Rule, layout: Layout, path: str) -> bool:
+        """Return True if the settings switch off a rule of `prove`, which needs no `select`."""
+        ignored = self._codes(self._settings.ignore, f"{self._settings.file}: ignore")
+        return rule.code in self._ignored_in_file(layout, path).union(*(c for _, c in ignored))
+
+    def _ignored_in_file(self, layout: Layout, path: str) -> set[str]:
+        ignored: set[str] = set()
+        for pattern, selectors in self._settings.per_file_ignores:
+            for _, codes in self._codes(selectors, f"{self._settings.file}: per-file-ignores"):
+                if layout.matches(path, (pattern,)):
+                    ignored |= codes
+        return ignored

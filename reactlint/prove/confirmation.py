@@ -54,9 +54,13 @@ class Confirmation:
             else:
                 self.unsteady.add(trial)
 
+        def is_wanted(trial: Trial) -> bool:
+            own = [other for other in trials if other.test == trial.test]
+            return any(map(self.may_hold, own if trial.is_plain else [trial]))
+
         series = self._series({*need_own_process, *doubted}, extra_passes)
         batches = [[trial] for trial in series]
-        self._pytest.run("Confirming, with a process for each run", batches, record, self.may_hold)
+        self._pytest.run("Confirming, with a process for each run", batches, record, is_wanted)
         self.repeated.update(trials)
 
     def _repeat_in_one_process(self, trials: set[Trial]) -> set[Trial]:

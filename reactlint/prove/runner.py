@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from reactlint.base.errors import ReactlintError
 from reactlint.prove import probe
 from reactlint.prove.interrupts import Interrupts
-from reactlint.prove.probe.events import RUN, SKIP
+from reactlint.prove.probe.events import DELAYS_PER_RUN, RUN, SKIP
 from reactlint.prove.probe.sleeps import LATE, MOST_DELAY
 from reactlint.prove.process import PytestProcess
 from reactlint.prove.progress import Progress
-from reactlint.prove.trials import Event, Outcome, Recorder, Trial
+from reactlint.prove.trials import Event, Function, Outcome, Recorder, Trial
 
 Record = Callable[[Trial, Outcome], None]
 
@@ -60,6 +60,11 @@ class Setup(NamedTuple):
     """A module for which to find out whether the tests can import it."""
     judges_xfail: bool = False
     """Whether a test that is expected to fail counts as passed or failed, and not as skipped."""
+    largest_delay: float = 0
+    """If it is not zero, the probe records the places for delays and can inject them."""
+    test_files: Sequence[str] = ()
+    """The real paths of the files whose lines a delay can be blamed on."""
+    shows_output: bool = False
 
 
 class Pytest:
@@ -81,25 +86,37 @@ class Pytest:
         self.baseline: dict[str, Outcome] = {}
         """The outcome of each test's first, plain run."""
         self.uncollected: list[Event] = []
+        self.deselected: set[Function] = set()
+        """The functions of which pytest left out a test, as with `-k`."""
+        self.substituted: set[str] = set()
+        """The real paths of the files that were imported with the probe's calls in them."""
         self.has_wait_helpers = False
         self.start_up = 0.0
         """The seconds from starting pytest to its first test."""
         self._shared_seconds = 0.0
 
-    def survey(self, names: Mapping[str, Collection[str]] | None = None) -> None:
+    def survey(
+        self,
+        names: Mapping[str, Collection[str]] | None = None,
+        functions: Collection[Function] | None = None,
+    ) -> None:
         """Collect the tests, and run each of them once as it is.
 
         `names` narrows them to some files, and there to the tests, classes and fixtures named.
+        `functions` narrows them to the tests that those define.
         """
         began = time.monotonic()
 
         def listen(event: Event) -> None:
             if event["kind"] == "uncollected":
                 self.uncollected.append(event)
+            elif event["kind"] == "substituted":
+                self.substituted.add(event["file"])
             elif event["kind"] == "has-helpers":
                 self.has_wait_helpers = True
             elif event["kind"] == "collected":
                 self.tests, self.roots = event["tests"], event["roots"]
+                self.deselected = set(map(tuple, event["deselected"]))
                 self.start_up = time.monotonic() - began
                 self.progress.start_stage("Running the tests as they are", len(self.tests), "test")
 
@@ -107,9 +124,9 @@ class Pytest:
             self.baseline[trial.test] = outcome
             self.progress.advance()
 
-        plan = {}
+        plan: dict[str, Any] = {"functions": None if functions is None else list(functions)}
         if names is not None:
-            plan = {"files": list(names), "names": {file: list(names[file]) for file in names}}
+            plan |= {"files": list(names), "names": {file: list(names[file]) for file in names}}
         try:
             self._run_process(plan, listen, lambda test: Trial(test), record)
             rest = [Trial(test) for test in self.tests if test not in self.baseline]
@@ -150,6 +167,11 @@ class Pytest:
                 self._run_batch(batch, record_and_count, is_wanted_or_counted, is_brief, sources)
         finally:
             self.progress.end_stage()
+
+    @property
+    def output(self) -> str:
+        """Return what the latest pytest process printed."""
+        return (self._scratch / "output").read_text(errors="replace")
 
     def in_order(self, trials: Collection[Trial]) -> list[Trial]:
         """Return the trials in the order in which pytest runs their tests."""
@@ -268,6 +290,7 @@ class Pytest:
             "cache": str(self._scratch / "cache"),
             "files": None,
             "names": None,
+            "functions": None,
             "trials": None,
             **plan,
         }
@@ -285,11 +308,12 @@ class Pytest:
         if is_brief:
             # Stopping a test sooner would save less than starting pytest again costs.
             limit = min(limit, self.start_up + _BRIEF_SLACK + _BRIEF_SLOWDOWN * seconds)
+        limit += DELAYS_PER_RUN * trial.delay
         return limit + (MOST_DELAY * len(trial.sites) if trial.mode == LATE else 0)
 
     def _failure(self, problem: str) -> PytestFailed:
         python = self.command.python
-        lines = (self._scratch / "output").read_text(errors="replace").strip().splitlines()
+        lines = self.output.strip().splitlines()
         if lines[-1:] == ["ModuleNotFoundError: No module named 'pytest'"]:
             advice = "install the test dependencies, or name another environment with --python"
             return PytestFailed(f"pytest is not installed for {python}; {advice}")

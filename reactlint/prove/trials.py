@@ -8,6 +8,8 @@ from reactlint.prove.probe.events import PLAIN
 Event = dict[str, Any]
 Place = tuple[str, int]
 """A file and a line."""
+Function = tuple[str, str]
+"""The real path of a file, and the dotted name of a function in it."""
 
 _TIMER_TOLERANCE = 0.02
 
@@ -62,6 +64,10 @@ class Outcome:
         return self.status == "passed"
 
     @property
+    def failed(self) -> bool:
+        return self.status == "failed"
+
+    @property
     def reached_sleeps(self) -> set[int]:
         return self.shared_sleeps | {nap.sleep for nap in self.naps}
 
@@ -103,6 +109,8 @@ class Recorder:
             case "called":
                 for fixture in event["fixtures"]:
                     outcome.shared_sleeps |= self._sleeps_of_fixture.get(fixture, set())
+            case "ran-in-child":
+                outcome.observed.setdefault("ran", []).append(event["site"])
             case "hung":
                 outcome.has_hung = outcome.passed
                 outcome.set_cause(
@@ -112,7 +120,9 @@ class Recorder:
                 outcome.set_cause(event["status"], event["message"])
                 outcome.traceback = outcome.traceback or list(map(tuple, event["traceback"]))
             case "finished":
-                outcome.seconds, outcome.observed = event["at"] - self._start, event["observed"]
+                outcome.seconds = event["at"] - self._start
+                event["observed"]["ran"] += outcome.observed.get("ran", [])
+                outcome.observed = event["observed"]
                 latest = event["at"] + _TIMER_TOLERANCE
                 outcome.unfinished_sleeps = {nap.sleep for nap in outcome.naps if nap.end > latest}
                 self.test = ""

@@ -67,6 +67,9 @@ def _pieces(finding: Finding) -> Iterator[Piece]:
     if finding.help:
         yield "help: ", "bold cyan"
         yield printable(finding.help) + "\n", ""
+    if finding.replay:
+        yield "replay: ", "bold cyan"
+        yield printable(finding.replay) + "\n", ""
     if finding.fix:
         flags = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
         yield "fix: ", "bold cyan"

@@ -28,7 +28,7 @@ def _located(span: Span) -> dict[str, object]:
 def _node_id(finding: Finding) -> str | None:
     """What runs the test when it is given to pytest in the working folder."""
     names = [shown_path(finding.path), *finding.function.split(".")]
-    return "::".join(names) if finding.is_test else None
+    return finding.test or ("::".join(names) if finding.is_test else None)
 
 
 def _finding(finding: Finding) -> dict[str, object]:
@@ -44,4 +44,5 @@ def _finding(finding: Finding) -> dict[str, object]:
         "node_id": _node_id(finding),
         "related": [{**_located(span), "label": span.label} for span in finding.related],
         "fix": {"title": fix.title, "safe": fix.safe, "edits": edits} if fix else None,
+        **({"margin": finding.margin, "replay": finding.replay} if finding.replay else {}),
     }

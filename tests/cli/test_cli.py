@@ -109,7 +109,7 @@ def test_explain_and_rules(project):
     assert project.run("explain", "rl201").stdout == project.run("explain", "sleep-as-wait").stdout
     assert "## Instead" in project.run("explain", "RL201").stdout
     assert "did you mean `sleep-as-wait`" in project.run("explain", "sleep-wait").stderr
-    assert len(project.run("rules").stdout.splitlines()) == 37
+    assert len(project.run("rules").stdout.splitlines()) == 40
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

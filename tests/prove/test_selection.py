@@ -2,6 +2,7 @@
 
 import subprocess
 
+import pytest
 from proving import NEEDED, PYTHON, SPARE, contents, prove, verdicts, write
 
 HEATS = """
@@ -75,11 +76,10 @@ def test_items_that_anyio_replaces_are_judged(project):
                 item.add_marker(pytest.mark.anyio)
     """
     write(project, {"conftest.py": conftest, "test_a.py": HEATS.replace("def", "async def")})
-    _, sleeps = prove(project, "--", "-p", "anyio.pytest_plugin")
-    # Older versions of anyio do not run such a test at all.
     plain = [PYTHON, "-B", "-m", "pytest", "-p", "anyio.pytest_plugin"]
-    passes = b" passed" in subprocess.run(plain, capture_output=True).stdout
-    assert (sleeps["needed"]["verdict"] == NEEDED) == passes
+    if b" passed" not in subprocess.run(plain, capture_output=True).stdout:
+        pytest.skip("this version of anyio does not run such a test")
+    assert verdicts(prove(project, "--", "-p", "anyio.pytest_plugin")[1]) == {"needed": NEEDED}
 
 
 def test_a_skipped_subtest_does_not_skip_its_test(project):

@@ -1,4 +1,4 @@
-"""The probe's connection to reactlint."""
+"""The probe's connection to reactlint, and the terms that both use."""
 
 from __future__ import annotations
 
@@ -10,8 +10,14 @@ import time
 COLLECTION, SET_UP, CALL, TEARDOWN, EXIT = "collection", "set-up", "call", "teardown", "exit"
 # reactlint's answers when the probe asks whether a trial is still wanted.
 RUN, SKIP = b"r", b"s"
-# The mode of a trial that changes nothing.
+# The modes of a trial: no change, a forced check, and the kinds of delay.
 PLAIN = "plain"
+FORCE_ASSERTION, FORCE_PYTEST_FAILURE = "force-assertion", "force-pytest-failure"
+TIMER, THREAD, WAKE, COARSE_CLOCK = "timer", "thread", "wake", "coarse-clock"
+# When every place is delayed in one run, the delays add up to at most this many times the length.
+DELAYS_PER_RUN = 3
+# The built-in name by which instrumented tests find the instrument for checks.
+CHECKS = "__reactlint_checks__"
 # Among the names that select tests, this one selects a whole file.
 EVERY_TEST = "*"
 

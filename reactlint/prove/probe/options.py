@@ -9,18 +9,21 @@ import pytest
 
 _NEUTRAL_OPTIONS: dict[str, object] = {
     "continue_on_collection_errors": True, "maxfail": 0, "stepwise": False, "lf": False,
-    "usepdb": False, "trace": False, "xmlpath": None, "htmlpath": None,
+    "usepdb": False, "trace": False, "xmlpath": None, "htmlpath": None, "color": "no",
     "numprocesses": 0, "dist": "no", "distload": False, "tx": [], "looponfail": False,
 }  # fmt: skip
-# Nobody reads the output of an experiment, and long tracebacks are slow to format.
-_QUIET_OPTIONS: dict[str, object] = {"color": "no", "tbstyle": "line"}
 _RERUN_PLUGINS = ("pytest_rerunfailures", "flaky", "pytest_retry")
 
 
 class NeutralOptions:
-    def __init__(self, cache_folder: str, is_quiet: bool) -> None:
-        self._cache_folder = cache_folder
-        self._options = {**_NEUTRAL_OPTIONS, **(_QUIET_OPTIONS if is_quiet else {})}
+    def __init__(self, plan: dict[str, Any]) -> None:
+        self._cache_folder = plan["cache"]
+        self._options = dict(_NEUTRAL_OPTIONS)
+        if plan["shows_output"]:
+            # An xfail mark would hide the traceback. Tests that it skips never get a trial.
+            self._options["runxfail"] = plan["trials"] is not None
+        else:
+            self._options["tbstyle"] = "line"  # Long tracebacks are slow to format.
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: Any) -> Generator[None, Any, None]:

@@ -33,6 +33,8 @@ class Phases:
         self._session: Any = None
         self._is_stopping = False
         self._cancel_test: Callable[[], object] | None = None
+        self.coroutine: Any = None
+        """The running test, if it is async."""
         self.listeners: list[Callable[[str], None]] = []
         """Each is called with the new phase."""
         self.current, self._since = COLLECTION, events.now()
@@ -134,12 +136,12 @@ class Phases:
         async def run_async_test(*arguments: Any, **keywords: Any) -> Any:
             __tracebackhide__ = True
             try:
-                if self.current != CALL:  # Hypothesis calls a test many times.
-                    self.enter(CALL)
+                self.enter(CALL)
                 with self._cancel_scope():
-                    return await test(*arguments, **keywords)
+                    self.coroutine = test(*arguments, **keywords)
+                    return await self.coroutine
             finally:
-                self._cancel_test = None
+                self._cancel_test = self.coroutine = None
                 self.enter(TEARDOWN)
 
         return run_async_test

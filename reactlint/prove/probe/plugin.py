@@ -14,7 +14,8 @@ from typing import Any, Protocol
 
 import pytest
 
-from .events import EXIT, PLAIN, TEARDOWN, Events
+from .checks import Checks
+from .events import CHECKS, EXIT, PLAIN, TEARDOWN, Events
 from .failures import message_of, traceback_of
 from .fixtures import Fixtures
 from .options import NeutralOptions
@@ -42,12 +43,14 @@ def main() -> None:
     phases.listen_for_stop()
     events.send("ready")
     selection, fixtures = Selection(plan, events), Fixtures(events, phases)
-    sleeps = Sleeps(events)
-    setattr(builtins, SLEEPS, sleeps)
-    instruments: list[Instrument] = [sleeps]
-    substitute(plan["sources"])
+    sleeps, checks = Sleeps(events), Checks(events)
+    vars(builtins).update({SLEEPS: sleeps, CHECKS: checks})
+    instruments: list[Instrument] = [sleeps, checks]
+    if plan["largest_delay"]:
+        instruments.append(_install_delays(plan, phases, fixtures))
+    substitute(plan["sources"], events)
     plugins = [
-        NeutralOptions(plan["cache"], is_quiet=True),
+        NeutralOptions(plan),
         selection,
         fixtures,
         phases,
@@ -61,6 +64,19 @@ def main() -> None:
         # Python now waits for the threads, and then runs the newest atexit handler first.
         atexit.register(phases.enter, TEARDOWN, "an atexit handler")
         phases.enter(EXIT)
+
+
+def _install_delays(plan: dict[str, Any], phases: Phases, fixtures: Fixtures) -> Instrument:
+    # The other modes have no need to import asyncio.
+    from .clocks import replace_clocks
+    from .delays import Delays
+    from .patches import Patches
+
+    delays = Delays(plan, phases, fixtures)
+    patches = Patches(delays)
+    phases.listeners.append(patches.patch_imported_libraries)
+    replace_clocks(delays, patches.sleep)
+    return delays
 
 
 class Trials:

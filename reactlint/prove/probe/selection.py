@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import copy
+import inspect
 import os
 from collections.abc import Generator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,8 @@ import pytest
 
 from .events import EVERY_TEST, Events
 from .failures import message_of
+
+_real_path = lru_cache(maxsize=None)(os.path.realpath)
 
 
 class Selection:
@@ -23,6 +27,7 @@ class Selection:
         files = [Path(file) for file in plan["files"] or ()]
         files += [file.resolve() for file in files]
         self._wanted_paths = {path for file in files for path in (file, *file.parents)}
+        self._deselected: set[tuple[str, str]] = set()
         self.trials: dict[Any, int] = {}
         """The position in the plan of each item's trial."""
         self.ids: dict[Any, str] = {}
@@ -49,6 +54,9 @@ class Selection:
             message = message_of(report)
             self._events.send("uncollected", file=file, failed=report.failed, message=message)
 
+    def pytest_deselected(self, items: list[Any]) -> None:
+        self._deselected.update(map(_function_of, items))
+
     def pytest_sessionstart(self, session: Any) -> None:
         self._root = session.config.rootpath
 
@@ -63,10 +71,14 @@ class Selection:
             session.items[:] = [
                 item
                 for item in session.items
-                if _has_any_name(item, names.get(os.path.realpath(_file_of(item)), set()))
+                if _has_any_name(item, names.get(_real_path(_file_of(item)), set()))
             ]
+        if self._plan["functions"] is not None:
+            wanted = set(map(tuple, self._plan["functions"]))
+            session.items[:] = [item for item in session.items if _function_of(item) in wanted]
         self._events.send(
             "collected",
+            deselected=list(self._deselected),
             tests={self.ids[item]: _describe(item) for item in session.items},
             roots=[os.path.join(self._folder, path) for path in session.config.args],
         )
@@ -103,7 +115,23 @@ def _file_of(item: Any) -> str:
 
 
 def _describe(item: Any) -> dict[str, Any]:
-    return {"file": _file_of(item)}
+    marks = {mark.name for mark in item.iter_markers()} & {"flaky", "xfail"}
+    if hasattr(getattr(item, "function", None), "_flaky_max_runs"):  # The `flaky` package's.
+        marks.add("flaky")
+    return {"file": _file_of(item), "function": _function_of(item), "marks": sorted(marks)}
+
+
+def _function_of(item: Any) -> tuple[str, str]:
+    """Return the real path and the dotted name of the `def` that the test runs."""
+    function = getattr(item, "function", None)
+    function = inspect.unwrap(function) if inspect.isfunction(function) else None
+    name = getattr(item, "originalname", None) or item.name
+    if inspect.isfunction(function) and function.__code__.co_name == name:
+        dotted_name = function.__qualname__.replace(".<locals>", "")
+        return _real_path(function.__code__.co_filename), dotted_name
+    # A decorator hides the function.
+    cls = getattr(item, "cls", None)
+    return _real_path(_file_of(item)), f"{cls.__qualname__}.{name}" if cls else name
 
 
 def _has_any_name(item: Any, names: set[str]) -> bool:

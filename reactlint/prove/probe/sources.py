@@ -9,16 +9,28 @@ from typing import Any
 
 from _pytest.assertion import rewrite
 
+from .events import Events
 
-def substitute(sources: dict[str, str]) -> None:
-    """`sources` are by real path. Every import mode of pytest ends in one of these two loaders."""
+
+def substitute(sources: dict[str, str], events: Events) -> None:
+    """Import each text in place of the file with that real path.
+
+    Every import mode of pytest ends in one of the two loaders that this patches.
+    """
+
+    def source_for(path: str) -> str | None:
+        real = os.path.realpath(path)
+        if real in sources:
+            events.send("substituted", file=real)
+        return sources.get(real)
+
     hook: Any = rewrite.AssertionRewritingHook
     loader: Any = SourceFileLoader
     plain_exec, plain_code = hook.exec_module, loader.get_code
 
     def exec_module(self: Any, module: Any) -> None:
         path = module.__spec__.origin
-        source = sources.get(os.path.realpath(path))
+        source = source_for(path)
         if source is None:
             plain_exec(self, module)
             return
@@ -27,7 +39,7 @@ def substitute(sources: dict[str, str]) -> None:
         exec(compile(tree, path, "exec", dont_inherit=True), module.__dict__)
 
     def get_code(self: Any, name: str) -> Any:
-        source = sources.get(os.path.realpath(self.path))
+        source = source_for(self.path)
         return plain_code(self, name) if source is None else self.source_to_code(source, self.path)
 
     hook.exec_module, loader.get_code = exec_module, get_code

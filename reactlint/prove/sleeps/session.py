@@ -10,10 +10,10 @@ from reactlint.base.files import UnreadableSource, is_within
 from reactlint.base.findings import shown_path
 from reactlint.config.settings import Options
 from reactlint.engine.linter import Engine
+from reactlint.prove.routes import names_that_reach
 from reactlint.prove.runner import Pytest, Setup
 from reactlint.prove.sleeps.experiments import Experiments
 from reactlint.prove.sleeps.rewrites import RULE, Rewrites
-from reactlint.prove.sleeps.routes import names_that_reach
 from reactlint.prove.sleeps.sites import Candidate, candidates_in, instrumented
 from reactlint.prove.sleeps.verdicts import STOPPED, Judgement, Verdict, judgement_of
 from reactlint.prove.suite import Suite, path_of
@@ -40,7 +40,7 @@ class SleepSession:
         modules = suite.modules(suite.files)
         candidates = candidates_in(modules)
         suite.notes += (_describe_damage(module) for module in modules if module.damage)
-        if not candidates:
+        if not candidates or suite.changed_tests == {}:
             return
         helpers = suite.layout.settings.wait_helpers or "reactlint.testing"
         with suite.pytest(Setup(_instrumented_sources(candidates), helpers)) as pytest:
@@ -57,8 +57,7 @@ class SleepSession:
         statements = (candidate.sleep.call.statement for candidate in candidates)
         names = names_that_reach(statements, suite.modules(suite.surrounding_files()))
         try:
-            pytest.survey(names)
-            suite.note_collection_errors(pytest)
+            suite.survey(pytest, names)
             for batch in _batches(candidates, pytest):
                 experiments.judge(batch)
         finally:
@@ -73,8 +72,10 @@ class SleepSession:
             ]
 
     def _was_asked_for(self, candidate: Candidate, pytest: Pytest) -> bool:
-        """Return False for a sleep outside `testpaths`, or outside the tests named by node id."""
-        targets = self._suite.request.targets
+        """Return False for a sleep outside `testpaths`, or outside the tests that were chosen."""
+        targets, changed = self._suite.request.targets, self._suite.changed_tests
+        if changed is not None:
+            return any(scope in changed.values() for scope in candidate.sleep.call.scope.outward())
         if not targets:
             roots = [os.path.normpath(path_of(root)) for root in pytest.roots]
             return not roots or any(is_within(candidate.path, root) for root in roots)

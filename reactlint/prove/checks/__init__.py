@@ -1,0 +1,1 @@
+"""`prove --checks`: find the checks that never run, and those that cannot fail."""

@@ -1,0 +1,261 @@
+"""`prove --checks`. A comment marks each line that must be reported, with its code."""
+
+import ast
+import re
+
+import pytest
+from proving import contents, findings, marked_line, write
+from support import REPOSITORY
+
+from reactlint.config.layout import Layouts
+from reactlint.config.project import Project
+from reactlint.config.settings import Options
+from reactlint.prove.checks.sites import Points
+from reactlint.syntax.outline import read_module
+
+IMPORTS = """
+import asyncio, contextlib, multiprocessing, threading
+from unittest import mock
+from depot import notify, notify_quietly
+"""
+DEPOT = """
+def notify(listener, *events):
+    for event in events:
+        listener(event)
+
+def notify_quietly(listener, event):
+    try:
+        listener(event)
+    except Exception:  # swallows
+        pass
+"""
+NEVER_RAN = """
+def assert_positive(number):
+    assert number > 0
+
+def test_empty_loop():
+    for event in []:
+        assert event.kind  # RL602
+        assert event.time
+
+def test_helper_in_an_empty_loop():
+    for number in ():
+        assert_positive(number)  # RL602
+
+def test_uncalled_callback():
+    def listener(event):
+        if event:
+            assert event == 1  # RL602
+    notify(listener)
+
+class Listeners(unittest.TestCase):
+    def test_uncalled_lambda(self):
+        notify(lambda event: self.assertEqual(event, 1))  # RL602
+
+def test_after_the_raising_call():
+    with pytest.raises(ValueError):
+        number = int("x")
+        assert number == 1  # RL602
+
+def test_after_an_ignored_error():
+    try:
+        number = int("x")
+        assert number == 1  # RL602
+    except Exception:
+        pass
+
+@pytest.mark.asyncio
+async def test_cancelled_task():
+    async def watch():
+        await asyncio.Event().wait()
+        mock.Mock().assert_called()  # RL602
+    task = asyncio.ensure_future(watch())
+    await asyncio.sleep(0)
+    task.cancel()
+"""
+UNREACHED_BY_DESIGN = """
+@pytest.mark.parametrize("events", [[], [1]])
+def test_another_parameter(events):
+    for event in events:
+        assert event
+
+@pytest.mark.parametrize("events", [[], pytest.param([1], marks=pytest.mark.skip)])
+def test_a_skipped_parameter(events):
+    for event in events:
+        assert event
+
+def test_guard():
+    try:
+        int("x")
+        pytest.fail("no error")
+    except ValueError as error:
+        assert "x" in str(error)
+
+def test_branch():
+    if sys.platform == "sunos5":
+        for name in os.listdir():
+            assert name
+
+def test_early_return():
+    if sys.platform != "sunos5":
+        return
+    assert os.sep == "/"
+
+def test_continue():
+    for number in [1]:
+        if number:
+            continue
+        assert number == 0
+
+def test_optional_import():
+    try:
+        import missing
+        assert missing.VERSION
+    except ImportError:
+        pass
+
+def test_callback_that_must_not_be_called():
+    errors = []
+    def on_error(error):
+        assert error == 1
+        errors.append(error)
+    notify(on_error)
+    assert not errors
+
+def test_child_process():
+    def child():
+        assert os.getpid()
+        os._exit(7)
+    process = multiprocessing.get_context("fork").Process(target=child)
+    process.start()
+    process.join()
+    assert process.exitcode == 7
+"""
+CANNOT_FAIL = """
+def test_swallowed_by_the_product():
+    def listener(event):
+        assert event == 2  # RL603
+        mock.Mock().assert_not_called()  # RL603
+    notify_quietly(listener, 2)
+
+def test_pytests_own_failure_gets_through():
+    def listener(event):
+        with pytest.raises(ValueError):
+            int(event)
+    notify_quietly(listener, "x")
+
+def test_swallowed_by_the_test():
+    with contextlib.suppress(Exception):
+        assert os.sep  # RL603
+
+def test_lost_in_a_thread():
+    def work():
+        assert os.sep  # RL603
+    thread = threading.Thread(target=work)
+    thread.start()
+    thread.join()
+
+@pytest.mark.asyncio
+async def test_lost_in_a_task():
+    async def work():
+        assert os.sep  # RL603
+    await asyncio.wait([asyncio.ensure_future(work())])
+
+class Listeners(unittest.TestCase):
+    def test_lambda(self):
+        notify_quietly(lambda event: self.assertEqual(event, 1), 1)  # RL603
+"""
+CAN_FAIL = """
+def test_propagates():
+    def listener(event):
+        assert event
+    notify(listener, 1)
+
+@pytest.mark.parametrize("send", [notify_quietly, notify])
+def test_fails_under_one_parameter(send):
+    def listener(event):
+        assert event
+    send(listener, 1)
+
+def test_hangs_when_it_fails():
+    done = threading.Event()
+    def listener(event):
+        assert event
+        done.set()
+    notify_quietly(listener, 1)
+    done.wait()
+
+def test_expected_to_fail():
+    with pytest.raises(AssertionError):
+        mock.Mock().assert_called()
+
+def test_either_or():
+    try:
+        assert os.sep == "/"
+    except AssertionError:
+        assert os.sep
+
+def test_retried_and_then_checked():
+    for _ in range(3):
+        try:
+            assert os.sep
+            break
+        except AssertionError:
+            pass
+    assert os.sep
+"""
+
+
+def checked(project, source):
+    write(project, {"depot.py": DEPOT, "test_a.py": IMPORTS + source})
+    return findings(project, "--checks", "--", "-p", "pytest_asyncio.plugin")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [NEVER_RAN, UNREACHED_BY_DESIGN, CANNOT_FAIL, CAN_FAIL],
+    ids=["never ran", "unreached by design", "cannot fail", "can fail"],
+)
+def test_exactly_the_marked_checks_are_reported(project, source):
+    done, found = checked(project, source)
+    lines = enumerate(project.read("test_a.py").splitlines(), 1)
+    marked = [
+        (number, mark[1]) for number, line in lines if (mark := re.search(r"# (RL\d+)", line))
+    ]
+    assert [(finding["line"], finding["code"]) for finding in found] == marked
+    assert done.returncode == bool(marked)
+    assert "note:" not in done.stderr
+
+
+def test_the_line_that_swallowed_the_failure_is_shown_and_no_file_changes(project):
+    source = CANNOT_FAIL.partition("def test_pytests")[0]
+    write(project, {"depot.py": DEPOT, "test_a.py": IMPORTS + source})
+    before = contents(project)
+    [swallower] = findings(project, "--checks")[1][0]["related"]
+    assert (swallower["path"], swallower["line"]) == ("depot.py", marked_line(project, "swallows", "depot.py"))  # fmt: skip
+    assert contents(project) == before
+
+
+@pytest.mark.parametrize("arguments", [["test_a.py::test_a[0]"], ["--", "-k", "0"]])
+def test_a_check_may_run_under_a_parameter_that_was_not_selected(project, arguments):
+    source = (
+        "@pytest.mark.parametrize('n', [0, 1])\ndef test_a(n):\n    for _ in range(n): assert n"
+    )
+    write(project, {"test_a.py": source})
+    assert findings(project, "--checks", *arguments)[1] == []
+
+
+def test_instrumented_source_compiles_and_keeps_its_lines():
+    layouts, instrumented = Layouts(Options(environment=False)), 0
+    for path in sorted((REPOSITORY / "tests" / "rules").rglob("test_*.py"))[::3]:
+        text = path.read_text(encoding="utf-8")
+        try:
+            ast.parse(text)
+        except SyntaxError:
+            continue
+        module = read_module(str(path), text, Project(layouts.of(str(path))))
+        for source in Points([module]).sources.values():
+            ast.parse(source, path)
+            assert source.count("\n") == module.text.count("\n")
+            instrumented += 1
+    assert instrumented > 20
