@@ -33,7 +33,7 @@ FLAKY_TEST = Rule(
     ```
 
     ## Not reported
-    - A test that tolerates `--delay` seconds, 0.3 by default, at any one place.
+    - A test that tolerates `--delay` seconds (0.3 by default) at one place, and twice that in all.
     - A test that always fails, or that fails only after another test.
     - A race with another process, which is never delayed.
 

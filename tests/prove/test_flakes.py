@@ -117,10 +117,9 @@ def test_exactly_the_racy_tests_are_reported(project, seed, copies):
         wait = pick.choice([0.15, 0.2]) if is_racy else 60
         source += SHAPES[shape].format(name=name, wait=wait, count=pick.randint(1, 4))
         racy |= {f"test_{name}"} if is_racy else set()
-    done, found = flakes(project, source)
+    _, found = flakes(project, source)
     assert racy
     assert names(found) == racy
-    assert ("Delaying timers, threads and clocks" in done.stderr) == (copies > 1)
 
 
 def test_a_finding_has_the_margin_the_line_the_failure_and_a_replay(project):
@@ -141,6 +140,24 @@ def test_a_finding_has_the_margin_the_line_the_failure_and_a_replay(project):
     write(project, {"test_a.py": "\n\n" + IMPORTS + RACY.replace("0.2", "5")})
     fixed = project.run(*replay)
     assert (fixed.returncode, "1 passed" in fixed.stdout) == (0, True)
+
+
+def test_delays_that_only_add_up_to_a_failure_are_found(project):
+    source = """
+def test_two_steps():
+    start = time.perf_counter()
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(int)
+        while not first.done():
+            os.sched_yield()
+        second = pool.submit(int)
+        while not second.done():
+            os.sched_yield()
+    assert time.perf_counter() - start < 0.5
+"""
+    [finding] = flakes(project, source)[1]
+    assert finding["margin"] <= 0.3
+    assert project.run(*shlex.split(finding["replay"])[1:]).returncode == 1
 
 
 def test_delay_bounds_the_search(project):

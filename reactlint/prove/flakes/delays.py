@@ -15,7 +15,7 @@ MODES = (TIMER, THREAD, WAKE, COARSE_CLOCK)
 CLOCK_TICK = 0.0156
 """The resolution of the clocks on Windows before Python 3.13."""
 
-# Each is a little more than a round number, because a delay that equals a timeout wins only by luck.
+# Each is just above a round number, because a delay that equals a timeout wins only by luck.
 _LENGTHS = [step * 10**power / 10_000 for power in range(6) for step in (11, 22, 33, 55)]
 _MOST_PLACES_TRIED_APART = 60
 _FAILING_PLACES_PER_MODE = 2
@@ -36,7 +36,7 @@ class DelaySearch:
         self.failures: dict[Trial, Outcome] = {}
         """Every trial that failed, also by chance."""
         self._suspects: dict[str, list[Trial]] = defaultdict(list)
-        """For each test, the trials that failed with one place delayed."""
+        """For each test, the trials that failed with one place delayed, or else with all."""
         self._groups: list[list[str]] = []
         self._chains: dict[str, list[Trial]] = {}
         """For each test, the trials still to confirm, with the shortest delay first."""
@@ -51,9 +51,10 @@ class DelaySearch:
                     break
 
     def place_of(self, trial: Trial) -> Event:
-        """Return the probe's description of the place that a trial delays."""
-        place: Event = places_of(self._pytest.baseline[trial.test])[trial.place]
-        return place
+        """Return the probe's description of the place that a trial delays, or of the first."""
+        places = places_of(self._pytest.baseline[trial.test])
+        of_its_kind = (place for place in places.values() if place["mode"] == trial.mode)
+        return places[trial.place] if trial.place else next(of_its_kind)
 
     def run(self) -> None:
         self._find_failing_places()
@@ -66,17 +67,22 @@ class DelaySearch:
             self.confirmation.confirm([self._unconfirmed(test)[0] for test in tests])
 
     def _find_failing_places(self) -> None:
-        """Delay each place alone. If there are many, first delay all those of one kind at once."""
-        baseline = self._pytest.baseline
+        """Delay each place alone, and all the places of one kind together.
+
+        Where there are many places, they are tried alone only if they fail a test together.
+        """
         apart = {
             (test, mode): trials
-            for test, usual in baseline.items()
+            for test, usual in self._pytest.baseline.items()
             for mode in MODES
             if usual.passed and (trials := single_delays(test, usual, mode, self._largest))
         }
         is_thorough = sum(map(len, apart.values())) <= _MOST_PLACES_TRIED_APART
+        joint = self._try_together(
+            [trials for trials in apart.values() if len(trials) > 1 or not is_thorough]
+        )
         if not is_thorough:
-            apart = self._screen(apart)
+            apart = {(trial.test, trial.mode): apart[trial.test, trial.mode] for trial in joint}
         counts: Counter[tuple[str, str]] = Counter()
 
         def is_wanted(trial: Trial) -> bool:
@@ -91,20 +97,20 @@ class DelaySearch:
 
         trials = [trial for own in apart.values() for trial in own]
         self._pytest.run("Delaying one place at a time", [trials], record, is_wanted)
+        for trial in joint:
+            self._suspects.setdefault(trial.test, [trial])
 
-    def _screen(
-        self, apart: dict[tuple[str, str], list[Trial]]
-    ) -> dict[tuple[str, str], list[Trial]]:
-        """Return the kinds of delay that fail each test when all their places are delayed."""
-        failed: dict[tuple[str, str], list[Trial]] = {}
+    def _try_together(self, groups: list[list[Trial]]) -> list[Trial]:
+        """Delay each group of places in one trial, and return the trials that failed."""
+        failed: list[Trial] = []
 
         def record(trial: Trial, outcome: Outcome) -> None:
             if self._has_failed(trial, outcome):
-                failed[trial.test, trial.mode] = apart[trial.test, trial.mode]
+                failed.append(trial)
 
         trials = [
             first._replace(place="")
-            for first, *_ in apart.values()
+            for first, *_ in groups
             if self.place_of(first)["timer"] <= self._largest
         ]
         self._pytest.run("Delaying timers, threads and clocks", [trials], record)

@@ -9,6 +9,7 @@ from reactlint.prove.evidence import Evidence, headline
 from reactlint.prove.flakes.delays import DelaySearch, Flake
 from reactlint.prove.flakes.rates import Rate, Rates
 from reactlint.prove.flakes.replay import replay_command
+from reactlint.prove.probe.events import THREAD, TIMER, WAKE
 from reactlint.prove.runner import Pytest
 from reactlint.prove.suite import Suite
 from reactlint.prove.trials import Outcome, Trial
@@ -24,6 +25,11 @@ _WORDING = {
     "end": ("a thread ends {} late", "the thread is started here"),
     "job": ("a job in a thread pool starts {} late", "the job is handed off here"),
     "clock": ("the clock ticks only every {}, as on Windows", ""),
+}
+_CONDITIONS_IN_ALL_PLACES = {
+    TIMER: "the process stalls past each of its timers of up to {}",
+    THREAD: "its threads and jobs each start {} late",
+    WAKE: "its background threads each wake {} late",
 }
 _ADVICE = {
     "timer": "wait for the event itself and not for a time, give a timeout that should not expire "
@@ -73,6 +79,8 @@ class Flakes:
     def _of_flake(self, flake: Flake) -> Evidence | None:
         trial, place = flake.trial, self._search.place_of(flake.trial)
         condition, label = _WORDING.get(place["step"], _WAKES_LATE)
+        if not trial.place:
+            condition = _CONDITIONS_IN_ALL_PLACES.get(trial.mode, condition)
         label = label if place.get("is_on_stack") else "the delayed work runs from here on"
         message = f"`{_name(trial.test)}` fails if {condition.format(_length(trial.delay))}"
         if flake.others:

@@ -23,7 +23,7 @@ def replay_command(trial: Trial, request: Request) -> str:
 
 
 class Replay:
-    """Delays each place of one kind in turn, until a test fails."""
+    """Delays each place of one kind in turn, and then all of them, until a test fails."""
 
     def __init__(self, suite: Suite, delay: str) -> None:
         self._suite = suite
@@ -59,7 +59,7 @@ class Replay:
                 # Run alone, a test starts the worker that it would otherwise find in a pool.
                 modes = [WAKE, THREAD] if self._mode == WAKE else [self._mode]
                 own = [t for mode in modes for t in single_delays(test, usual, mode, self._seconds)]
-                trials += own or [Trial(test)]
+                trials += [*own, Trial(test, self._mode, delay=self._seconds)]
         return trials
 
     def _record(self, _trial: Trial, outcome: Outcome) -> None:

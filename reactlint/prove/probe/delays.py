@@ -186,7 +186,9 @@ class Delays:
             self.pauses.pause(ends.get(key, start))
             return
         left_in_run = DELAYS_PER_RUN * self.length - sum(spent.copy().values())
-        ends[key] = start + min(self.length - spent.get(key, 0), left_in_run)
-        self.pauses.pause(ends[key])
+        before = spent.get(key, 0)
+        length = max(min(self.length - before, left_in_run), 0)
+        spent[key], ends[key] = before + length, start + length
+        self.pauses.pause(start + length)
         ends.pop(key, None)
-        spent[key] = spent.get(key, 0) + self.pauses.now() - start
+        spent[key] = before + min(self.pauses.now() - start, length)

@@ -15,7 +15,7 @@ PLAIN = "plain"
 FORCE_ASSERTION, FORCE_PYTEST_FAILURE = "force-assertion", "force-pytest-failure"
 TIMER, THREAD, WAKE, COARSE_CLOCK = "timer", "thread", "wake", "coarse-clock"
 # When every place is delayed in one run, the delays add up to at most this many times the length.
-DELAYS_PER_RUN = 3
+DELAYS_PER_RUN = 2
 # The built-in name by which instrumented tests find the instrument for checks.
 CHECKS = "__reactlint_checks__"
 # Among the names that select tests, this one selects a whole file.
