@@ -79,30 +79,32 @@ def _holds(layer: Layer, text: str) -> bool:
     return any(module.has_text(text) for module in layer.modules)
 
 
-def modules_around(module: Module, *packages: str) -> set[Module]:
-    """Return the modules in reach that are likely to handle objects of these packages.
+def modules_around(module: Module, *packages: str) -> list[frozenset[Module]]:
+    """Return the other modules in reach that are likely to handle objects of these packages.
 
     That is all of them if test code imports such a package, or if none is named. Otherwise it is
     the test code, the users of the packages, and what a user imports and so can hand an object to.
+    They come in groups that many tests share, so an answer about a group is worth remembering.
     """
     layers = layers_of(module)
-    tests = {module}.union(*map(_test_code_in, layers))
+    test_code = list(map(_test_code_in, layers))
+    tests = {module}.union(*test_code)
     if not packages or any(_imported_by(test).packages.intersection(packages) for test in tests):
-        return {module}.union(*(layer.modules for layer in layers))
-    around = tests.union(*(_around_users_in(layer, packages) for layer in layers))
+        return [layer.modules for layer in layers]
+    around = [*test_code, *(_around_users_in(layer, packages) for layer in layers)]
     if any(_is_user_of(test, packages) for test in tests):  # A fixture can pass an object on.
-        around.update(*map(_imports_and_reexports, tests))
+        around += map(_imports_and_reexports, tests)
     return around
 
 
 @query()
-def _test_code_in(layer: Layer) -> list[Module]:
-    return [module for module in layer.modules if module.project.is_test_code(module.path)]
+def _test_code_in(layer: Layer) -> frozenset[Module]:
+    return frozenset(each for each in layer.modules if each.project.is_test_code(each.path))
 
 
 @query()
-def _around_users_in(layer: Layer, packages: tuple[str, ...]) -> set[Module]:
-    users = {module for module in layer.modules if _is_user_of(module, packages)}
+def _around_users_in(layer: Layer, packages: tuple[str, ...]) -> frozenset[Module]:
+    users = frozenset(module for module in layer.modules if _is_user_of(module, packages))
     return users.union(*map(_imports_and_reexports, users))
 
 

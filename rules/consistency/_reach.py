@@ -3,6 +3,9 @@
 import fnmatch
 import re
 from collections.abc import Iterable
+from itertools import filterfalse
+from operator import attrgetter
+from typing import Any
 
 from reactlint.api import Module, Scope, Statement, Store, limits, query, screens
 
@@ -25,8 +28,10 @@ def stores_in_reach(module: Module) -> tuple[Store, ...]:
 
 
 def _may_lag(module: Module, store: Store) -> bool:
-    spelled = _patterns_in_reach(module, store)
-    return all(map(spelled.intersection, (store.lagged_reads, store.clients, store.writes)))
+    return all(
+        any(_may_be_spelled(pattern, module, store) for pattern in patterns)
+        for patterns in (store.lagged_reads, store.clients, store.writes)
+    )
 
 
 @query()
@@ -66,28 +71,25 @@ def functions_calling(module: Module, names: Iterable[str]) -> set[Scope]:
 
 
 @query()
-def _modules_using(module: Module, store: Store) -> list[Module]:
-    """Return the modules in which calls of a store's client are looked for."""
-    packages = () if is_declared(store, module) else packages_of(store)
-    return [
-        home for home in screens.modules_around(module, *packages) if not is_client_source(home)
-    ]
+def _groups_using(module: Module, store: Store) -> list[frozenset[Module]]:
+    """Return the other modules in which calls of a store's client are looked for."""
+    return screens.modules_around(
+        module, *(() if is_declared(store, module) else packages_of(store))
+    )
 
 
-@query()
-def _patterns_in_reach(module: Module, store: Store) -> frozenset[str]:
-    return frozenset[str]().union(
-        *(_patterns_in(home, store) for home in _modules_using(module, store))
+def _may_be_spelled(pattern: str, module: Module, store: Store) -> bool:
+    """Return True if a module, or one that uses the store for it, has the text of a pattern."""
+    groups = _groups_using(module, store)
+    return split(pattern).may_be_in(module) or any(
+        _may_be_among(module.project, group, pattern) for group in groups
     )
 
 
 @query()
-def _patterns_in(home: Module, store: Store) -> frozenset[str]:
-    """Return those of a store's call patterns that the text of a module may spell."""
-    listings = (listing for listing in store if isinstance(listing, tuple))
-    return frozenset(
-        pattern for listing in listings for pattern in listing if split(pattern).may_be_in(home)
-    )
+def _may_be_among(project: Any, group: frozenset[Module], pattern: str) -> bool:
+    homes = sorted(filterfalse(is_client_source, group), key=attrgetter("path"))
+    return any(map(split(pattern).may_be_in, homes))
 
 
 def _names_leading_to(module: Module, *keys: str) -> frozenset[str]:
@@ -98,10 +100,18 @@ def _names_leading_to(module: Module, *keys: str) -> frozenset[str]:
     names: set[str] = set()
     for store in stores_in_reach(module):
         listed = (pattern for key in keys for pattern in getattr(store, key))
-        patterns = _patterns_in_reach(module, store).intersection(listed)
+        patterns = (pattern for pattern in listed if _may_be_spelled(pattern, module, store))
         globs = frozenset(split(pattern).name for pattern in patterns) - {"*"}
-        names.update(*(_names_in(home, globs) for home in _modules_using(module, store)))
+        groups = _groups_using(module, store)
+        names |= _names_in(module, globs)
+        names.update(*(_names_among(module.project, group, globs) for group in groups))
     return screens.helpers_mentioning(module, names) | names if names else frozenset()
+
+
+@query()
+def _names_among(project: Any, group: frozenset[Module], globs: frozenset[str]) -> frozenset[str]:
+    homes = filterfalse(is_client_source, group)
+    return frozenset[str]().union(*(_names_in(home, globs) for home in homes))
 
 
 @query()
