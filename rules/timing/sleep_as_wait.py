@@ -14,8 +14,10 @@ from reactlint.api import (
     Site,
     Sleep,
     Statement,
+    Style,
     called_name,
     changes,
+    checks_in,
     constant,
     edits,
     effects,
@@ -172,11 +174,7 @@ def is_measured(sleep: Statement) -> bool:
     """Return True if a timer surrounds the sleep, or a later check needs time to have passed."""
     if any(last_name(item.node) in vocabulary.STOPWATCH for item in flow.enclosing_contexts(sleep)):
         return True
-    later = (
-        claim for action in effects.actions_after(sleep) for claim in effects.claims_of(action)
-    )
-    is_timed = any(time_claims.needs_time_to_pass(claim, sleep) for claim in later)
-    if is_timed and not _follows_a_start(sleep):
+    if time_claims.is_timed(sleep) and not _follows_a_start(sleep):
         return True
     claims = [claim for claim in _next_claims(sleep)[0] if claim.relation is not Relation.SOME]
     awaited = [claim for claim in claims if changes.expects_a_change(claim, sleep)]
@@ -206,8 +204,16 @@ def is_meant_to_be_cut_short(sleep: Statement) -> bool:
     rests = (takewhile(block.contains, flow.after(sleep)) for block in blocks)
     if any(not any(map(_acts_or_checks, rest)) for rest in rests):
         return True
+    if not any(map(_may_be_a_tripwire, islice(flow.after(sleep), 1))):
+        return False
     if_it_ends = outcome_after(flow.edges_past(sleep), instead_of=flow.error_edges(sleep))
     return if_it_ends is Outcome.MUST_FAIL
+
+
+def _may_be_a_tripwire(statement: Statement) -> bool:
+    """Return True for `pytest.fail()`, and for `finished = True`, which a check may deny."""
+    sets_a_flag = bool(statement.binds) and not effects.actions_in(statement)
+    return sets_a_flag or any(check.style is Style.FAIL for check in checks_in(statement))
 
 
 def _follows_a_start(sleep: Statement) -> bool:
