@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from reactlint.base.errors import ReactlintError
+from reactlint.base.findings import shown_path
 from reactlint.prove import keeper
 from reactlint.prove.interrupts import Interrupts
 from reactlint.prove.probe.events import COLLECTION, EXIT, SET_UP, TEARDOWN
@@ -121,6 +122,11 @@ class PytestProcess:
                 self._owed[event["key"]] = event
             case "settled":
                 self._owed.pop(event["key"], None)
+            case "unrestored":
+                problem = f"the set-up of {event['name']} failed after it had changed"
+                file = shown_path(event["file"])
+                self._loss = self._loss or f"{problem} {file}, so its teardown cannot run"
+                self._stop()
             case "phase":
                 self._enter(event["phase"], event["name"])
 

@@ -99,3 +99,9 @@ def test_the_other_commands_do_not_import_it():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"reactlint.prove", "psutil"}.isdisjoint(loaded)
     assert "reactlint.cli.prove" in loaded
+
+
+def test_harmless_sleeps_are_summed_up(project):
+    write(project, {"test_a.py": "def test_idle():\n" + "    time.sleep(0.01)\n" * 8})
+    lines = run_prove(project).stdout.splitlines()
+    assert lines[6:] == ["  and 3 more, 0.03 s in all; --output-format json lists them", ""]

@@ -290,3 +290,37 @@ def test_daemons_are_ended_and_other_processes_are_not(project):
     daemons = [int(pid) for pid in project.read("pids").split()]
     assert len(daemons) == 3
     assert not any(map(psutil.pid_exists, daemons))
+
+
+SWAPS = """
+def swap():
+    os.rename("app.cfg", "app.cfg.bak")
+    open("app.cfg", "w").close()
+    kiln = Kiln()
+    time.sleep(0.01)
+    assert kiln.hot
+
+def restore():
+    os.replace("app.cfg.bak", "app.cfg")
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        (
+            "@pytest.fixture\ndef settings():\n    swap()\n    yield\n    restore()\ndef test_a(settings): pass",
+            "the fixture `settings`",
+        ),
+        (
+            "class A(unittest.TestCase):\n    def setUp(self): swap()\n    def tearDown(self): restore()\n    def test_a(self): pass",
+            "the class `A`",
+        ),
+    ],
+    ids=["fixture", "unittest"],
+)
+def test_a_set_up_that_fails_after_moving_a_file_is_not_run_again(project, source, name):
+    write(project, {"test_a.py": SWAPS + source, "app.cfg": "real"})
+    done = run_prove(project)
+    assert f"the set-up of {name} failed after it had changed app.cfg" in done.stderr
+    assert (done.returncode, project.read("app.cfg.bak")) == (2, "real")

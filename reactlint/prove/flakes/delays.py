@@ -109,9 +109,9 @@ class DelaySearch:
                 failed.append(trial)
 
         trials = [
-            first._replace(place="")
-            for first, *_ in groups
-            if self.place_of(first)["timer"] <= self._largest
+            group[0]._replace(place="")
+            for group in groups
+            if any(self.place_of(trial)["timer"] <= self._largest for trial in group)
         ]
         self._pytest.run("Delaying timers, threads and clocks", [trials], record)
         return failed
@@ -193,13 +193,12 @@ def places_of(outcome: Outcome) -> dict[str, Event]:
 
 
 def single_delays(test: str, usual: Outcome, mode: str, delay: float) -> list[Trial]:
-    """Return a trial for each place of this kind in a test's plain run, shortest timer first."""
+    """Return a trial for each place of this kind in a test's plain run, its own lines first."""
     if mode == COARSE_CLOCK and delay < CLOCK_TICK:
         return []
     places = places_of(usual)
-    keys = sorted(
-        (key for key in places if places[key]["mode"] == mode), key=lambda key: places[key]["timer"]
-    )
+    keys = [key for key in places if places[key]["mode"] == mode]
+    keys.sort(key=lambda key: (not places[key].get("is_on_stack"), places[key]["timer"]))
     delay = CLOCK_TICK if mode == COARSE_CLOCK else delay
     return [Trial(test, mode, delay=delay, place=key) for key in keys]
 

@@ -81,7 +81,7 @@ class Flakes:
         condition, label = _WORDING.get(place["step"], _WAKES_LATE)
         if not trial.place:
             condition = _CONDITIONS_IN_ALL_PLACES.get(trial.mode, condition)
-        label = label if place.get("is_on_stack") else "the delayed work runs from here on"
+        label = label if place.get("is_on_stack") else "this leads to the delayed work"
         message = f"`{_name(trial.test)}` fails if {condition.format(_length(trial.delay))}"
         if flake.others:
             message += f"; a delay here also failed {counted(len(flake.others), 'other test')}"

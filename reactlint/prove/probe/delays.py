@@ -20,6 +20,7 @@ from .places import RUNTIME, Place, Places
 # A stall cannot bring a timer forward by much if the timer is longer than this many delays.
 _LONGEST_TIMER = 4
 _PAUSES_PER_PLACE = 8
+_SECONDS_OF_WORK = 0.3
 _ORIGIN = "_reactlint_origin"
 
 
@@ -182,13 +183,15 @@ class Delays:
             return
         spent, ends, start = self._spent, self._pause_ends, self.pauses.now()
         self._pause_counts[key] = count + 1
+        # A deadline before this could be missed, through later pauses or the work that follows.
+        horizon = start + DELAYS_PER_RUN * self.length + _SECONDS_OF_WORK
         if key in ends:  # Threads that are held at the same time share one pause.
-            self.pauses.pause(ends.get(key, start))
+            self.pauses.pause(ends.get(key, start), horizon)
             return
         left_in_run = DELAYS_PER_RUN * self.length - sum(spent.copy().values())
         before = spent.get(key, 0)
         length = max(min(self.length - before, left_in_run), 0)
         spent[key], ends[key] = before + length, start + length
-        self.pauses.pause(start + length)
+        self.pauses.pause(start + length, horizon)
         ends.pop(key, None)
         spent[key] = before + min(self.pauses.now() - start, length)

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
+from unittest import SkipTest
 
 import pytest
 
 from .events import TEARDOWN, Events
+from .failures import Interrupted
+from .files import FileWatch
 from .phases import Phases
 
 # The fixtures of these packages hold nothing that outlasts the process.
@@ -22,6 +26,7 @@ class Fixtures:
         self._events, self._phases = events, phases
         self._shared: dict[Any, int] = {}
         self._owed: set[Any] = set()
+        self._files = FileWatch()
         self._phase_before = TEARDOWN
         self.shared_in_set_up = 0
         """How many fixtures that outlive the test are being set up at this moment."""
@@ -33,16 +38,25 @@ class Fixtures:
         if _has_teardown(fixturedef):
             self._owed.add(fixturedef)
             self._events.send("owed", key=id(fixturedef), name=name, is_set_up=False)
+            first_change = self._files.start()
         self.shared_in_set_up += is_shared
-        yield
+        result = yield
         self.shared_in_set_up -= is_shared
         if fixturedef in self._owed:
+            self._files.stop()
+            if result.excinfo and not issubclass(result.excinfo[0], pytest.skip.Exception):
+                self._report_changed_files(name, first_change)
             self._events.send("owed", key=id(fixturedef), name=name, is_set_up=True)
             # Finalizers run in reverse, so this one comes just before the fixture's own.
             request.addfinalizer(partial(self._announce_teardown, name))
         if is_shared:
             number = self._shared.setdefault(fixturedef, len(self._shared))
             self._events.send("shared", fixture=number, start=start)
+
+    def _report_changed_files(self, name: str, first_change: int) -> None:
+        """After a failed set-up, another run could overwrite the backup that this one made."""
+        for path in self._files.changed[first_change:][:1]:
+            self._events.send("unrestored", name=name, file=path)
 
     def _announce_teardown(self, name: str) -> None:
         # A fixture whose parameter changes is torn down in the set-up of the next test.
@@ -63,7 +77,9 @@ class Fixtures:
         if cls and any(hook and not hook.__module__.startswith("unittest.") for hook in hooks):
             name = f"the class `{cls.__name__}`"
             self._events.send("owed", key=id(item), name=name, is_set_up=True)
+            self._phases.around_set_up = partial(self._watching_set_up, name)
         result = yield
+        self._phases.around_set_up = nullcontext
         if not (result.excinfo and issubclass(result.excinfo[0], KeyboardInterrupt)):
             self._events.send("settled", key=id(item))
         used = [
@@ -72,6 +88,18 @@ class Fixtures:
             if fixture.argname in getattr(item, "fixturenames", ()) and fixture.cached_result
         ]
         self._events.send("called", fixtures=used)
+
+    @contextmanager
+    def _watching_set_up(self, name: str) -> Iterator[None]:
+        first_change = self._files.start()
+        try:
+            yield
+        except (Exception, Interrupted) as error:
+            if not isinstance(error, SkipTest):
+                self._report_changed_files(name, first_change)
+            raise
+        finally:
+            self._files.stop()
 
 
 def _has_teardown(fixturedef: Any) -> bool:

@@ -40,11 +40,11 @@ class Pauses:
         finally:
             sys.setswitchinterval(interval)
 
-    def pause(self, end: float) -> None:
+    def pause(self, end: float, horizon: float) -> None:
         """Stop this thread until `end`, or until the test is seen to wait for it.
 
-        When every other thread is blocked beyond `end`, the rest of the pause would change only
-        the time. The newest pause then ends first, which reverses the usual order of threads.
+        When every other thread is blocked beyond `horizon`, the rest of the pause would only cost
+        time. The newest pause then ends first, which reverses the usual order of threads.
         """
         me, generation, idle_ticks = self._native_id(), self._generation, 0
         self._paused.append(me)
@@ -54,7 +54,7 @@ class Pauses:
                 if left <= 0:
                     break
                 self._sleep(min(left, _TICK))
-                is_idle = self._paused[-1] == me and self._is_idle_until(end)
+                is_idle = self._paused[-1] == me and self._is_idle_until(horizon)
                 idle_ticks = idle_ticks + 1 if is_idle else 0
         finally:
             self._paused.remove(me)
@@ -73,9 +73,9 @@ class Pauses:
         finally:
             self._deadlines.pop(thread, None)
 
-    def _is_idle_until(self, end: float) -> bool:
+    def _is_idle_until(self, horizon: float) -> bool:
         deadlines = self._deadlines.copy()
-        if self.test_thread not in deadlines or min(deadlines.values()) <= end:
+        if self.test_thread not in deadlines or min(deadlines.values()) <= horizon:
             return False
         return not self._is_any_thread_runnable()
 

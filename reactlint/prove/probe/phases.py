@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial, wraps
 from types import FrameType, MethodType
 from typing import Any
@@ -35,6 +35,8 @@ class Phases:
         self._cancel_test: Callable[[], object] | None = None
         self.coroutine: Any = None
         """The running test, if it is async."""
+        self.around_set_up: Callable[[], AbstractContextManager[None]] = nullcontext
+        """Gives the context in which the `setUp` of a unittest class runs."""
         self.listeners: list[Callable[[str], None]] = []
         """Each is called with the new phase."""
         self.current, self._since = COLLECTION, events.now()
@@ -114,7 +116,8 @@ class Phases:
 
     def _call_set_up(self, call: Callable[[], None]) -> None:
         self.enter(SET_UP)
-        call()
+        with self.around_set_up():
+            call()
 
     def _call_test_method(self, call: Callable[[Any], None], method: Any) -> None:
         try:
