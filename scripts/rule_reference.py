@@ -12,7 +12,8 @@ INTRODUCTION = """\
 
 An **error** is a check that does not run, or a failure that is lost. A **warning** is a test that
 can flake or hang. What cannot be resolved gives no finding, unless a rule names other evidence. One
-fault gives one finding, from the most specific rule that is on.
+fault gives one finding, from the most specific rule that is on. The RL6 rules need the tests to
+run, so only [`reactlint prove`](prove.md) reports them.
 
 The **test flow** is a test, its fixtures and set-up hooks, and the helpers that they call or await.
 **Background** code is handed to something else: fakes, handlers, callbacks, thread targets.

@@ -297,6 +297,14 @@ def test_only_once_in_a_process():
     assert project.run(*shlex.split(finding["replay"])[1:]).returncode == 1
 
 
+def test_a_test_that_fails_only_in_the_first_run_is_still_tried_under_delays(project):
+    first = '    assert turn("runs") > 1\n    done = '
+    other = "\ndef test_other():\n    assert turn('other') > 1\n"
+    done, found = flakes(project, RACY.replace("    done = ", first) + other)
+    assert names(found) == {"test_racy"}
+    assert "1 test failed only in the first run" in done.stderr
+
+
 def test_frozen_and_mocked_clocks_still_work(project):
     source = """
 import datetime, pickle, freezegun, time_machine

@@ -45,9 +45,10 @@ class Flakes:
         self._rates = Rates(pytest)
 
     def run(self) -> None:
+        recovered = self._rates.retry_failures()
         self._search.run()
-        self._rates.run(self._unexplained())
-        self._suite.notes += self._notes()
+        self._rates.measure(self._unexplained(), self._search.confirmation.plain_failures)
+        self._suite.notes += self._notes(recovered)
 
     def evidence(self) -> list[Evidence]:
         """Return what has been confirmed so far."""
@@ -62,8 +63,14 @@ class Flakes:
         explained = {test for flake in flakes for test in (flake.trial.test, *flake.others)}
         return {trial.test for trial in self._search.failures} - explained
 
-    def _notes(self) -> Iterator[str]:
-        if doubtful := sorted(self._unexplained() - {r.test for r in self._rates.intermittent()}):
+    def _notes(self, recovered: set[str]) -> Iterator[str]:
+        reported = {evidence.test for evidence in self.evidence()}
+        if once := sorted(recovered - reported):
+            yield (
+                f"{counted(len(once), 'test')} failed only in the first run, and may depend on "
+                f"the order of tests, such as {once[0]}"
+            )
+        if doubtful := sorted(self._unexplained() - reported):
             yield (
                 f"{counted(len(doubtful), 'test')} failed under some delays, but not each time "
                 f"under a single one, such as {doubtful[0]}"

@@ -1,7 +1,7 @@
 """Find the tests that fail at times with no delay, and measure how often."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,61 +22,78 @@ class Rate(NamedTuple):
 
 
 class Rates:
+    """Reruns in one process are cheap, and show which tests deserve a process for each run.
+
+    Only the latter count towards a rate, because many a test cannot run twice in one process.
+    """
+
     def __init__(self, pytest: Pytest) -> None:
         self._pytest = pytest
+        self._reruns = {test: [usual] for test, usual in pytest.baseline.items()}
+        """The outcomes of each test in shared processes, beginning with its first run."""
         self._fresh_runs: dict[str, list[Outcome]] = defaultdict(list)
         """The outcomes of each test, each in a new process."""
 
     def intermittent(self) -> Iterator[Rate]:
         """Yield the tests that both passed and failed under the same conditions."""
         for test, outcomes in self._fresh_runs.items():
-            if _recovers([self._pytest.baseline[test], *outcomes]) and not _is_steady(outcomes):
+            if _recovers([self._reruns[test][0], *outcomes]) and not _is_steady(outcomes):
                 yield Rate(test, [outcome for outcome in outcomes if outcome.failed], len(outcomes))
 
-    def run(self, suspects: Collection[str]) -> None:
-        """Rerun the tests that may be flaky. `suspects` have failed for no proven reason.
+    def retry_failures(self) -> set[str]:
+        """Return the tests that failed at first and pass now. That pass becomes their baseline."""
+        failed = [test for test, (usual,) in self._reruns.items() if usual.failed]
+        self._rerun("Running the failed tests again", dict.fromkeys(failed, _RUNS))
+        recovered = {test for test in failed if self._reruns[test][-1].passed}
+        self._pytest.baseline.update({test: self._reruns[test][-1] for test in recovered})
+        return recovered
 
-        Reruns in one process are cheap, and show which tests deserve a process for each run. Only
-        those count, because many a test cannot run twice in one process.
+    def measure(self, suspects: Collection[str], failed_alone: Mapping[str, Outcome]) -> None:
+        """Rerun the tests that may be flaky.
+
+        `suspects` have failed for no proven reason. `failed_alone` holds failures with no delay in
+        a process of their own.
         """
-        reruns = self._rerun_in_one_process(suspects)
-        recovering = {test for test, outcomes in reruns.items() if _recovers(outcomes)}
-        unsteady = [Trial(test) for test, outcomes in reruns.items() if not _is_steady(outcomes)]
+        baseline, described = self._pytest.baseline, self._pytest.tests
+        # A small selection, such as the tests of a pull request, is rerun as a whole.
+        share = _SECONDS_FOR_RERUNS / len(baseline) if len(baseline) <= _FEW_TESTS else 0
+        counts = {
+            test: _RUNS
+            if test in suspects or described[test]["marks"]
+            else min(int(share / usual.seconds), _RUNS)
+            for test, usual in baseline.items()
+            if usual.passed and test not in failed_alone
+        }
+        self._rerun("Running tests again as they are", counts)
+        self._fresh_runs.update({test: [failure] for test, failure in failed_alone.items()})
+        unsteady = {test for test, own in self._reruns.items() if not _is_steady(own)}
 
         def is_wanted(trial: Trial) -> bool:
-            return trial.test in recovering or _is_worth_another(self._fresh_runs[trial.test])
+            own = self._fresh_runs[trial.test]
+            is_promising = _recovers(self._reruns[trial.test]) or not _is_steady(own)
+            return len(own) < (_RUNS if is_promising else _RUNS_OF_A_STEADY_TEST)
 
         def record(trial: Trial, outcome: Outcome) -> None:
             self._fresh_runs[trial.test].append(outcome)
 
-        batches = [self._pytest.in_order(unsteady)] * _RUNS
-        self._pytest.run("Measuring how often tests fail", batches, record, is_wanted)
+        batch = self._pytest.in_order([Trial(test) for test in {*unsteady, *failed_alone}])
+        self._pytest.run("Measuring how often tests fail", [batch] * _RUNS, record, is_wanted)
 
-    def _rerun_in_one_process(self, suspects: Collection[str]) -> dict[str, list[Outcome]]:
-        """Return the outcomes of the tests that were rerun, beginning with the first run."""
-        baseline, described = self._pytest.baseline, self._pytest.tests
-        # A small selection, such as the tests of a pull request, is rerun as a whole.
-        share = _SECONDS_FOR_RERUNS / len(baseline) if len(baseline) <= _FEW_TESTS else 0
-        outcomes = {test: [usual] for test, usual in baseline.items()}
-        trials: list[Trial] = []
-        for test, usual in baseline.items():
-            if usual.status != "skipped" and usual.seconds and not usual.has_hung:
-                is_suspect = test in suspects or usual.failed or described[test]["marks"]
-                count = _RUNS if is_suspect else min(int(share / usual.seconds), _RUNS)
-                trials += [Trial(test)] * count
+    def _rerun(self, label: str, counts: Mapping[str, int]) -> None:
+        """Run each test so many times in one process, or until more runs would show nothing."""
 
         def is_wanted(trial: Trial) -> bool:
-            own = outcomes[trial.test]
-            if _recovers(own) or own[-1].has_hung:
+            own = self._reruns[trial.test]
+            if _recovers(own) or own[-1].has_hung or not own[-1].seconds:
                 return False
-            is_marked = bool(described[trial.test]["marks"])
+            is_marked = bool(self._pytest.tests[trial.test]["marks"])
             return own[-1].passed or len(own) < (_RUNS if is_marked else _RUNS_OF_A_STEADY_TEST)
 
         def record(trial: Trial, outcome: Outcome) -> None:
-            outcomes[trial.test].append(outcome)
+            self._reruns[trial.test].append(outcome)
 
-        self._pytest.run("Running tests again as they are", [trials], record, is_wanted)
-        return outcomes
+        trials = [Trial(test) for test, count in counts.items() for _ in range(count)]
+        self._pytest.run(label, [trials], record, is_wanted)
 
 
 def _recovers(outcomes: list[Outcome]) -> bool:
@@ -86,7 +103,3 @@ def _recovers(outcomes: list[Outcome]) -> bool:
 
 def _is_steady(outcomes: list[Outcome]) -> bool:
     return not {"passed", "failed"} <= {outcome.status for outcome in outcomes}
-
-
-def _is_worth_another(outcomes: list[Outcome]) -> bool:
-    return len(outcomes) < _RUNS_OF_A_STEADY_TEST or not _is_steady(outcomes)
