@@ -268,7 +268,8 @@ def test_a_spawn_depends_only_on_whether_a_module_replaces_its_function(project)
 
 def test_an_edit_to_a_body_does_not_relint_a_test_that_only_spawns(project, linted):
     test = "import kiln, threading\n\ndef test_a():\n    threading.Thread(target=print).start()\n"
-    project.write({"kiln.py": "def idle():\n    pass\n", "test_a.py": test}).lint(cache=True)
+    project.write({"kiln/__init__.py": "def idle():\n    pass\n", "test_a.py": test})
+    project.lint(cache=True)
     linted.clear()
-    project.write({"kiln.py": "def idle():\n    count = 1\n"}).lint(cache=True)
+    project.write({"kiln/__init__.py": "def idle():\n    count = 1\n"}).lint(cache=True)
     assert not linted
