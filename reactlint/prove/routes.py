@@ -1,4 +1,7 @@
-"""Which tests may reach a sleep. Words only choose what is run; the run shows what is reached."""
+"""Find the tests that may reach some statements, by the names that lead to them.
+
+Names only choose what is run. The run itself shows what is reached.
+"""
 
 import os
 import re
@@ -16,42 +19,44 @@ from reactlint.syntax.tree import Module, Scope, Statement
 
 
 class _Lead(NamedTuple):
-    """A name whose use may lead to a sleep."""
+    """A name whose use may lead to one of the statements."""
 
     name: str
     home: Module
     is_member: bool = False
     is_automatic: bool = False
-    is_holder: bool = False
-    """A class, only some of whose methods lead on."""
+    """Whether tests use it without naming it, as they do an autouse fixture."""
+    is_container: bool = False
+    """Whether it is a class of which only some methods lead to a statement."""
 
 
-def names_that_reach(sleeps: Iterable[Statement], modules: list[Module]) -> dict[str, set[str]]:
-    """For each file, the names of the tests, classes and fixtures that may lead to a sleep."""
+def names_that_reach(statements: Iterable[Statement], modules: list[Module]) -> dict[str, set[str]]:
+    """Return, for each file, the names of the tests, classes and fixtures that may reach them."""
     names: dict[str, set[str]] = defaultdict(set)
-    queue = list({lead for line in sleeps for lead in _leads_of(line)})
+    queue = list({lead for statement in statements for lead in _leads_of(statement)})
     seen = set(queue)
 
     @cache
-    def viewers(home: Module, is_member: bool) -> list[Module]:
-        return [it for it in modules if _can_see(it, home, is_member)]
+    def modules_that_see(home: Module, is_member: bool) -> list[Module]:
+        return [module for module in modules if _can_see(module, home, is_member)]
 
     for lead in queue:
         is_local = lead.name == EVERY_TEST and _stem(lead.home) != "conftest"
-        for module in [lead.home] if is_local else viewers(lead.home, lead.is_member):
-            lines = _mentioning(module, lead.name)
-            if lines or lead.is_automatic or module is lead.home:
-                names[module.path].update(() if lead.is_holder else [lead.name])
-            follow = _holders_of if lead.is_holder else _leads_of
-            found = {it for line in lines for it in follow(line)} - seen
+        for module in [lead.home] if is_local else modules_that_see(lead.home, lead.is_member):
+            uses = _statements_mentioning(module, lead.name)
+            if uses or lead.is_automatic or module is lead.home:
+                names[module.path].update(() if lead.is_container else [lead.name])
+            follow = _subclasses_and_aliases if lead.is_container else _leads_of
+            found = {further for use in uses for further in follow(use)} - seen
             seen |= found
             queue += found
     # A class may inherit its tests, its fixtures and its set-up from any module.
-    members = {it.name for it in seen if it.is_member and not it.is_holder}
+    members = {lead.name for lead in seen if lead.is_member and not lead.is_container}
     return {path: own | members for path, own in names.items()}
 
 
 def _can_see(module: Module, home: Module, is_member: bool) -> bool:
+    """Return True if code in `module` may use a name that is defined in `home`."""
     if module is home or (_stem(home) == "conftest" and is_within(module.path, home.folder)):
         return True
     if _stem(home) != "conftest" and not home.project.layout.is_test_file(home.path):
@@ -64,54 +69,57 @@ def _stem(module: Module) -> str:
     return os.path.basename(module.path).removesuffix(".py")
 
 
-def _mentioning(module: Module, word: str) -> set[Statement]:
-    """In strings too, as fixtures are asked for by them."""
+def _statements_mentioning(module: Module, word: str) -> set[Statement]:
+    """Return the statements that hold the word, also in a string, which may name a fixture."""
     if word not in module.text or not module.statements:
         return set()
-    found = re.finditer(rf"\b{re.escape(word)}\b", module.text)
-    lines = ((module.statement_at(it.start()), it.start()) for it in found)
-    return {line for line, offset in lines if offset < line.end}
+    offsets = (match.start() for match in re.finditer(rf"\b{re.escape(word)}\b", module.text))
+    located = ((module.statement_at(offset), offset) for offset in offsets)
+    return {statement for statement, offset in located if offset < statement.end}
 
 
-def _leads_of(line: Statement) -> Iterator[_Lead]:
-    """The names by which a statement comes to be run."""
-    module = line.module
-    if function := outermost_function(line):
+def _leads_of(statement: Statement) -> Iterator[_Lead]:
+    """Yield the names by which a statement comes to be run."""
+    if function := outermost_function(statement):
         yield from _leads_of_function(function)
         return
-    while line.keyword == "@" and line.next:
-        line = line.next
-    if line.scope.is_class or line.defines:
-        yield from _classes_around(line.defines or line.scope, is_holder=False)
-    if line.imports:
-        yield from (_Lead(it.alias, module) for it in line.imports if it.alias)
-    elif not line.defines:
-        yield from (_Lead(name, module) for name in line.binds)
+    while statement.keyword == "@" and statement.next:
+        statement = statement.next
+    if statement.scope.is_class or statement.defines:
+        yield from _classes_around(statement.defines or statement.scope, is_container=False)
+    if statement.imports:
+        yield from (_Lead(alias, statement.module) for alias in _aliases_in(statement))
+    elif not statement.defines:
+        yield from (_Lead(name, statement.module) for name in statement.binds)
 
 
 def _leads_of_function(function: Scope) -> Iterator[_Lead]:
     name, module, mark = function.name, function.module, fixture_mark(function)
     owner = function.parent if function.parent and function.parent.is_class else None
-    is_called_unasked = name in hooks.SET_UP or name.startswith(("__", "pytest_"))
+    is_hook = name in hooks.SET_UP or name.startswith(("__", "pytest_"))
     if owner:
-        yield from _classes_around(owner, is_holder=not is_called_unasked)
+        yield from _classes_around(owner, is_container=not is_hook)
     if mark:
-        renamed, autouse = (mark.argument(None, it) for it in ("name", "autouse"))
-        for it in {name, str(constant(renamed)) if renamed else name}:
-            yield _Lead(it, module, bool(owner), is_automatic=autouse is not None and not owner)
-    elif not is_called_unasked:
+        renamed, autouse = mark.argument(None, "name"), mark.argument(None, "autouse")
+        for known_as in {name, str(constant(renamed)) if renamed else name}:
+            yield _Lead(known_as, module, bool(owner), autouse is not None and not owner)
+    elif not is_hook:
         yield _Lead(name, module, is_member=bool(owner))
     elif not owner:
         yield _Lead(EVERY_TEST, module, is_automatic=True)
 
 
-def _classes_around(cls: Scope, is_holder: bool) -> Iterator[_Lead]:
-    for it in cls.outward():
-        if it.is_class:
-            yield _Lead(it.name, it.module, is_member=True, is_holder=is_holder or it is not cls)
+def _classes_around(cls: Scope, is_container: bool) -> Iterator[_Lead]:
+    for scope in cls.outward():
+        if scope.is_class:
+            only_contains = is_container or scope is not cls
+            yield _Lead(scope.name, scope.module, is_member=True, is_container=only_contains)
 
 
-def _holders_of(line: Statement) -> Iterator[_Lead]:
-    """Subclasses, and other names for a class."""
-    names = line.binds if line.keyword == "class" else [it.alias for it in line.imports if it.alias]
-    return (_Lead(name, line.module, is_holder=True) for name in names)
+def _subclasses_and_aliases(statement: Statement) -> Iterator[_Lead]:
+    names = statement.binds if statement.keyword == "class" else _aliases_in(statement)
+    return (_Lead(name, statement.module, is_container=True) for name in names)
+
+
+def _aliases_in(statement: Statement) -> list[str]:
+    return [imported.alias for imported in statement.imports if imported.alias]

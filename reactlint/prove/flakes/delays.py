@@ -149,19 +149,14 @@ class DelaySearch:
         shortest = {test: min(self._suspects[test], key=_length) for test in tests}
         longest_passed: dict[tuple[str, str], float] = defaultdict(float)
         failure_counts: Counter[Trial] = Counter()
-        is_spoiled: set[str] = set()
 
         def is_wanted(trial: Trial) -> bool:
-            if trial.is_plain:
-                return shortest[trial.test] not in self._suspects[trial.test]
             return (
                 longest_passed[trial.test, trial.place] < trial.delay < shortest[trial.test].delay
             )
 
         def record(trial: Trial, outcome: Outcome) -> None:
-            if trial.is_plain:
-                is_spoiled.update([] if outcome.passed else [trial.test])
-            elif self._has_failed(trial, outcome):
+            if self._has_failed(trial, outcome):
                 failure_counts[trial] += 1
                 if failure_counts[trial] == 2:
                     shortest[trial.test] = trial
@@ -169,13 +164,15 @@ class DelaySearch:
                 longest_passed[trial.test, trial.place] = trial.delay
 
         ordered = self._pytest.in_order([Trial(test) for test in tests])
-        trials = [trial for plain in ordered for trial in (*self._shorter(plain.test), plain)]
+        trials = [trial for plain in ordered for trial in self._shorter(plain.test)]
         self._pytest.run("Finding the shortest delays", [trials], record, is_wanted, is_brief=True)
         for test in tests:
-            # If it now fails with no delay, its failures may have come from what it left behind.
             steady = [trial for trial, count in failure_counts.items() if count == 2]
-            own = [trial for trial in steady if trial.test == test and test not in is_spoiled]
-            self._chains[test] = sorted([*own, *self._suspects[test]], key=_length)
+            own = sorted((trial for trial in steady if trial.test == test), key=_length)
+            # The longest delay must still get its round if the short ones are not confirmed.
+            self._chains[test] = sorted(
+                [*own[: _CONFIRMATION_ROUNDS - 1], *self._suspects[test]], key=_length
+            )
 
     def _shorter(self, test: str) -> Iterator[Trial]:
         """Yield each shorter delay twice, in the order of a binary search."""
