@@ -36,14 +36,18 @@ class Progress:
     def advance(self, seconds: float = 0) -> None:
         """Count one step as done. `seconds` is its share of the stage's expected time."""
         self._done += 1
-        self._expected_of_done += seconds
         now = time.monotonic()
+        if self._done == 1:  # It includes the start of pytest, which says nothing of the pace.
+            self._started, self._expected = now, self._expected - seconds
+            return
+        self._expected_of_done += seconds
         interval = _SECONDS_BETWEEN_REDRAWS if self._is_terminal else SECONDS_BETWEEN_LOG_LINES
         if self._done >= self._count or now - self._shown < interval:
             return
         self._shown = now
-        is_weighted = self._expected and self._expected_of_done
-        share = self._expected_of_done / self._expected if is_weighted else self._done / self._count
+        share = (self._done - 1) / (self._count - 1)
+        if self._expected > 0 and self._expected_of_done:
+            share = self._expected_of_done / self._expected
         left = (now - self._started) * max(1 / share - 1, 0)
         text = f"  {self._done} of {self._count}, about {duration(left)} left"
         self._write(text if self._is_terminal else text + "\n")

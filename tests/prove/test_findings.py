@@ -93,7 +93,7 @@ def test_changed_since_runs_only_new_and_changed_tests(project):
 
 
 def test_a_log_gets_an_estimate_and_a_line_now_and_then(capsys, monkeypatch):
-    clock = iter([0, 1, 30, 31, 60])
+    clock = iter([0, 15, 30, 31, 60])
     monkeypatch.setattr(progress, "time", type("Clock", (), {"monotonic": lambda: next(clock)}))
     shown = progress.Progress()
     shown.start_stage("Delaying", 4, "trial", seconds=40)
