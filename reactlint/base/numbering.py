@@ -1,5 +1,6 @@
 """Hold many large sets of the same items cheaply, each as the bits of one integer."""
 
+import re
 from collections.abc import Hashable, Iterable
 from itertools import compress
 from typing import Generic, TypeVar
@@ -35,11 +36,14 @@ class Numbering(Generic[T]):
         return int(digits[::-1], 2)
 
     def unpack(self, bits: int) -> list[T]:
-        return list(compress(self.items, _flags(bits)))
-
-    def numbers_in(self, bits: int) -> list[int]:
-        return list(compress(range(bits.bit_length()), _flags(bits)))
+        return list(compress(self.items, _digits(bits).translate(_DIGITS_AS_FLAGS)))
 
 
-def _flags(bits: int) -> bytes:
-    return format(bits, "b")[::-1].encode().translate(_DIGITS_AS_FLAGS)
+def numbers_in(bits: int) -> list[int]:
+    """Return the positions of the bits that are set."""
+    return [found.start() for found in re.finditer(b"1", _digits(bits))]
+
+
+def _digits(bits: int) -> bytes:
+    """Return the binary digits, lowest first."""
+    return format(bits, "b")[::-1].encode()

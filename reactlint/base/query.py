@@ -61,13 +61,17 @@ def query(
     def decorate(work: Callable[..., T]) -> Callable[..., T]:
         @wraps(work)
         def ask(subject: S, *others: object) -> Any:
-            memo, key, inquiry = subject.memo, (work, subject, others), _thread.inquiry
-            entry, outer = memo.get(key), inquiry.consulted
-            # The bits of a large project make long numbers, which `|` copies even beside a zero.
+            memo, key = subject.memo, (work, subject, others)
+            entry = memo.get(key)
             if entry is not None and entry is not _PENDING:
-                if used := entry[1]:
-                    inquiry.consulted = outer | used if outer else used
-                return entry[0]
+                answer, used = entry
+                if used:
+                    # A large project makes long numbers, which `|` copies even beside a zero.
+                    inquiry = _thread.inquiry
+                    inquiry.consulted = inquiry.consulted | used if inquiry.consulted else used
+                return answer
+            inquiry = _thread.inquiry
+            outer = inquiry.consulted
             is_deep = inquiry.depth >= MAX_DEPTH.size
             if can_recur and (
                 entry is _PENDING or (is_deep and MAX_DEPTH.is_passed_by(inquiry.depth + 1))
@@ -119,6 +123,11 @@ class Ledger:
         if number == count:
             self._of_kind[type(key)] = self._of_kind.get(type(key), 0) | bit
         inquiry.consulted = inquiry.consulted | bit if inquiry.consulted else bit
+
+    @property
+    def size(self) -> int:
+        """The number of different keys that have been consulted."""
+        return len(self._keys.items) - 1
 
     def start_afresh(self) -> None:
         _thread.inquiry.consulted, _thread.inquiry.ledger = 0, self

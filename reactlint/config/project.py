@@ -7,6 +7,8 @@ from reactlint.base.inputs import Dependency, Inputs, KnownAnswers
 from reactlint.base.query import Gap, Ledger, Memo
 from reactlint.config.layout import Layout
 
+_SIZE_OF_A_DEPENDENCY = 1_500
+
 
 class Project:
     """Everything is read through it, so that the ledger knows what a finding rests on."""
@@ -45,5 +47,6 @@ class Project:
 
     @property
     def size(self) -> int:
-        """Roughly how much source is held in memory."""
-        return self.inputs.bytes_read
+        """A measure of the memory that it holds, in bytes of source."""
+        # Each dependency lengthens the bit set of every later answer.
+        return self.inputs.bytes_read + self.ledger.size * _SIZE_OF_A_DEPENDENCY

@@ -22,6 +22,7 @@ _RECURSION_LIMIT = 12_000
 _MAX_PROJECTS = 2
 _MAX_PROJECT_SIZE = 40_000_000
 _SIZE_WORTH_COLLECTING = 6_000_000
+_OBJECTS_BEFORE_COLLECTING = 1_200_000
 
 
 class Engine:
@@ -39,6 +40,7 @@ class Engine:
         self.catalogue = cache(lambda settings: Catalogue(settings, options.load_plugins))
         self._projects: dict[Layout, Project] = {}
         self._dropped_size = self._most_for_one_file = 0
+        self._collects_each_file = False
         self.needed_sleeps: frozenset[tuple[str, int]] = frozenset()
         """For `Project.needed_sleeps`. Findings that rest on it must not be cached."""
 
@@ -95,14 +97,17 @@ class Engine:
         self._projects[layout] = project = project or Project(layout, self._known_answers)
         if len(self._projects) > _MAX_PROJECTS:
             self._dropped_size += self._projects.pop(next(iter(self._projects))).size
-        # Modules are full of cycles, and the command line collects only here. The module that was
-        # linted last is in the youngest generation, which is small and so quick to search.
+        self._collect_garbage()
+        return project
+
+    def _collect_garbage(self) -> None:
+        """Modules are full of cycles, and the command line collects only here."""
         if self._dropped_size > _SIZE_WORTH_COLLECTING:
             gc.collect()
             self._dropped_size = 0
-        else:
-            gc.collect(0)
-        return project
+        elif self._collects_each_file or gc.get_count()[0] > _OBJECTS_BEFORE_COLLECTING:
+            self._collects_each_file = True  # A small run ends before it gets here.
+            gc.collect(0)  # The youngest generation holds little but the module just linted.
 
 
 @contextmanager

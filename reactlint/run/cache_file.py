@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from reactlint.base.files import write_atomically
 from reactlint.base.inputs import Dependency, digest
-from reactlint.base.numbering import Numbering
+from reactlint.base.numbering import Numbering, numbers_in
 
 DAMAGE = (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error)
 
@@ -52,7 +52,7 @@ class CacheFile:
         if entry is None or entry.seal != seal:
             return None
         bits = _decompress(entry.dependencies)
-        for number in self.dependencies.numbers_in(bits & ~self._checked):
+        for number in numbers_in(bits & ~self._checked):
             self._check(number)
         self._checked |= bits
         return None if bits & self._outdated else entry.body
