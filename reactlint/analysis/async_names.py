@@ -1,15 +1,10 @@
 """The names under which a module's code can reach a coroutine function."""
 
-from reactlint.analysis.reach import (
-    Layer,
-    layers_of,
-    packages_in_reach,
-    reaches_text,
-    reads_installed,
-)
+from reactlint.analysis.reach import Layer, layers_of, packages_in_reach, reads_installed
 from reactlint.analysis.usage import may_be_awaited
 from reactlint.base.query import query
 from reactlint.inference import libraries
+from reactlint.syntax.questions import async_names_in
 from reactlint.syntax.tree import Module, Scope
 
 _STOCK_ASSERTIONS = frozenset(
@@ -42,11 +37,17 @@ def is_a_stock_assertion(module: Module, name: str) -> bool:
 
 @query()
 def _may_be_redefined(module: Module, name: str) -> bool:
+    homes = (home for layer in layers_of(module) for home in _defining_assertions(layer))
     return (
         is_an_async_name(name, module)
-        or reaches_text(module, f"def {name}")
+        or any(home.has_text(f"def {name}") for home in (module, *homes))
         or may_be_awaited(module, name)
     )
+
+
+@query()
+def _defining_assertions(layer: Layer) -> list[Module]:
+    return [module for module in layer.modules if module.has_text("def assert")]
 
 
 @query()
@@ -55,17 +56,11 @@ def _async_names(module: Module) -> frozenset[str] | None:
     if reads_installed(module):
         return None
     packages = packages_in_reach(module) | {"asyncio", "pytest", "unittest"}
-    return _defined_in(module).union(
+    return async_names_in(module).union(
         *map(_defined_in_layer, layers_of(module)), *map(libraries.awaitable_names, packages)
     )
 
 
 @query()
 def _defined_in_layer(layer: Layer) -> frozenset[str]:
-    return frozenset[str]().union(*map(_defined_in, layer.modules))
-
-
-@query()
-def _defined_in(module: Module) -> frozenset[str]:
-    functions = (statement.defines for statement in module.by_keyword["def"])
-    return frozenset(function.name for function in functions if function and function.is_async)
+    return frozenset[str]().union(*map(async_names_in, layer.modules))

@@ -67,12 +67,17 @@ def helpers_mentioning(
 
     `only_sync` leaves those that can block on one: they are not async, and they call it.
     """
-    homes = {module}.union(*map(_support_in_layer, layers_of(module)))
-    direct = frozenset[str]().union(
-        *(_holders(home, frozenset(words), only_sync) for home in homes)
+    wanted = frozenset(words)
+    homes = set[Module]().union(*map(_support_in_layer, layers_of(module)))
+    shared = frozenset[str]().union(*(_holders(home, wanted, only_sync) for home in homes))
+    own = _holders(module, wanted, only_sync) - shared
+    # Asked apart, the shared names make a question that many test files have in common.
+    callers = (
+        _holders(home, home.words_among(names), only_sync)
+        for names in filter(None, (shared, own))
+        for home in (module, *homes)
     )
-    callers = (_holders(home, direct & home.words, only_sync) for home in homes)
-    return module.with_aliases(direct.union(*callers))
+    return module.with_aliases(shared.union(own, *callers))
 
 
 @query()
@@ -82,7 +87,7 @@ def _support_in_layer(layer: Layer) -> list[Module]:
 
 @query()
 def _holders(module: Module, words: frozenset[str], only_sync: bool) -> frozenset[str]:
-    present = module.with_aliases(words) & module.words
+    present = module.words_among(module.with_aliases(words))
     lines_with = module.scope.calling if only_sync else module.scope.mentioning
     scopes = {line.scope for word in present for line in lines_with(word)}
     functions = (it for it in scopes if it.is_function and not (only_sync and it.is_async))

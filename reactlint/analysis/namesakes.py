@@ -13,6 +13,7 @@ from reactlint.inference.calls import result_of_any_call
 from reactlint.inference.functions import full_name
 from reactlint.inference.parameters import match_arguments
 from reactlint.syntax.nodes import last_name
+from reactlint.syntax.questions import method_names_in
 from reactlint.syntax.site import Site, receiver
 from reactlint.syntax.tree import Module, Scope
 
@@ -68,16 +69,18 @@ def methods_named(module: Module, name: str) -> list[Scope]:
     is_everyday = is_one_word and any(name in verbs for verbs in _EVERYDAY_VERBS)
     if is_everyday or name in _BUILT_IN_MEMBERS:
         return []
-    indexes = (_methods_in(module), *map(_methods_in_layer, layers_of(module)))
-    return [method for index in indexes for method in index.get(name, ())]
+    homes = [
+        home for layer in layers_of(module) for home in _modules_by_method(layer).get(name, ())
+    ]
+    return [method for home in (module, *homes) for method in _methods_in(home).get(name, ())]
 
 
 @query()
-def _methods_in_layer(layer: Layer) -> dict[str, list[Scope]]:
-    found: dict[str, list[Scope]] = {}
+def _modules_by_method(layer: Layer) -> dict[str, list[Module]]:
+    found: dict[str, list[Module]] = {}
     for module in sorted(layer.modules, key=lambda module: module.path):
-        for name, methods in _methods_in(module).items():
-            found.setdefault(name, []).extend(methods)
+        for name in method_names_in(module):
+            found.setdefault(name, []).append(module)
     return found
 
 

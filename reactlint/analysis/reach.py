@@ -76,7 +76,7 @@ def reaches_text(module: Module, text: str) -> bool:
 
 @query()
 def _holds(layer: Layer, text: str) -> bool:
-    return any(module.has_text(text) for module in layer.modules)
+    return any(module.has_text(text) for module in sorted(layer.modules, key=_outermost_first))
 
 
 def modules_around(module: Module, *packages: str) -> list[frozenset[Module]]:

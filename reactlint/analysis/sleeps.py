@@ -16,6 +16,7 @@ from reactlint.inference.collection import is_fixture
 from reactlint.inference.functions import enter
 from reactlint.inference.naming import public_name
 from reactlint.syntax.nodes import last_name
+from reactlint.syntax.questions import has_short_function_with
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, argument, calls_in
 from reactlint.syntax.tree import Module, Scope, Statement
@@ -58,7 +59,8 @@ class Sleep(NamedTuple):
     def is_proven_needed(self) -> bool:
         """`reactlint prove` has seen a test fail without it."""
         module = self.call.module
-        return (module.path, self.call.statement.line) in module.project.needed_sleeps
+        needed = module.project.needed_sleeps
+        return bool(needed) and (module.path, self.call.statement.line) in needed
 
     @property
     def is_virtual(self) -> bool:
@@ -87,6 +89,8 @@ def _pauses_in_layer(layer: Layer) -> frozenset[str]:
 @query()
 def _pauses_in(module: Module) -> frozenset[str]:
     """The names of the functions that may do nothing but sleep."""
+    if not has_short_function_with(module, "sleep"):
+        return frozenset()
     functions = {line.scope for line in module.scope.mentioning("sleep")}
     pauses = [it for it in functions if _only_step(it) and not it.name.startswith("test")]
     return frozenset(it.name for pause in pauses for it in (pause, _fixture_around(pause)) if it)

@@ -139,7 +139,7 @@ def _modes(call: Site[cst.Call]) -> set[object]:
 @query()
 def may_be_awaited(module: Module, name: str) -> bool:
     """Return True if the name follows an awaiting word, here or in a `conftest.py` above."""
-    homes = (home for home in (module, *conftests_of(module)) if name in home.words)
+    homes = (home for home in (module, *conftests_of(module)) if home.has_word(name))
     statements = (statement for home in homes for statement in home.scope.mentioning(name))
     return any(_may_await(statement, name) for statement in statements)
 
@@ -154,7 +154,7 @@ def similar_calls(call: Site[cst.Call]) -> Uses:
     name, origin = last_name(call.node), callee_of(call).origin
     total = Uses([], [], [])
     for home in (call.module, *conftests_of(call.module)) if origin else ():
-        for awaiting in (True, False) if name in home.words else ():
+        for awaiting in (True, False) if home.has_word(name) else ():
             if uses := _calls_by_origin(home, name, awaiting).get(origin):
                 total.awaited.extend(uses.awaited)
                 total.dropped.extend(uses.dropped)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 import libcst as cst
@@ -38,7 +37,6 @@ from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, argument
 from reactlint.syntax.tree import Scope, Statement
 
-_OWN_ATTRIBUTE = re.compile(r"(?:self|cls)\.(\w+)")
 _INITIALISERS = frozenset(["__init__", "__post_init__", *hooks.SET_UP])
 
 
@@ -146,7 +144,7 @@ def _library_member(owner: Value, class_name: str, name: str) -> Value:
 def inherited(owner: Value, classes: list[Value], name: str, site: Site[Any] | None) -> Value:
     for ancestor in classes:
         if ancestor.scope:
-            if name in _member_names(ancestor.scope) and (
+            if _may_define(ancestor.scope, name) and (
                 found := _own_member(owner, ancestor.scope, name, site)
             ):
                 return found
@@ -157,10 +155,9 @@ def inherited(owner: Value, classes: list[Value], name: str, site: Site[Any] | N
     return _made_up(owner, classes, name).reached(site, owner, name)
 
 
-@query()
-def _member_names(cls: Scope) -> frozenset[str]:
-    """Return the names that a class's body or its methods may bind."""
-    return frozenset(bindings(cls)).union(_OWN_ATTRIBUTE.findall(cls.module.code, *cls.offsets))
+def _may_define(cls: Scope, name: str) -> bool:
+    """Return True if a class's body or one of its methods may bind a member."""
+    return name in bindings(cls) or bool(_assignments(cls, name))
 
 
 def _made_up(owner: Value, classes: list[Value], name: str) -> Value:
@@ -217,16 +214,13 @@ def _assigned(owner: Value, cls: Scope, name: str) -> Value | None:
 @query()
 def _assignments(cls: Scope, name: str) -> list[tuple[Statement, str]]:
     """Return the assignments to an attribute of `self`, with those of initialisers first."""
-    code, found = cls.module.code, []
-    for path in (f"self.{name}", f"cls.{name}"):
-        at, end = cls.offsets
-        while (at := code.find(path, at + 1, end)) >= 0:
-            statement = cls.module.statement_at(at)
-            if _class_of(statement.scope) is cls and statement in bindings(statement.scope).get(
-                path, ()
-            ):
-                found.append((statement, path))
-            at = max(at, statement.end)
+    found = [
+        (statement, path)
+        for path in (f"self.{name}", f"cls.{name}")
+        for statement in cls.mentioning(path)
+        if _class_of(statement.scope) is cls
+        and statement in bindings(statement.scope).get(path, ())
+    ]
     return sorted(found, key=lambda pair: pair[0].scope.name not in _INITIALISERS)
 
 

@@ -117,8 +117,8 @@ def _names_among(project: Any, group: frozenset[Module], globs: frozenset[str]) 
 @query()
 def _names_in(home: Module, globs: frozenset[str]) -> frozenset[str]:
     """Return the words that match, the functions that call one, and their callers in a module."""
-    wanted = re.compile("|".join(map(fnmatch.translate, globs)))
-    found = latest = home.with_aliases(filter(wanted.match, home.words) if globs else ())
+    wanted = "|".join(map(fnmatch.translate, sorted(globs)))
+    found = latest = home.with_aliases(home.words_matching(wanted) if globs else ())
     for _ in range(limits.HELPERS.size):
         latest = frozenset(caller.called_as for caller in functions_calling(home, latest)) - found
         found |= latest

@@ -2,10 +2,14 @@
 
 import os
 import random
+import re
 
 import pytest
+from support import REPOSITORY
 
+from reactlint import Options
 from reactlint.engine.linter import Engine
+from reactlint.syntax.questions import ImportedModule
 
 ROUNDS = int(os.environ.get("REACTLINT_FUZZ_ROUNDS", "300")) // 10
 
@@ -273,3 +277,75 @@ def test_an_edit_to_a_body_does_not_relint_a_test_that_only_spawns(project, lint
     linted.clear()
     project.write({"kiln/__init__.py": "def idle():\n    count = 1\n"}).lint(cache=True)
     assert not linted
+
+
+def test_what_is_recorded_does_not_depend_on_the_files_linted_before(project):
+    """An answer that is remembered outside `@query` would be recorded only for its first reader."""
+
+    def dependencies(engine, path):
+        engine.lint_bytes(str(path), path.read_bytes())
+        return set(engine.dependencies_of(str(path)))
+
+    shop, options = Shop(project), Options(select=("ALL",))
+    shop.edit(init="self.door = Door()", start="return self.fire()", settle="time.sleep(0.5)")
+    shared = Engine(options)
+    for path in sorted(project.root.glob("tests/*.py")) * 2:
+        assert dependencies(shared, path) == dependencies(Engine(options), path), path
+
+
+def test_a_module_that_is_only_reached_is_not_outlined_again(project, monkeypatch):
+    test = "import app\n\n\nasync def test_a(kiln):\n    kiln.fire()\n"
+    project.write({"test_a.py": test, "app/__init__.py": "async def heat(): ...\n"}).lint(
+        cache=True
+    )
+    monkeypatch.setattr(ImportedModule, "_split", None)
+    assert project.write({"test_a.py": f"{test}    kiln.cool()\n"}).found(cache=True) == []
+
+
+def test_the_cache_does_not_grow_with_the_number_of_edits(project):
+    shop, sizes = Shop(project), []
+    for number in range(20):
+        shop.edit(top=f"LIMIT = {number}", idle=f"count = {number}")
+        project.lint(cache=True)
+        sizes.append(sum(path.stat().st_size for path in project.root.glob(".reactlint_cache/*")))
+    assert max(sizes) < 3 * sizes[0]
+
+
+def test_only_the_syntax_layer_reads_a_module_without_a_record():
+    private = re.compile(r"\._(source|outline|unfolded|offsets|block_end|damage|by_keyword)\b")
+    sources = [*REPOSITORY.glob("reactlint/**/*.py"), *REPOSITORY.glob("rules/**/*.py")]
+    outside = (path for path in sources if path.parent.name != "syntax")
+    uses = (use for path in outside for use in re.findall(r"\S+", path.read_text("utf-8")))
+    assert [use for use in uses if private.search(use) and "self._" not in use] == []
+
+
+ASKS = """
+import libcst as cst
+from reactlint.api import Fault, rule, screens, words
+from reactlint.analysis.namesakes import methods_named
+from reactlint.analysis.sleeps import sleep_words
+
+@rule("HUB002", "warning", on=cst.Call, screen=words("probe"))
+def ask(call):
+    "Reports an answer about the modules in reach."
+    module = call.module
+    yield Fault(call, str({}), "none")
+"""
+ONLY_REACHED = {
+    "import": ("screens.reaches(module, 'trio')", "def a():\n    import trio\n"),
+    "text": ("screens.reaches_text(module, 'secret')", "def a():\n    secret\n"),
+    "async name": ("screens.is_an_async_name('a', module)", "async def a():\n    pass\n"),
+    "method": ("len(methods_named(module, 'a_b'))", "class A:\n    def a_b(self): ...\n"),
+    "pause": ("sorted(sleep_words(module))", "def a():\n    sleep(1)\n"),
+    "damage": ("screens.reaches(module, 'trio')", "def a():\n    b = (\n"),
+}
+
+
+@pytest.mark.parametrize("case", ONLY_REACHED)
+def test_an_edit_to_a_module_that_is_only_reached_is_noticed(project, case):
+    question, edited = ONLY_REACHED[case]
+    project.write({"ask.py": ASKS.format(question), "reactlint.toml": 'plugins = ["ask.py"]'})
+    project.write({"test_a.py": "import app\n\n\ndef test_a():\n    probe(a)\n"})
+    before = project.write({"app/__init__.py": "def a():\n    pass\n"}).lint(cache=True)
+    after = project.write({"app/__init__.py": edited}).lint(cache=True)
+    assert before != after == project.lint()
