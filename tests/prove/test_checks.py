@@ -96,6 +96,18 @@ def test_branch():
         for name in os.listdir():
             assert name
 
+def test_function_for_another_platform():
+    def check_the_registry():
+        assert os.environ["APPDATA"]
+    if sys.platform == "sunos5":
+        notify(check_the_registry)
+
+class Platforms(unittest.TestCase):
+    def test_skipped_subtest(self):
+        with self.subTest():
+            self.skipTest("another platform")
+            self.assertTrue(os.sep)
+
 def test_early_return():
     if sys.platform != "sunos5":
         return
