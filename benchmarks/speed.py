@@ -268,22 +268,15 @@ def timed(action):
 
 
 def one_tree(projects, copies):
-    def copy_to(folder):
-        for project in projects:
-            shutil.copytree(project, folder / project.name)
-
+    """Lint all the projects in one run, as a large monorepo."""
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch)
-        copy_to(tree / "0")
-        row("corpus, `ruff check --no-cache`", measure(RUFF, tree))
-        row("corpus, no cache", measure(f"{REACTLINT} --no-cache", tree, runs=1))
-        measure(REACTLINT, tree, runs=1)
-        row("corpus, cached", measure(REACTLINT, tree))
-        for number in range(1, copies):
-            copy_to(tree / str(number))
-        row(
-            f"{copies} times the corpus, no cache", measure(f"{REACTLINT} --no-cache", tree, runs=1)
-        )
+        for number in range(copies):
+            for project in projects:
+                shutil.copytree(project, tree / str(number) / project.name)
+        lines = sum(lines_in(tree / name) for name in linted_files(tree))
+        row(f"{lines:,} lines of tests, first run", measure(REACTLINT, tree, runs=1))
+        row("nothing changed", measure(REACTLINT, tree))
 
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -296,7 +289,7 @@ parser.add_argument("--without", default="", help="leave out the projects whose 
 parser.add_argument("--peer", choices=PEERS, action="append", default=[])
 parser.add_argument("--runs", type=int, default=3)
 parser.add_argument("--edits", type=int, default=5, help="for shared-edits")
-parser.add_argument("--copies", type=int, default=10, help="for one-tree")
+parser.add_argument("--copies", type=int, default=1, help="for one-tree")
 corpus.add_environment_option(parser)
 arguments = parser.parse_args()
 
