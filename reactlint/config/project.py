@@ -4,7 +4,7 @@ import os
 from functools import cache
 
 from reactlint.base.inputs import Dependency, Inputs, KnownAnswers
-from reactlint.base.query import Gap, Ledger, Memo
+from reactlint.base.query import Gap, Ledger, Memo, query
 from reactlint.config.layout import Layout
 
 _SIZE_OF_A_DEPENDENCY = 1_500
@@ -23,6 +23,7 @@ class Project:
         # The path and line of each sleep that an experiment has shown a test to need.
         self.needed_sleeps: frozenset[tuple[str, int]] = frozenset()
 
+    @query()
     def listing(self, folder: str) -> frozenset[str]:
         key = folder if folder.endswith(os.sep) else folder + os.sep
         self.depend_on(key)

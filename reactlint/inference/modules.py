@@ -50,6 +50,7 @@ def file_of(project: Project, stem: str) -> str | None:
     return next((stem + suffix for suffix in (".pyi", ".py") if name + suffix in beside), None)
 
 
+@query()
 def submodule(project: Project, stems: Stems, name: str) -> Stems:
     """One stem for a module or package; one for each part of a namespace package."""
     mapped = _mapped_below(project, stems, name)
