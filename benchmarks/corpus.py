@@ -24,12 +24,16 @@ def add_environment_option(parser):
 
 
 def fetch(lists=None, names=(), environments=None):
-    """The folder of each pinned project, or of those whose names start with one of `names`."""
+    """Return the folder of each pinned project, or of those that start with one of `names`."""
     pins = [pin for file in lists or [PINS] for pin in file.read_text().split()]
     folders = {pin: HOME / folder_name(pin) for pin in pins}
-    wanted = {pin: it for pin, it in folders.items() if it.name.startswith(tuple(names) or "")}
+    wanted = {
+        pin: folder for pin, folder in folders.items() if folder.name.startswith(tuple(names) or "")
+    }
     if environments:
-        wanted = {pin: it for pin, it in wanted.items() if (environments / it.name).is_dir()}
+        wanted = {
+            pin: folder for pin, folder in wanted.items() if (environments / folder.name).is_dir()
+        }
         if not wanted:
             raise SystemExit(f"{environments} has no environment that is named as a project is")
     for pin, folder in wanted.items():
@@ -49,7 +53,7 @@ def _download(pin, folder):
         scratch = Path(name)
         archive = _from_github(pin, scratch) if "@" in pin else _from_the_index(pin, scratch)
         with tarfile.open(archive) as files:
-            wanted = [it for it in files if it.isfile() and it.name.endswith(KEPT)]
+            wanted = [member for member in files if member.isfile() and member.name.endswith(KEPT)]
             files.extractall(scratch / "unpacked", wanted, filter="data")
         [top] = (scratch / "unpacked").iterdir()
         top.rename(folder)

@@ -119,7 +119,9 @@ def findings_in(results, rules):
 
 
 def errors_in(results):
-    return [f"{os.path.relpath(each.path)}: {error}" for each in results for error in each.errors]
+    return [
+        f"{os.path.relpath(result.path)}: {error}" for result in results for error in result.errors
+    ]
 
 
 def lint_with_forced(predicate, paths, rules, cpu_seconds):

@@ -34,28 +34,28 @@ def case(n, fixture=""):
 
 
 def files(size):
-    """A module and a test file for each part."""
+    """Yield a module and a test file for each part."""
     for n in range(size):
         yield f"mill/part{n}.py", part(n)
         yield f"tests/test_{n}.py", f"import asyncio\nfrom mill.part{n} import Part{n}\n{case(n)}"
 
 
 def imports(size):
-    """Twenty test files, and a ring of modules that each reaches."""
+    """Yield twenty test files, and a ring of modules that each of them reaches."""
     for n in range(size):
         yield f"mill/part{n}.py", f"from mill import part{(n + 1) % size}\n{part(n)}"
-    yield from (it for it in files(20) if it[0].startswith("tests/"))
+    yield from (file for file in files(20) if file[0].startswith("tests/"))
 
 
 def classes(size):
-    """In one module, with their tests in one file."""
+    """Yield one module of classes, and one file with their tests."""
     yield "mill/parts.py", "".join(part(n, "Part0" if n else "object") for n in range(size))
     tests = "".join(map(case, range(size)))
     yield "tests/test_parts.py", f"import asyncio\nfrom mill.parts import *\n{tests}"
 
 
 def fixtures(size):
-    """In one conftest.py, each with a test file."""
+    """Yield one conftest.py of fixtures, and a test file for each."""
     yield "mill/parts.py", "".join(map(part, range(size)))
     made = "".join(FIXTURE.format(n=n) for n in range(size))
     yield "tests/conftest.py", f"import pytest\nfrom mill.parts import *\n{made}"
@@ -64,7 +64,7 @@ def fixtures(size):
 
 
 def measure(shape, size):
-    """The seconds of a first run, and the megabytes that it leaves in the cache."""
+    """Return the seconds of a first run, and the megabytes that it leaves in the cache."""
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         for name, text in [("pyproject.toml", ""), ("mill/__init__.py", ""), *shape(size)]:
@@ -77,7 +77,7 @@ def measure(shape, size):
         seconds = time.perf_counter() - started
         if done.returncode != 1:
             raise SystemExit(f"{shape.__name__}: {done.stderr.decode()}")
-        return seconds, sum(it.stat().st_size for it in root.glob(".reactlint_cache/*")) / 2**20
+        return seconds, sum(file.stat().st_size for file in root.glob(".reactlint_cache/*")) / 2**20
 
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 TABLE = Path(__file__).parent / "labels.tsv"
-# A finding is true or false. A maintainer would act on a true one, or shrug.
+# A finding is false, or it is true and a maintainer would either act on it or shrug.
 VERDICTS = ("act", "shrug", "false")
 
 
@@ -16,7 +16,9 @@ def read(table=TABLE):
         rows = list(csv.DictReader(file, delimiter="\t"))
     if wrong := [row for row in rows if row["verdict"] not in VERDICTS]:
         raise SystemExit(f"{table}: a verdict is one of {', '.join(VERDICTS)}, unlike {wrong[0]}")
-    return {(it["project"], it["path"], int(it["line"]), it["code"]): it["verdict"] for it in rows}
+    return {
+        (row["project"], row["path"], int(row["line"]), row["code"]): row["verdict"] for row in rows
+    }
 
 
 def by_rule(findings):
@@ -29,13 +31,13 @@ def by_rule(findings):
 def sample(findings, size, per_project, seed):
     """Return up to `size` findings of each rule, with at most `per_project` from one project."""
 
-    def lot(finding):
+    def random_key(finding):
         return random.Random(f"{seed}{finding.key}").random()
 
     drawn = []
     for group in by_rule({finding.key: finding for finding in findings}.values()).values():
         taken, allowed = Counter(), []
-        for finding in sorted(group, key=lot):
+        for finding in sorted(group, key=random_key):
             taken[finding.project] += 1
             if taken[finding.project] <= per_project:
                 allowed.append(finding)

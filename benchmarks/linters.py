@@ -54,13 +54,17 @@ TOOLS = ["reactlint", "ruff", "falsegreen", *TYPE_CHECKERS]
 
 
 def activated(environment: Path | None) -> dict[str, str]:
-    """The variables under which a tool sees this environment, and never the caller's own."""
-    variables = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "CONDA_PREFIX")}
+    """Return the variables under which a tool sees this environment, and not the caller's own."""
+    variables = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("VIRTUAL_ENV", "CONDA_PREFIX")
+    }
     return variables | ({"VIRTUAL_ENV": str(environment)} if environment else {})
 
 
 def lint(tool: str, root: Path, files: list[str], environment: Path | None = None) -> set[Finding]:
-    """Paths in the result are relative to `root`."""
+    """Return the tool's findings in the files, with paths relative to `root`."""
 
     def run(command: str) -> subprocess.CompletedProcess[str]:
         env = {**activated(None), "MYPYPATH": "src"}

@@ -45,9 +45,9 @@ class Editor:
         return self._receive(lambda message: message.get("id") == number)["result"]
 
     def diagnostics(self):
-        return self._receive(lambda it: it.get("method") == "textDocument/publishDiagnostics")[
-            "params"
-        ]["diagnostics"]
+        return self._receive(
+            lambda message: message.get("method") == "textDocument/publishDiagnostics"
+        )["params"]["diagnostics"]
 
     def document(self, name):
         return {"uri": (self.root / name).as_uri()}

@@ -18,7 +18,7 @@ import labels
 from exemption_report import exemptions
 from revisions import Build
 
-CLIFF = 4
+SLOW_FACTOR = 4
 
 
 def lint_all(build, projects, arguments, **options):
@@ -52,11 +52,11 @@ def show_crashes(projects, outcomes):
 
 
 def show_differences(before, after, key=lambda finding: finding.key, verdicts=None):
-    """Whether there are any."""
+    """Print the findings that were lost and gained, and return True if there are any."""
     totals = Counter()
     for sign, these, those in (("-", before, after), ("+", after, before)):
         others = Counter(map(key, those))
-        for finding in sorted(these, key=lambda it: (it.code, it.key)):
+        for finding in sorted(these, key=lambda found: (found.code, found.key)):
             others[key(finding)] -= 1
             if others[key(finding)] < 0:
                 verdict = (verdicts or {}).get(finding.key)
@@ -69,7 +69,7 @@ def show_differences(before, after, key=lambda finding: finding.key, verdicts=No
 
 
 def compare(projects, arguments):
-    """The findings gained and lost against a revision, the crashes, and the CPU time."""
+    """Show the findings gained and lost since a revision, the crashes, and the CPU time."""
     builds = Build(arguments.base), Build(arguments.revision)
     if arguments.retime:
         for build in builds:
@@ -79,19 +79,22 @@ def compare(projects, arguments):
                 lint_all(build, [project], arguments)
     old, new = (lint_all(build, projects, arguments) for build in builds)
     show_differences(findings_in(old), findings_in(new), verdicts=labels.read(arguments.labels))
-    rows = [(it.name, a.seconds, b.seconds) for it, a, b in zip(projects, old, new, strict=True)]
-    rows.append(("all", *(sum(it.seconds for it in outcomes) for outcomes in (old, new))))
+    rows = [
+        (project.name, before.seconds, after.seconds)
+        for project, before, after in zip(projects, old, new, strict=True)
+    ]
+    rows.append(("all", *(sum(outcome.seconds for outcome in outcomes) for outcomes in (old, new))))
     for name, before, after in rows:
         change = f"{after / before - 1:+.0%}" if before else ""
         print(f"CPU {name:32} {before:7.2f} s {after:7.2f} s {change:>6}")
-    for name, times in cliffs(projects, new):
+    for name, times in slow_projects(projects, new):
         print(f"slow: {name} costs {times:.0f} times the median for each line")
     return show_crashes(projects, new)
 
 
-def cliffs(projects, outcomes):
-    """The projects whose cost for each line is far above the median. Start-up does not count."""
-    start_up = min((it.seconds for it in outcomes if it.files), default=0)
+def slow_projects(projects, outcomes):
+    """Return the projects whose cost per line, without start-up, is far above the median."""
+    start_up = min((outcome.seconds for outcome in outcomes if outcome.files), default=0)
     costs = []
     for project, outcome in zip(projects, outcomes, strict=True):
         lines = sum((project / path).read_bytes().count(b"\n") for path in outcome.files)
@@ -101,23 +104,23 @@ def cliffs(projects, outcomes):
     return [
         (project.name, cost / usual)
         for project, outcome, cost in zip(projects, outcomes, costs, strict=True)
-        if outcome.seconds > 2 * start_up and cost > CLIFF * usual > 0
+        if outcome.seconds > 2 * start_up and cost > SLOW_FACTOR * usual > 0
     ]
 
 
 def sample(projects, arguments):
-    """A seeded sample of each rule's findings, as rows to be given a verdict."""
+    """Print a seeded sample of each rule's findings, as rows to be given a verdict."""
     findings = findings_in(lint_all(Build(arguments.revision), projects, arguments))
     known = labels.read(arguments.labels) if arguments.unlabelled else {}
     print("project\tpath\tline\tcode\tname\tmessage\thelp")
-    for it in labels.sample(findings, arguments.size, arguments.per_project, arguments.seed):
-        if it.key not in known:
-            print(*it.key, it.name, it.message, it.help, sep="\t")
+    for finding in labels.sample(findings, arguments.size, arguments.per_project, arguments.seed):
+        if finding.key not in known:
+            print(*finding.key, finding.name, finding.message, finding.help, sep="\t")
     return False
 
 
 def score(projects, arguments):
-    """Each rule's precision by the labels, and the findings worth acting on that are lost."""
+    """Show each rule's precision by the labels, and any lost finding that is labelled `act`."""
     findings = findings_in(lint_all(Build(arguments.revision), projects, arguments))
     verdicts, names = labels.read(arguments.labels), {project.name for project in projects}
     wanted = {key for key, verdict in verdicts.items() if verdict == "act" and key[0] in names}
@@ -132,22 +135,31 @@ def score(projects, arguments):
 
 
 def screens(projects, arguments):
-    """The findings must be the same when every statement is shown to every rule."""
+    """Check that the findings are the same when every statement is shown to every rule."""
     build = Build(arguments.revision)
-    on, off = (lint_all(build, projects, arguments, **it) for it in ({}, {"screen": False}))
+    on, off = (
+        lint_all(build, projects, arguments, **options) for options in ({}, {"screen": False})
+    )
     # With no screen, libcst also meets statements that no rule needs, and refuses a few.
-    found = ([it for it in findings_in(each) if it.code != "RL900"] for each in (on, off))
+    found = (
+        [finding for finding in findings_in(outcomes) if finding.code != "RL900"]
+        for outcomes in (on, off)
+    )
     return show_differences(*found, key=tuple) | show_crashes(projects, off)
 
 
 def respell(projects, arguments):
-    """The findings must be the same when `ast.unparse` has rewritten every test file."""
+    """Check that the findings are the same after `ast.unparse` has rewritten every test file."""
     build = Build(arguments.revision)
     written = lint_all(build, projects, arguments)
-    copies = [_respelt(it, outcome.files) for it, outcome in zip(projects, written, strict=True)]
+    copies = [
+        _respelt(project, outcome.files) for project, outcome in zip(projects, written, strict=True)
+    ]
     respelt = lint_all(build, copies, arguments)
     found = findings_in(written), findings_in(respelt)
-    differs = show_differences(*found, key=lambda it: (it.project, it.path, it.function, it.code))
+    differs = show_differences(
+        *found, key=lambda finding: (finding.project, finding.path, finding.function, finding.code)
+    )
     return differs | show_crashes(copies, respelt)
 
 
@@ -160,7 +172,7 @@ def _respelt(project, files):
                 try:
                     tree = ast.parse(path.read_bytes())
                 except SyntaxError:
-                    print(f"left as it is, for a newer Python: {path}", file=sys.stderr)
+                    print(f"not rewritten, as it needs a newer Python: {path}", file=sys.stderr)
                     continue
             path.write_text(ast.unparse(tree), encoding="utf-8")
     return copy
@@ -168,9 +180,14 @@ def _respelt(project, files):
 
 def parse_arguments():
     shared = argparse.ArgumentParser(add_help=False)
-    shared.add_argument("projects", nargs="*", help="only those whose names start so")
-    shared.add_argument("--pins", type=Path, action="append", help="not corpus.txt; repeatable")
-    shared.add_argument("--revision", help="lint with this, not with the working tree")
+    shared.add_argument("projects", nargs="*", help="only projects whose names start with these")
+    shared.add_argument(
+        "--pins",
+        type=Path,
+        action="append",
+        help="a list of pins to use instead of corpus.txt; repeatable",
+    )
+    shared.add_argument("--revision", help="lint with this revision instead of the working tree")
     shared.add_argument("--select", help="rules, such as ALL or RL1,RL201")
     shared.add_argument("--labels", type=Path, default=labels.TABLE)
     shared.add_argument("--jobs", type=int, default=2, help="projects at a time")
@@ -191,9 +208,13 @@ def parse_arguments():
     parsers[compare].add_argument("--base", default="HEAD")
     parsers[compare].add_argument("--retime", action="store_true", help="reuse no earlier run")
     parsers[sample].add_argument("--size", type=int, default=30, help="findings for each rule")
-    parsers[sample].add_argument("--per-project", type=int, default=6, help="of each rule, at most")
+    parsers[sample].add_argument(
+        "--per-project", type=int, default=6, help="the most findings of one rule from one project"
+    )
     parsers[sample].add_argument("--seed", type=int, default=1)
-    parsers[sample].add_argument("--unlabelled", action="store_true", help="omit what has a label")
+    parsers[sample].add_argument(
+        "--unlabelled", action="store_true", help="omit findings that have a label"
+    )
     parsers[exemptions].add_argument("--findings", action="store_true", help="list each change")
     parsers[exemptions].add_argument(
         "--force-true", action="store_true", help="make the predicates return True instead"

@@ -16,7 +16,7 @@ from linters import activated
 
 REPOSITORY = Path(__file__).parent.parent
 BUILDS = corpus.HOME / ".builds"
-# Only what every revision has.
+# This script uses only what every revision of reactlint has.
 DRIVER = """
 import json, os, sys, time
 sys.path.insert(0, sys.argv[1])
@@ -26,9 +26,9 @@ from reactlint import Options, lint_paths
 choices = {k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(sys.argv[2]).items()}
 report = lint_paths(["."], Options(cache=False, jobs=1, load_plugins=False, **choices))
 findings = [
-    [os.path.relpath(it.path), it.line, it.column, it.code, it.name, it.severity, it.function,
-     it.message, it.help, it.span.source_line.strip(), it.fix and it.fix.safe]
-    for it in report.findings
+    [os.path.relpath(found.path), found.line, found.column, found.code, found.name, found.severity, found.function,
+     found.message, found.help, found.span.source_line.strip(), found.fix and found.fix.safe]
+    for found in report.findings
 ]
 seconds = time.process_time()
 files = [os.path.relpath(path) for path in report.files]
@@ -104,7 +104,7 @@ class Build:
         saved = self.folder / "outcomes" / f"{project.name}-{tag}.json"
         if not saved.exists():
             command = [sys.executable, "-P", "-c", driver, self.folder, choices]
-            variables = activated(environment)  # Revisions that read none do not mind it.
+            variables = activated(environment)  # Revisions that read no environment ignore it.
             done = subprocess.run(
                 command, cwd=project, env=variables, capture_output=True, text=True
             )
@@ -118,11 +118,13 @@ class Build:
 def _files_at(revision):
     command = ["git", "-C", REPOSITORY, "archive", revision, "reactlint", "rules"]
     with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as archive:
-        return {it.name: archive.extractfile(it).read() for it in archive if it.isfile()}
+        return {
+            member.name: archive.extractfile(member).read() for member in archive if member.isfile()
+        }
 
 
 def _working_files():
-    paths = (it for top in ("reactlint", "rules") for it in (REPOSITORY / top).rglob("*"))
+    paths = (path for top in ("reactlint", "rules") for path in (REPOSITORY / top).rglob("*"))
     return {
         path.relative_to(REPOSITORY).as_posix(): path.read_bytes()
         for path in paths

@@ -45,8 +45,13 @@ def delete_awaits(root: Path, rng: random.Random) -> set[tuple[str, int]]:
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("projects", nargs="*", help="only those whose names start so")
-parser.add_argument("--pins", type=Path, action="append", help="not corpus.txt; repeatable")
+parser.add_argument("projects", nargs="*", help="only projects whose names start with these")
+parser.add_argument(
+    "--pins",
+    type=Path,
+    action="append",
+    help="a list of pins to use instead of corpus.txt; repeatable",
+)
 parser.add_argument("--tool", choices=TOOLS, default="reactlint")
 parser.add_argument("--seed", type=int, default=7)
 parser.add_argument("--misses", action="store_true", help="list each deletion that was missed")

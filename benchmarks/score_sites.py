@@ -15,7 +15,7 @@ from pathlib import Path
 
 from linters import TOOLS, lint
 
-NEAR = 2  # tools disagree on which line of a statement to report
+NEAR = 2  # Tools disagree on which line of a statement to report.
 
 
 def checkout(row: dict[str, str]) -> Path | None:

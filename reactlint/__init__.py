@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["Finding", "Options", "ReactlintError", "Report", "lint_paths", "lint_source"]
 
-# Loaded on first use, so that `reactlint.testing` brings none of the linter with it.
-_HOMES = {
+# These are imported on first use, so that `reactlint.testing` imports none of the linter.
+_MODULE_OF = {
     "Finding": "base.findings",
     "Options": "config.settings",
     "ReactlintError": "base.errors",
@@ -25,6 +25,6 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name not in _MODULE_OF:
             raise AttributeError(f"module 'reactlint' has no attribute {name!r}")
-        return getattr(import_module(f"reactlint.{_HOMES[name]}"), name)
+        return getattr(import_module(f"reactlint.{_MODULE_OF[name]}"), name)

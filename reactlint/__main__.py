@@ -1,4 +1,4 @@
-"""The process around the command line."""
+"""The program's entry point: set up the process, run the command line, and exit."""
 
 import os
 import sys
@@ -31,9 +31,9 @@ def run() -> None:
 
 
 def _replace_closed_streams() -> None:
-    """Python makes a closed stream None.
+    """Replace each closed standard stream, which Python sets to None, with the null device.
 
-    Input and output are opened the wrong way round, so that using them is an ordinary error.
+    Input and output are opened in the wrong mode, so that using them raises an ordinary OSError.
     """
     if sys.stdin is None:
         sys.stdin = os.fdopen(os.open(os.devnull, os.O_WRONLY))

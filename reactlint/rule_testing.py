@@ -1,4 +1,4 @@
-"""Test a rule on source that says what it expects."""
+"""Test a rule on source code in which `# expect` marks the lines that it must report."""
 
 import os
 import re
@@ -27,9 +27,9 @@ class _OneRuleEngine(Engine):
 
 
 def findings_of(rule: Rule, source: str, files: Mapping[str, str] | None = None) -> list[Finding]:
-    """Lint source as `test_example.py` in a project of its own, beside `files`.
+    """Return the rule's findings in the source, linted as `test_example.py` beside `files`.
 
-    Fails if the rule raises, or if its screen hides a finding.
+    Raise AssertionError if the rule raises, or if its screen hides a finding.
     """
     with tempfile.TemporaryDirectory() as root:
         for name, text in {"pyproject.toml": "", **(files or {})}.items():
@@ -43,19 +43,21 @@ def findings_of(rule: Rule, source: str, files: Mapping[str, str] | None = None)
             for screen in (True, False)
         )
     broken = [
-        f"line {it.line}: {it.message}"
-        for it in unscreened.findings
-        if it.code == UNREADABLE_SOURCE.code and rule is not UNREADABLE_SOURCE
+        f"line {finding.line}: {finding.message}"
+        for finding in unscreened.findings
+        if finding.code == UNREADABLE_SOURCE.code and rule is not UNREADABLE_SOURCE
     ]
     if problems := [*screened.errors, *unscreened.errors, *broken]:
         raise AssertionError("\n".join(dict.fromkeys(problems)))
-    if hidden := [it.line for it in unscreened.findings if it not in screened.findings]:
+    if hidden := [
+        finding.line for finding in unscreened.findings if finding not in screened.findings
+    ]:
         raise AssertionError(f"the screen of {rule.name} hides its findings on lines {hidden}")
     return list(screened.findings)
 
 
 def assert_findings(rule: Rule, source: str, files: Mapping[str, str] | None = None) -> None:
-    """The rule reports each line that ends in `# expect`, once, and no other."""
+    """Assert that the rule reports each line that ends in `# expect` once, and no other line."""
     lines = source.split("\n")
     expected = [number for number, line in enumerate(lines, 1) if _MARKER.search(line)]
     found = [finding.line for finding in findings_of(rule, source, files)]
@@ -66,7 +68,7 @@ def assert_findings(rule: Rule, source: str, files: Mapping[str, str] | None = N
 
 
 def documented_example(rule: Rule, heading: str) -> str:
-    """The code under `Flagged` or `Instead` in a rule's docstring."""
+    """Return the code under a heading of the rule's docstring, such as `Flagged` or `Instead`."""
     found = re.search(_EXAMPLE.format(heading), rule.explanation, re.DOTALL)
     if found is None:
         raise AssertionError(f"{rule.name} has no example under `## {heading}`")

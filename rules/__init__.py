@@ -1,1 +1,1 @@
-"""The built-in rules: one module each, found by listing this package."""
+"""The built-in rules. Each is one module, and is found by listing this package."""

@@ -1,4 +1,4 @@
-"""What a library's functions and methods give, by reactlint's own model of its source."""
+"""Describe what a library's functions return, by reactlint's own model of its source."""
 
 import inspect
 import pkgutil
@@ -17,20 +17,20 @@ RECEIVER = "<receiver>"
 
 
 class Surface:
-    """`table` maps each module and class to the descriptions of its members."""
+    """A library's public API. `table` maps each module and class to its members' descriptions."""
 
     def __init__(self, package, public_modules, user):
         self.package, self._user = package, user
         self.table, self.aliases = {}, {}
         self.classes = {}  # By their names in the table.
         self._names = {}  # From a class's name in the source to its name in the table.
-        exported = [it for module in public_modules for it in self._exports(module)]
+        exported = [export for module in public_modules for export in self._exports(module)]
         for module, name, value in exported:
             if self._is_own_class(value) and value.name not in self._names:
                 self._add_class(f"{module}.{name}", value)
         for module, name, value in exported:
             self._add_export(module, name, value)
-        while waiting := [it for it in self.classes if it not in self.table]:
+        while waiting := [name for name in self.classes if name not in self.table]:
             self.table |= {name: dict(self._members(name)) for name in waiting}
 
     def _exports(self, name):
@@ -39,7 +39,7 @@ class Surface:
         for member in sorted(public([*dir(module), *listed])):
             value = resolve(f"{name}.{member}", self._user)
             homes = (value.name, f"{getattr(getattr(module, member), '__module__', '')}.")
-            is_meant = member in listed or any(it.startswith(f"{name}.") for it in homes)
+            is_meant = member in listed or any(home.startswith(f"{name}.") for home in homes)
             is_sync_twin = self.package == "redis" and ".asyncio" not in value.name
             if is_meant and not is_sync_twin and value.kind is not Kind.MODULE:
                 yield name, member, value
@@ -57,7 +57,7 @@ class Surface:
             # A pair of channel ends, as a class whose members are its positions.
             pair = f"{module}.{name.title().replace('_', '')}Pair"
             ends = enumerate(result.items)
-            self.table[pair] = {str(at): self._describe(item()) for at, item in ends}
+            self.table[pair] = {str(position): self._describe(item()) for position, item in ends}
             self.table.setdefault(module, {})[name] = pair
         elif value.kind is not Kind.CLASS:
             self.table.setdefault(module, {})[name] = self._call(module, name, value)
@@ -69,8 +69,11 @@ class Surface:
     def _members(self, owner):
         cls = self.classes[owner]
         instance = Value(Kind.INSTANCE, RECEIVER, cls.scope)
-        names = public([*dir(loaded(owner)), *(it for at in scopes_of(cls) for it in bindings(at))])
-        for name in sorted(names.union(it for it in PROTOCOL if members.defines(cls, it))):
+        defined = (name for scope in scopes_of(cls) for name in bindings(scope))
+        names = public([*dir(loaded(owner)), *defined])
+        for name in sorted(
+            names.union(method for method in PROTOCOL if members.defines(cls, method))
+        ):
             member = members.member(instance, name)
             is_callable = member.kind in (Kind.FUNCTION, Kind.CALLABLE, Kind.UNION)
             if name == "__await__":
@@ -83,7 +86,7 @@ class Surface:
                 yield name, f"property {self._describe(member)}"
 
     def _call(self, owner, name, function):
-        """Describe what a call gives. The imported function says whether it is an `async def`."""
+        """Describe what a call returns. The imported function shows whether it is async."""
         description = self._describe(calls.result_of_call(function, None))
         first, _, rest = description.partition(" ")
         if kind := kind_at_run_time(owner, name):
@@ -91,7 +94,7 @@ class Surface:
         return description
 
     def _describe(self, value, depth=3):
-        """In the words that `reactlint.inference.libraries` reads."""
+        """Return the value's description, in the words that `inference.libraries` reads."""
         if not depth:
             return "unknown"
         if value.name == RECEIVER:
@@ -112,26 +115,33 @@ class Surface:
         return "plain" if value.kind in (Kind.PLAIN, Kind.NONE) else "unknown"
 
     def _name_of(self, cls):
-        """A class that is not exported counts once it is a result and has something to await."""
+        """Return the class's name in the table, or None.
+
+        A class that is not exported is added once it is a result and has something to await.
+        """
         if cls.name not in self._names and self._is_own_class(cls) and is_real(cls):
-            lines = (line for scope in scopes_of(cls) for line in scope.statements)
-            methods = [line.defines.name for line in lines if line.defines and line.is_async]
+            statements = (statement for scope in scopes_of(cls) for statement in scope.statements)
+            methods = [
+                header.defines.name for header in statements if header.defines and header.is_async
+            ]
             if public(methods) or members.defines(cls, "__await__", "__call__"):
                 self._add_class(cls.name, cls)
         return self._names.get(cls.name)
 
     def ancestors(self, owner):
-        """Nearest first, by their names in the table where they have one."""
+        """Return the base classes, nearest first, by their names in the table if they have one."""
         lineage = members.lineage(self.classes[owner].scope) if owner in self.classes else []
-        return [self._names.get(it.name, it.name) for it in lineage[1:]]
+        return [self._names.get(base.name, base.name) for base in lineage[1:]]
 
-    def namesakes(self, dotted_name):
-        """The public modules below its own that define something else under its last name."""
+    def modules_redefining(self, dotted_name):
+        """Yield the public submodules that define something else under this name's last part."""
         owner, _, name = dotted_name.rpartition(".")
         project = self._user.project
         for path in Path(project.layout.root, *owner.split(".")).rglob("*.py") if owner else ():
             module = modules.module_at(project, str(path))
-            rivals = [it.defines for it in bindings(module.scope).get(name, ()) if it.defines]
+            rivals = [
+                binder.defines for binder in bindings(module.scope).get(name, ()) if binder.defines
+            ]
             is_public = "/_" not in str(path.with_suffix("")).removesuffix("/__init__")
             if is_public and rivals and resolve(dotted_name, self._user).scope not in rivals:
                 yield modules.module_name(project, str(path))
@@ -146,12 +156,12 @@ def scopes_of(cls):
 
 
 def is_real(cls):
-    """Motor's stubs also name abstract classes, from which it makes the real ones."""
+    """Return False for the abstract classes in Motor's stubs, from which it makes real ones."""
     return loaded(cls.name) is not None and not cls.name.startswith("motor.core.Agnostic")
 
 
 def loaded(name):
-    """None for what only a type checker sees."""
+    """Return the imported object of this name, or None if only a type checker sees it."""
     try:
         return pkgutil.resolve_name(name)
     except AttributeError:

@@ -34,8 +34,11 @@ AWAITED = {"coroutine", "awaitable", "future", "dual"}
 BASE = ":base"
 
 
-def add(surface):
-    """Apply the additions, also to the subclasses that say nothing else. Gives their owners."""
+def apply_additions(surface):
+    """Apply the additions, and return the names of the classes and modules that they touch.
+
+    An addition also applies to each subclass that says nothing else about the member.
+    """
     table, added = surface.table, {}
     for owner, section in ADDITIONS.items():
         for result, names in section.items() if owner.split(".")[0] == surface.package else ():
@@ -48,7 +51,7 @@ def add(surface):
     useful = set(added)
     for owner in table:
         for ancestor in filter(added.get, surface.ancestors(owner)):
-            useful.add(owner)
+            useful.apply_additions(owner)
             for name, result in added[ancestor].items():
                 if name != BASE and says_nothing(table[owner].get(name, "unknown")):
                     table[owner][name] = result
@@ -64,12 +67,12 @@ def says_nothing(result):
 
 
 def pruned(table, useful):
-    """Only what is awaitable, or leads to something that is."""
+    """Return the table with only what is awaitable, or leads to something that is."""
     for _ in table:
         for owner, results in table.items():
             words = {word for result in results.values() for word in result.split()}
             if "__await__" in results or words & (AWAITED | useful):
-                useful.add(owner)
+                useful.apply_additions(owner)
     kept = {}
     for owner in useful:
         results = {name: within(result, useful) for name, result in table[owner].items()}
@@ -77,7 +80,9 @@ def pruned(table, useful):
             del results["__call__"]
         # Where any other name gives a handle, the real members have to be told apart.
         lists_all = results.get("__getattr__", "unknown") != "unknown"
-        kept[owner] = {k: v for k, v in results.items() if v != "unknown" or lists_all}
+        kept[owner] = {
+            name: result for name, result in results.items() if result != "unknown" or lists_all
+        }
     return kept
 
 
@@ -91,7 +96,7 @@ def within(result, useful):
 
 def without_inherited(surface, table, owner):
     results, classes = table[owner], surface.classes
-    known = (it for it in surface.ancestors(owner) if it in table or is_a_test_case(it))
+    known = (name for name in surface.ancestors(owner) if name in table or is_a_test_case(name))
     base = None if BASE in results else next(known, None)
     if base in table:
         own = set(scopes_of(classes[owner])).difference(scopes_of(classes[base]))
@@ -100,7 +105,7 @@ def without_inherited(surface, table, owner):
             for name, result in (
                 dict.fromkeys(table[base].keys() - {BASE}, "unknown") | results
             ).items()
-            if table[base].get(name) != result or any(name in bindings(it) for it in own)
+            if table[base].get(name) != result or any(name in bindings(scope) for scope in own)
         }
     return results | ({BASE: base} if base else {})
 
@@ -110,7 +115,7 @@ def is_a_test_case(name):
 
 
 def sections(surface):
-    table = pruned(surface.table, add(surface))
+    table = pruned(surface.table, apply_additions(surface))
     found = {owner: without_inherited(surface, table, owner) for owner in table}
     names = {*found, *(f"{owner}.{name}" for owner in table for name in table[owner])}
     for alias, name in surface.aliases.items():
@@ -122,7 +127,7 @@ def sections(surface):
     names.update(found)
     for name in sorted(names):
         last = name.rpartition(".")[2]
-        for module in surface.namesakes(name):
+        for module in surface.modules_redefining(name):
             if f"{module}.{last}" not in names:
                 found.setdefault(module, {})[last] = "unknown"
     return found
@@ -143,7 +148,7 @@ def text_of(surface):
 
 
 def main(packages):
-    apps = [f"django.contrib.{it}" for it in ("auth", "contenttypes", "sessions")]
+    apps = [f"django.contrib.{app}" for app in ("auth", "contenttypes", "sessions")]
     django_settings.configure(INSTALLED_APPS=apps)
     django.setup()
     folder = sysconfig.get_path("purelib")

@@ -10,17 +10,23 @@ INTRODUCTION = """\
 
 <!-- Written by scripts/rule_reference.py from the rules' docstrings. -->
 
-An **error** is a check that does not run, or a failure that is lost. A **warning** is a test that
-can flake or hang. What cannot be resolved gives no finding, unless a rule names other evidence. One
-fault gives one finding, from the most specific rule that is on. The RL6 rules need the tests to
-run, so only [`reactlint prove`](prove.md) reports them.
+This page describes each rule. `reactlint explain RL201` shows the same text in a terminal.
 
-The **test flow** is a test, its fixtures and set-up hooks, and the helpers that they call or await.
-**Background** code is handed to something else: fakes, handlers, callbacks, thread targets.
-**Cleanup** is `finally`, teardown hooks, and a fixture after its `yield`. A **stream assertion** is
-a chain from [`should(x)`](testing.md), or any `x.should()`, to a terminal call such as `emit()`.
+An **error** means that a check does not run, or that its failure is lost. A **warning** means that
+a test can flake or hang. Code that reactlint cannot resolve gives no finding, unless the rule says
+otherwise. If several rules apply to one problem, only the most specific one reports it. The RL6
+rules need to run the tests, so only [`reactlint prove`](prove.md) reports them.
 
-| Code | Name | Severity | On | Reports |
+The rules use these terms:
+
+- The **test flow** is a test, its fixtures and set-up hooks, and the helpers that they call.
+- **Background** code is run by something else: fakes, handlers, callbacks and thread targets.
+- **Cleanup** is a `finally` block, a teardown hook, or a fixture after its `yield`.
+- A **poll** is a loop that repeats until a condition is true.
+- A **stream assertion** is a chain that starts with [`should(x)`](testing.md) or `x.should()`, and
+  ends in a **terminal call** such as `emit()`.
+
+| Code | Name | Severity | On by default | Reports |
 |---|---|---|---|---|"""
 
 lines = [INTRODUCTION]

@@ -46,7 +46,8 @@ class Project:
     def install(self, files, environment=".venv"):
         """Put files in the `site-packages` of an environment, which this makes if need be."""
         (self.root / environment / SITE_PACKAGES).mkdir(parents=True, exist_ok=True)
-        return self.write({f"{environment}/{SITE_PACKAGES}/{k}": v for k, v in files.items()})
+        folder = f"{environment}/{SITE_PACKAGES}"
+        return self.write({f"{folder}/{name}": content for name, content in files.items()})
 
     def read(self, name):
         return (self.root / name).read_bytes().decode()
@@ -57,7 +58,9 @@ class Project:
     def found(self, *paths, **options):
         report = self.lint(*paths, **options)
         assert not report.errors
-        return [(self.name(it.path), it.line, it.code) for it in report.findings]
+        return [
+            (self.name(finding.path), finding.line, finding.code) for finding in report.findings
+        ]
 
     def name(self, path):
         return Path(path).relative_to(self.root).as_posix()

@@ -89,7 +89,7 @@ def agrees(owner, member, kind):
 @pytest.fixture(scope="module")
 def django_apps():
     """Its models cannot be imported before it is set up."""
-    apps = [f"django.contrib.{it}" for it in ("auth", "contenttypes", "sessions")]
+    apps = [f"django.contrib.{app}" for app in ("auth", "contenttypes", "sessions")]
     imported("django.conf.settings").configure(INSTALLED_APPS=apps)
     imported("django.setup")()
 
@@ -103,8 +103,8 @@ def test_a_table_agrees_with_its_library(package, request):
     for name, result in libraries.table(package).items():
         owner, _, member = name.rpartition(".")
         is_invented = any(
-            it in name
-            for it in ("Pair", "Operator", ":base", "BaseContext", "RLock", "threading.Lock")
+            word in name
+            for word in ("Pair", "Operator", ":base", "BaseContext", "RLock", "threading.Lock")
         )
         if is_invented or result in (name, "unknown") or result.startswith("property"):
             continue
@@ -128,15 +128,15 @@ def methods_of(surface):
     resource = imported("boto3").resource("dynamodb", **keys)
     return {
         name
-        for it in (resource, resource.meta.client, type(resource.Table("t")))
-        for name in dir(it)
+        for owner in (resource, resource.meta.client, type(resource.Table("t")))
+        for name in dir(owner)
     }
 
 
 @pytest.mark.parametrize(
     ("store", "surface"),
     list(zip(built_in_stores(), SURFACES, strict=True)),
-    ids=lambda it: getattr(it, "name", ""),
+    ids=lambda store: getattr(store, "name", ""),
 )
 def test_a_stores_methods_exist(store, surface):
     methods = methods_of(surface)
@@ -149,7 +149,9 @@ def test_a_stores_methods_exist(store, surface):
     )
     names = {split(pattern)[0].removeprefix("indices.") for pattern in patterns} - ALGOLIA_3
     assert all(callable(imported(name)) for name in names if "." in name)
-    assert [it for it in sorted(names) if "." not in it and not fnmatch.filter(methods, it)] == []
+    assert [
+        name for name in sorted(names) if "." not in name and not fnmatch.filter(methods, name)
+    ] == []
 
 
 @pytest.mark.parametrize("function", ARGUMENTS)
@@ -199,7 +201,9 @@ def test_the_flagged_read_is_stale_and_the_advised_one_is_not(project, meilisear
             assert flora.search("heather")["hits"]
     """
     project.write({"test_flora.py": source})
-    assert [(it.function, it.code) for it in project.lint().findings] == [("test_flagged", "RL401")]
+    assert [(finding.function, finding.code) for finding in project.lint().findings] == [
+        ("test_flagged", "RL401")
+    ]
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-rA"], capture_output=True, text=True, check=False
     )

@@ -1,4 +1,4 @@
-"""What a rule is, and what it hands to the engine."""
+"""The `@rule` decorator, and the faults and fixes that a rule yields."""
 
 import inspect
 import re
@@ -13,9 +13,9 @@ from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement
 
 Located = Site[Any] | Statement | Scope
-"""A node, a statement or block header, or a function's name."""
+"""A place that a fault can point to: a node, a statement or block header, or a function's name."""
 Change = tuple[int, int, str]
-"""The start, the end and the new text, by offset in `module.text`."""
+"""One edit: its start and end offsets in `module.text`, and the new text."""
 
 
 class Rewrite(NamedTuple):
@@ -25,22 +25,23 @@ class Rewrite(NamedTuple):
     edits: tuple[Change, ...]
     safe: bool = False
     uses_wait_helpers: bool = False
-    """If so, it is offered only where the project has them."""
+    """If True, the fix is offered only in a project that has the wait helpers."""
 
 
 class Fault(NamedTuple):
-    """What a rule reports."""
+    """A problem that a rule reports. The engine turns it into a finding."""
 
     at: Located
     message: str
     help: str = ""
     label: str = ""
     related: Mapping[Any, str] = {}
-    """Other places in the story, each with its label."""
+    """Other places that explain the fault, each with its label."""
     fix: Rewrite | None = None
     subject: Located | None = None
-    """Where rules that `yield_to` each other compare their faults, if not at `at`."""
+    """The place that is compared with other rules' faults for `yields_to`. The default is `at`."""
     seconds: float = 0
+    """The length of the reported sleep, which `--statistics` adds up."""
 
 
 Checker = Callable[[Any], Iterable[Fault]]
@@ -63,11 +64,12 @@ class Rule(NamedTuple):
 
     @property
     def explanation(self) -> str:
-        """Markdown."""
+        """Return the rule's documentation, in Markdown."""
         return inspect.cleandoc(self.doc)
 
     @property
     def page(self) -> str:
+        """Return the documentation under a title, as `reactlint explain` shows it."""
         state = "on by default" if self.default else "off until selected"
         return f"# {self.code} {self.name}\n\n*{self.severity}, {state}*\n\n{self.explanation}"
 
@@ -81,9 +83,10 @@ def rule(
     default: bool = True,
     yields_to: tuple[str, ...] = (),
 ) -> Callable[[Checker], Rule]:
-    """Make a rule of a function that takes a `Site` of one of the types in `on`.
+    """Return a decorator that makes a rule of a function.
 
-    The function's name is the rule's name and its docstring is the rule's documentation.
+    The function is called with a `Site` for each node of the types in `on`. Its name is the rule's
+    name, and its docstring is the rule's documentation.
     """
     if not re.fullmatch(r"[A-Z]+[0-9]+", code):
         raise ValueError(f"a rule's code is capital letters and then digits, not {code!r}")

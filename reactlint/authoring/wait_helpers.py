@@ -1,4 +1,4 @@
-"""Whether a project has `reactlint.testing`, and under which name."""
+"""Find out whether a project has `reactlint.testing`, and under which name."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from reactlint.config.project import Project
 from reactlint.inference.imports import TESTING
 from reactlint.syntax.tree import Module
 
-# A requirement, not `[tool.reactlint]`, a comment or a command line.
+# This matches a requirement, but not `[tool.reactlint]`, a comment or a command line.
 _REQUIREMENT = re.compile(
     r"""(?imx) ^[^\#\n]*["']reactlint(\[[\w,\ -]*\])?\ *([<>=!~@;][^"'\n]*)?["']
       | ^\s*(\w+\ *=\ *)?reactlint(\[[\w,\ -]*\])?\ *([<>=!~@;\#].*)?\r?$
@@ -46,6 +46,7 @@ def noting_the_dependency(advice: str, module: Module) -> str:
 
 @query()
 def _depends_on_reactlint(project: Project, start: str) -> bool:
+    """Return True if a requirements or project file at or above `start` lists reactlint."""
     paths = []
     for folder in upward(start, project.layout.workspace):
         names = project.listing(folder)

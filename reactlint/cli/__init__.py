@@ -1,4 +1,8 @@
-"""The command line. Exit 0 is clean, 1 is findings, 2 is a usage, settings or internal error."""
+"""The command line.
+
+The exit code is 0 if all is clean, 1 if there are findings, and 2 after a usage, settings or
+internal error.
+"""
 
 import io
 import sys
@@ -18,7 +22,7 @@ from reactlint.reports.text import printable
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, "-V", "--version", message="reactlint %(version)s")
 def commands() -> None:
-    """Find reactive and asynchronous tests that lie.
+    """Find reactive and asynchronous tests that pass when they should fail, flake or hang.
 
     `check` is the default command: `reactlint tests` means `reactlint check tests`.
     """
@@ -26,10 +30,15 @@ def commands() -> None:
 
 @commands.command()
 @click.option(
-    "--load-plugins", is_flag=True, help="Run the code that a project lists in `plugins`."
+    "--load-plugins", is_flag=True, help="Load a project's `plugins`, which runs their code."
 )
 @environment_option
-@click.option("--stdio", is_flag=True, expose_value=False, help="The default; editors pass it.")
+@click.option(
+    "--stdio",
+    is_flag=True,
+    expose_value=False,
+    help="Does nothing. It is accepted because editors pass it.",
+)
 def server(load_plugins: bool, environment: str | bool | None) -> int:
     """Run the language server on standard input and output."""
     try:
@@ -46,6 +55,7 @@ for _command in (check, explain, prove, rules, vendor):
 
 
 def main(arguments: list[str]) -> int:
+    """Run a command and return its exit code. An error is printed, and not raised."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -66,7 +76,7 @@ def main(arguments: list[str]) -> int:
     except BrokenPipeError:
         raise
     except OSError as error:
-        cause = ": ".join(str(it) for it in (error.filename, error.strerror or error) if it)
+        cause = ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
         print(f"reactlint: {printable(cause)}", file=sys.stderr)
     except Exception as error:
         print(f"reactlint: internal error: {printable(repr(error))}", file=sys.stderr)

@@ -19,7 +19,8 @@ from reactlint.reports.text import printable
 from reactlint.run.runner import Run
 
 
-def _selectors(_context: object, _option: object, given: Names) -> Names:
+def _split_selectors(_context: object, _option: object, given: Names) -> Names:
+    """Return the single rule selectors in an option's values, such as `RL1,RL2 RL3`."""
     return tuple(word for text in given for word in text.replace(",", " ").split())
 
 
@@ -27,40 +28,44 @@ _Decorator = Callable[[Callable[..., int]], Callable[..., int]]
 
 
 def _rules_option(name: str, text: str) -> _Decorator:
-    return click.option(name, multiple=True, metavar="RULES", callback=_selectors, help=text)
+    return click.option(name, multiple=True, metavar="RULES", callback=_split_selectors, help=text)
 
 
 def _flag(name: str, text: str) -> _Decorator:
     return click.option(*name.split(), is_flag=True, help=text)
 
 
-def _environment(_context: object, _option: object, given: str | None) -> str | bool | None:
-    if given == "":  # As from `--environment "$UNSET"`.
-        raise click.BadParameter("it is empty; give a path, or `false`")
+def _parse_environment(_context: object, _option: object, given: str | None) -> str | bool | None:
+    if given == "":  # This comes from `--environment "$UNSET"`.
+        raise click.BadParameter("the value is empty; give a path, or `false`")
     return {"false": False, "true": True}.get(given or "", given)
 
 
 environment_option = click.option(
     "--environment",
     metavar="PATH",
-    callback=_environment,
-    help="Read installed packages from this virtual environment or Python; `false` for none.",
+    callback=_parse_environment,
+    help="Read installed packages from this virtual environment or Python. `false` reads none.",
 )
 
 
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@_rules_option("--select", "Run only these: codes, prefixes, names or ALL, with commas between.")
-@_rules_option("--extend-select", "Run these as well.")
-@_rules_option("--ignore", "Do not run these.")
-@_flag("--fix", "Apply the fixes that only make a test stricter.")
-@_flag("--unsafe-fixes", "With --fix or --diff, also apply those that rewrite how a test waits.")
+@_rules_option("--select", "Run only these rules: comma-separated codes, prefixes, names or ALL.")
+@_rules_option("--extend-select", "Run these rules as well.")
+@_rules_option("--ignore", "Do not run these rules.")
+@_flag("--fix", "Apply the safe fixes, which can only make a test stricter.")
+@_flag("--unsafe-fixes", "With --fix or --diff, also apply fixes that change how a test waits.")
 @_flag("--diff", "Show what --fix would change, and write nothing.")
 @click.option(
-    "--output-format", type=click.Choice(reports.FORMATS), default="full", show_default=True
+    "--output-format",
+    type=click.Choice(reports.FORMATS),
+    default="full",
+    show_default=True,
+    help="The format of the report.",
 )
-@click.option("-o", "--output-file", metavar="FILE", help="Write the report or the diff here.")
-@_flag("--statistics", "Count the findings by rule and file, and the seconds in flagged sleeps.")
+@click.option("-o", "--output-file", metavar="FILE", help="Write the report or the diff to FILE.")
+@_flag("--statistics", "Count findings by rule and by file, and total the reported sleeps.")
 @_flag("--show-limits", "List the files in which the analysis stopped at one of its limits.")
 @_flag("--errors-only", "Neither report nor fix warnings.")
 @click.option(
@@ -68,29 +73,34 @@ environment_option = click.option(
     type=click.Choice(["warning", "error"]),
     default="warning",
     show_default=True,
-    help="The least severity that exits 1.",
+    help="Exit with 1 if a finding is at least this severe.",
 )
-@_flag("--exit-zero", "Exit 0 even with findings.")
+@_flag("--exit-zero", "Exit with 0 even if there are findings.")
 @click.option("--baseline", metavar="FILE", help="Use this baseline instead of the project's.")
-@_flag("--write-baseline", "Accept the present findings, so that only new ones are reported.")
-@_flag("--prune-baseline", "Remove the baseline's stale entries, and add none.")
-@_flag("--no-baseline", "Report what the baseline holds, too.")
+@_flag("--write-baseline", "Accept the current findings, so that only new ones are reported.")
+@_flag("--prune-baseline", "Remove the baseline entries that no longer match a finding.")
+@_flag("--no-baseline", "Also report the findings that are in the baseline.")
 @click.option(
     "--changed-since",
     metavar="REF",
-    help="Report only changed functions, and findings that are new since the merge base.",
+    help="Report only the findings that are new, or in a changed function, "
+    "since the merge base with REF.",
 )
 @click.option("--config", metavar="FILE", help="Use this settings file for every file.")
-@_flag("--isolated", "Use no settings file.")
+@_flag("--isolated", "Ignore all settings files.")
 @environment_option
-@_flag("--force-exclude", "Skip named files that are excluded or are not test code.")
+@_flag("--force-exclude", "Skip excluded and non-test files even if they are given as a PATH.")
 @click.option("--stdin-filename", metavar="PATH", help="Lint standard input as this file.")
-@_flag("--load-plugins", "For standard input, run the code that the project lists in `plugins`.")
+@_flag("--load-plugins", "Load the project's `plugins` even when linting standard input.")
 @_flag("-n --no-cache", "Neither read nor write the cache.")
 @click.option(
-    "-j", "--jobs", type=click.IntRange(min=1), help="Processes to use; by default, as many as pay."
+    "-j",
+    "--jobs",
+    type=click.IntRange(min=1),
+    help="The number of processes. By default this is chosen from the number of CPUs "
+    "and the size of the files.",
 )
-@_flag("-q --quiet", "Print no summary.")
+@_flag("-q --quiet", "Do not print the summary.")
 def check(
     paths: Names,
     output_format: str,
@@ -103,14 +113,14 @@ def check(
 ) -> int:
     """Lint test files. PATH is a file, a folder (by default `.`), or `-` for standard input."""
     reads_stdin = "-" in paths or stdin_filename is not None
-    if reads_stdin and (others := [it for it in paths if it not in ("-", stdin_filename)]):
+    if reads_stdin and (others := [path for path in paths if path not in ("-", stdin_filename)]):
         raise click.UsageError(f"standard input cannot be linted together with {others[0]}")
     given = {f"--{name.replace('_', '-')}" for name, value in chosen.items() if value}
     given.add(f"--output-format {output_format}")
     if reads_stdin:
         given.add(STANDARD_INPUT)
     refuse_conflicts(given)
-    counts = chosen.pop("statistics")
+    show_statistics = chosen.pop("statistics")
     chosen["select"] = chosen["select"] or None
     chosen["load_plugins"] |= not reads_stdin
     options = Options(
@@ -129,7 +139,9 @@ def check(
         write_diff(report, output_file)
     else:
         stdout_is_taken = fixed_source is not None
-        write_report(report, output_format, run.explain, output_file, counts, stdout_is_taken)
+        write_report(
+            report, output_format, run.explain, output_file, show_statistics, stdout_is_taken
+        )
     if fixed_source is not None:
         write_source(fixed_source)
     for note in report.notes:
@@ -138,13 +150,14 @@ def check(
         print(f"reactlint: {printable(error)}", file=sys.stderr)
     if not quiet:
         print(summary(report, options, given), file=sys.stderr)
-    fails = any(fail_on == "warning" or it.severity == "error" for it in report.findings)
+    fails = any(fail_on == "warning" or finding.severity == "error" for finding in report.findings)
     if options.diff:
-        fails = bool(report.diff) or any(it.code == UNREADABLE for it in report.findings)
+        fails = bool(report.diff) or any(finding.code == UNREADABLE for finding in report.findings)
     return 2 if report.errors else int(fails and not exit_zero)
 
 
 def _lint_stdin(run: Run, name: str | None) -> tuple[Report, bytes]:
+    """Return the report on standard input, and its source after any fixes."""
     try:
         source, path = sys.stdin.buffer.read(), os.path.abspath(name or "-")
     except OSError as error:

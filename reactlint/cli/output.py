@@ -1,4 +1,4 @@
-"""Where a command writes its report, diff or fixed source."""
+"""Write a command's report, diff or fixed source to a file or to standard output."""
 
 import os
 import sys
@@ -21,6 +21,11 @@ def write_report(
     counts: bool,
     stdout_is_taken: bool,
 ) -> None:
+    """Write the report to `path`, or else to standard output.
+
+    It goes to standard error if standard output is taken by the fixed source. With `counts`, the
+    statistics replace a report for people, and accompany any other on standard error.
+    """
     if output_format == "full" and wants_colour() and not (counts or path or stdout_is_taken):
         with _standard_output():
             full.show(report)
@@ -40,13 +45,14 @@ def write_report(
 
 
 def write_diff(report: Report, path: str | None) -> None:
+    """Write the diff, and list on standard error the code that could not be read."""
     if path is not None:
         _save(report.diff, path)
     elif sys.stdout.isatty():
         text = report.diff.decode(errors="backslashreplace").replace("\r\n", "\n")
         write_text(printable(text, keep="\n\t"))
     else:
-        write_source(report.diff)  # Exact, so that `git apply` takes it.
+        write_source(report.diff)  # The bytes must be exact, so that `git apply` accepts them.
     unread = [finding for finding in report.findings if finding.code == UNREADABLE]
     sys.stderr.write(concise.render(report._replace(findings=unread)))
 
@@ -63,6 +69,7 @@ def write_source(source: bytes) -> None:
 
 @contextmanager
 def _standard_output() -> Iterator[None]:
+    """Flush standard output after the block, and turn a failed write into a clear error."""
     try:
         yield
         sys.stdout.flush()

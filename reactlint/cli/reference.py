@@ -25,9 +25,13 @@ def _catalogue() -> Catalogue:
 @click.command()
 @click.argument("rule", metavar="CODE|NAME")
 def explain(rule: str) -> int:
-    """Say what a rule reports, why, and what to write instead."""
+    """Show what a rule reports, why, and what to write instead."""
     catalogue = _catalogue()
-    found = [it for it in catalogue.rules.values() if rule.upper() == it.code or rule == it.name]
+    found = [
+        candidate
+        for candidate in catalogue.rules.values()
+        if rule.upper() == candidate.code or rule == candidate.name
+    ]
     if not found:
         raise ReactlintError(f"unknown rule `{rule}`{catalogue.suggest(rule)}")
     if wants_colour():
@@ -42,7 +46,7 @@ def explain(rule: str) -> int:
 
 @click.command()
 def rules() -> int:
-    """List the rules."""
+    """List the rules, with their severity and whether they run by default."""
     for rule in _catalogue().rules.values():
         state = "default" if rule.default else "opt-in"
         print(f"{rule.code:<6} {rule.name:<24} {rule.severity:<8} {state:<8} {rule.summary}")

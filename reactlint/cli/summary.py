@@ -1,4 +1,4 @@
-"""The words that close a run: what was found, what is hidden, and where to start."""
+"""The summary at the end of a run: what was found, what is hidden, and where to start."""
 
 from collections.abc import Iterator, Set
 
@@ -12,14 +12,14 @@ _LONG_REPORT = 20
 
 
 def summary(report: Report, options: Options, given: Set[str]) -> str:
-    """Return the closing lines. They advise none of the options that were `given`."""
+    """Return the summary's text. It never suggests an option that was already `given`."""
     lines = [
-        _found(report, options),
-        " ".join(_fixes(report, options, given)),
+        _headline(report, options),
+        " ".join(_fix_sentences(report, options, given)),
         " ".join(hidden_findings(report, options)),
     ]
     if report.environments:
-        lines.append(f"Environment: {_named(report.environments)}")
+        lines.append(f"Environment: {_short_paths(report.environments)}")
     if len(report.findings) >= _LONG_REPORT and not options.diff:
         steps = list(_first_steps(report, given))
         width = max(len(step) for step, _ in steps)
@@ -27,8 +27,10 @@ def summary(report: Report, options: Options, given: Set[str]) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _found(report: Report, options: Options) -> str:
-    files, flagged = counted(len(report.files), "file"), len({it.path for it in report.findings})
+def _headline(report: Report, options: Options) -> str:
+    """Return the first line, such as `2 errors in 1 of 5 files.`"""
+    files = counted(len(report.files), "file")
+    flagged = len({finding.path for finding in report.findings})
     if 0 < flagged < len(report.files):
         files = f"{flagged} of {files}"
     if options.write_baseline and not report.findings:
@@ -37,30 +39,33 @@ def _found(report: Report, options: Options) -> str:
     return f"{by_severity(report.findings) or nothing} in {files}."
 
 
-def _named(folders: tuple[str, ...]) -> str:
-    named = (min(shown_path(it), it, key=len) for it in folders)
-    return printable(", ".join(named))
+def _short_paths(folders: tuple[str, ...]) -> str:
+    paths = (min(shown_path(folder), folder, key=len) for folder in folders)
+    return printable(", ".join(paths))
 
 
-def _fixes(report: Report, options: Options, given: Set[str]) -> Iterator[str]:
+def _fix_sentences(report: Report, options: Options, given: Set[str]) -> Iterator[str]:
+    """Yield a sentence on the fixes that were applied, and on each kind that was not."""
     if report.fixed:
         yield f"{'Would fix' if options.diff else 'Fixed'} {report.fixed}."
     if report.held_back:
         fixes = counted(report.held_back, "fix", "fixes")
-        advice = "; add --no-baseline to fix what it accepts"
-        yield f"The baseline holds back {fixes}{advice * can_be_added('--no-baseline', given)}."
+        advice = "; add --no-baseline to fix those too"
+        advice = advice if can_be_added("--no-baseline", given) else ""
+        yield f"Skipped {fixes} for findings in the baseline{advice}."
     safety = [finding.fix.safe for finding in report.findings if finding.fix]
     for safe, needed in ((True, ["--fix"]), (False, ["--fix", "--unsafe-fixes"])):
         missing = [option for option in needed if option not in given]
         is_in_the_diff = options.diff and missing == ["--fix"]
         if safe in safety and missing and not is_in_the_diff:
             yield f"{safety.count(safe)} fixable with {' '.join(missing)}."
-    if locked := sum(finding.needs_wait_helpers for finding in report.findings):
-        fixes = counted(locked, "fix", "fixes")
-        yield f"The wait helpers would unlock {fixes}: run `reactlint vendor tests/waits`."
+    if waiting := sum(finding.needs_wait_helpers for finding in report.findings):
+        fixes = counted(waiting, "more fix", "more fixes")
+        yield f"For {fixes}, add the wait helpers: run `reactlint vendor tests/waits`."
 
 
 def hidden_findings(report: Report, options: Options) -> Iterator[str]:
+    """Yield a sentence on each kind of finding that is not shown, and on stale entries."""
     if report.hidden_warnings:
         yield f"{counted(report.hidden_warnings, 'warning')} not shown."
     if options.write_baseline:
@@ -88,7 +93,7 @@ def _first_steps(report: Report, given: Set[str]) -> Iterator[tuple[str, str]]:
     if "--changed-since" not in given and can_be_added("--write-baseline", given):
         yield "add --write-baseline", "to accept what is left, and fail only on new findings"
     (code, name), count = by_rule(findings)[0]
-    yield f"reactlint explain {code}", f"for the commonest, {name} ({count})"
+    yield f"reactlint explain {code}", f"to read about the most common rule, {name} ({count})"
     files = by_file(findings)
     if len(files) > 1 and can_be_added("--statistics", given):
         path, count = files[0]

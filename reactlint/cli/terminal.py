@@ -1,4 +1,4 @@
-"""What the command line shows only to a person: colour and progress."""
+"""Colour and the progress bar, which are shown only on a terminal."""
 
 import os
 import sys
@@ -20,7 +20,10 @@ def wants_colour() -> bool:
 
 @contextmanager
 def progress_bar(quiet: bool) -> Iterator[Progress | None]:
-    """It appears only once a run has proved long, so a short one never imports rich."""
+    """Yield a callback that shows progress, or None if no bar is wanted.
+
+    The bar appears only after a second, so a short run never imports rich.
+    """
     if quiet or not sys.stderr.isatty():
         yield None
         return

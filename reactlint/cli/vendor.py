@@ -17,7 +17,8 @@ from reactlint.reports.text import counted, printable
 
 _STAMP = b"# Copied by `reactlint vendor`; run it again to update. Checksum: "
 # No source can meet every project's style, and a reformatted copy would count as edited. So the
-# copy tells these tools to skip it. ruff obeys flake8's comments, and PGH004 forbids the first.
+# copy tells these tools to skip it. ruff obeys flake8's comments too, but its rule PGH004 forbids
+# the first of them, which is why the second is needed.
 _SKIP_DIRECTIVES = b"""\
 # flake8: noqa
 # flake8: noqa: PGH004
@@ -32,7 +33,7 @@ _SKIP_DIRECTIVES = b"""\
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--force", is_flag=True, help="Replace copied files even if they were edited.")
 def vendor(folder: Path, force: bool) -> int:
-    """Copy reactlint.testing into FOLDER, or update the copy there."""
+    """Copy the wait helpers (reactlint.testing) into FOLDER, or update the copy there."""
     package = _package_name(Path(os.path.abspath(folder)))
     originals = sorted(Path(reactlint.__file__).with_name("testing").glob("*.py"))
     try:
@@ -109,10 +110,14 @@ def _refuse_to_lose_files(
     present = set(folder.iterdir()) if folder.is_dir() else set()
     own = {path for path in present - copies if not path.name.startswith((".", "__pycache__"))}
     if own and not copies:
-        raise ReactlintError(f"{folder} holds other files; name a new folder, like tests/waits")
+        raise ReactlintError(
+            f"{folder} already contains other files; name a new folder, like tests/waits"
+        )
     if os.path.lexists(module := f"{os.path.abspath(folder)}.py"):
         raise ReactlintError(f"a package at {folder} would hide {module}; choose another name")
     if clashes := own & wanted:
-        raise ReactlintError(f"{min(clashes)} is not a copied file; move it, and run this again")
+        raise ReactlintError(
+            f"{min(clashes)} was not written by `reactlint vendor`; move it, and run this again"
+        )
     if changed := edited & wanted:
         raise ReactlintError(f"{min(changed)} was edited since it was copied; --force replaces it")

@@ -1,1 +1,1 @@
-"""Where a file stands: its project, its settings and its pytest configuration."""
+"""Find a file's project, settings, pytest configuration and Python environment."""

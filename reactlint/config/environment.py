@@ -1,4 +1,4 @@
-"""The Python environment whose installed packages a project imports. It is read, and never run."""
+"""Find the Python environment of a project's installed packages. It is read, and never run."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -19,43 +19,50 @@ _INTERPRETERS = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe"
 
 
 class Environment(NamedTuple):
-    """Plain data, so that whatever is keyed by a layout follows a change to it."""
+    """The places of installed packages.
+
+    It is plain data, so that anything cached by layout is recomputed when the environment changes.
+    """
 
     prefix: str = ""
-    """Empty where there is no environment."""
+    """The environment's root folder, or "" if there is no environment."""
     site_folders: Names = ()
     editable_folders: Names = ()
-    """Further folders that imports start from."""
+    """The folders that editable installs add to `sys.path`."""
     editable_modules: tuple[tuple[str, str], ...] = ()
-    """Dotted names, each with its path without a suffix."""
+    """The dotted name of each editable module, with its path without a suffix."""
     pytest_plugins: tuple[tuple[str, str], ...] = ()
-    """The name and the module of each."""
+    """The name and the module of each installed pytest plugin."""
     notes: Names = ()
-    """Why an environment that the project points to was passed over."""
+    """Notes on any environment that the project points to, but that could not be used."""
 
     @property
     def folders(self) -> Names:
         return (*self.site_folders, *self.editable_folders)
 
     def interpreter(self) -> str | None:
-        """The path of its Python. It is not resolved, as the link is what selects a venv."""
-        paths = (os.path.join(self.prefix, *it.split("/")) for it in _INTERPRETERS)
+        """Return the path of the environment's Python, or None.
+
+        Links are not resolved, because the link is what selects a virtual environment.
+        """
+        paths = (os.path.join(self.prefix, *name.split("/")) for name in _INTERPRETERS)
         return next(filter(os.path.isfile, paths), None) if self.prefix else None
 
     def holds(self, path: str) -> bool:
+        """Return True if the path is inside one of the `site-packages` folders."""
         return any(is_within(path, folder) for folder in self.site_folders)
 
     def offers(self, package: str) -> bool:
-        """Whether a top-level package, or its stubs, is installed."""
+        """Return True if a top-level package, or its stubs, is installed."""
         names = (package, f"{package}.py", f"{package}.pyi", package + STUBS)
         paths = (os.path.join(folder, name) for folder in self.folders for name in names)
         mapped = (name.partition(".")[0] for name, _ in self.editable_modules)
         return package in mapped or any(map(os.path.exists, paths))
 
     def name_of(self, path: str) -> str | None:
-        """The dotted name by which a file or folder is imported from it."""
+        """Return the dotted name under which a file or folder is imported, or None."""
         stem = stem_of(path)
-        for name, place in (*self.editable_modules, *(("", it) for it in self.folders)):
+        for name, place in (*self.editable_modules, *(("", folder) for folder in self.folders)):
             if is_within(stem, place):
                 steps = [name, *stem.removeprefix(place).split(os.sep)]
                 return ".".join(step.removesuffix(STUBS) for step in steps if step)
@@ -67,31 +74,34 @@ class Environments:
 
     def __init__(self, options: Options) -> None:
         self._option, self._mirror = options.environment, options.mirror
-        self._at = cache(self._read)
+        self._environment_at = cache(self._read)
 
     def of(self, roots: Iterable[str], settings: Settings) -> Environment:
-        """`roots` are those of a project and of the projects around it, nearest first."""
+        """Return the environment that the options or settings name, or else the one discovered.
+
+        `roots` are the root of the project and those of the projects around it, nearest first.
+        """
         choice = settings.environment if self._option is None else self._option
         if choice is False:
             return Environment()
         if choice is True:
             return self._discover(roots)
-        is_set = self._option is None
-        path = settings.locate(choice) if is_set else os.path.abspath(choice)
-        found = self._at(path)
+        is_from_settings = self._option is None
+        path = settings.locate(choice) if is_from_settings else os.path.abspath(choice)
+        found = self._environment_at(path)
         if not found.prefix:
-            source = f"{settings.file}: `environment`" if is_set else "--environment"
+            source = f"{settings.file}: `environment`" if is_from_settings else "--environment"
             advice = "name a virtual environment, its Python, or `false`"
             raise ReactlintError(f"{source}: {_why_unusable(path)}; {advice}")
         return found
 
     def _discover(self, roots: Iterable[str]) -> Environment:
         """Return the first environment in the usual places, or an empty one."""
-        active = [found for found in map(self._at, _activated()) if found.prefix]
+        active = [found for found in map(self._environment_at, _activated()) if found.prefix]
         notes: Names = ()
         for place in (os.path.join(root, name) for root in roots for name in _USUAL_NAMES):
-            if (found := self._at(place)).prefix:
-                # Under `uv run --with`, the active one is the same with more packages.
+            if (found := self._environment_at(place)).prefix:
+                # Under `uv run --with`, the active environment is this one with more packages.
                 same = (other for other in active if other.prefix == found.prefix)
                 return next(same, found)._replace(notes=notes)
             if _redirect_in(place) and not active:
@@ -99,7 +109,11 @@ class Environments:
         return active[0] if active else Environment(notes=notes)
 
     def _read(self, path: str) -> Environment:
-        """A mirror of the past has today's environment, whose editable installs lead into it."""
+        """Return the environment at this path, or an empty one.
+
+        The copy of the merge base that `--changed-since` lints uses today's environment, with its
+        editable installs redirected into the copy.
+        """
         prefix = _prefix_of(path.removeprefix(self._mirror))
         folders = site_packages.folders_of(prefix)
         if not folders:
@@ -118,7 +132,7 @@ class Environments:
 
 
 def _activated() -> Iterator[str]:
-    """Yield the activated environments, except conda's base and a git hook's own."""
+    """Yield the activated environments, except conda's base and any made for a git hook."""
     variables = os.environ
     conda = variables.get("CONDA_PREFIX", "")
     is_base = variables.get("CONDA_DEFAULT_ENV") == "base" or _holds_any(conda, ["condabin"])

@@ -1,4 +1,4 @@
-"""Where a file stands: its project, settings, pytest configuration and environment."""
+"""Find a file's layout: its project, settings, pytest configuration and environment."""
 
 import os
 import re
@@ -19,10 +19,12 @@ _TEST_FOLDER = re.compile(r"(\w+[-_]|unit)?tests|test|tests[-_]\w+")
 
 
 class Layout(NamedTuple):
+    """Everything about a folder's surroundings that affects how its files are linted."""
+
     root: str
-    """The nearest folder that holds a project."""
+    """The root folder of the nearest project."""
     workspace: str
-    """The repository around it, which may hold other projects."""
+    """The root of the outermost project in the repository, which may hold other projects."""
     settings: Settings
     pytest: PytestConfig
     environment: Environment
@@ -32,7 +34,7 @@ class Layout(NamedTuple):
         return name == "tests.py" or _matches_as_pytest(path, self.pytest.python_files)
 
     def is_test_code(self, path: str) -> bool:
-        """A test file, a `conftest.py`, or a support module in a test folder."""
+        """Return True for a test file, a `conftest.py`, or a support module in a test folder."""
         if self.is_test_file(path) or os.path.basename(path) == "conftest.py":
             return True
         if self.is_wait_helpers(os.path.dirname(path)):
@@ -44,33 +46,37 @@ class Layout(NamedTuple):
         return self.matches(path, self.settings.include)
 
     def is_wait_helpers(self, stem: str) -> bool:
-        """Whether it is the place of the module that `wait-helpers` names."""
+        """Return True if this path, without a suffix, is the module that `wait-helpers` names."""
         name = self.settings.wait_helpers
         return bool(name) and stem.endswith(os.sep + name.replace(".", os.sep))
 
     def installed_name(self, path: str) -> str | None:
-        """The dotted name of a file or folder that belongs to the environment."""
+        """Return the dotted name of an installed file or folder, or None for the project's own."""
         environment = self.environment
         # An editable install that leads into the repository is the project's own code.
         is_own = is_within(path, self.workspace) and not environment.holds(path)
         return None if is_own else environment.name_of(path)
 
     def skips_folder(self, path: str) -> bool:
+        """Return True if pytest's `norecursedirs` excludes the folder."""
         return _matches_as_pytest(path, self.pytest.norecursedirs)
 
     def matches(self, path: str, patterns: Names) -> bool:
-        """By the rules of `.gitignore`, below the folder of the settings file."""
+        """Return True if a pattern matches the path.
+
+        Patterns follow the rules of `.gitignore`, and start from the folder of the settings file.
+        """
         if not patterns:
             return False
         base = os.path.join(os.path.dirname(self.settings.file), "")
         if not path.startswith(base):
             base = os.path.join(self.root, "")
         below = path.removeprefix(base)
-        return bool(_patterns(patterns, self.settings.file).match_file(below))
+        return bool(_compile_patterns(patterns, self.settings.file).match_file(below))
 
 
 @cache
-def _patterns(lines: Names, file: str) -> Any:
+def _compile_patterns(lines: Names, file: str) -> Any:
     from pathspec import GitIgnoreSpec
 
     try:
@@ -88,7 +94,7 @@ def _matches_as_pytest(path: str, patterns: Names) -> bool:
 
 
 def upward(folder: str, top: str = "") -> Iterator[str]:
-    """A folder and its parents, as far as `top`."""
+    """Yield the folder and its parents, up to and including `top`."""
     while True:
         yield folder
         parent = os.path.dirname(folder)
@@ -105,7 +111,9 @@ class Layouts:
         self.names_in = cache(names_in)
         self._toml = cache(read_toml)
         self._settings_in = cache(self._read_settings)
-        self._pytest_in = cache(lambda at: find_pytest_config(at, self.names_in(at), self._toml))
+        self._pytest_in = cache(
+            lambda folder: find_pytest_config(folder, self.names_in(folder), self._toml)
+        )
         self._environments = Environments(options)
         self.of_folder = cache(self._find)
 
@@ -117,12 +125,15 @@ class Layouts:
         return self._roots(folder)[-1]
 
     def _within_repository(self, folder: str) -> list[str]:
-        repository = next((at for at in upward(folder) if ".git" in self.names_in(at)), "")
+        """Return the folder and its parents, up to the root of its git repository if it has one."""
+        repository = next(
+            (parent for parent in upward(folder) if ".git" in self.names_in(parent)), ""
+        )
         return list(upward(folder, repository))
 
     def _roots(self, folder: str) -> list[str]:
         """Return the roots of the projects around a folder, nearest first."""
-        roots = [at for at in self._within_repository(folder) if self._is_root(at)]
+        roots = [parent for parent in self._within_repository(folder) if self._is_root(parent)]
         return roots or [self._guess_root(list(upward(folder)))]
 
     def _find(self, folder: str) -> Layout:
@@ -140,13 +151,21 @@ class Layouts:
         return bool(markers - {"setup.py"} if "__init__.py" in self.names_in(folder) else markers)
 
     def _guess_root(self, folders: list[str]) -> str:
+        """Return the likely root among a folder and its parents, when no project file marks it.
+
+        The root is above the package and the test folder, and no lower than any `conftest.py`.
+        """
         last = len(folders) - 1
-        packages = ("__init__.py" in self.names_in(at) for at in folders)
-        tests = (_TEST_FOLDER.fullmatch(os.path.basename(at)) for at in folders)
+        packages = ("__init__.py" in self.names_in(parent) for parent in folders)
+        tests = (_TEST_FOLDER.fullmatch(os.path.basename(parent)) for parent in folders)
         heights = [
             next((height for height, found in enumerate(packages) if not found), last),
             next((height + 1 for height, found in enumerate(tests) if found), 0),
-            *(height for height, at in enumerate(folders) if "conftest.py" in self.names_in(at)),
+            *(
+                height
+                for height, parent in enumerate(folders)
+                if "conftest.py" in self.names_in(parent)
+            ),
         ]
         return folders[min(max(heights), last)]
 
@@ -167,6 +186,7 @@ class Layouts:
 
 
 def names_in(folder: str) -> frozenset[str]:
+    """Return the names in a folder, or none if it cannot be listed."""
     try:
         return frozenset(os.listdir(folder))
     except OSError:

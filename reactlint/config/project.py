@@ -1,4 +1,4 @@
-"""One project's files, as the model reads them."""
+"""Read one project's files, and record which of them each answer depends on."""
 
 import os
 from functools import cache
@@ -11,20 +11,23 @@ _SIZE_OF_A_DEPENDENCY = 1_500
 
 
 class Project:
-    """Everything is read through it, so that the ledger knows what a finding rests on."""
+    """The only way in which the model reads files, so that the ledger sees every dependency."""
 
     def __init__(self, layout: Layout, known_answers: KnownAnswers | None = None) -> None:
         self.known_answers = {} if known_answers is None else known_answers
         self.layout, self.settings = layout, layout.settings
         self.inputs, self.ledger = Inputs(), Ledger()
         self.installed_name = cache(layout.installed_name)
-        self.is_test_code = cache(lambda it: not self.is_installed(it) and layout.is_test_code(it))
+        self.is_test_code = cache(
+            lambda path: not self.is_installed(path) and layout.is_test_code(path)
+        )
         self.memo: Memo = {}
-        # The path and line of each sleep that an experiment has shown a test to need.
+        # These are the path and line of each sleep that `prove` has shown a test to need.
         self.needed_sleeps: frozenset[tuple[str, int]] = frozenset()
 
     @query()
     def listing(self, folder: str) -> frozenset[str]:
+        """Return the names in a folder, and make the findings depend on them."""
         key = folder if folder.endswith(os.sep) else folder + os.sep
         self.depend_on(key)
         names = self.inputs.listing(key)
@@ -43,11 +46,11 @@ class Project:
         self.ledger.consult(Dependency(key, self.inputs.digest_of(key)))
 
     def is_installed(self, path: str) -> bool:
-        """Whether a file or folder belongs to the environment, and not to the project."""
+        """Return True if a file or folder belongs to the environment, and not to the project."""
         return self.installed_name(path) is not None
 
     @property
     def size(self) -> int:
-        """A measure of the memory that it holds, in bytes of source."""
+        """Return an estimate of the memory that the project holds, counted in bytes of source."""
         # Each dependency lengthens the bit set of every later answer.
         return self.inputs.bytes_read + self.ledger.size * _SIZE_OF_A_DEPENDENCY

@@ -1,4 +1,4 @@
-"""What reactlint takes from a project's pytest configuration."""
+"""Read the parts of a project's pytest configuration that reactlint needs."""
 
 import os
 import shlex
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from reactlint.base.errors import ReactlintError
 from reactlint.config.settings import Names, syntax_error, table_at
 
-# In pytest's own order of precedence.
+# These are in pytest's own order of precedence.
 _FILES = (
     "pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini",
     "pyproject.toml", "tox.ini", "setup.cfg",
@@ -51,6 +51,7 @@ def _option_and_value(word: str) -> list[str]:
 def find_pytest_config(
     folder: str, names: Collection[str], read_toml: Callable[[str], Mapping[str, Any]]
 ) -> PytestConfig | None:
+    """Return the pytest configuration in this folder, whose files are `names`, or None."""
     for name in _FILES:
         if name not in names:
             continue
@@ -65,12 +66,13 @@ def find_pytest_config(
         if isinstance(table, dict):
             keys = PytestConfig._fields[1:]
             return PytestConfig(
-                folder, **{k: _words(path, k, table[k]) for k in keys if k in table}
+                folder, **{key: _words(path, key, table[key]) for key in keys if key in table}
             )
     return None
 
 
 def _words(path: str, key: str, value: object) -> Names:
+    """Return a setting's value as a list of words, split as pytest splits it."""
     if isinstance(value, list):
         return tuple(map(str, value))
     if key == "filterwarnings":
@@ -82,7 +84,7 @@ def _words(path: str, key: str, value: object) -> Names:
 
 
 def _read_ini(path: str) -> dict[str, str] | None:
-    """With the parser that pytest uses."""
+    """Return pytest's section of an INI file, or None. It is read with pytest's own parser."""
     from iniconfig import IniConfig, ParseError
 
     section = "tool:pytest" if path.endswith(".cfg") else "pytest"

@@ -1,4 +1,4 @@
-"""Settings files and the options that override them."""
+"""Read and validate settings files, and define the options that override them."""
 
 import os
 import re
@@ -45,7 +45,7 @@ class Store(NamedTuple):
 
     @staticmethod
     def all_in(path: str) -> "tuple[Store, ...]":
-        """The `[[stores]]` of a TOML file."""
+        """Return the `[[stores]]` of a TOML file."""
         return _read_stores(path, read_toml(path).get("stores"))
 
 
@@ -73,12 +73,12 @@ class Settings(NamedTuple):
     stores: tuple[Store, ...] = ()
 
     def locate(self, path: str) -> str:
-        """Paths in a settings file start from its folder."""
+        """Return a path from the settings file, resolved against that file's folder."""
         return os.path.normpath(os.path.join(os.path.dirname(self.file), path))
 
 
 class Options(NamedTuple):
-    """What a caller chooses for one run; the fields match the command line's options."""
+    """The choices for one run. The fields match the command line's options."""
 
     select: Names | None = None
     extend_select: Names = ()
@@ -102,9 +102,9 @@ class Options(NamedTuple):
     show_limits: bool = False
     load_plugins: bool = True
     screen: bool = True
-    """Off, every statement is parsed and shown to every rule. The findings are the same."""
+    """If False, every statement is parsed and shown to every rule. The findings are the same."""
     mirror: str = ""
-    """For `changed_since`'s own use: the folder in which the merge base is laid out."""
+    """The folder that holds a copy of the merge base. Only `changed_since` sets this."""
 
 
 def read_toml(path: str) -> dict[str, Any]:
@@ -120,13 +120,14 @@ def read_toml(path: str) -> dict[str, Any]:
 
 
 def table_at(document: Any, *keys: str) -> Any:
+    """Return the value under these nested keys, or None."""
     for key in keys:
         document = document.get(key) if isinstance(document, dict) else None
     return document
 
 
 def load_settings(path: str, document: Mapping[str, Any]) -> Settings | None:
-    """None for a `pyproject.toml` that has no `[tool.reactlint]`."""
+    """Return a file's settings, or None for a `pyproject.toml` without `[tool.reactlint]`."""
     table = table_at(document, "tool", "reactlint")
     if table is None:
         if os.path.basename(path) == "pyproject.toml":
@@ -140,7 +141,9 @@ def load_settings(path: str, document: Mapping[str, Any]) -> Settings | None:
 def _read_stores(path: str, tables: object) -> tuple[Store, ...]:
     if not isinstance(tables, list):
         raise _wrong_type(path, "stores", "a list of tables, written `[[stores]]`", tables)
-    stores = tuple(Store(**_read_table(path, "stores", t, Store()._asdict())) for t in tables)
+    stores = tuple(
+        Store(**_read_table(path, "stores", table, Store()._asdict())) for table in tables
+    )
     for store in stores:
         if not store.clients:
             raise ReactlintError(f"{path}: the store `{store.name}` needs `clients`")
@@ -154,7 +157,10 @@ def _read_table(path: str, name: str, table: object, defaults: dict[str, Any]) -
     for key in table:
         if key not in fields:
             raise ReactlintError(f"{path}: unknown key `{key}`{did_you_mean(key, fields)}")
-    return {fields[k]: _read_value(path, k, v, defaults[fields[k]]) for k, v in table.items()}
+    return {
+        fields[key]: _read_value(path, key, value, defaults[fields[key]])
+        for key, value in table.items()
+    }
 
 
 def _read_value(path: str, key: str, value: object, default: object) -> object:
@@ -167,7 +173,10 @@ def _read_value(path: str, key: str, value: object, default: object) -> object:
     if key == "per-file-ignores":
         if not isinstance(value, dict):
             raise _wrong_type(path, key, "a table from file patterns to rules", value)
-        return tuple((k, _read_value(path, f"{key}.{k}", v, ())) for k, v in value.items())
+        return tuple(
+            (pattern, _read_value(path, f"{key}.{pattern}", rules, ()))
+            for pattern, rules in value.items()
+        )
     if key == "environment":
         if value == "" or not isinstance(value, bool | str):
             raise _wrong_type(path, key, "a path, or false", value)

@@ -1,4 +1,4 @@
-"""What an environment's files say about where its packages are."""
+"""Find an environment's packages from its `pyvenv.cfg`, `.pth` files and import hooks."""
 
 import ast
 import configparser
@@ -31,7 +31,7 @@ def extended_by(prefix: str) -> str:
 
 
 def folders_of(prefix: str) -> Names:
-    """Return its `site-packages`, those that `.pth` files add, and those that it inherits."""
+    """Return the environment's `site-packages`, including those that it adds or inherits."""
     config = _venv_config(prefix)
     version = ".".join(config.get("version", config.get("version_info", "")).split(".")[:2])
     own = _site_folders(prefix, version)
@@ -47,6 +47,7 @@ def folders_of(prefix: str) -> Names:
 
 
 def _distinct(folders: list[str]) -> Names:
+    """Return the folders in order, without those that are links to an earlier one."""
     first_spellings: dict[str, str] = {}
     for folder in folders:
         first_spellings.setdefault(os.path.realpath(folder), folder)
@@ -66,7 +67,10 @@ def _added_site_folders(folder: str) -> Iterator[str]:
 
 
 def _site_folders(prefix: str, version: str) -> list[str]:
-    """Without a version, the newest first: an upgrade can leave an older Python's behind."""
+    """Return the `site-packages` folders under a prefix.
+
+    If the version is unknown, the newest is taken, because an upgrade can leave older ones behind.
+    """
     found = []
     for place in _PLACES:
         names = glob(place.format(f"py*{version}*"), root_dir=prefix)
@@ -110,7 +114,7 @@ def _mapped_by(finder: str) -> Iterator[tuple[str, str]]:
 
 
 def _linked_from(tree: str) -> Iterator[tuple[str, str]]:
-    """setuptools' strict mode makes a tree of links to the real files."""
+    """Yield the name and stem of each module in the tree of links of setuptools' strict mode."""
     for name in sorted([*glob("*.py", root_dir=tree), *glob("*/__init__.py", root_dir=tree)]):
         real = os.path.realpath(os.path.join(tree, name))
         package = os.path.dirname(name)
@@ -118,7 +122,9 @@ def _linked_from(tree: str) -> Iterator[tuple[str, str]]:
 
 
 def pytest_plugins(folders: Iterable[str]) -> Iterator[tuple[str, str]]:
-    for _, text in (it for folder in folders for it in declarations_of(_PLUGIN_GROUP, folder)):
+    """Yield the name and the module of each pytest plugin installed in these folders."""
+    declared = (pair for folder in folders for pair in declarations_of(_PLUGIN_GROUP, folder))
+    for _, text in declared:
         points = configparser.RawConfigParser(delimiters="=", strict=False)
         with suppress(configparser.Error):
             points.read_string(text)

@@ -1,4 +1,4 @@
-"""How a project lays out its code, by its settings for ruff or black. Fixes follow it."""
+"""Read a project's settings for ruff or black, so that fixes follow its code style."""
 
 import os
 from typing import Any, NamedTuple
@@ -25,15 +25,19 @@ class Style(NamedTuple):
 
     @property
     def source_folders(self) -> list[str]:
-        """Where first-party packages lie."""
+        """Return the folders that hold first-party packages."""
         listed = _strings(self.ruff.get("src")) or [".", "src"]
-        return [os.path.normpath(os.path.join(self.folder, it)) for it in listed]
+        return [os.path.normpath(os.path.join(self.folder, name)) for name in listed]
 
     @property
     def own_sections(self) -> dict[str, list[str]]:
-        """The packages of each import section that the project has named."""
+        """Return the packages of each import section that the project has defined."""
         table = self.isort("sections")
-        return {k: _strings(it) for k, it in table.items()} if isinstance(table, dict) else {}
+        return (
+            {name: _strings(packages) for name, packages in table.items()}
+            if isinstance(table, dict)
+            else {}
+        )
 
     def isort(self, key: str) -> object:
         return table_at(self.ruff, "lint", "isort", key) or table_at(self.ruff, "isort", key)
@@ -44,8 +48,9 @@ class Style(NamedTuple):
 
 @query()
 def style_of(project: Project, start: str) -> Style:
+    """Return the style that the nearest settings file at or above `start` gives."""
     for folder in upward(start, project.layout.workspace):
-        for name in (it for it in _FILES if it in project.listing(folder)):
+        for name in (name for name in _FILES if name in project.listing(folder)):
             if table := _table_in(project, os.path.join(folder, name)):
                 if isinstance(base := table.get("extend"), str):
                     table = _table_in(project, os.path.normpath(os.path.join(folder, base))) | table
@@ -64,4 +69,4 @@ def _table_in(project: Project, path: str) -> dict[str, Any]:
 
 
 def _strings(value: object) -> list[str]:
-    return [it for it in value if isinstance(it, str)] if isinstance(value, list) else []
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []

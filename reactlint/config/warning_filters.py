@@ -1,11 +1,11 @@
-"""What pytest's warning filters make of an exception that ends a thread."""
+"""Decide whether pytest's warning filters fail a run when an exception ends a thread."""
 
 import re
 from collections.abc import Iterable
 
 from reactlint.config.pytest_config import PytestConfig
 
-# The warning that pytest issues: how its message starts, its class with the bases, and its module.
+# These describe pytest's warning: the start of its message, its classes, and its module.
 _MESSAGE = "Exception in thread Thread-1"
 _CATEGORIES = ("PytestUnhandledThreadExceptionWarning", "PytestWarning", "UserWarning", "Warning")
 _MODULE = "_pytest.threadexception"
@@ -30,7 +30,10 @@ def fails_on_thread_error(config: PytestConfig, marked: Iterable[str]) -> bool:
 
 
 def _action_if_matching(warning_filter: str, is_literal: bool) -> str | None:
-    """Return a filter's action if it matches the warning. Those of `-W` hold no patterns."""
+    """Return a filter's action if it matches the warning, or None.
+
+    A filter from `-W` is literal text, and not a regular expression.
+    """
     fields = [field.strip() for field in warning_filter.split(":")]
     action, message, category, module, line, *_ = *fields, "", "", "", ""
     if is_literal:
@@ -39,5 +42,5 @@ def _action_if_matching(warning_filter: str, is_literal: bool) -> str | None:
         matches = re.match(message, _MESSAGE, re.IGNORECASE) and re.match(module, _MODULE)
     except re.error:
         return None  # pytest itself refuses to start.
-    is_its_category = not category or category.rpartition(".")[2] in _CATEGORIES
-    return (action or "default") if matches and is_its_category and line in ("", "0") else None
+    category_matches = not category or category.rpartition(".")[2] in _CATEGORIES
+    return (action or "default") if matches and category_matches and line in ("", "0") else None

@@ -17,7 +17,7 @@ from reactlint.engine.plugins import entry_point_modules, settings_modules, trac
 
 
 def rules_in(module: ModuleType) -> Iterator[Rule]:
-    """Those of a module, or of every module in a package."""
+    """Yield the rules of a module, or of every public module in a package."""
     yield from (value for value in vars(module).values() if isinstance(value, Rule))
     for found in pkgutil.iter_modules(getattr(module, "__path__", ()), f"{module.__name__}."):
         if not found.name.rpartition(".")[2].startswith("_"):
@@ -45,7 +45,7 @@ class Catalogue:
     def __init__(self, settings: Settings, load_plugins: bool = True) -> None:
         self._settings = settings
         self.is_complete = load_plugins or not settings.plugins
-        """False where unknown names may belong to plugins that were not loaded."""
+        """False if plugins were not loaded, so that an unknown name may be one of their rules."""
         self.rules = {rule.code: rule for rule in documented_rules()}
         with tracking_imports() as self.plugin_inputs:
             sources = [
@@ -73,7 +73,7 @@ class Catalogue:
             self.rules[rule.code] = rule
 
     def matching(self, selector: str) -> list[Rule]:
-        """By code, prefix of a code, name, or `ALL`."""
+        """Return the rules that a code, a prefix of a code, a name or `ALL` selects."""
         return [
             rule
             for rule in self.rules.values()
@@ -82,29 +82,33 @@ class Catalogue:
         ]
 
     def suggest(self, selector: str) -> str:
+        """Return a "did you mean" hint for an unknown selector, or ""."""
         return did_you_mean(selector, [*self.rules, *(rule.name for rule in self.rules.values())])
 
     def _codes(self, selectors: Iterable[str], source: str) -> Iterator[tuple[int, set[str]]]:
-        """For each selector, how specific it is and which rules it names."""
+        """Yield how specific each selector is, with the codes that it selects."""
         for selector in selectors:
             found = self.matching(selector)
             if not found and self.is_complete:
                 raise ReactlintError(f"{source}: unknown rule `{selector}`{self.suggest(selector)}")
             is_name = any(rule.name == selector for rule in found)
-            depth = 0 if selector == "ALL" else len(found[0].code if is_name else selector)
-            yield depth, {rule.code for rule in found}
+            specificity = 0 if selector == "ALL" else len(found[0].code if is_name else selector)
+            yield specificity, {rule.code for rule in found}
 
-    def _choose(self, chosen: set[str], given: Settings | Options, spell: str) -> set[str]:
-        """As in ruff, the more specific selector wins, and `ignore` wins a tie."""
+    def _choose(self, chosen: set[str], given: Settings | Options, error_prefix: str) -> set[str]:
+        """Return the chosen codes after applying `select`, `extend-select` and `ignore`.
+
+        As in ruff, the more specific selector wins, and `ignore` wins a tie.
+        """
         lists: list[tuple[str, Names]] = [
             ("select", given.select or ()),
             ("extend-select", given.extend_select),
             ("ignore", given.ignore),
         ]
         steps = [
-            (depth, key == "ignore", codes)
+            (specificity, key == "ignore", codes)
             for key, selectors in lists
-            for depth, codes in self._codes(selectors, spell + key)
+            for specificity, codes in self._codes(selectors, error_prefix + key)
         ]
         chosen = chosen if given.select is None else set()
         for _, removes, codes in sorted(steps, key=lambda step: step[:2]):
@@ -112,6 +116,7 @@ class Catalogue:
         return chosen
 
     def enabled(self, options: Options, layout: Layout, path: str) -> list[Rule]:
+        """Return the rules that `check` runs on this file."""
         settings = self._settings
         chosen = {rule.code for rule in self.rules.values() if rule.default}
         chosen = self._choose(chosen, settings, f"{settings.file}: ")
@@ -122,7 +127,9 @@ class Catalogue:
     def is_ignored(self, rule: Rule, layout: Layout, path: str) -> bool:
         """Return True if the settings switch off a rule of `prove`, which needs no `select`."""
         ignored = self._codes(self._settings.ignore, f"{self._settings.file}: ignore")
-        return rule.code in self._ignored_in_file(layout, path).union(*(c for _, c in ignored))
+        return rule.code in self._ignored_in_file(layout, path).union(
+            *(codes for _, codes in ignored)
+        )
 
     def _ignored_in_file(self, layout: Layout, path: str) -> set[str]:
         ignored: set[str] = set()

@@ -7,15 +7,15 @@ UNREADABLE_SOURCE = Rule(
     UNREADABLE,
     "unreadable-source",
     "error",
-    """A file or function that had to be analysed and could not be.
+    """A file or function that reactlint needed to analyse, but could not read.
 
-    Code that reactlint cannot read is code that it has not checked, so this cannot be deselected
-    or put in a baseline. The causes are bad syntax, a wrong encoding, binary content, a file that
-    cannot be opened, and the limits on size and nesting. The other functions of the file are still
-    checked and fixed.
+    ## Why this is bad
+    Code that reactlint cannot read has not been checked. So this rule cannot be switched off, and
+    its findings cannot go in a baseline. The other functions of the file are still checked and
+    fixed.
 
-    The parser refuses a little valid Python. `# reactlint: ignore[unreadable-source]` on such a
-    statement accepts that its function is not checked; `ALL` or a prefix does not.
+    The cause may be bad syntax, a wrong encoding, binary content, a file that cannot be opened, or
+    a limit on size or nesting.
 
     ## Flagged
     ```python
@@ -29,8 +29,11 @@ UNREADABLE_SOURCE = Rule(
         await asyncio.wait_for(kiln.ready(), 5)
     ```
 
-    ## Left alone
-    Bad syntax in a statement that no rule needs: reactlint is no syntax checker.
+    The parser also rejects a few kinds of valid Python. To accept that the function is not checked,
+    put `# reactlint: ignore[unreadable-source]` on the statement. `ALL` or a prefix is not enough.
+
+    ## Not reported
+    - Bad syntax in a statement that no rule needs. reactlint is not a syntax checker.
     """,
 )
 
@@ -38,9 +41,10 @@ UNUSED_SUPPRESSION = Rule(
     "RL901",
     "unused-suppression",
     "warning",
-    """A `# reactlint:` comment that suppresses nothing or names no known rule.
+    """A `# reactlint:` comment that suppresses nothing, or names no known rule.
 
-    A stale comment hides the next real fault on its line, and a misspelt one hides nothing.
+    ## Why this is bad
+    An outdated comment hides the next real finding on its line. A misspelt one has no effect.
 
     ## Flagged
     ```python
@@ -54,7 +58,9 @@ UNUSED_SUPPRESSION = Rule(
         assert kiln.hot
     ```
 
-    ## Left alone
-    Comments about rules that did not run, about RL900 or in unread code, and `# noqa` comments.
+    ## Not reported
+    - A comment about a rule that did not run, or about RL900.
+    - A comment in code that could not be read.
+    - A `# noqa` comment.
     """,
 )

@@ -1,4 +1,4 @@
-"""Where a project's own rules come from."""
+"""Load the modules that hold a project's own rules."""
 
 import importlib
 import os
@@ -22,12 +22,15 @@ _imported_for_plugins: set[str] = set()
 
 @cache
 def advertised_entry_points() -> tuple[str, ...]:
-    """The metadata that mentions our group."""
-    found = (it for folder in sys.path for it in declarations_of(ENTRY_POINT_GROUP, folder or "."))
+    """Return the installed metadata that mentions reactlint's entry point group."""
+    found = (
+        pair for folder in sys.path for pair in declarations_of(ENTRY_POINT_GROUP, folder or ".")
+    )
     return tuple(name + text for name, text in found)
 
 
 def entry_point_modules() -> Iterator[Source]:
+    """Yield the name of each installed plugin, with a function that imports it."""
     if advertised_entry_points():
         from importlib.metadata import entry_points
 
@@ -36,19 +39,20 @@ def entry_point_modules() -> Iterator[Source]:
 
 
 def settings_modules(settings: Settings) -> Iterator[Source]:
+    """Yield the name of each plugin in the settings, with a function that imports it."""
     for name in settings.plugins:
         yield name, partial(_load, name, settings)
 
 
 def _load(name: str, settings: Settings) -> ModuleType:
-    """A path, or a module's name as seen from the settings file's folder."""
+    """Import and return a plugin, given by its path or module name from the settings' folder."""
     path = settings.locate(name)
     roots = [settings.locate(folder) for folder in (".", "src", *settings.source_roots)]
     sys.path.extend(roots)
     try:
         if not os.path.exists(path):
             return importlib.import_module(name)
-        # Under a package of its own, so that two projects' `lint_rules` do not meet.
+        # Each folder gets its own package, so that two projects' `lint_rules` do not collide.
         folder, last = os.path.split(path)
         package = f"reactlint_plugins_{digest(os.fsencode(folder))[:12]}"
         if package not in sys.modules:
@@ -62,7 +66,7 @@ def _load(name: str, settings: Settings) -> ModuleType:
 
 @contextmanager
 def tracking_imports() -> Iterator[set[str]]:
-    """The files and folders of plugins' code, for the cache to depend on."""
+    """Yield a set that receives the files and folders that the block imports, for the cache."""
     known = set(sys.modules)
     yield _imported_for_plugins
     for name in sys.modules.keys() - known:

@@ -44,6 +44,7 @@ def span_of(module: Module, offsets: tuple[int, int], label: str = "") -> Span:
 
 
 def outermost_function(statement: Statement) -> Scope | None:
+    """Return the outermost function that the statement is in, defines or decorates, or None."""
     owner: Statement | None = statement
     while owner and owner.keyword == "@":
         owner = owner.next
@@ -59,8 +60,10 @@ def to_finding(rule: Rule, fault: Fault) -> Finding:
     if function and function.header:
         first, last = [*function.decorators, function.header][0].start, function.offsets[1]
     fix = None
-    is_locked = bool(fault.fix and fault.fix.uses_wait_helpers) and not has_wait_helpers(module)
-    if fault.fix and not is_locked:
+    lacks_wait_helpers = bool(fault.fix and fault.fix.uses_wait_helpers) and not has_wait_helpers(
+        module
+    )
+    if fault.fix and not lacks_wait_helpers:
         edits = tuple(
             Edit(region_of(module, start, end), text) for start, end, text in fault.fix.edits
         )
@@ -73,7 +76,7 @@ def to_finding(rule: Rule, fault: Fault) -> Finding:
         _one_line(fault.message),
         _one_line(fault.help),
         span_of(module, offsets, fault.label),
-        tuple(span_of(home, offsets_of(place), label) for home, place, label in related),
+        tuple(span_of(source, offsets_of(place), label) for source, place, label in related),
         fix,
         function.dotted_name if function else "",
         (module.position(first)[0], module.position(last)[0]),
@@ -81,7 +84,7 @@ def to_finding(rule: Rule, fault: Fault) -> Finding:
         statement.line,
         fault.seconds,
         is_test=function is not None and is_test(function),
-        needs_wait_helpers=is_locked,
+        needs_wait_helpers=lacks_wait_helpers,
     )
 
 
@@ -103,7 +106,10 @@ def _without_comments(module: Module, start: int, end: int) -> str:
 
 
 def content_digest(text: str) -> str:
-    """Blind to what a formatter changes. Baselines store it, so it must stay as it is."""
+    """Return a digest of the code that ignores whatever a formatter changes.
+
+    Baselines store this digest, so the way in which it is computed must not change.
+    """
     tokens = [
         repr(float(number.replace("_", "") + exponent)) if number else other
         for number, exponent, other in _TOKEN.findall(text.lower())

@@ -10,7 +10,10 @@ FORMATS = (*FOR_PEOPLE, "json", "sarif", "github", "gitlab", "junit")
 
 
 def render(report: Report, output_format: str, explain: Callable[[Finding], str]) -> str:
-    """`explain` gives a finding's rule documentation, which SARIF carries."""
+    """Return the report in this format.
+
+    `explain` returns the documentation of a finding's rule, which SARIF includes.
+    """
     module = import_module(f"{__name__}.{output_format}")
     text: str = (
         module.render(report, explain) if output_format == "sarif" else module.render(report)

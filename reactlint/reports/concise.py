@@ -1,4 +1,4 @@
-"""`path:line:col: CODE message`."""
+"""The `concise` format: one `path:line:col: CODE message` line for each finding."""
 
 from reactlint.base.findings import Report
 from reactlint.reports.text import place, printable
@@ -6,5 +6,6 @@ from reactlint.reports.text import place, printable
 
 def render(report: Report) -> str:
     return "".join(
-        f"{place(it.span)}: {it.code} {printable(it.message)}\n" for it in report.findings
+        f"{place(finding.span)}: {finding.code} {printable(finding.message)}\n"
+        for finding in report.findings
     )

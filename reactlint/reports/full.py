@@ -1,4 +1,4 @@
-"""Labelled code frames, in colour on a terminal."""
+"""The `full` format: each finding with its labelled source lines, in colour on a terminal."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,43 +8,48 @@ from reactlint.base.findings import Finding, Report, Span
 from reactlint.reports.text import place, printable
 
 Piece = tuple[str, str]
-"""Text and its rich style."""
+"""A piece of text, with the rich style in which it is shown."""
 
 _COLOURS = {"error": "bold red", "warning": "bold yellow"}
 _FRAME = "blue"
 _MAX_WIDTH = 160
-_TIMES_A_HELP_IS_SHOWN = 3
+_MAX_HELP_REPEATS = 3
 
 
 def render(report: Report) -> str:
-    return "".join(text for finding in _shown(report) for text, _ in _pieces(finding))
+    return "".join(
+        text for finding in _without_repeated_help(report) for text, _ in _pieces(finding)
+    )
 
 
 def show(report: Report) -> None:
+    """Print the report in colour."""
     from rich.console import Console
     from rich.text import Text
 
     console = Console(highlight=False, soft_wrap=True)
-    for finding in _shown(report):
+    for finding in _without_repeated_help(report):
         console.print(Text.assemble(*_pieces(finding)), end="")
 
 
-def _shown(report: Report) -> Iterator[Finding]:
-    """Advice that has been given a few times is not given again."""
+def _without_repeated_help(report: Report) -> Iterator[Finding]:
+    """Yield the findings, and leave out a help line once it has been shown a few times."""
     given: Counter[str] = Counter()
     for finding in report.findings:
         given[finding.help] += 1
-        is_known = given[finding.help] > _TIMES_A_HELP_IS_SHOWN
-        yield finding._replace(help="") if is_known else finding
+        is_repeated = given[finding.help] > _MAX_HELP_REPEATS
+        yield finding._replace(help="") if is_repeated else finding
 
 
 def _pieces(finding: Finding) -> Iterator[Piece]:
+    """Yield the styled pieces of one finding's text."""
     colour = _COLOURS[finding.severity]
     yield f"{finding.severity}[{finding.code}]", colour
     yield f" {finding.name}: {printable(finding.message)}\n", "bold"
     primary = finding.span
     spans = sorted(
-        [primary, *finding.related], key=lambda it: (it.path != primary.path, it.path, it.region)
+        [primary, *finding.related],
+        key=lambda span: (span.path != primary.path, span.path, span.region),
     )
     gutter = max(2, *(len(str(span.region.line)) for span in spans))
     for path, grouped in groupby(spans, key=lambda span: span.path):
@@ -73,15 +78,12 @@ def _pieces(finding: Finding) -> Iterator[Piece]:
     if finding.fix:
         flags = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
         yield "fix: ", "bold cyan"
-        yield (
-            f"{printable(finding.fix.title)} ({flags})\n",
-            "",
-        )
+        yield f"{printable(finding.fix.title)} ({flags})\n", ""
     yield "\n", ""
 
 
 def _excerpt(span: Span) -> tuple[str, int, int]:
-    """The line as it is shown, and the cells before and under the span."""
+    """Return the line as it is shown, the width before the span, and the width of the span."""
     line, region = span.source_line.rstrip(), span.region
     start = region.column - 1
     end = region.end_column - 1 if region.end_line == region.line else len(line)
@@ -91,10 +93,10 @@ def _excerpt(span: Span) -> tuple[str, int, int]:
         parts[0] = parts[0] if len(parts[0]) <= third else "…" + parts[0][-third:]
         parts[1:] = [part if len(part) <= third else part[:third] + "…" for part in parts[1:]]
     before, marked, rest = (printable(part.replace("\t", "    ")) for part in parts)
-    return before + marked + rest, _cells(before), max(1, _cells(marked))
+    return before + marked + rest, _display_width(before), max(1, _display_width(marked))
 
 
-def _cells(text: str) -> int:
+def _display_width(text: str) -> int:
     if text.isascii():
         return len(text)
     from rich.cells import cell_len

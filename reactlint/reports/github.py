@@ -1,4 +1,4 @@
-"""GitHub Actions workflow commands."""
+"""The `github` format: workflow commands that GitHub Actions shows as annotations."""
 
 from reactlint.base.findings import Finding, Report
 from reactlint.reports.repository import repository_path
@@ -23,7 +23,7 @@ def _command(finding: Finding) -> str:
         properties |= {"col": region.column, "endColumn": region.end_column}
     properties["title"] = f"{finding.code} {finding.name}"
     listed = ",".join(f"{key}={_escape(value, _IN_PROPERTY)}" for key, value in properties.items())
-    # Only ten annotations show for a step; the log must still say where the others are.
+    # GitHub shows only ten annotations for a step, so the log must say where the others are.
     message = f"{path}:{region.line}:{region.column}: {finding.code} {finding.message}"
     message += f"\nhelp: {finding.help}" if finding.help else ""
     return f"::{finding.severity} {listed}::{_escape(message, _IN_MESSAGE)}\n"

@@ -1,4 +1,4 @@
-"""GitLab Code Quality."""
+"""The `gitlab` format: a Code Quality report."""
 
 import json
 

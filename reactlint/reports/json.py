@@ -1,4 +1,4 @@
-"""reactlint's own JSON. docs/output.md gives the fields."""
+"""The `json` format. docs/output.md describes its fields."""
 
 import json
 
@@ -21,12 +21,12 @@ def render(report: Report) -> str:
     return json.dumps({"version": 1, "findings": findings, "summary": summary}, indent=1) + "\n"
 
 
-def _located(span: Span) -> dict[str, object]:
+def _location(span: Span) -> dict[str, object]:
     return {"path": shown_path(span.path), **span.region._asdict()}
 
 
 def _node_id(finding: Finding) -> str | None:
-    """What runs the test when it is given to pytest in the working folder."""
+    """Return the pytest node ID of the finding's test from the working folder, or None."""
     names = [shown_path(finding.path), *finding.function.split(".")]
     return finding.test or ("::".join(names) if finding.is_test else None)
 
@@ -40,9 +40,9 @@ def _finding(finding: Finding) -> dict[str, object]:
         "severity": finding.severity,
         "message": finding.message,
         "help": finding.help,
-        **_located(finding.span),
+        **_location(finding.span),
         "node_id": _node_id(finding),
-        "related": [{**_located(span), "label": span.label} for span in finding.related],
+        "related": [{**_location(span), "label": span.label} for span in finding.related],
         "fix": {"title": fix.title, "safe": fix.safe, "edits": edits} if fix else None,
         **({"margin": finding.margin, "replay": finding.replay} if finding.replay else {}),
     }

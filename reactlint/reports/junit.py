@@ -1,4 +1,4 @@
-"""JUnit XML: a failed case for each finding, and a passed one for each clean file."""
+"""The `junit` format: a failed case for each finding, and a passed one for each clean file."""
 
 from xml.etree import ElementTree
 

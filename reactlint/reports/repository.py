@@ -1,4 +1,4 @@
-"""What CI services need: paths from the repository's root, and fingerprints that hold still."""
+"""Paths from the repository's root and stable fingerprints, which CI services need."""
 
 import os
 from collections import Counter
@@ -10,17 +10,19 @@ from reactlint.config.layout import upward
 
 
 @cache
-def _root(working_folder: str) -> str:
-    found = (at for at in upward(working_folder) if os.path.exists(os.path.join(at, ".git")))
+def _repository_root(working_folder: str) -> str:
+    found = (
+        folder for folder in upward(working_folder) if os.path.exists(os.path.join(folder, ".git"))
+    )
     return next(found, working_folder)
 
 
 def repository_path(path: str) -> str:
-    return shown_path(path, _root(os.getcwd()))
+    return shown_path(path, _repository_root(os.getcwd()))
 
 
 def fingerprints(findings: list[Finding]) -> list[str]:
-    """Unique, and without line numbers."""
+    """Return a unique fingerprint for each finding, which stays the same when its line moves."""
     seen: Counter[object] = Counter()
     found = []
     for finding in findings:

@@ -1,4 +1,4 @@
-"""SARIF 2.1.0, as GitHub code scanning reads it."""
+"""The `sarif` format: SARIF 2.1.0, as GitHub code scanning reads it."""
 
 import json
 import os
@@ -25,8 +25,8 @@ def render(report: Report, explain: Callable[[Finding], str]) -> str:
     invocation = {
         "executionSuccessful": not report.errors,
         "toolExecutionNotifications": [
-            *({"level": "error", "message": _text(it)} for it in report.errors),
-            *({"level": "warning", "message": _text(it)} for it in report.notes),
+            *({"level": "error", "message": _text(error)} for error in report.errors),
+            *({"level": "warning", "message": _text(note)} for note in report.notes),
         ],
     }
     run = {
@@ -40,7 +40,7 @@ def render(report: Report, explain: Callable[[Finding], str]) -> str:
 
 
 def _escape(text: str) -> str:
-    """Brackets would start a link, and braces a placeholder."""
+    """Return the text escaped for SARIF, where brackets start a link and braces a placeholder."""
     return re.sub(r"[\\\[\]]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")
 
 
@@ -50,6 +50,7 @@ def _text(text: str) -> dict[str, str]:
 
 def _rule(example: Finding, explanation: str) -> dict[str, object]:
     summary, _, rest = explanation.partition("\n\n")
+    rest = rest.replace("## Why this is bad\n", "")
     reason = " ".join(rest.partition("\n## ")[0].split()) or summary
     return {
         "id": example.code,

@@ -1,4 +1,4 @@
-"""Findings counted by rule and by file."""
+"""Count the findings by rule, file and severity, for `--statistics` and the summary."""
 
 from collections import Counter
 
@@ -9,22 +9,26 @@ _FILES_RANKED = 10
 
 
 def seconds_asleep(report: Report) -> float:
-    """Each flagged sleep of known length counts once, however often it runs."""
+    """Return the total seconds of the reported sleeps whose length is known.
+
+    Each sleep counts once, however often it runs.
+    """
     return round(sum(finding.seconds for finding in report.findings), 3)
 
 
 def by_rule(findings: list[Finding]) -> list[tuple[tuple[str, str], int]]:
-    """Each code and name with its count, the commonest first."""
-    return Counter(sorted((it.code, it.name) for it in findings)).most_common()
+    """Return each rule's code and name with its number of findings, the most common first."""
+    return Counter(sorted((finding.code, finding.name) for finding in findings)).most_common()
 
 
 def by_file(findings: list[Finding]) -> list[tuple[str, int]]:
-    ranked = Counter(sorted(it.path for it in findings)).most_common()
+    """Return each file's printable path with its number of findings, the highest first."""
+    ranked = Counter(sorted(finding.path for finding in findings)).most_common()
     return [(printable(shown_path(path)), count) for path, count in ranked]
 
 
 def by_severity(findings: list[Finding]) -> str:
-    """Such as `2 errors and 1 warning`."""
+    """Return the counts in words, such as `2 errors and 1 warning`."""
     counts = Counter(finding.severity for finding in findings)
     return " and ".join(counted(count, severity) for severity, count in sorted(counts.items()))
 

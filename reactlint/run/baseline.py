@@ -1,4 +1,4 @@
-"""Known findings that a project has accepted for now."""
+"""Match findings against baselines, which hold the findings that a project has accepted."""
 
 import os
 from collections import Counter
@@ -14,7 +14,8 @@ from reactlint.config.settings import Options
 from reactlint.run.baseline_file import Baseline, Entry
 
 FILE_NAME = ".reactlint-baseline.json"
-# Which of these reports a sleep depends on the code around it. An accepted sleep stays accepted.
+# The code around a sleep decides which of these rules reports it. An accepted sleep stays accepted
+# when that changes.
 _SLEEP_CODES = ("RL201", "RL205", "RL304")
 
 
@@ -23,7 +24,7 @@ def _entry(finding: Finding) -> Entry:
 
 
 def _entries(result: FileResult) -> Counter[Entry]:
-    return Counter(_entry(it) for it in result.findings if it.code != UNREADABLE)
+    return Counter(_entry(finding) for finding in result.findings if finding.code != UNREADABLE)
 
 
 def _matches(result: FileResult, accepted: Counter[Entry]) -> dict[int, Entry]:
@@ -44,19 +45,20 @@ def _matches(result: FileResult, accepted: Counter[Entry]) -> dict[int, Entry]:
 
 
 class Baselines:
-    """A run may span several projects, each with a baseline of its own."""
+    """The baselines of one run, which may span several projects that each have their own."""
 
     def __init__(self, options: Options, layouts: Layouts) -> None:
         self._options, self._layouts = options, layouts
         self._loaded: dict[str, Baseline] = {}
-        self._place = cache(self._find)
+        self._locate = cache(self._find)
 
     def of(self, source: str) -> Baseline | None:
+        """Return the baseline that applies to a source file, or None if baselines are off."""
         if not self._options.use_baseline:
             return None
-        path, is_named = self._place(os.path.dirname(source))
+        path, is_named = self._locate(os.path.dirname(source))
         if is_named and not (self._options.write_baseline or os.path.lexists(path)):
-            raise ReactlintError(f"{path}: no such baseline; `--write-baseline` makes one")
+            raise ReactlintError(f"{path}: no such baseline; `--write-baseline` creates one")
         return self._load(path)
 
     def _load(self, path: str) -> Baseline:
@@ -65,22 +67,27 @@ class Baselines:
         return self._loaded[path]
 
     def _find(self, folder: str) -> tuple[str, bool]:
-        """Where the baseline of a folder's files is or would be, and whether the user named it."""
+        """Return the baseline path for a folder, even if it is absent, and whether the user named
+        it.
+        """
         layout = self._layouts.of_folder(folder)
         settings = layout.settings
         if self._options.baseline or settings.baseline:
             named = self._options.baseline or settings.locate(settings.baseline)
             return os.path.abspath(named), True
-        for at in upward(folder, layout.workspace):
-            if FILE_NAME in self._layouts.names_in(at):
-                return os.path.join(at, FILE_NAME), False
+        for parent in upward(folder, layout.workspace):
+            if FILE_NAME in self._layouts.names_in(parent):
+                return os.path.join(parent, FILE_NAME), False
         real = os.path.realpath(folder)
-        if real != folder and os.path.lexists(self._place(real)[0]):
-            return self._place(real)
+        if real != folder and os.path.lexists(self._locate(real)[0]):
+            return self._locate(real)
         return os.path.join(layout.root, FILE_NAME), False
 
     def unknown(self, result: FileResult) -> list[Finding]:
-        """Where a function has more copies of a fault than the baseline, the later ones are new."""
+        """Return the findings that are not in the baseline.
+
+        If a function has more copies of a finding than the baseline has, the later ones are new.
+        """
         baseline = self.of(result.path)
         if not (baseline and baseline.entries):
             return list(result.findings)
@@ -94,52 +101,60 @@ class Baselines:
         searched: Iterable[str],
         without_environment: dict[str, FileResult],
     ) -> int:
-        """Count the stale entries, and write or prune if asked.
+        """Return the number of stale entries, and write or prune the baselines if asked to.
 
-        Only what this run saw can be stale: a rule that ran, on a file that was linted or is gone,
-        with the packages that showed the finding.
+        An entry is stale only if this run could have found it: its rule ran, its file was linted or
+        is gone, and the packages that it needs are installed.
         """
         options, stale = self._options, 0
         if not options.use_baseline:
             return 0
         # A project that has lost its last test still has its baseline.
-        places = {self._place(folder)[0] for folder in searched}
+        places = {self._locate(folder)[0] for folder in searched}
         linted: dict[Baseline, list[FileResult]] = {
             self._load(path): [] for path in sorted(places) if os.path.lexists(path)
         }
         for result in results:
             if baseline := self.of(result.path):
                 linted.setdefault(baseline, []).append(result)
-        for baseline, own in linted.items():
+        for baseline, its_results in linted.items():
             saves = options.write_baseline or (options.prune_baseline and baseline.entries)
             if not (saves or baseline.entries):
                 continue
             with baseline.editing() if saves else nullcontext():
-                for key, kept in self._kept(baseline, own, given).items():
+                for key, kept in self._entries_to_keep(baseline, its_results, given).items():
                     stale += (baseline.entries.get(key, Counter()) - kept).total()
                     if saves:
                         baseline.entries[key] = kept
-                for result in own if options.write_baseline else ():
-                    self._note_needs(baseline, result, without_environment.get(result.path))
+                for result in its_results if options.write_baseline else ():
+                    self._record_needed_packages(
+                        baseline, result, without_environment.get(result.path)
+                    )
         return stale
 
-    def _kept(
+    def _entries_to_keep(
         self, baseline: Baseline, results: list[FileResult], given: list[str]
     ) -> dict[str, Counter[Entry]]:
-        """The entries that stay, for each file that this run can speak for."""
+        """Return the entries that stay, for each file that this run linted or found to be gone."""
         folders = [*given, *map(os.path.realpath, given)]
         kept: dict[str, Counter[Entry]] = {}
         for key in baseline.entries:
             path = baseline.source_of(key)
             if not os.path.lexists(path) and any(
-                is_within(it, folder) for it in (path, os.path.realpath(path)) for folder in folders
+                is_within(spelling, folder)
+                for spelling in (path, os.path.realpath(path))
+                for folder in folders
             ):
                 kept[key] = Counter()
         for result in results:
             key = baseline.key_of(result.path)
             old = baseline.entries.get(key, Counter())
             unseen = Counter(
-                {it: n for it, n in old.items() if not self._saw(baseline, it, result)}
+                {
+                    entry: count
+                    for entry, count in old.items()
+                    if not self._could_find(baseline, entry, result)
+                }
             )
             found = (
                 _entries(result)
@@ -149,7 +164,8 @@ class Baselines:
             kept[key] = kept.get(key, Counter()) | unseen | found
         return kept
 
-    def _saw(self, baseline: Baseline, entry: Entry, result: FileResult) -> bool:
+    def _could_find(self, baseline: Baseline, entry: Entry, result: FileResult) -> bool:
+        """Return True if this run would have reported the entry's finding, were it still there."""
         needs = baseline.needs.get((baseline.key_of(result.path), entry), ())
         return (
             entry.code in result.checked
@@ -157,8 +173,13 @@ class Baselines:
             and all(map(self._layouts.of(result.path).environment.offers, needs))
         )
 
-    def _note_needs(self, baseline: Baseline, result: FileResult, bare: FileResult | None) -> None:
-        """`bare` is the result without the environment, if there is one."""
+    def _record_needed_packages(
+        self, baseline: Baseline, result: FileResult, bare: FileResult | None
+    ) -> None:
+        """Record the installed packages of each finding that is not found without them.
+
+        `bare` is the file's result without the environment, or None if there is no environment.
+        """
         if bare is None:
             return
         layout = self._layouts.of(result.path)

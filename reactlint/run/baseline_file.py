@@ -1,4 +1,4 @@
-"""One baseline on disk. docs/adoption.md gives the format."""
+"""Read and write one baseline file. docs/adoption.md describes the format."""
 
 import json
 import os
@@ -18,7 +18,7 @@ _SECONDS_TO_WAIT_FOR_LOCK = 30
 
 
 class Entry(NamedTuple):
-    """No line number, so that it survives edits around it."""
+    """One accepted finding. It has no line number, so it survives edits around it."""
 
     function: str
     code: str
@@ -31,14 +31,19 @@ class Baseline:
         self._folder = os.path.dirname(path)
         self.entries: dict[str, Counter[Entry]] = {}
         self.needs: dict[tuple[str, Entry], list[str]] = {}
-        """For a finding that only installed packages show, those that its file was linted with."""
+        """The packages that a file was linted with, for each finding that depends on them."""
         self.key_of = cache(self._key_of)
         self._read()
 
     def _key_of(self, source: str) -> str:
-        """The same through every link, unless the link leads away from the baseline."""
+        """Return the path under which a source file is stored.
+
+        Links are resolved, unless that leads further away from the baseline's folder.
+        """
         real = shown_path(os.path.realpath(source), os.path.realpath(self._folder))
-        return min(real, shown_path(source, self._folder), key=lambda it: it.split("/").count(".."))
+        return min(
+            real, shown_path(source, self._folder), key=lambda key: key.split("/").count("..")
+        )
 
     def source_of(self, key: str) -> str:
         return os.path.normpath(os.path.join(self._folder, key))
@@ -69,7 +74,7 @@ class Baseline:
                 ):
                     raise ValueError(f"a wrong value in {row}")
                 key, entry = self.key_of(self.source_of(texts[0])), Entry(*texts[1:])
-                # A merge may keep both sides' line for one entry.
+                # A git merge may keep both sides' lines for one entry.
                 self.entries.setdefault(key, Counter())
                 self.entries[key] |= Counter({entry: count})
                 if needs:
@@ -78,12 +83,15 @@ class Baseline:
             cause = f"the key {error} is missing" if isinstance(error, KeyError) else error
             raise ReactlintError(
                 f"{self.path}: cannot read the baseline: {cause}; "
-                "mend it, restore it from version control, or delete it and write a new one"
+                "repair it, restore it from version control, or delete it and write a new one"
             ) from error
 
     @contextmanager
     def editing(self) -> Iterator[None]:
-        """Read it again and then write it, under a lock, so that no other run's entry is lost."""
+        """Reread the file before the block and write it afterwards.
+
+        A lock is held meanwhile, so that no other run's entry is lost.
+        """
         from filelock import SoftFileLock, Timeout
 
         lock = f"{os.path.realpath(self.path)}.lock"

@@ -9,6 +9,7 @@ from itertools import accumulate
 import libcst as cst
 
 from reactlint.authoring.orphans import orphaned_import
+from reactlint.authoring.rule import Change
 from reactlint.base.files import UnreadableSource, decode, read_bytes, split_lines, write_atomically
 from reactlint.base.findings import Edit, FileResult, Finding, shown_path, unreadable_file
 from reactlint.config.project import Project
@@ -28,21 +29,24 @@ class _Refused(Exception):
 
 
 def fix_file(engine: Engine, path: str, reported: Reported) -> tuple[FileResult, int, bytes]:
-    """The findings that remain, how many were fixed, and the diff. `--diff` writes nothing."""
+    """Fix a file, and return the remaining findings, the number fixed and the diff.
+
+    With `--diff`, nothing is written.
+    """
     try:
         before = read_bytes(path)
         result, after, count = fix_source(engine, path, before, reported)
         if engine.options.diff or after == before:
             return result, count, unified_diff(path, before, after)
         if cause := try_to_write(path, before, after):
-            return _refused(engine.lint_bytes(path, read_bytes(path)), cause), 0, b""
+            return _with_refusal(engine.lint_bytes(path, read_bytes(path)), cause), 0, b""
     except UnreadableSource as error:
         return unreadable_file(path, str(error)), 0, b""
     return result, count, b""
 
 
 def try_to_write(path: str, before: bytes, after: bytes) -> str:
-    """Why the file was left as it is; empty if it was written."""
+    """Write the file and return "", or return the reason why it was left as it is."""
     try:
         if read_bytes(path) != before:
             return "it changed while it was being fixed"
@@ -57,6 +61,7 @@ def try_to_write(path: str, before: bytes, after: bytes) -> str:
 def fix_source(
     engine: Engine, path: str, data: bytes, reported: Reported
 ) -> tuple[FileResult, bytes, int]:
+    """Return the remaining findings, the fixed bytes and the number of fixes."""
     try:
         text, encoding = decode(data)
     except UnreadableSource as error:
@@ -64,53 +69,63 @@ def fix_source(
     result, fixed, count = fix_text(engine, path, text, reported)
     try:
         if count and text.encode(encoding) != data:
-            raise _Refused(f"{encoding} does not give its bytes back")
+            raise _Refused(f"saving it as {encoding} would change other bytes")
         return result, fixed.encode(encoding) if count else data, count
     except (_Refused, UnicodeError) as error:
-        return _refused(engine.lint_text(path, text), error), data, 0
+        return _with_refusal(engine.lint_text(path, text), error), data, 0
 
 
 def fix_text(
     engine: Engine, path: str, text: str, reported: Reported
 ) -> tuple[FileResult, str, int]:
-    """One fix can make room for another, so this repeats until none is left."""
+    """Return the remaining findings, the fixed text and the number of fixes.
+
+    One fix can make room for another, so fixing repeats until none is left.
+    """
     first = result = engine.lint_text(path, text)
     fixed, count = text, 0
     for _ in range(_MAX_PASSES):
-        fixable = (it for it in reported(result) if it.is_fixable(engine.options.unsafe_fixes))
-        if not (wanted := [it.fix.edits for it in fixable if it.fix]):
+        fixable = (
+            finding
+            for finding in reported(result)
+            if finding.is_fixable(engine.options.unsafe_fixes)
+        )
+        if not (wanted := [finding.fix.edits for finding in fixable if finding.fix]):
             break
         fixed, applied = apply_edits(fixed, wanted)
         count += applied
         result = engine.lint_text(path, fixed)
     if count and _is_broken_by_fixes(engine, path, text, fixed):
-        return _refused(first, "the result would not parse"), text, 0
+        return _with_refusal(first, "the result would not parse"), text, 0
     if count and (tidy := _without_orphaned_imports(engine, path, text, fixed)) != fixed:
         fixed, result = tidy, engine.lint_text(path, tidy)
     return result, fixed, count
 
 
 def _without_orphaned_imports(engine: Engine, path: str, before: str, after: str) -> str:
-    """No single fix can tell, as several may share an import."""
+    """Return the fixed text without the imports that the fixes left unused.
+
+    No single fix can remove one, because several fixes may share an import.
+    """
     project = Project(engine.layouts.of(path))
     if not project.layout.is_test_file(path):
-        return after  # Other modules may take names from it.
-    mark = "\ufeff" if after.startswith("\ufeff") else ""
+        return after  # Other modules may import names from this one.
+    byte_order_mark = "\ufeff" if after.startswith("\ufeff") else ""
     with room_to_recurse():
-        old = read_module(path, before.removeprefix(mark), project)
-        after = after.removeprefix(mark)
+        old = read_module(path, before.removeprefix(byte_order_mark), project)
+        after = after.removeprefix(byte_order_mark)
         while removal := orphaned_import(old, new := read_module(path, after, project)):
             start, end, text = removal
             after, _ = apply_edits(after, [(Edit(region_of(new, start, end), text),)])
-    return mark + after
+    return byte_order_mark + after
 
 
-def _refused(result: FileResult, cause: object) -> FileResult:
+def _with_refusal(result: FileResult, cause: object) -> FileResult:
     return result._replace(errors=(*result.errors, f"not fixed, as {cause}"))
 
 
 def _is_broken_by_fixes(engine: Engine, path: str, before: str, after: str) -> bool:
-    """Where libcst refused the file already, it must refuse no further statement."""
+    """Return True if the fixes made the file, or any further statement in it, unparsable."""
     if _parses(after):
         return False
     if _parses(before):
@@ -131,24 +146,31 @@ def _parses(text: str) -> bool:
 
 
 def apply_edits(text: str, fixes: Iterable[tuple[Edit, ...]]) -> tuple[str, int]:
-    """A fix that collides with an earlier one is left for the next pass."""
+    """Return the edited text and the number of fixes applied.
+
+    A fix that overlaps an earlier one is left for the next pass.
+    """
     lines = [*split_lines(text), ""]
     starts = [0, *accumulate(map(len, lines))]
     ends = [line[len(line.rstrip("\r\n")) :] for line in lines]
     usual_end = next(filter(None, ends), "\n")
-    accepted: dict[int, set[tuple[int, int, str]]] = {}
+    accepted: dict[int, set[Change]] = {}
     applied = 0
     for edits in fixes:
         changes = {
             (
-                starts[at.line - 1] + at.column - 1,
-                starts[at.end_line - 1] + at.end_column - 1,
-                new.replace("\n", ends[at.line - 1] or usual_end),
-            ): range(at.line, at.end_line + 1)
-            for at, new in edits
+                starts[region.line - 1] + region.column - 1,
+                starts[region.end_line - 1] + region.end_column - 1,
+                new.replace("\n", ends[region.line - 1] or usual_end),
+            ): range(region.line, region.end_line + 1)
+            for region, new in edits
         }
-        near = ((it, accepted.get(line, ())) for it, touched in changes.items() for line in touched)
-        if not any(a != b and a[0] <= b[1] and b[0] <= a[1] for a, others in near for b in others):
+        if not any(
+            _collide(change, other)
+            for change, touched in changes.items()
+            for line in touched
+            for other in accepted.get(line, ())
+        ):
             applied += 1
             for change, touched in changes.items():
                 for line in touched:
@@ -159,6 +181,11 @@ def apply_edits(text: str, fixes: Iterable[tuple[Edit, ...]]) -> tuple[str, int]
         pieces += (text[done:start], new)
         done = end
     return "".join([*pieces, text[done:]]), applied
+
+
+def _collide(one: Change, other: Change) -> bool:
+    """Return True if two different changes overlap or touch."""
+    return one != other and one[0] <= other[1] and other[0] <= one[1]
 
 
 def unified_diff(path: str, before: bytes, after: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""`--changed-since`: the findings that a change answers for."""
+"""Decide which findings a change is responsible for, for `--changed-since`."""
 
 import os
 from collections.abc import Callable
@@ -26,15 +26,17 @@ class Gate:
         self._changes_in = cache(lambda top: changes_since(reference, top))
 
     def verify(self, path: str) -> None:
-        """A wrong revision is an error even when there is no finding to filter."""
-        self._changes(os.path.dirname(_located(path)))
+        """Raise an error if the revision is wrong, even when there is no finding to filter."""
+        self._changes(os.path.dirname(_path_in_git(path)))
 
     def inherited(self, results: list[FileResult]) -> set[Finding]:
-        """The findings that the change does not answer for."""
+        """Return the findings that are older than the change, and in unchanged functions."""
         by_repository: dict[Changes, list[FileResult]] = {}
         for result in results:
-            if untouched := tuple(it for it in result.findings if not self._is_touched(it)):
-                changes = self._changes(os.path.dirname(_located(result.path)))
+            if untouched := tuple(
+                finding for finding in result.findings if not self._is_touched(finding)
+            ):
+                changes = self._changes(os.path.dirname(_path_in_git(result.path)))
                 by_repository.setdefault(changes, []).append(result._replace(findings=untouched))
         inherited = set()
         for changes, candidates in by_repository.items():
@@ -62,11 +64,14 @@ class Gate:
         return changes.touch(path, *finding.function_lines)
 
     def _caused_elsewhere(self, changes: Changes, results: list[FileResult]) -> set[Finding]:
+        """Return the findings in unchanged functions that the merge base does not have."""
         tree = BaseTree(changes)
-        results = [it for it in results if tree.may_differ_for(it.path, it.rests_on)]
+        results = [
+            result for result in results if tree.may_differ_for(result.path, result.rests_on)
+        ]
         if not results:
             return set()
-        old_paths = {it.path: changes.old_path(_located(it.path)) for it in results}
+        old_paths = {result.path: changes.old_path(_path_in_git(result.path)) for result in results}
         known = self._findings_at_base(tree, old_paths)
         caused = set()
         for finding in (finding for result in results for finding in result.findings):
@@ -79,10 +84,13 @@ class Gate:
     def _findings_at_base(
         self, tree: BaseTree, old_paths: dict[str, str]
     ) -> set[tuple[str, int, str, str]]:
-        """Each as its path, line, code and digest. `old_paths` is keyed by today's paths."""
+        """Return the path, line, code and digest of each finding at the merge base.
+
+        `old_paths` maps each of today's paths to its path at the merge base.
+        """
         with TemporaryDirectory(prefix="reactlint-") as root:
             tree.write(root, list(old_paths.values()))
-            config = self._options.config and placed(root, _located(self._options.config))
+            config = self._options.config and placed(root, _path_in_git(self._options.config))
             options = self._options._replace(
                 config=config if config and os.path.exists(config) else None,
                 mirror=root,
@@ -93,7 +101,7 @@ class Gate:
                 fix=False,
                 diff=False,
             )
-            now, then = (Discovery(Layouts(it), []) for it in (self._options, options))
+            now, then = Discovery(Layouts(self._options), []), Discovery(Layouts(options), [])
             try:
                 # A file that was not linted then had no findings.
                 paths = {
@@ -105,10 +113,12 @@ class Gate:
                 found = self._lint(list(paths), options).findings if paths else []
             except ReactlintError as error:
                 raise ReactlintError(str(error).replace(root, "")) from error
-        return {(paths[it.path], it.line, it.code, it.digest) for it in found}
+        return {
+            (paths[finding.path], finding.line, finding.code, finding.digest) for finding in found
+        }
 
 
-def _located(path: str) -> str:
-    """As git knows it: the file may be a link, but its folders are not."""
+def _path_in_git(path: str) -> str:
+    """Return the path as git knows it, with links resolved in its folders but not in its name."""
     folder, name = os.path.split(os.path.abspath(path))
     return os.path.join(os.path.realpath(folder), name)

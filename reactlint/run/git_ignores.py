@@ -1,4 +1,4 @@
-"""What git ignores. Only git knows all of its rules, so git is asked."""
+"""Find the files that git ignores. Only git knows all of its rules, so git is asked."""
 
 from functools import cache
 
@@ -17,17 +17,21 @@ class GitIgnores:
         self._in_repository = cache(self._ask_repository)
 
     def at_start(self, folder: str) -> Ignored:
-        """What a search inherits. An ignored folder is searched if it is named."""
+        """Return the ignored paths that apply when a search starts in this folder.
+
+        A folder that git ignores is still searched if the user names it.
+        """
         ignored: Ignored = None
         workspace = self._layouts.of_folder(folder).workspace
-        for at in reversed(list(upward(folder, workspace))):
-            if ignored and at in ignored:
+        for parent in reversed(list(upward(folder, workspace))):
+            if ignored and parent in ignored:
                 ignored = None
-            if at != folder:
-                ignored = self.inside(at, ignored)
+            if parent != folder:
+                ignored = self.inside(parent, ignored)
         return ignored
 
     def inside(self, folder: str, inherited: Ignored) -> Ignored:
+        """Return the ignored paths that apply inside the folder, given those of its parent."""
         names = self._layouts.names_in(folder)
         ignored = self._in_repository(folder) if ".git" in names else inherited
         if ignored is None and ".gitignore" in names:
@@ -38,12 +42,15 @@ class GitIgnores:
         try:
             names = git_fields(top, *_LIST_IGNORED, "--exclude-standard")
         except GitError as error:
-            self._give_up(error)
+            self._note_failure(error)
             return None
         return frozenset(full_path(top, name) for name in names)
 
     def _ask_without_repository(self, folder: str) -> Ignored:
-        """An unpacked archive has `.gitignore` files too; an empty repository can read them."""
+        """Return the paths that `.gitignore` files exclude outside a repository.
+
+        An unpacked archive has such files too, and an empty temporary repository can read them.
+        """
         from tempfile import TemporaryDirectory
 
         try:
@@ -54,9 +61,9 @@ class GitIgnores:
                     folder, *borrowed, *_LIST_IGNORED, "-z", "--exclude-per-directory=.gitignore"
                 )
         except (GitError, OSError) as error:
-            self._give_up(error)
+            self._note_failure(error)
             return frozenset()
         return frozenset(full_path(folder, name) for name in listed.split("\0")[:-1])
 
-    def _give_up(self, error: Exception) -> None:
-        self._notes.append(f"the files that are linted may not be those that git sees: {error}")
+    def _note_failure(self, error: Exception) -> None:
+        self._notes.append(f"cannot ask git which files it ignores, so they may be linted: {error}")

@@ -1,4 +1,4 @@
-"""Notes about whatever may have cost a finding."""
+"""Write the notes that tell the user where a finding may have been missed."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -20,12 +20,12 @@ def environment_notes(environments: Iterable[Environment]) -> Iterator[str]:
 def limit_notes(results: list[FileResult], in_detail: bool, has_findings: bool) -> list[str]:
     """Return a note for each file that reached a limit, or at most one short note for all.
 
-    The short note qualifies a clean result, so a run that has findings does without it.
+    The short note warns that a clean result may be incomplete, so a run with findings omits it.
     """
     limited = [result for result in results if result.limits]
     if in_detail:
         return [
-            f"{shown_path(result.path)}: followed only up to {'; '.join(result.limits)}"
+            f"{shown_path(result.path)}: the analysis stopped at {'; '.join(result.limits)}"
             for result in limited
         ]
     if has_findings or not limited:

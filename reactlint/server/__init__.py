@@ -25,12 +25,13 @@ from reactlint.server.document import LintedDocument
 
 _WATCHED = ("**/*.{py,pyi,toml,ini,cfg}", f"**/{FILE_NAME}", "**/*baseline*.json")
 _FIX_ALL = "source.fixAll.reactlint"
-_SECONDS_BETWEEN_BURSTS = 0.05
+_DEBOUNCE_SECONDS = 0.05
 
 
 class Server(LanguageServer):
     def __init__(self, options: Options) -> None:
-        # Whole texts: pygls would apply a partial change by lines that also end at form feeds.
+        # Ask for whole texts. pygls misplaces a partial change, as it also ends lines at form
+        # feeds.
         super().__init__(
             "reactlint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full
         )
@@ -38,26 +39,27 @@ class Server(LanguageServer):
         self.linted: dict[str, LintedDocument] = {}
         self._problems: dict[str, tuple[str, ...]] = {}
         self._logged: set[str] = set()
-        self._due: dict[str, asyncio.TimerHandle] = {}
+        self._timers: dict[str, asyncio.TimerHandle] = {}
         self.was_shut_down = False
 
     def lint_soon(self, uri: str) -> None:
-        """Once the messages that are already on their way have been read."""
+        """Lint the document after a short pause, so that a burst of edits causes one run."""
         self.cancel_lint(uri)
         loop = asyncio.get_running_loop()
-        self._due[uri] = loop.call_later(_SECONDS_BETWEEN_BURSTS, self.lint, uri)
+        self._timers[uri] = loop.call_later(_DEBOUNCE_SECONDS, self.lint, uri)
 
     def cancel_lint(self, uri: str) -> None:
-        if timer := self._due.pop(uri, None):
+        if timer := self._timers.pop(uri, None):
             timer.cancel()
 
     def current(self, uri: str) -> LintedDocument | None:
-        """A request is about the latest text, so it cannot wait."""
-        if uri in self._due:
+        """Return the document with up-to-date findings, linting it now if a run is pending."""
+        if uri in self._timers:
             self.lint(uri)
         return self.linted.get(uri)
 
     def lint(self, uri: str) -> None:
+        """Lint the document, publish its diagnostics, and show any errors that are new."""
         self.cancel_lint(uri)
         document = self.workspace.get_text_document(uri)
         self.linted.pop(uri, None)
@@ -74,8 +76,9 @@ class Server(LanguageServer):
         self.publish(uri, document.version)
 
     def _lint(self, uri: str, path: str, text: str) -> tuple[str, ...]:
-        """Not every editor reports changed files, so each run looks for itself."""
+        """Lint the text, store its findings, and return the errors of the run."""
         engine = self.engine
+        # Not every editor reports changed files, so each run reads the settings again.
         engine.layouts = Layouts(engine.options)
         notes: list[str] = []
         is_wanted = Discovery(engine.layouts, notes).wants(path)
@@ -104,12 +107,12 @@ class Server(LanguageServer):
                 self.window_log_message(types.LogMessageParams(kind, note))
 
     def fix_all(self, document: LintedDocument) -> list[types.CodeAction]:
-        """What `--fix` would do."""
+        """Return an action that does what `--fix` would, or no action if nothing would change."""
         if not document.has_safe_fix:
             return []
         reported = Baselines(self.engine.options, self.engine.layouts).unknown
         _, fixed, count = fix_text(self.engine, document.path, document.text, reported)
-        edit = document.edit_towards(fixed)
+        edit = document.edit_to(fixed)
         return (
             [types.CodeAction("Apply reactlint's safe fixes", _FIX_ALL, edit=edit)] if count else []
         )
@@ -191,7 +194,10 @@ _HANDLERS: dict[str, Callable[[Server, Any], object]] = {
 
 
 def serve(options: Options) -> int:
-    """The exit code, which the protocol wants to be 1 unless the editor asked for a shutdown."""
+    """Run the server and return its exit code.
+
+    The protocol requires 1 unless the editor asked for a shutdown.
+    """
     server = Server(options)
     for method, handler in _HANDLERS.items():
         server.feature(method)(partial(handler, server))

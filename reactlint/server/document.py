@@ -1,4 +1,4 @@
-"""One buffer's findings, as diagnostics, quick fixes and hovers."""
+"""Present one buffer's findings as diagnostics, quick fixes and hovers."""
 
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
@@ -26,7 +26,7 @@ class LintedDocument:
         codec: PositionCodec,
     ) -> None:
         self.path, self.text = path, text
-        self.has_safe_fix = any(it.is_fixable(unsafe_fixes=False) for it in findings)
+        self.has_safe_fix = any(finding.is_fixable(unsafe_fixes=False) for finding in findings)
         self._uri, self._findings = uri, findings
         self._rules, self._codec = rules, codec
         self._lines = [*split_lines(text), ""]
@@ -36,17 +36,21 @@ class LintedDocument:
         return [self._diagnostic(finding) for finding in self._findings]
 
     def actions(self, wanted: types.Range) -> list[types.CodeAction]:
-        """For every finding on the lines of a range, wherever on them the cursor is."""
+        """Return the quick fixes of every finding on the range's lines, whatever its columns."""
         lines = wanted.start.line + 1, wanted.end.line + 1
         nearby = [
-            it
-            for it in self._findings
-            if it.line <= lines[1] and lines[0] <= it.span.region.end_line
+            finding
+            for finding in self._findings
+            if finding.line <= lines[1] and lines[0] <= finding.span.region.end_line
         ]
         return [action for finding in nearby for action in self._actions_for(finding)]
 
-    def edit_towards(self, text: str) -> types.WorkspaceEdit:
-        """Only the lines that differ, so that the cursor and the folds stay where they are."""
+    def edit_to(self, text: str) -> types.WorkspaceEdit:
+        """Return an edit that turns the buffer into this text.
+
+        It replaces only the lines that differ, so that the cursor and the folds stay where they
+        are.
+        """
         old, new = self._lines[:-1], split_lines(text)
         edits = [
             types.TextEdit(self._lines_between(start, end), "".join(new[first:last]))
@@ -63,10 +67,10 @@ class LintedDocument:
 
     def hover(self, position: types.Position) -> types.Hover | None:
         for finding in self._findings:
-            at = self._range(finding.span.region)
-            if at.start <= position <= at.end:
+            extent = self._range(finding.span.region)
+            if extent.start <= position <= extent.end:
                 page = self._rules[finding.code].page
-                return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, page), at)
+                return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, page), extent)
         return None
 
     def _diagnostic(self, finding: Finding) -> types.Diagnostic:
@@ -85,8 +89,8 @@ class LintedDocument:
     def _actions_for(self, finding: Finding) -> Iterator[types.CodeAction]:
         if fix := finding.fix:
             edits = [
-                types.TextEdit(self._range(at), text.replace("\n", self._line_end))
-                for at, text in fix.edits
+                types.TextEdit(self._range(region), text.replace("\n", self._line_end))
+                for region, text in fix.edits
             ]
             yield self._action(
                 fix.title + ("" if fix.safe else " (unsafe)"), finding, edits, fix.safe

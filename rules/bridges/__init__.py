@@ -1,1 +1,1 @@
-"""RL3: bridges from a stream to a value."""
+"""RL3: rules on how a test waits for a stream, and on waits that block the event loop."""

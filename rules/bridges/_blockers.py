@@ -1,4 +1,4 @@
-"""The calls that block their thread until something else has happened."""
+"""Recognise the calls that block their thread until something else has happened."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -38,7 +38,7 @@ RETRIES = ("eventually", "consistently")
 class WaitKind(Enum):
     SLEEP = auto()
     POLL = auto()
-    """A sleep between the rounds of a poll."""
+    """A sleep between the attempts of a poll."""
     HANDLE = auto()
     """A wait for a thread, a concurrent future or a `threading.Event`."""
     STREAM = auto()
@@ -66,7 +66,7 @@ def blocker_in_helper(call: Site[cst.Call], depth: int = 2) -> Blocker | None:
     if helper is None or not runs_when_called(helper):
         return None
     depth = 0 if helper.parent and helper.parent.is_function else depth - 1
-    for inner in (each for statement in helper.statements for each in calls_in(statement)):
+    for inner in (found for statement in helper.statements for found in calls_in(statement)):
         blocker = blocker_at(inner) or blocker_in_helper(inner, depth)
         if blocker and _is_usually_reached(inner.statement, blocker):
             return blocker
@@ -81,7 +81,7 @@ def _is_usually_reached(statement: Statement, blocker: Blocker) -> bool:
 
 
 def runs_when_called(function: Scope) -> bool:
-    """Return True unless it is a generator or a coroutine, or has a decorator that may defer it."""
+    """Return True unless the function is a generator, async, or decorated so that it may defer."""
     decorators = (Site(header.node.decorator, header).path for header in function.decorators)
     is_plain = all(name in ("staticmethod", "classmethod") for name in decorators)
     return is_plain and not (function.is_async or function.yields)

@@ -1,4 +1,4 @@
-"""Bridges: the places where a stream is turned into a value."""
+"""Recognise bridges: the places where a test turns a stream into a value."""
 
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ BRIDGES = screens.words_from(lambda _: ("await", "run")).only_if(screens.reaches
 class Bridge(NamedTuple):
     stream: Stream
     expression: Site[Any]
-    """What is awaited, or what `.run()` is called on."""
+    """The expression that is awaited, or on which `.run()` is called."""
     whole: Site[Any]
     blocks: bool
 
@@ -44,5 +44,5 @@ def bridge_at(site: Site[Any]) -> Bridge | None:
 
 
 def should_advice(module: Module) -> str:
-    advice = "wait with a deadline for the item that you expect: `reactlint.testing.should(stream)`"
+    advice = "wait for the item that you expect with `reactlint.testing.should(stream)`"
     return edits.noting_the_dependency(advice, module)

@@ -101,8 +101,8 @@ def to_async_form(call: Site[cst.Call]) -> Rewrite | None:
     statement, pending = call.statement, receiver(call)
     if last_name(call.node) != "wait":
         change = (statement.start, statement.start, "async ")
-        return None if flow.with_items(statement)[1:] else Rewrite("Make it async", (change,))
+        return None if flow.with_items(statement)[1:] else Rewrite("Use the async form", (change,))
     is_whole = call.is_dropped or (call.stored_as and not statement.keyword)
     if pending is None or not is_whole or edits.has_comment(statement):
         return None
-    return Rewrite("Await it", (replace(call, cst.Await(pending.node)),))
+    return Rewrite("Await it instead", (replace(call, cst.Await(pending.node)),))

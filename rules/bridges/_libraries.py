@@ -1,4 +1,4 @@
-"""The async library that a test runs on, so that advice and fixes name its own functions."""
+"""Find the async library that a test runs on, so that advice and fixes name its functions."""
 
 from reactlint.api import Scope, marks_of, screens
 
@@ -6,11 +6,16 @@ _LIBRARIES = ("anyio", "trio", "asyncio")
 
 
 def library_of(function: Scope) -> str:
-    """Return the library that a test's marks name, or else its body, its imports or theirs."""
+    """Return the name of the test's async library.
+
+    The evidence is, in this order: its marks, its body, its module's imports, and their imports.
+    """
     module = function.module
     test = [scope for scope in function.outward() if scope.is_function][-1]
     imports = (
-        each for statement in module.scope.mentioning("import") for each in statement.imports
+        imported
+        for statement in module.scope.mentioning("import")
+        for imported in statement.imports
     )
     for used in (
         {name for mark in marks_of(function) for name in mark.names},

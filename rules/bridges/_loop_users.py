@@ -1,4 +1,4 @@
-"""Whether what a blocking call waits for may need the event loop that it blocks."""
+"""Decide whether a blocking call waits for work that may need the event loop."""
 
 from itertools import takewhile
 from typing import Any
@@ -26,13 +26,16 @@ from reactlint.api import (
 
 from ._blockers import Blocker, WaitKind
 
-_OFF_THE_LOOP = ("to_thread", "run_sync", "run_in_executor", "submit", "Thread", "Timer")
-_ONTO_THE_LOOP = ("run_coroutine_threadsafe", "call_soon_threadsafe", "from_thread")
+_RUNS_IN_A_THREAD = ("to_thread", "run_sync", "run_in_executor", "submit", "Thread", "Timer")
+_CALLS_INTO_THE_LOOP = ("run_coroutine_threadsafe", "call_soon_threadsafe", "from_thread")
 _START_A_TASK = ("create_task", "start_soon", "add_callback", "spawn_callback")
 
 
 def may_need_the_loop(blocker: Blocker, call: Site[cst.Call]) -> bool:
-    """Return True if the wait may need the loop. `call` is the blocker, or its helper's call."""
+    """Return True if the wait may need the loop.
+
+    `call` is the blocking call itself, or the call of the helper that holds it.
+    """
     if blocker.kind is WaitKind.SLEEP:
         return _stalls_work_before_a_check(call.statement)
     if blocker.kind is not WaitKind.HANDLE:
@@ -72,7 +75,7 @@ def _starts_a_task(statement: Statement) -> bool:
 
 
 def _runs_on_the_loop(statement: Statement) -> bool:
-    leaves_the_loop = any(last_name(call.node) in _OFF_THE_LOOP for call in calls_in(statement))
+    leaves_the_loop = any(last_name(call.node) in _RUNS_IN_A_THREAD for call in calls_in(statement))
     return (statement.awaits or _starts_a_task(statement)) and not leaves_the_loop
 
 
@@ -90,7 +93,7 @@ def _work_uses_the_loop(handle: Site[Any]) -> bool:
     if pool and value_of(pool).name == "concurrent.futures.ProcessPoolExecutor":
         return False
     if function := helper_behind(spawn.work):
-        return any(map(function.mentioning, _ONTO_THE_LOOP))
+        return any(map(function.mentioning, _CALLS_INTO_THE_LOOP))
     # The work is a method of the product, so it counts if the test uses that object on the loop.
     others = (*flow.before(handle.statement), *flow.after(handle.statement))
     return any(
@@ -111,7 +114,8 @@ def _is_set_on_the_loop(event: Site[Any]) -> bool:
     """Return True if the event, or a nested function that uses it, is handed to the loop."""
     earlier = list(flow.before(event.statement))
     if any(
-        statement.mentions([event.path]) and _may_leave_it_set(statement) for statement in earlier
+        statement.mentions([event.path]) and _may_leave_event_set(statement)
+        for statement in earlier
     ):
         return False
     nested = (statement.defines for statement in earlier if statement.defines)
@@ -123,7 +127,7 @@ def _is_set_on_the_loop(event: Site[Any]) -> bool:
     )
 
 
-def _may_leave_it_set(statement: Statement) -> bool:
+def _may_leave_event_set(statement: Statement) -> bool:
     step = flow.step_of(statement)
     sets = step is not None and last_name(step.node) == "set"
     return sets or effects.waits(statement) or bool(checks_in(statement))

@@ -9,11 +9,14 @@ from ._bridges import BRIDGES, bridge_at, should_advice
 
 @rule("RL303", "warning", on=cst.Await, screen=BRIDGES, yields_to=("RL305", "RL301", "RL302"))
 def await_observable(site: Site[cst.Await]) -> Iterator[Fault]:
-    """Any other `await` of an observable that has no deadline, or is fed from another thread.
+    """An `await` of an observable that has no deadline, or is fed from another thread.
 
-    `await` returns only when the stream completes, with its last item. A signal from another thread
-    does not wake the loop, so even `wait_for` takes its whole timeout. This is a house rule: the
-    bridge often works today, and turns tomorrow's regression into a hang with no message.
+    ## Why this is bad
+    `await` returns only when the stream completes, with its last item. Such a test often works
+    today, but if a regression keeps the stream open, the test hangs with no message.
+
+    A signal from another thread does not wake the event loop, so even `wait_for` takes its whole
+    timeout.
 
     ## Flagged
     ```python
@@ -33,6 +36,7 @@ def await_observable(site: Site[cst.Await]) -> Iterator[Fault]:
     - A stream with a deadline, such as `ops.timeout(5)` or `asyncio.wait_for(stream, 5)`, unless
       another thread feeds it.
     - A coroutine that returns an observable, such as `await gate.connect()`.
+    - An `await` that RL301, RL302 or RL305 reports.
     """
     bridge = bridge_at(site)
     if bridge is None:
@@ -42,10 +46,10 @@ def await_observable(site: Site[cst.Await]) -> Iterator[Fault]:
     timer = stream.source.site if stream.creator == "timer" else None
     fires_once = timer is not None and len(arguments(timer)) == 1
     if thread:
-        message = "this observable is fed from another thread, which does not wake the loop"
+        message = "this observable is fed from another thread, which does not wake the event loop"
     elif stream.is_literal or fires_once or stream.has_deadline or has_deadline(bridge.expression):
         return
     else:
         message = "awaiting an observable has no deadline, and hangs unless the stream completes"
-    related = {thread: "another thread"} if thread else {}
+    related = {thread: "this uses another thread"} if thread else {}
     yield Fault(site, message, should_advice(site.module), related=related, subject=stream.site)

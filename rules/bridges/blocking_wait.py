@@ -58,14 +58,19 @@ def _blocking_words(module: Module) -> frozenset[str]:
     .where(_may_block),
 )
 def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A wait that blocks the event loop while something may need it.
+    """A wait that blocks the event loop while other work may need the loop.
 
-    While it lasts, nothing on the loop runs. Work that needs the loop hangs, a check that nothing
-    happened proves nothing, and no async timeout can interrupt it. This covers `time.sleep` in a
-    poll or between a step and its check, `Observable.run()`, the sync forms of `eventually`,
-    `consistently`, `until` and `should`, and sync helpers that do one of these. It also covers
-    `Thread.join()`, a concurrent future's `result()` and `threading.Event.wait()` where the other
-    side visibly uses the loop. `# noqa: ASYNC251` suppresses this rule, and RL201 with it.
+    The rule covers:
+
+    - `time.sleep` in a poll, or between a step and its check.
+    - `Observable.run()`, and the sync forms of `eventually`, `consistently`, `until` and `should`.
+    - A sync helper that does one of these.
+    - `Thread.join()`, a concurrent future's `result()` and `threading.Event.wait()`, if the other
+      thread visibly uses the loop.
+
+    ## Why this is bad
+    Nothing runs on the loop during the wait. Work that needs the loop hangs, a check that nothing
+    happened proves nothing, and no async timeout can interrupt the wait.
 
     ## Flagged
     ```python
@@ -85,12 +90,13 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Not reported
-    - A fixed sleep after which the loop gets a turn, as before `assert await kiln.is_hot()`. RL201
-      judges that sleep.
+    - A fixed sleep after which the loop gets a turn, as before `assert await kiln.is_hot()`. That
+      sleep is left to RL201.
     - A wait for a thread that does not visibly use the loop, such as `Thread(target=count).join()`.
-    - A wait for work that may have finished, such as `job.result()` after `await
-      asyncio.wrap_future(job)`.
+    - A wait for work that may have finished, such as `job.result()` after
+      `await asyncio.wrap_future(job)`.
     - A wait in a fake, in cleanup, or in a function that is given to `asyncio.to_thread`.
+    - A line with `# noqa: ASYNC251`, which suppresses both this rule and RL201.
 
     ## Fix
     The fix turns `time.sleep` or a wait helper into its async form. It is unsafe, because other
@@ -111,8 +117,8 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         f"`{call.at(call.node.func).text}` blocks the event loop",
         _advice(direct)
         if direct
-        else f"make it async, or await it through `{to_thread(call.scope)}`",
-        related={} if direct else {blocker.call: "it blocks here"},
+        else f"make the helper async, or await it through `{to_thread(call.scope)}`",
+        related={} if direct else {blocker.call: "the helper blocks here"},
         fix=to_async_sleep(sleep) if sleep else fix,
         seconds=(sleep.seconds or 0) if sleep else 0,
     )
@@ -121,11 +127,17 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
 def _is_deferred(call: Site[cst.Call]) -> bool:
     """Return True if a call is in a lambda, or in a generator that may run elsewhere."""
     generators = (outer for outer in call.ancestors() if type(outer.node) is cst.GeneratorExp)
-    return call.in_lambda or any(each.passed_to and receiver(each.passed_to) for each in generators)
+    return call.in_lambda or any(
+        generator.passed_to and receiver(generator.passed_to) for generator in generators
+    )
 
 
 def _is_run_by_the_loop(function: Scope) -> bool:
-    """Return True for async test flow, a task of it, or a nested function that either calls."""
+    """Return True if the function runs on the test's event loop.
+
+    That holds for async test flow, for a task that it starts, and for a nested sync function that
+    one of these calls.
+    """
     parent = function.parent
     if parent is None or not parent.is_function:
         return function.is_async and role_of(function).is_flow
@@ -142,7 +154,7 @@ def _advice(blocker: Blocker) -> str:
     name, library = last_name(call.node), library_of(call.scope)
     match blocker.kind:
         case WaitKind.POLL:
-            return f"await `{library}.sleep` between the rounds"
+            return f"await `{library}.sleep` between the attempts"
         case WaitKind.HANDLE if name == "result" and library == "asyncio":
             return "await `asyncio.wrap_future(future)`"
         case WaitKind.HANDLE:

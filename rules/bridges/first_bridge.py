@@ -17,11 +17,11 @@ from ._fixes import to_should
     yields_to=("RL305", "RL301", "RL304"),
 )
 def first_bridge(site: Site[Any]) -> Iterator[Fault]:
-    """A stream that is cut to its first item and then awaited or run.
+    """A stream that is awaited or run for just its first item.
 
-    `first`, `first_or_default` and `take(1)` take whatever comes first, and hang if nothing comes.
-    This is a house rule: the bridge often works today, and turns tomorrow's regression into a hang
-    with no message.
+    ## Why this is bad
+    `first`, `first_or_default` and `take(1)` accept whatever item comes first. Such a test often
+    works today, but if a regression means that nothing comes, the test hangs with no message.
 
     ## Flagged
     ```python
@@ -36,9 +36,10 @@ def first_bridge(site: Site[Any]) -> Iterator[Fault]:
     ```
 
     ## Not reported
-    - A stream that the test builds from its own items, such as `reactivex.of(1,
-      2).pipe(ops.first())`.
-    - A chosen item under a deadline, such as `ops.first(is_sent), ops.timeout(5)`.
+    - A stream that the test builds from its own items, such as
+      `reactivex.of(1, 2).pipe(ops.first())`.
+    - An item that is chosen by a predicate and has a deadline, as with
+      `ops.first(is_sent), ops.timeout(5)`.
     - The `first()` of an ORM or a data frame, such as `await Parcel.filter(sent=True).first()`.
 
     ## Fix
@@ -55,20 +56,23 @@ def first_bridge(site: Site[Any]) -> Iterator[Fault]:
     if not thread and (stream.is_literal or (stream.selects_items and is_bounded)):
         return
     if stream.creator == "timer" and site.is_dropped:
-        return  # This is a sleep, which RL201 judges.
+        return  # This is a sleep, which is left to RL201.
     if thread:
-        message = "the first item comes from another thread, which does not wake the loop"
+        message = "the first item comes from another thread, which does not wake the event loop"
     elif stream.selects_items:
-        message = "this hangs if no item matches"
+        message = "this wait has no deadline, so it hangs if no item matches"
     elif is_bounded:
-        message = "this takes the first item whatever it is"
+        message = "this accepts the stream's first item, whatever that is"
     else:
-        message = "this takes the first item whatever it is, and hangs if none comes"
+        message = "this accepts the stream's first item, whatever that is, and hangs if none comes"
+    related = {cut.call: "this keeps only the first item"}
+    if thread:
+        related[thread] = "this uses another thread"
     yield Fault(
         site,
         message,
         should_advice(site.module),
-        related={cut.call: "cut here", **({thread: "another thread"} if thread else {})},
+        related=related,
         fix=to_should(bridge),
         subject=stream.site,
     )

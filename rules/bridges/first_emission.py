@@ -46,10 +46,12 @@ def _may_have_streams(module: Module) -> bool:
     screen=words("pipe", "first", "first_or_default", "take", "emit").only_if(_may_have_streams),
 )
 def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
-    """Asserting on the first item of a live, replaying stream after a stimulus.
+    """An assertion on the first item of a replaying stream, after a step that should change it.
 
-    A `BehaviorSubject`, a `ReplaySubject` or one of `live-streams` starts with the value that it
-    holds. If the update is still on its way, that is the old one.
+    ## Why this is bad
+    A `BehaviorSubject`, a `ReplaySubject` or a stream listed in `live-streams` first emits the
+    value that it already holds. If the update has not arrived yet, the test sees the old value and
+    fails.
 
     ## Flagged
     ```python
@@ -68,12 +70,12 @@ def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Not reported
-    - A chosen item, as with `ops.first(is_warm)` or `ops.filter(is_warm)`.
+    - An item that is chosen by a predicate, as with `ops.first(is_warm)` or `ops.filter(is_warm)`.
     - A check of the initial value, such as `== 18` for `BehaviorSubject(18)`.
     - A value that the test has just put there with `celsius.on_next(35)`.
     - A stream that the test has already waited for, as with `await should(celsius).be(35)`.
     """
-    subject = _stream_cut_by(call)
+    subject = _stream_whose_first_item_is_taken(call)
     if subject is None:
         return
     stream, module = stream_of(subject), call.module
@@ -81,19 +83,19 @@ def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
     is_listed = is_named(source, module.project.settings.live_streams, module)
     if not (is_listed or is_instance(source, *_REPLAYING)) or (stream and stream.selects_items):
         return
-    stimulus = _stimulus(call.statement, _variables_behind(subject, source))
-    if stimulus is None or not in_test_flow(call.statement):
+    change = _pending_change(call.statement, _variables_behind(subject, source))
+    if change is None or not in_test_flow(call.statement):
         return
     if _is_asserted(call.statement) and not _expects_initial_value(call.statement, source):
         yield Fault(
             call,
             "the first item of a replaying stream may be the value from before the change",
             "wait for the value that you expect: `should(stream).be(...)` or `.match(...)`",
-            related={stimulus: "its effect may not have arrived"},
+            related={change: "the effect of this step may not have arrived yet"},
         )
 
 
-def _stream_cut_by(call: Site[cst.Call]) -> Site[Any] | None:
+def _stream_whose_first_item_is_taken(call: Site[cst.Call]) -> Site[Any] | None:
     """Return the stream whose first item a call takes, by `emit()` or by an operator."""
     if last_name(call.node) == "emit" and (check := stream_check(call)):
         return check.stream
@@ -108,17 +110,19 @@ def _variables_behind(subject: Site[Any], source: Value) -> frozenset[str]:
     if origin and origin.scope is subject.scope:
         names |= origin.statement.reads | origin.statement.binds
     top = subject.module.scope
-    return frozenset(name for name in names if all(each.defines for each in binders_of(top, name)))
+    return frozenset(
+        name for name in names if all(binder.defines for binder in binders_of(top, name))
+    )
 
 
-def _stimulus(statement: Statement, variables: frozenset[str]) -> Statement | None:
+def _pending_change(statement: Statement, variables: frozenset[str]) -> Statement | None:
     """Return the last step that acts on the variables, unless its effect has arrived."""
     history = list(flow.before(statement))
     for earlier in reversed(history):
         parts = earlier.defines.statements if earlier.defines else [earlier]
         if any(part.mentions(variables) for part in parts):
             variables |= earlier.binds
-    for earlier in (each for each in history if each.mentions(variables)):
+    for earlier in (step for step in history if step.mentions(variables)):
         step = flow.step_of(earlier)
         name = last_name(step.node) if step else ""
         # `should(command).emit()` waits for the command, and not for the stream.
@@ -131,7 +135,7 @@ def _stimulus(statement: Statement, variables: frozenset[str]) -> Statement | No
 
 
 def _is_asserted(statement: Statement) -> bool:
-    """Return True if the item is asserted: at once, or by way of a variable or a subscriber."""
+    """Return True if the item is asserted here, or later through a variable or a subscriber."""
     subscriptions = (call for call in calls_in(statement) if last_name(call.node) == "subscribe")
     subscribers = (given.variables for call in subscriptions for given in arguments(call))
     is_asserted_here = any(check.style is Style.ASSERT for check in checks_in(statement))

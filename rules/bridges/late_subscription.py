@@ -33,8 +33,9 @@ _SIGNALS = (*_EMITS, "on_completed", "on_error", "aclose")
 def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
     """A hot subject that emits before anything can have subscribed.
 
+    ## Why this is bad
     The item is lost, so whatever waits for it later hangs. Building a pipeline does not subscribe,
-    and `ensure_future` subscribes only on the loop's next turn.
+    and `ensure_future` subscribes only on the event loop's next turn.
 
     ## Flagged
     ```python
@@ -56,7 +57,8 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
     ## Not reported
     - A subject that replays its items, such as `ReplaySubject()`.
     - A subject that other code may have subscribed to, as after `harbour.listen(bell)`.
-    - A test of the loss itself, such as `assert heard == ["late"]` after an early and a late item.
+    - A test that shows that early items are lost, such as `assert heard == ["late"]` after an early
+      and a late item.
     """
     owner, emission = receiver(call), call.statement
     if last_name(call.node) not in _EMITS or call.in_lambda:
@@ -69,7 +71,7 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
     if not listeners or any(_may_run_before(listener, emission) for listener in listeners):
         return
     first = min(listeners, key=lambda listener: listener.index)
-    if _tests_the_loss(call, first):
+    if _expects_the_item_to_be_lost(call, first):
         return
     yield Fault(
         call,
@@ -80,7 +82,7 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
 
 
 def _is_local_hot_subject(variable: Site[Any]) -> bool:
-    """Return True if a variable holds a new hot subject that its own function has made."""
+    """Return True if the variable holds a hot subject that was created in the same function."""
     value = value_of(variable)
     if value.name not in _HOT or value.site is None or value.site.passed_to:
         return False
@@ -101,10 +103,10 @@ def _listeners(name: str, emission: Statement, hops: int = 4) -> Iterator[Statem
             whole = outer
         if outer and last_name(outer.node) in _SIGNALS and use.scope is emission.scope:
             continue
-        taker = whole.passed_to
-        is_scheduled = taker is not None and called_name(taker) == "asyncio.ensure_future"
-        if taker and is_scheduled and not _awaits_between(use.statement, emission):
-            whole = taker
+        consumer = whole.passed_to
+        is_scheduled = consumer is not None and called_name(consumer) == "asyncio.ensure_future"
+        if consumer and is_scheduled and not _awaits_between(use.statement, emission):
+            whole = consumer
         alias = whole.stored_as
         if alias.isidentifier() and alias != name and hops and not whole.is_awaited:
             yield from _listeners(alias, emission, hops - 1)
@@ -116,7 +118,7 @@ def _awaits_between(start: Statement, end: Statement) -> bool:
     return any(later.awaits for later in flow.after(start) if later.index < end.index)
 
 
-def _tests_the_loss(call: Site[cst.Call], listener: Statement) -> bool:
+def _expects_the_item_to_be_lost(call: Site[cst.Call], listener: Statement) -> bool:
     """Return True if the test goes on to show that only later items arrive, or that none does."""
     later = [listener, *flow.after(listener)]
     actions = [action for statement in later for action in effects.actions_in(statement)]

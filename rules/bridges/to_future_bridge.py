@@ -18,10 +18,13 @@ from ._fixes import to_should
 def to_future_bridge(call: Site[cst.Call]) -> Iterator[Fault]:
     """RxPY's `to_future`, as an operator or a fluent method.
 
-    The future has no deadline, takes the last item whatever it is, and is not thread-safe: a signal
-    from another thread does not wake the loop. `to_future` also passes no scheduler, so time
-    operators fire on timer threads. This is a house rule: the bridge often works today, and turns
-    tomorrow's regression into a hang with no message.
+    ## Why this is bad
+    The future has no deadline, and accepts the stream's last item, whatever that is. Such a test
+    often works today, but if a regression keeps the stream open, the test hangs with no message.
+
+    The future is also not thread-safe: a signal from another thread does not wake the event loop.
+    Time operators cause just that, because `to_future` passes no scheduler and they fire on timer
+    threads.
 
     ## Flagged
     ```python
@@ -50,15 +53,15 @@ def to_future_bridge(call: Site[cst.Call]) -> Iterator[Fault]:
     pipeline = call.passed_to or call
     stream = stream_of(pipeline)
     thread = stream.feeding_thread if stream else None
-    message = "`to_future` has no deadline, and takes the last item whatever it is"
+    message = "`to_future` has no deadline, and accepts the last item, whatever that is"
     if thread or (stream and stream.uses_timers):
-        message = "`to_future` is signalled from another thread here, which does not wake the loop"
+        message = "`to_future` is fed from another thread, which does not wake the event loop"
     bridge = bridge_at(pipeline.parent) if pipeline.parent else None
     yield Fault(
         call if call.passed_to else call.at(getattr(call.node.func, "attr", call.node)),
         message,
         should_advice(call.module),
-        related={thread: "another thread"} if thread else {},
+        related={thread: "this uses another thread"} if thread else {},
         fix=to_should(bridge) if bridge else None,
         subject=pipeline,
     )

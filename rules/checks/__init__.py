@@ -1,1 +1,1 @@
-"""RL1: checks that never happen."""
+"""RL1: rules on checks that never run, or cannot fail."""

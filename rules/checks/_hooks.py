@@ -1,4 +1,4 @@
-"""Async tests and hooks that their runner calls without awaiting, or does not call at all."""
+"""Find async tests and hooks that their runner calls without awaiting, or never calls."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -21,7 +21,7 @@ from reactlint.api import (
 )
 
 _ISOLATED = "unittest.IsolatedAsyncioTestCase"
-# Each of unittest's hooks, with the async hook that can take over its work.
+# This maps each of unittest's hooks to the async hook that can take over its work.
 _UNITTEST_HOOKS = {
     **dict.fromkeys(["asyncSetUp", "setUp", "setUpClass"], "asyncSetUp"),
     **dict.fromkeys(["asyncTearDown", "tearDown", "tearDownClass"], "asyncTearDown"),
@@ -40,7 +40,7 @@ _CUSTOM_RUNNERS = (
 
 
 class Framework(Enum):
-    """What runs the tests of a class."""
+    """The framework that runs the tests of a class."""
 
     PYTEST = auto()
     UNITTEST = auto()
@@ -59,7 +59,10 @@ def may_be_dropped(function: Scope) -> bool:
 
 @query(on_cycle=None)
 def framework_of(cls: Scope) -> Framework | None:
-    """Return None where an unknown base, a metaclass, a custom runner or a subclass may decide."""
+    """Return the framework that runs a class's tests, or None if that is not certain.
+
+    An unknown base, a metaclass, a custom runner or a subclass may change how the tests are run.
+    """
     for ancestor in _classes_of(cls):
         has_a_metaclass = bool(ancestor.header and getattr(ancestor.header.node, "keywords", None))
         if has_a_metaclass or any(binders_of(ancestor, name) for name in _CUSTOM_RUNNERS):
@@ -87,7 +90,7 @@ def _library_bases(cls: Scope) -> set[str]:
 
 
 def dropped_by_its_runner(function: Scope, owner: Scope) -> Iterator[Fault]:
-    """Report an async test or hook of a class or module, if nothing awaits it."""
+    """Yield a fault for an async test or hook of a class or module, if nothing awaits it."""
     framework = framework_of(owner) if owner.is_class else Framework.PYTEST
     is_conditional = function.header and any(function.header.ancestors())
     if framework is None or is_conditional or not _is_dropped(function, framework):

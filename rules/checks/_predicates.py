@@ -1,4 +1,4 @@
-"""The predicates that `until` and `match` are given."""
+"""Find coroutines that are not awaited in the predicate of `until` or `match`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -48,6 +48,6 @@ def _is_used_as_a_value(site: Site[Any]) -> bool:
             return left is site.node or _is_used_as_a_value(parent)
         case cst.GeneratorExp() | cst.ListComp() | cst.Element() | cst.List() if parent:
             return _is_used_as_a_value(parent)
-        case cst.Arg() if taker := site.passed_to:
-            return taker.at(taker.node.func).path in ("all", "any", "bool", "len")
+        case cst.Arg() if call := site.passed_to:
+            return call.at(call.node.func).path in ("all", "any", "bool", "len")
     return False

@@ -27,10 +27,14 @@ from reactlint.api import (
     screen=words("subscribe", "subscribe_", "subscribe_async") | screens.SPAWNS.holding("call"),
 )
 def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
-    """An assertion in an Rx subscriber, observer or operator, a loop callback or a done-callback.
+    """An assertion inside a callback, from which a failure cannot reach the test.
 
+    The rule covers Rx subscribers, observers and operators, event loop callbacks, and the
+    done-callbacks of futures.
+
+    ## Why this is bad
     If the callback is never called, nothing is checked. If it is called, the failure goes to
-    `on_error`, to another thread or to the loop's log, and the test still passes.
+    `on_error`, to another thread or to the event loop's log, and the test still passes.
 
     ## Flagged
     ```python
@@ -69,7 +73,8 @@ def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
     faults: list[Fault] = []
     for callback in filter(None, (on_next, on_completed)):
         faults += _unconfirmed_checks(callback, call, propagates)
-    if on_error and not faults:  # Following the advice for those replaces `on_error` too.
+    # Following the advice for the other callbacks replaces `on_error` too.
+    if on_error and not faults:
         faults += _unconfirmed_checks(on_error, call)
     for operator in stream.operators if stream and not is_error_checked else ():
         for callback in arguments(operator.call) if operator.name else ():
@@ -78,29 +83,32 @@ def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
 
 
 def _unconfirmed_checks(
-    callback: Site[Any], user: Site[cst.Call], propagates: bool = False
+    callback: Site[Any], registration: Site[cst.Call], propagates: bool = False
 ) -> Iterator[Fault]:
-    """Report the checks that the test does not confirm. `propagates`: a failure would reach it."""
+    """Yield a fault for each check in the callback that the test does not confirm has passed.
+
+    `propagates` is True if a failure in the callback would reach the test.
+    """
     function = value_of(callback).function
     consequence = "may never run" + ("" if propagates else ", and its failure is lost if it does")
     for check in callbacks.escaping_checks(function, callback):
         if check.style is Style.FAIL and propagates:
-            continue  # It is meant never to run.
+            continue  # This check is meant never to run.
         # Where a failure is lost, only a record that is made after the check shows that it passed.
         steps = function.statements if function else []
         records = [step for step in steps if propagates or step.index > check.statement.index]
-        if not callbacks.is_confirmed(records, user.statement):
+        if not callbacks.is_confirmed(records, registration.statement):
             is_elsewhere = callback.statement is not check.statement
             yield Fault(
                 check.site,
                 f"this assertion is in a callback, so it {consequence}",
-                "collect what the callback gets, wait for it, and assert in the test's body",
-                related={callback: "handed over here"} if is_elsewhere else {},
+                "collect the callback's arguments, wait for them, and assert in the test's body",
+                related={callback: "the callback is passed here"} if is_elsewhere else {},
             )
 
 
-def _is_checked_later(on_error: Site[Any], user: Site[cst.Call]) -> bool:
+def _is_checked_later(on_error: Site[Any], registration: Site[cst.Call]) -> bool:
     """Return True if the test goes on to use what `on_error` records."""
     if function := value_of(on_error).function:
-        return callbacks.is_confirmed(function.statements, user.statement)
-    return any(flow.leads_to(user.statement, on_error.variables))
+        return callbacks.is_confirmed(function.statements, registration.statement)
+    return any(flow.leads_to(registration.statement, on_error.variables))

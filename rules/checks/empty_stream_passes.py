@@ -19,6 +19,7 @@ from reactlint.api import (
 def empty_stream_passes(site: Site[cst.For]) -> Iterator[Fault]:
     """A test whose only assertions are inside `async for`.
 
+    ## Why this is bad
     If the stream is empty, the loop's body never runs and the test passes.
 
     ## Flagged
@@ -37,7 +38,7 @@ def empty_stream_passes(site: Site[cst.For]) -> Iterator[Fault]:
     ```
 
     ## Not reported
-    - A test that also asserts outside the loop, as on a count of the items.
+    - A test that also asserts outside the loop, for example on the number of items.
     - A loop that must not be entered, whose body is only `pytest.fail(...)`.
     - A retry loop, such as `async for attempt in eventually():`.
     """
@@ -51,7 +52,7 @@ def empty_stream_passes(site: Site[cst.For]) -> Iterator[Fault]:
     if inside and not any(checks_among(outside)):
         yield Fault(
             loop,
-            "every assertion is inside this loop, so an empty stream passes",
+            "every assertion is inside this loop, so the test passes if the stream is empty",
             "collect the items, and assert that there are some",
             related={inside[0].site: "never reached if nothing arrives"},
         )

@@ -36,7 +36,7 @@ from ._hooks import Framework, dropped_by_its_runner, framework_of, is_only_mark
 
 _STACKS = ("contextlib.AsyncExitStack", "contextlib.ExitStack")
 _CLEANUPS = ("addClassCleanup", "addCleanup", "addfinalizer", "callback")
-# These differ from `test` by one letter, and are no slips.
+# These differ from `test` by one letter, but are not typos.
 _REAL_WORDS = frozenset("best jest lest nest pest rest tent text vest west zest".split())
 
 
@@ -53,7 +53,7 @@ def _may_never_run(statement: Statement) -> bool:
 
 
 def _is_misspelt(function: Scope) -> bool:
-    """Return True for a name that starts with `Test`, or with `test` after one slip of the hand."""
+    """Return True for a name that starts with `Test`, or with a typo of `test`."""
     first_word = next(iter(vocabulary.words_of(function.name)), "")
     return not function.name.startswith(("test", "_")) and _resembles_test(first_word)
 
@@ -82,10 +82,17 @@ def _resembles_test(word: str) -> bool:
 def test_never_runs(site: Site[Any]) -> Iterator[Fault]:
     """A test, hook or callback whose body never runs.
 
-    A plain `unittest.TestCase` calls an async test, hook or cleanup and drops the coroutine, also
-    behind `mock.patch`. So does pytest with an async xunit hook or finalizer, and so do threads,
-    loop callbacks and RxPY subscribers. The rule also reports an inner async function that asserts
-    and is never started, and a test method with a misspelt name such as `tset_carries`.
+    The rule covers:
+
+    - An async test, hook or cleanup in a plain `unittest.TestCase`, also behind `mock.patch`.
+    - An async xunit hook or finalizer under pytest.
+    - An async function that is given to a thread, an event loop callback or an RxPY subscriber.
+    - An inner async function that asserts, and is never started.
+    - A test method with a misspelt name, such as `tset_carries`.
+
+    ## Why this is bad
+    Calling an async function only creates a coroutine, and these callers drop it. The test passes,
+    and none of its assertions has run.
 
     ## Flagged
     ```python
@@ -112,14 +119,14 @@ def test_never_runs(site: Site[Any]) -> Iterator[Fault]:
         yield from _async_callbacks(site)
     elif function and function.parent and _may_never_run(site.statement):
         if function.parent.is_function:
-            yield from _unstarted_scenario(function, function.parent)
+            yield from _unstarted_inner_function(function, function.parent)
         elif _is_misspelt(function):
             yield from _misspelt_test(function, function.parent)
         else:
             yield from dropped_by_its_runner(function, function.parent)
 
 
-def _unstarted_scenario(function: Scope, test: Scope) -> Iterator[Fault]:
+def _unstarted_inner_function(function: Scope, test: Scope) -> Iterator[Fault]:
     if is_only_marked(function) and role_of(test).is_flow and not test.mentioning("locals"):
         name = function.name
         advice = "await it" if test.is_async else f"call `asyncio.run({name}())`"
@@ -137,17 +144,17 @@ def _misspelt_test(method: Scope, cls: Scope) -> Iterator[Fault]:
 
 
 def _async_callbacks(call: Site[cst.Call]) -> Iterator[Fault]:
-    taker = last_name(call.node)
+    caller = last_name(call.node)
     for callback in filter(None, _callbacks_not_awaited_by(call)):
         function = awaitables.coroutine_function_behind(callback)
         if function and not expects_an_error(call.statement):
             yield Fault(
                 callback,
-                f"`{taker}` never awaits `{function.name}`, so it never runs",
+                f"`{caller}` never awaits `{function.name}`, so it never runs",
                 "await it in an async fixture or teardown"
-                if taker in _CLEANUPS
+                if caller in _CLEANUPS
                 else "pass a sync function, or start the coroutine as a task",
-                related={function: "an async function"},
+                related={function: "this function is async"},
             )
 
 

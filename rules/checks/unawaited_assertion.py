@@ -38,9 +38,12 @@ from ._screens import DROPPED_CALLS
 def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     """An async assertion that is not awaited.
 
-    The check never runs, or its verdict is lost, so the test passes whatever the code does. The
-    rule knows the wait helpers, async helpers that assert, Playwright's async `expect` and the
-    functions in `async-assertions`. It also reports a `should` chain with no terminal call.
+    The rule knows the wait helpers, async helpers that assert, Playwright's async `expect` and the
+    functions listed in `async-assertions`. It also reports a `should` chain that has no terminal
+    call, such as `.emit()`.
+
+    ## Why this is bad
+    The check never runs, or its failure is lost, so the test passes whatever the code does.
 
     ## Flagged
     ```python
@@ -60,8 +63,9 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     - A synchronous `should`, such as that of `sure`.
 
     ## Fix
-    Adds the `await`. For an assertion that waits, the fix is safe only if no later step could be
-    what it waits for. For an async helper, it is safe in the same cases as for `unawaited-call`.
+    The fix adds the `await`. For an assertion that waits, it is safe only if no later step could
+    cause what the assertion waits for. For an async helper, it is safe in the same cases as for
+    `unawaited-call`.
     """
     call = flow.dropped_call(site.statement)
     if call is None:
@@ -70,11 +74,11 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
     if helper and expected_errors(site.statement):
         return  # The wait helpers check their arguments at once.
     if helper and helper != "until":
-        message = f"nothing goes through the attempts of `{helper}`, so it checks nothing"
+        message = f"`{helper}` is never looped over, so it checks nothing"
         yield Fault(call, message, "loop over it, with the assertions under `with attempt:`")
     elif chain and not chain.terminal and _is_async_chain(call):
-        message = "this stream assertion has no terminal call, so it checks nothing"
-        yield Fault(call, message, "end it with `.emit()`, `.match(...)` or the like, and await it")
+        message = "this stream assertion does not say what to expect, so it checks nothing"
+        yield Fault(call, message, "end it with a call such as `.emit()`, and await it")
     elif (check := _async_check_at(call)) and not is_dropped_on_purpose(call):
         yield Fault(
             call,

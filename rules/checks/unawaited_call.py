@@ -18,14 +18,17 @@ from ._screens import AWAITED_MEMBERS, DROPPED_CALLS, DROPPED_LISTS, UNPACKED_CA
     yields_to=("RL101", "RL108"),
 )
 def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
-    """An awaitable that is dropped.
+    """A coroutine or other awaitable that is never awaited.
 
+    The rule also reports an awaitable that is stored and never used, a coroutine that is unpacked,
+    and `await f().x`, which awaits `x` and not `f()`.
+
+    If a call cannot be resolved, it still counts as awaitable in two cases: a similar call is
+    awaited in the file or its `conftest.py`, or every method of that name in the project is async.
+
+    ## Why this is bad
     A coroutine that is not awaited never starts, and Python only warns. A dropped future from
-    `gather` or `run_in_executor` does not even warn. The rule also reports an awaitable that is
-    stored and never used, a coroutine that is unpacked, and `await f().x`, which awaits `x`.
-
-    Where the result of a call is unknown, it counts as awaitable if a similar call is awaited in
-    the file or its `conftest.py`, or if every method of that name in the project is async.
+    `gather` or `run_in_executor` does not even cause a warning.
 
     ## Flagged
     ```python
@@ -44,15 +47,16 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
     ## Not reported
     - Work that is already running or queued: `create_task(...)`, `pipeline.set(...)`, or a future
       whose effect the test waits for next.
-    - A function that may be sync here: the test has patched it, an unknown decorator or metaclass
-      may have wrapped it, or `iscoroutinefunction` has said no.
-    - A function that nothing awaits, and that three tests use as if it were sync.
+    - A function that may be sync here. The test may have patched it, an unknown decorator or
+      metaclass may have wrapped it, or `iscoroutinefunction` may have returned False for it.
+    - A function that is awaited nowhere, and that three tests use as if it were sync.
     - A plain function under `pytest.raises`, which may raise before it returns its awaitable.
     - A call that is meant to cause the warning, as under `pytest.warns(RuntimeWarning)`.
 
     ## Fix
-    Adds the `await`. The fix is safe for a plain `async def` that is sure to return, unless a later
-    assertion may say that the call had no effect. It is unsafe for anything that loops or waits.
+    The fix adds the `await`. It is safe for a plain `async def` that is sure to return, unless a
+    later assertion may expect the call to have had no effect. It is unsafe for anything that loops
+    or waits.
     """
     if type(site.node) is cst.Await:
         yield from _awaited_member(site)
@@ -62,7 +66,7 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
     if call is None or found is None or is_dropped_on_purpose(call):
         return
     if _is_unpacked(call) and not found.is_certain:
-        return  # The test would crash, so a doubtful reading is probably the wrong one.
+        return  # The test would crash, so this uncertain inference is probably wrong.
     consequence, related = _explain(call, found)
     yield Fault(
         call,
@@ -91,9 +95,9 @@ def _is_unpacked(call: Site[cst.Call]) -> bool:
 
 
 def _explain(call: Site[cst.Call], found: awaitables.Awaitable) -> tuple[str, dict[Any, str]]:
-    """Return the end of the message, and the place that backs it up."""
+    """Return the end of the message, and the related place that supports it."""
     if isinstance(found.evidence, Site):
-        return "but it is elsewhere", {found.evidence: "awaited here"}
+        return "but a similar call is awaited elsewhere", {found.evidence: "awaited here"}
     if found.evidence:
         return "but every method of that name is async", {found.evidence: "defined here"}
     definition = callee_of(call).scope
@@ -105,7 +109,7 @@ def _explain(call: Site[cst.Call], found: awaitables.Awaitable) -> tuple[str, di
 
 
 def _awaited_member(site: Site[cst.Await]) -> Iterator[Fault]:
-    """Report `await f().x` and `await f()[0]`, where `f()` is a coroutine."""
+    """Yield a fault for `await f().x` or `await f()[0]`, where `f()` is a coroutine."""
     node: cst.BaseExpression = site.node.expression
     while isinstance(node, cst.Attribute | cst.Subscript | cst.Call):
         inner = node.func if isinstance(node, cst.Call) else node.value
@@ -115,7 +119,7 @@ def _awaited_member(site: Site[cst.Await]) -> Iterator[Fault]:
             yield Fault(
                 site.at(inner),
                 f"`await` applies to the whole expression, not to `{last_name(inner)}(...)`",
-                "write `(await f()).x`",
+                "add parentheses, as in `(await f()).x`",
                 fix=move_await(site, site.at(inner)),
             )
             return

@@ -14,10 +14,11 @@ _ADVICE = {
 
 @rule("RL106", "error", on=cst.Call, screen=screens.SPAWNS)
 def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A task, thread, process or executor job that asserts, and whose outcome is never read.
+    """A task, thread, process or executor job that asserts, but whose result is never read.
 
-    A failure there does not reach the test. Joining a thread does not read its outcome, and neither
-    does cancelling a task or checking that it is done.
+    ## Why this is bad
+    A failure there does not reach the test. Joining a thread does not raise its exception, and
+    neither does cancelling a task or checking that it is done.
 
     ## Flagged
     ```python
@@ -41,11 +42,11 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Not reported
-    - A task in a task group, and a process whose `exitcode` is read.
+    - A task in a task group, or a process whose `exitcode` is read.
     - A function that catches its own failures, or that afterwards leaves a record which the test
       checks, such as `finished.set()`.
-    - A thread whose failure fails the run: `filterwarnings`, `-W` in `addopts` or a mark makes
-      pytest's warning an error, or `max_warnings` is 0.
+    - A thread whose failure fails the run, because `filterwarnings`, `-W` or a mark turns pytest's
+      warning into an error, or because `max_warnings` is 0.
     - A thread in a module that sets `threading.excepthook`.
     """
     spawn = spawn_at(call)
@@ -61,7 +62,7 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     yield Fault(
         call.at(call.node.func),
-        f"nothing reads the outcome of this {spawn.runner.value}, so its assertions are lost",
+        f"nothing reads this {spawn.runner.value}'s result, so its assertions cannot fail the test",
         _ADVICE[spawn.runner],
         related={checks[0].site: "a failure here is lost"},
     )

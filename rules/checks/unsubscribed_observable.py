@@ -33,8 +33,9 @@ _STARTS_AT_ONCE = frozenset(["start", "start_async", "hot", "from_future", "to_a
     screen=DROPPED_CALLS.only_if(screens.reaches_rx),
 )
 def unsubscribed_observable(site: Site[Any]) -> Iterator[Fault]:
-    """A cold observable that is built and dropped.
+    """A cold observable that is built but never subscribed to.
 
+    ## Why this is bad
     A cold observable does its work only when something subscribes, and `pipe` leaves its source
     unchanged. So the write or the side effect never happens.
 
@@ -72,7 +73,7 @@ def unsubscribed_observable(site: Site[Any]) -> Iterator[Fault]:
 def _is_cold(stream: Stream, call: Site[cst.Call]) -> bool:
     """Return True if the call that gives a stream has started none of its work."""
     if stream.operators:
-        return bool(stream.operators[-1].name)  # An operator of the project's may subscribe.
+        return bool(stream.operators[-1].name)  # One of the project's own operators may subscribe.
     callee = callee_of(call)
     if stream.is_from_a_subject or callee.kind is Kind.CLASS or stream.creator in _STARTS_AT_ONCE:
         return False

@@ -1,1 +1,1 @@
-"""RL4: consistency and recovery."""
+"""RL4: rules on eventual consistency, teardown and recovery."""

@@ -1,4 +1,4 @@
-"""Which store a call uses, and whether it writes, reads with a lag, or waits for the store."""
+"""Find which store a call uses, and whether the call writes, reads with a lag, or waits."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -46,7 +46,7 @@ class Access(NamedTuple):
 
     @property
     def calls(self) -> list[Site[cst.Call]]:
-        """Return this call, then those that made its receiver."""
+        """Return this call, followed by the calls that made its receiver."""
         return [self.call, *(link.site for link in self.route if link.step == "()" and link.site)]
 
     def matches(self, patterns: Sequence[str]) -> Match:
@@ -63,6 +63,7 @@ class Access(NamedTuple):
 
     @property
     def may_settle(self) -> bool:
+        """Return True if the call may be a barrier, which waits until writes are visible."""
         return bool(self.matches(self.store.barriers))
 
     def shares_a_server_with(self, other: "Access") -> bool:
@@ -71,10 +72,10 @@ class Access(NamedTuple):
 
     def shares_a_client_with(self, other: "Access") -> bool:
         mine, theirs = self.client, other.client
-        given = (value_of(each) for call in other.calls[1:] for each in arguments(call))
+        given = (value_of(passed) for call in other.calls[1:] for passed in arguments(call))
         if self.store is not other.store and self.store.clients == other.store.clients:
             return False  # Two profiles of one client describe different things.
-        # A model class and its instances speak for one table or index.
+        # A model class and its instances all refer to one table or index.
         is_model = mine.name == theirs.name and Kind.CLASS in (mine.kind, theirs.kind)
         return self.shares_a_server_with(other) and (
             is_model or any(mine.identity == value.identity for value in (theirs, *given))
@@ -83,7 +84,7 @@ class Access(NamedTuple):
 
 @query(on_cycle=[])
 def accesses_at(call: Site[cst.Call], stores: tuple[Store, ...]) -> list[Access]:
-    """Return what a call is to each store that describes its client."""
+    """Return the call as an access to each of the stores that describe its client."""
     return [access for store in stores if (access := _access(store, call))]
 
 
@@ -101,6 +102,7 @@ def is_named_as_a_barrier(call: Site[cst.Call]) -> bool:
 def _access(store: Store, call: Site[cst.Call]) -> Access | None:
     callee, module = callee_of(call), call.module
     written_here = callee.function and not is_client_source(callee.function.module)
+    # This is an override or a wrapper, so its body shows what it does.
     if written_here and not is_declared(store, module):
         return None  # An override or a wrapper: its body tells what it does.
     route = route_to(call.at(call.node.func))
@@ -114,9 +116,9 @@ def _access(store: Store, call: Site[cst.Call]) -> Access | None:
 
 def _function_of(store: Store, callee: Value) -> str:
     """Return the name under which a function such as `elasticsearch.helpers.bulk` is listed."""
-    home, _, last = callee.name.rpartition(".")
+    module_name, _, last = callee.name.rpartition(".")
     listed = (split(pattern).method for pattern in (*store.writes, *store.lagged_reads))
-    wanted = f"{home.partition('.')[0]}.*{last}"
+    wanted = f"{module_name.partition('.')[0]}.*{last}"
     is_free = callee.kind in (Kind.EXTERNAL, Kind.FUNCTION) and not callee.bound
     return (
         next(
@@ -130,7 +132,7 @@ def _function_of(store: Store, callee: Value) -> str:
 def _route_to_client(store: Store, route: list[Link], module: Module) -> list[Link]:
     """Return the route up to the farthest client from which only handles lead to the call.
 
-    So `.get` on a response is no access, though the response came from a client.
+    So `.get` on a response is not an access, although the response came from a client.
     """
     found: list[Link] = []
     for length in range(2, len(route) + 1):
@@ -160,7 +162,7 @@ def is_client(store: Store, route: list[Link], module: Module) -> bool:
     """Return True if the first link of a route is a client of the store."""
     value, made = route[0].value, route[0].site
     if route[0].step == "()" and made and route[1:]:
-        # A function that makes a client, such as `boto3.resource("dynamodb")`.
+        # A function may make the client, as `boto3.resource("dynamodb")` does.
         maker = route[1].value
         names = (maker.name, maker.origin.replace(".()", ""), _as_imported(made))
         if any(match(store.clients, name, [made]) is Match.YES for name in names):
@@ -175,8 +177,12 @@ def is_client(store: Store, route: list[Link], module: Module) -> bool:
 
 
 def _as_imported(call: Site[cst.Call]) -> str:
-    """Return the callee's dotted name as the module imports it, whatever its source does to it."""
+    """Return the callee's dotted name as the module imports it, without following the import."""
     first, dot, rest = call.at(call.node.func).path.partition(".")
-    imports = (each for binder in binders_of(call.module.scope, first) for each in binder.imports)
-    found = next((each for each in imports if each.binds == first and not each.level), None)
+    imports = (
+        imported for binder in binders_of(call.module.scope, first) for imported in binder.imports
+    )
+    found = next(
+        (imported for imported in imports if imported.binds == first and not imported.level), None
+    )
     return f"{found.module}.{found.member}".rstrip(".") + dot + rest if found else ""

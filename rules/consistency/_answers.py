@@ -1,4 +1,4 @@
-"""Where a stale answer to a read could change a test's verdict."""
+"""Find the check whose outcome a stale read could change."""
 
 from itertools import chain, takewhile
 
@@ -28,7 +28,10 @@ _TYPE_CHECKS = ("isinstance", "assertIsInstance", "hasattr", "type", "callable")
 
 
 def check_of(read: Step, also_writes: bool = False) -> Statement | None:
-    """Return the check that a read's answer reaches, following it out of helpers and wrappers."""
+    """Return the check that uses a read's result, or None.
+
+    The result is followed out of helpers and wrappers.
+    """
     outermost = read.path[0].statement
     if expected := errors_expected_of(read):
         return outermost if any(name in vocabulary.NOT_FOUND for name in expected) else None
@@ -36,7 +39,7 @@ def check_of(read: Step, also_writes: bool = False) -> Statement | None:
         return next(filter(checks_in, flow.after(outermost)), None)
     for call in reversed(read.path):
         users = _users_of_result(call)
-        # An assertion in the product states an invariant, and gives no verdict.
+        # An assertion in the product states an invariant. It is not one of the test's checks.
         is_test_code = call.module.project.is_test_code(call.module.path)
         if is_test_code and (check := next(filter(_checks_content, users), None)):
             return check
@@ -55,13 +58,13 @@ def _users_of_result(call: Site[cst.Call]) -> list[Statement]:
     statement, owner = call.statement, receiver(call)
     variables = frozenset() if call.is_dropped else flow.written_by(statement)
     if owner and call.is_dropped and last_name(call.node) in vocabulary.RELOADING:
-        variables = owner.variables  # `boat.refresh()` puts the answer into `boat`.
+        variables = owner.variables  # `boat.refresh()` puts the result into `boat`.
     users = chain([statement], flow.leads_to(statement, variables, with_block=True))
     return list(takewhile(lambda user: user.keyword != "while", users))
 
 
 def _checks_content(statement: Statement) -> bool:
-    """Return True if a statement asserts, or guards a failure, by the content of an answer."""
+    """Return True if the statement asserts on the content of a result, or fails because of it."""
     if statement.keyword in ("if", "elif"):
         branches = (flow.edges_into(statement), flow.edges_around(statement))
         is_guard = Outcome.MUST_FAIL in map(outcome_after, branches)

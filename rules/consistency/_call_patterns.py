@@ -1,4 +1,4 @@
-"""How a store describes its calls: `search`, `*(refresh)`, `get(realtime=False)`."""
+"""Match calls against a store's patterns, such as `*(refresh)` or `get(realtime=False)`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ _WILDCARD = re.compile(r"[*?]|\[.*?\]")
 class Match(IntEnum):
     NO = 0
     MAYBE = 1
-    """It depends on an argument whose value is unknown."""
+    """The match depends on an argument whose value is unknown."""
     YES = 2
 
 
@@ -42,7 +42,7 @@ class Pattern(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Return the glob for the method's own name, or its keyword if any method will do."""
+        """Return the glob for the method's name, or the keyword if any method matches."""
         method = self.method.rpartition(".")[2]
         return self.keyword if method == "*" and self.keyword.isidentifier() else method
 
@@ -73,10 +73,14 @@ def match(
     calls: Sequence[Site[cst.Call]],
     option_keys: Sequence[str] = (),
 ) -> Match:
-    """Return the best match. `calls` are the method's own, then those that made its receiver."""
+    """Return the best match of the call with any of the patterns.
+
+    `calls` holds the method's own call, followed by those that made its receiver.
+    """
     named = (pattern for pattern in map(split, patterns) if fnmatchcase(method, pattern.method))
     found = (
-        _has_argument(each, calls, option_keys) if each.keyword else Match.YES for each in named
+        _has_argument(pattern, calls, option_keys) if pattern.keyword else Match.YES
+        for pattern in named
     )
     return max(found, default=Match.NO)
 
@@ -110,7 +114,7 @@ def _has_value(given: Site[Any], values: tuple[str, ...]) -> Match:
             return Match.YES if value.is_known else Match.MAYBE
         return Match.YES if literal and literal != "false" else Match.NO
     if _is_one_of(last_name(given.node), values) and type(given.node) is cst.Attribute:
-        return Match.YES  # An enum's member, whatever its source makes of it.
+        return Match.YES  # An enum's member matches by name, whatever its value is.
     if literal is not NOT_CONSTANT:
         text = str(literal)
     elif value.kind in (Kind.EXTERNAL, Kind.INSTANCE) and not given.find(cst.SimpleString):
@@ -118,7 +122,7 @@ def _has_value(given: Site[Any], values: tuple[str, ...]) -> Match:
     elif value.site and type(value.site.node) is cst.FormattedString:
         text = "".join(getattr(part, "value", "{}") for part in value.site.node.parts)
     else:
-        # Such as `str(tmp_path / "lite.db")`, or the default of `os.getenv`.
+        # The value may be `str(tmp_path / "lite.db")`, or the default of `os.getenv`.
         strings = (value.site or given).find(cst.SimpleString)
         return Match.YES if strings and _is_one_of(constant(strings[-1]), values) else Match.MAYBE
     return Match.YES if _is_one_of(text, values) else Match.NO
@@ -131,7 +135,10 @@ def _is_one_of(text: object, globs: Sequence[str]) -> bool:
 def _options(
     site: Site[Any], option_keys: Sequence[str], within: str, depth: int
 ) -> Iterator[tuple[str, Site[Any] | None]]:
-    """Yield a call's arguments and the options inside them, and None for options out of sight."""
+    """Yield a call's arguments and the options inside them, by name.
+
+    None stands for options that cannot be seen, as in `**kwargs`.
+    """
     for name, given in _parts(site):
         value, path = value_of(given), f"{within}.{name}".strip(".")
         is_spread = name == "**"
@@ -154,13 +161,16 @@ def _is_made_by_dict(value: Value) -> bool:
 
 
 def _is_changed(container: Site[Any]) -> bool:
-    """Return True if its function may put more into a variable's dictionary."""
+    """Return True if the function may add entries to the dictionary in this variable."""
     uses = flow.uses_of(container.path, container.scope) if container.path else ()
     return any(use.method_call or container.path in use.statement.binds for use in uses)
 
 
 def _parts(site: Site[Any]) -> Iterator[tuple[str, Site[Any]]]:
-    """Yield arguments and items with their keyword, position or key. A list's have no name."""
+    """Yield the arguments or items, each with its keyword, position or key.
+
+    The items of a list have "" as their name.
+    """
     match site.node:
         case cst.Call(args=args):
             for position, arg in enumerate(args):

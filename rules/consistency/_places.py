@@ -1,4 +1,4 @@
-"""Whether two calls name the same index, table or collection."""
+"""Decide whether two calls name the same index, table or collection."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,7 +11,7 @@ from reactlint.api import NOT_CONSTANT, Site, argument, arguments, constant, val
 from ._accesses import Access
 
 Name = str | Site[Any]
-"""A constant, or the expression that gives it."""
+"""A constant name, or the expression that computes the name."""
 
 _EVERY_INDEX = "_all"
 

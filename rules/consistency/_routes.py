@@ -1,4 +1,7 @@
-"""How an expression was reached from a client, the same whether or not its source can be read."""
+"""Trace the attributes and calls that lead from a client to an expression.
+
+The route is the same whether or not the client's source can be read.
+"""
 
 from typing import Any, NamedTuple
 
@@ -8,7 +11,7 @@ from reactlint.api import Site, Value, limits, query, value_of
 
 from ._stores import is_client_source
 
-_GIVE_THEIR_RECEIVER = ("__enter__", "__aenter__", "__await__")
+_RETURN_THEIR_RECEIVER = ("__enter__", "__aenter__", "__await__")
 
 
 class Link(NamedTuple):
@@ -28,7 +31,7 @@ def route_to(expression: Site[Any]) -> list[Link]:
     while value and not limits.TRAIL.is_passed_by(len(links) + 1):
         site, step, base = value.site, value.step, value.base
         if site and is_client_source(site.module):
-            site = _way_in(site) or (spelt and spelt.without_await)
+            site = _entering_call(site) or (spelt and spelt.without_await)
             step, operand = _last_step(site)
             base = value_of(operand) if operand else None
         links.append(Link(step, value, site))
@@ -36,11 +39,11 @@ def route_to(expression: Site[Any]) -> list[Link]:
     return links
 
 
-def _way_in(site: Site[Any] | None) -> Site[Any] | None:
+def _entering_call(site: Site[Any] | None) -> Site[Any] | None:
     """Return the call by which a client's source was entered, or None if by a constructor."""
     while site and is_client_source(site.module):
         frame = site.frame
-        if frame and frame.scope.name in _GIVE_THEIR_RECEIVER and "self" in frame.arguments:
+        if frame and frame.scope.name in _RETURN_THEIR_RECEIVER and "self" in frame.arguments:
             site = frame.arguments["self"]().site
         else:
             site = frame.call if frame and frame.scope.name != "__init__" else None

@@ -1,4 +1,4 @@
-"""Reads of a known store that may not see an earlier write yet."""
+"""Find the reads of a known store that may not see an earlier write yet."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -31,7 +31,7 @@ from ._reach import called_names, reading_names, settling_names, stores_in_reach
 from ._stand_ins import is_consistent, is_mocked
 from ._stores import is_client_source
 
-_REMEMBERED = 30
+_MAX_PENDING_WRITES = 30
 
 
 class StaleRead(NamedTuple):
@@ -41,7 +41,7 @@ class StaleRead(NamedTuple):
 
     @property
     def calls(self) -> tuple[Site[cst.Call], Site[cst.Call]]:
-        """Return the write and the read as the innermost function that leads to both calls them."""
+        """Return the calls that lead to the write and the read, where their paths part."""
         pairs = list(zip(self.write.path, self.read.path, strict=False))
         depth = next(
             (index for index, (one, other) in enumerate(pairs) if one != other), len(pairs) - 1
@@ -55,8 +55,8 @@ class _Write(NamedTuple):
     access: Access
 
 
-class Replay:
-    """A walk through one function's steps, which keeps the writes that nothing has waited for."""
+class WriteTracker:
+    """A walk through one function's steps that tracks the writes which nothing has waited for."""
 
     def __init__(self, function: Scope) -> None:
         self._function, self._module = function, function.module
@@ -73,15 +73,15 @@ class Replay:
     def stale_reads(self) -> list[StaleRead]:
         for step in steps_of(self._function).following(self._goes_into, self._reads):
             if accesses := accesses_at(step.call, self._stores):
-                self._follow(step, accesses)
-            elif (self._pending or self._latest) and self._may_wait_unseen(step):
+                self._record_call(step, accesses)
+            elif (self._pending or self._latest) and self._may_be_a_hidden_barrier(step):
                 self._pending, self._has_waited = [], True
             elif helper := helper_behind(step.call.at(step.call.node.func)):
                 self.helpers.add(helper)
         return self._found
 
     def _is_wanted(self, names: Iterable[str]) -> bool:
-        """Return True if code with these names is worth parsing: any code is, after a write."""
+        """Return True if code with these names is worth parsing. After a write, all code is."""
         return bool(self._pending or self._latest) or not self._writing_names.isdisjoint(names)
 
     def _reads(self, statement: Statement) -> bool:
@@ -95,12 +95,12 @@ class Replay:
             and not accesses_at(step.call, self._stores)
         )
 
-    def _follow(self, step: Step, accesses: list[Access]) -> None:
-        """Take in one call, as each description of its client sees it."""
+    def _record_call(self, step: Step, accesses: list[Access]) -> None:
+        """Update the pending writes for one call, and record any stale read that it makes."""
         self._seen.update({(access.store, access.method): access for access in accesses})
         writes = [access for access in accesses if access.writes and not errors_expected_of(step)]
         barrier = next((access for access in accesses if access.may_settle), None)
-        # A read that is also a write makes its selection before it waits.
+        # A call that both reads and writes selects its items before it waits.
         if not writes and (barrier or step.is_polled):
             self._settle(barrier or accesses[0])
         for read in (access for access in accesses if access.lags):
@@ -109,7 +109,9 @@ class Replay:
             self._settle(barrier)
         elif writes:
             lagging = (write for write in writes if not is_consistent(write, self._function))
-            self._pending = self._pending[-_REMEMBERED:] + [_Write(step, each) for each in lagging]
+            self._pending = self._pending[-_MAX_PENDING_WRITES:] + [
+                _Write(step, write) for write in lagging
+            ]
         self._latest = None if writes else self._latest
 
     def _read(self, step: Step, read: Access) -> None:
@@ -132,7 +134,7 @@ class Replay:
             return
         variables = (name for given in arguments(barrier.call) for name in given.variables)
         use = barrier.call.statement
-        sources = {each for name in variables for each in flow.definitions_reaching(name, use)}
+        sources = {source for name in variables for source in flow.definitions_reaching(name, use)}
         calls = enumerate((write.step.call for write in self._pending), 1)
         tasks = (count for count, call in calls if call.stored_as and call.statement in sources)
         up_to = max(tasks, default=0) if "wait" in vocabulary.words_of(barrier.method) else 0
@@ -179,13 +181,13 @@ class Replay:
             return False
         return not is_mocked(read, (found.write, found.read), self._function, self.helpers)
 
-    def _may_wait_unseen(self, step: Step) -> bool:
+    def _may_be_a_hidden_barrier(self, step: Step) -> bool:
         """Return True for a call that cannot be followed, and is named or used like a barrier."""
         name, callee = last_name(step.call.node), step.callee
         taken_from = [value.site for value in callee.trail()]
         asked = (write.access.store for write in self._pending if write.step.call in taken_from)
         if any(match(store.barriers, name, [step.call]) for store in asked):
-            return True  # A barrier on the write's own result.
+            return True  # This is a barrier on the write's own result.
         if self._goes_into(step) and step.can_be_followed:
             return False
         if is_named_as_a_barrier(step.call):
@@ -196,7 +198,7 @@ class Replay:
         if is_ours and name in settling_names(self._module) | reading_names(self._module):
             return True
         clients = [write.access.client.identity for write in self._pending]
-        given = (value_of(each).identity for each in arguments(step.call))
+        given = (value_of(passed).identity for passed in arguments(step.call))
         return step.is_polled or any(identity in clients for identity in given)
 
 

@@ -1,4 +1,4 @@
-"""Whether a test's store is no real server: mocked, recorded, embedded or declared consistent."""
+"""Decide whether a test's store cannot lag: it is mocked, embedded or declared consistent."""
 
 from collections.abc import Container, Iterator, Sequence
 from typing import Any
@@ -61,7 +61,7 @@ def _constructions(access: Access, function: Scope) -> list[Site[cst.Call]]:
         return [link.site]
     scopes = [maker] if maker else [*set_up_of(function).before, function]
     words = scopes[0].module.with_aliases([client.name.rpartition(".")[2]])
-    statements = (each for scope in scopes for word in words for each in scope.mentioning(word))
+    statements = (step for scope in scopes for word in words for step in scope.mentioning(word))
     calls = (call for statement in statements for call in calls_in(statement))
     return [call for call in calls if is_client(access.store, route_to(call), call.module)]
 
@@ -70,7 +70,7 @@ def is_mocked(read: Access, steps: Sequence[Step], function: Scope, helpers: set
     """Return True if the store may be a fake. `steps` are the write and the read."""
     store, scopes = read.store, [function, *helpers]
     if not is_test(function) and screens.reaches(function.module, *store.mocked_by):
-        return True  # The set-up of the tests that call this helper is out of sight.
+        return True  # The set-up of the tests that call this helper cannot be seen from here.
     signs: list[Container[str]] = [store.mocked_by, vocabulary.FAKE_SERVER]
     makers = (call.module for call in _constructions(read, function))
     is_made_by_tests = any(module.project.is_test_code(module.path) for module in makers)

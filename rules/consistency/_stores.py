@@ -1,4 +1,4 @@
-"""The descriptions of stores, and the source of the built-in ones' clients."""
+"""Load the built-in stores, and recognise the source code of their clients."""
 
 import os
 from functools import cache
@@ -21,7 +21,10 @@ def packages_of(store: Store) -> list[str]:
 
 @query()
 def is_client_source(module: Module) -> bool:
-    """Return True if it is part of a built-in store's package: installed, vendored or linted."""
+    """Return True if the module is part of a built-in store's client package.
+
+    The package may be installed, vendored, or the project that is being linted.
+    """
     packages = (name for store in built_in_stores() for name in packages_of(store))
     is_inside = any(name in module.path and _is_part_of(module, name) for name in packages)
     return is_inside and not module.project.is_test_code(module.path)

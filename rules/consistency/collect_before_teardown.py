@@ -30,11 +30,14 @@ from reactlint.api import (
 
 @rule("RL404", "warning", on=cst.Call, screen=words("collect"))
 def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
-    """`gc.collect()` before a weak-reference assertion that cannot mean what it says.
+    """A weak-reference assertion after a `gc.collect()` that cannot have freed the object.
 
-    `cancel()`, `shutdown(wait=False)` and an un-awaited close only start a teardown, and the object
-    lives until that ends. And an object that the test's own variable holds is alive whatever the
-    code under test does.
+    ## Why this is bad
+    `cancel()`, `shutdown(wait=False)` and a close that is not awaited only start a teardown. The
+    object lives until the teardown ends, so the assertion races it.
+
+    If one of the test's own variables still holds the object, the object is alive whatever the code
+    under test does.
 
     ## Flagged
     ```python
@@ -65,7 +68,7 @@ def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
     - A teardown that is joined, as by `await task` or `pool.shutdown(wait=True)`.
     - A cancelled task after the loop has had a turn, as with `await asyncio.sleep(0)`.
     - A collection inside a poll.
-    - A check that the object lives before a later `del job`.
+    - A check that the object is still alive, if a `del job` follows.
     """
     if not _is_a_collection(call) or in_poll(call):
         return
@@ -78,12 +81,14 @@ def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
         reference = callee_of(subject).site if type(subject.node) is cst.Call else None
         if reference is None or called_name(reference) != "weakref.ref":
             continue
-        related = {subject: "the assertion"}
+        related = {subject: "this checks the weak reference"}
         if teardown := _unjoined_teardown(call.statement):
-            message = "the teardown has only been started when this collects"
-            related[teardown] = "only starts it"
+            message = "this collects garbage before the teardown has finished"
+            related[teardown] = "this only starts the teardown"
             yield Fault(call, message, "await or join the teardown first", related=related)
-        elif not claim.says_nothing_is_there and (holder := _holder(reference, call.scope)):
+        elif not claim.says_nothing_is_there and (
+            holder := _variable_still_holding(reference, call.scope)
+        ):
             message = f"`{holder}` still holds the object, so it is alive whatever the code does"
             yield Fault(call, message, f"`del {holder}` before collecting", related=related)
         return
@@ -122,13 +127,13 @@ def _only_starts_a_teardown(step: Site[cst.Call]) -> bool:
     return name in vocabulary.TIDYING and value_of(step).kind in (Kind.COROUTINE, Kind.TASK)
 
 
-def _holder(reference: Site[cst.Call], test: Scope) -> str:
-    """Return the variable that a weak reference was made from, if the test never lets go of it."""
+def _variable_still_holding(reference: Site[cst.Call], test: Scope) -> str:
+    """Return the variable that a weak reference was made from, or "" if the test releases it."""
     target = argument(reference, 0)
     if target is None or type(target.node) is not cst.Name or reference.scope is not test:
         return ""
-    lets_go = (
+    releases = (
         target.path in (later.reads if later.keyword == "del" else flow.rebound_by(later))
         for later in flow.after(reference.statement)
     )
-    return "" if any(lets_go) else target.path
+    return "" if any(releases) else target.path

@@ -37,14 +37,15 @@ def _feeds(module: Module) -> tuple[str, ...]:
     screen=words("len", "call_count", "assert_called_once*").only_if(_feeds),
 )
 def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
-    """An exact count of the events from one of `change-feeds`.
-
-    A change feed may deliver an event more than once, so the count flakes while the code is right.
+    """An exact count of the events from a feed that is listed in `change-feeds`.
 
     ```toml
     [tool.reactlint]
     change-feeds = ["atlas.Atlas.changes"]
     ```
+
+    ## Why this is bad
+    A change feed may deliver an event more than once, so the count flakes while the code is right.
 
     ## Flagged
     ```python
@@ -66,12 +67,12 @@ def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
     ## Not reported
     - A lower bound or a count of zero, such as `len(events) >= 1`.
     - A count of distinct events, as with `events = set()`.
-    - A feed that the test deduplicates or cuts, as with `ops.distinct()` or `ops.take(1)`.
+    - A feed that the test deduplicates or limits, as with `ops.distinct()` or `ops.take(1)`.
     - A test on virtual time, such as one that uses a `TestScheduler`.
     """
     statement = site.statement
     for claim in claims_among([statement]) if _feeds(site.module) else ():
-        counted = _counted(claim)
+        counted = _counted_variable(claim)
         feed = _feed_behind(counted, statement) if counted and not _is_a_set(claim) else None
         if feed and not clocks.has_fake_clock(site.scope):
             yield Fault(
@@ -82,7 +83,7 @@ def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
             )
 
 
-def _counted(claim: Claim) -> str:
+def _counted_variable(claim: Claim) -> str:
     """Return the variable whose items or calls a claim counts exactly, or an empty string."""
     method = claim.subject.method_call
     if method and last_name(method.node) in ("assert_called_once", "assert_called_once_with"):
@@ -98,7 +99,7 @@ def _counted(claim: Claim) -> str:
 
 
 def _is_a_set(claim: Claim) -> bool:
-    """Return True if it counts a set or a dictionary, which holds a repeated event once."""
+    """Return True if the claim counts a set or a dictionary, which holds a repeated event once."""
     counts = (side for side in claim.sides if called_name(side) == "builtins.len")
     origins = (value_of(given).site for count in counts for given in arguments(count))
     return any(
@@ -115,7 +116,7 @@ def _feed_behind(variable: str, assertion: Statement) -> Site[Any] | None:
     fillers = {variable, *(use.scope.name for use in mentions if use.scope is not test)}
     for earlier in flow.before(assertion):
         body = earlier.inside() if earlier.keyword == "for" else ()
-        if earlier.defines or not any(each.mentions(fillers) for each in (earlier, *body)):
+        if earlier.defines or not any(part.mentions(fillers) for part in (earlier, *body)):
             continue
         if any(last_name(call.node) in _DEDUPLICATES for call in calls_in(earlier)):
             continue

@@ -33,9 +33,10 @@ _RAISE = ("check_call", "check_output", "check_returncode", "raise_for_status")
 
 @rule("RL406", "warning", on=cst.Call, screen=words(*_KILLS))
 def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A process that is killed in mid-scenario, with more steps but no assertion after it.
+    """A test that kills a process and goes on, but asserts nothing afterwards.
 
-    The test passes even if recovery loses or repeats work, or the process had already crashed.
+    ## Why this is bad
+    The test passes even if recovery loses or repeats work, or if the process had already crashed.
 
     ## Flagged
     ```python
@@ -59,7 +60,7 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Not reported
     - A kill in cleanup or in an error handler, as in `finally: relay.kill()`.
-    - A kill that is followed only by reaping or tidying, such as `relay.wait()`.
+    - A kill that is followed only by cleanup, such as `relay.wait()`.
     - A later step that can fail by itself, such as `subprocess.run(..., check=True)` or a poll.
     """
     statement, process = call.statement, _process_killed_by(call)
@@ -78,14 +79,14 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
         for action in effects.actions_in(later)
     ]
     steps = [action.site for action in actions if action.effect in (Effect.ACT, Effect.START)]
-    # A wait that the recovery must end is a check too: it hangs or times out.
+    # A wait for the recovery is a check too, because it hangs or times out.
     has_wait = any(action.effect is Effect.WAIT for action in actions)
     if steps and not has_wait and not any(map(_fails_by_itself, steps)):
         yield Fault(
             call,
             "nothing is asserted after this kill, so the test cannot see a failed recovery",
             "wait for the process, then assert the state that must survive",
-            related={steps[0]: "the scenario goes on"},
+            related={steps[0]: "the test goes on here"},
         )
 
 
@@ -97,7 +98,7 @@ def _process_killed_by(call: Site[cst.Call]) -> Site[Any] | None:
     is_by_id = called_name(call) in ("os.kill", "os.killpg")
     if not is_by_id and name != "send_signal":
         return owner if owner and is_instance(value_of(owner), *_PROCESSES) else None
-    given = {value_of(each).name or called_name(each) for each in arguments(call)}
+    given = {value_of(value).name or called_name(value) for value in arguments(call)}
     if given.isdisjoint(("signal.SIGKILL", "signal.SIGTERM")) or "os.getpid" in given:
         return None
     return argument(call, 0) if is_by_id else owner

@@ -33,6 +33,7 @@ _WRITES = ("write_text", "write_bytes", "open")
 def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
     """A file that background code writes in place, while the test polls for it and then reads it.
 
+    ## Why this is bad
     The file exists before its content does, so the test can read it empty or half written.
 
     ## Flagged
@@ -76,7 +77,7 @@ def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
     if spawn is None or writer is None or writer.module is not call.module:
         return
     statements = (statement for word in _WRITES for statement in writer.mentioning(word))
-    calls = dict.fromkeys(each for statement in statements for each in calls_in(statement))
+    calls = dict.fromkeys(inner for statement in statements for inner in calls_in(statement))
     for write in filter(_writes_in_place, calls):
         written = _file_of(write)
         if written is None:
@@ -86,7 +87,7 @@ def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
         if related := _poll_and_read(marker, call.statement):
             yield Fault(
                 write,
-                "the test reads this file once it exists, which is before it is written",
+                "the test reads this file as soon as it exists, when it may still be empty",
                 "write it under another name, then `os.replace` it",
                 related=related,
             )
@@ -99,7 +100,7 @@ def _poll_and_read(marker: Site[Any], start: Statement) -> dict[Site[Any], str]:
         site = action.site
         if action.effect is Effect.WAIT or site.statement.keyword == "while":
             parts = (
-                Site.of(each, site.frame) for each in (site.statement, *site.statement.inside())
+                Site.of(step, site.frame) for step in (site.statement, *site.statement.inside())
             )
             calls = [call for part in parts for call in part.find(cst.Call)]
             looks_inside = any(_uses(call, _LOOKS_INSIDE, marker) for call in calls)

@@ -21,21 +21,24 @@ from reactlint.api import (
 
 from ._guesses import guessed_stale_reads
 from ._reach import functions_calling, reading_names, stores_in_reach
-from ._stale_reads import Replay, StaleRead
+from ._stale_reads import StaleRead, WriteTracker
 
 _QUERIES = words("query*", "search*").holding(".query", ".search")
 
 
 @query()
 def _stale_reads(module: Module) -> list[StaleRead]:
-    """Return one stale read for each write. That of a fixture is in the first test that has one."""
+    """Return the module's stale reads, one for each write.
+
+    A write in a fixture is reported in the first test whose read may miss it.
+    """
     found: dict[object, StaleRead] = {}
-    for stale in (*_of_known_stores(module), *_of_guessed_stores(module)):
+    for stale in (*_stale_reads_of_known_stores(module), *_stale_reads_of_guessed_stores(module)):
         found.setdefault(stale.write.path, stale)
     return list(found.values())
 
 
-def _of_known_stores(module: Module) -> Iterator[StaleRead]:
+def _stale_reads_of_known_stores(module: Module) -> Iterator[StaleRead]:
     """Yield the stale reads of each test, and of each helper that no test of the file calls."""
     names = reading_names(module) & module.words if stores_in_reach(module) else ()
     readers = functions_calling(module, names)
@@ -47,15 +50,15 @@ def _of_known_stores(module: Module) -> Iterator[StaleRead]:
             is_set_up_reading and not readers.isdisjoint(set_up_of(function).before)
         )
         if may_read and function not in has_run and role_of(function).is_flow:
-            replay = Replay(function)
-            yield from replay.stale_reads()
-            has_run.update(replay.helpers, set_up_of(function).before if is_test(function) else ())
+            tracker = WriteTracker(function)
+            yield from tracker.stale_reads()
+            has_run.update(tracker.helpers, set_up_of(function).before if is_test(function) else ())
 
 
-def _of_guessed_stores(module: Module) -> Iterator[StaleRead]:
+def _stale_reads_of_guessed_stores(module: Module) -> Iterator[StaleRead]:
     may_wait = not module.words.isdisjoint(("await", "should"))
     queries = _QUERIES.pick(module) if may_wait and module.project.settings.guess_stores else ()
-    for function in dict.fromkeys(each.scope for each in sorted(queries, key=attrgetter("index"))):
+    for function in dict.fromkeys(read.scope for read in sorted(queries, key=attrgetter("index"))):
         if is_test(function):
             yield from guessed_stale_reads(function)
 
@@ -67,16 +70,19 @@ def _of_guessed_stores(module: Module) -> Iterator[StaleRead]:
     screen=Screen(lambda module: (stale.calls[1].statement for stale in _stale_reads(module))),
 )
 def query_after_write(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A lagged read after a write to the same store, with no barrier between them.
+    """A read from an eventually consistent store that may miss the test's own write.
 
-    A search index, a replica or a query model catches up after the write has returned. The read may
-    miss the write, so the test flakes, or an assertion that something is absent passes for the
-    wrong reason. The store is one of the built-in clients, one that the settings declare, or a
-    service that shows nothing but a command and a query by name; see [stores](stores.md).
+    The store may be one of the built-in clients, one that the settings declare, or a service that
+    is recognised from the names of its methods. See [stores](stores.md).
 
-    The write may be in a fixture, a set-up hook, a helper or a thin wrapper, and gives one finding,
-    at the first read that may miss it. A write that is hidden deeper in the code under test is out
-    of this rule's sight.
+    The write may be in a fixture, a set-up hook, a helper or a thin wrapper. Each write gives one
+    finding, at the first read that may miss it. The rule does not see a write that is deeper in the
+    code under test.
+
+    ## Why this is bad
+    A search index, a replica or a query model catches up after the write has returned. Without a
+    barrier, such as a refresh, the read may miss the write. The test then flakes, or an assertion
+    that something is absent passes for the wrong reason.
 
     ## Flagged
     ```python
@@ -96,7 +102,7 @@ def query_after_write(call: Site[cst.Call]) -> Iterator[Fault]:
     - A read that does not lag, such as `es.get(index="hives", id="h1")`, or a read of another
       index.
     - A read inside or after a poll, such as `until(lambda: es.count()["count"])`.
-    - An answer that reaches no check, such as `print(es.search())`.
+    - A result that no assertion uses, such as `print(es.search())`.
     - A write whose argument may be a barrier, such as `es.index(..., **options)`.
     - A mocked or local store, such as DynamoDB under moto or `QdrantClient(":memory:")`.
     """
@@ -106,13 +112,15 @@ def query_after_write(call: Site[cst.Call]) -> Iterator[Fault]:
             continue
         store, reader = stale.store, call.at(call.node.func)
         is_near = written.module is call.module
-        where = f"on line {written.statement.line}" if is_near else "in its set-up"
+        where = f"on line {written.statement.line}" if is_near else "in the test's set-up"
         yield Fault(
             reader,
             f"`{reader.text}` may not see the write {where} yet",
             store.advice or _advice(store),
-            label=f"reads {store.name}, which lags" if store.name else "a query, which may lag",
-            related={written.at(written.node.func): "written here, with no barrier after it"},
+            label=f"{store.name or 'this query'} may lag behind writes",
+            related={
+                written.at(written.node.func): "nothing waits for this write to become visible"
+            },
         )
 
 

@@ -36,10 +36,9 @@ def _item_keys(module: Module) -> list[str]:
     yields_to=("RL401",),
 )
 def query_for_one_item(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A lagged query for one item whose content is then asserted, where a direct read exists.
+    """An assertion on one item from a query that may lag, when the item could be read directly.
 
-    The query may return an old version of the item. It needs `item-keys` and `direct-reads` on a
-    declared store.
+    The rule needs a declared store with `item-keys` and `direct-reads`:
 
     ```toml
     [[tool.reactlint.stores]]
@@ -48,6 +47,9 @@ def query_for_one_item(call: Site[cst.Call]) -> Iterator[Fault]:
     direct-reads = ["read"]
     item-keys = ["path"]
     ```
+
+    ## Why this is bad
+    The query may return an old version of the item, so the test flakes.
 
     ## Flagged
     ```python
@@ -86,7 +88,9 @@ def _follows_a_barrier(read: Access) -> bool:
     """Return True if a barrier has run before the read, with no write since."""
     calls = (call for earlier in flow.before(read.call.statement) for call in calls_in(earlier))
     accesses = (access for call in calls for access in accesses_at(call, (read.store,)))
-    return next((each.may_settle for each in accesses if each.may_settle or each.writes), False)
+    return next(
+        (access.may_settle for access in accesses if access.may_settle or access.writes), False
+    )
 
 
 def _selects_by(call: Site[cst.Call], key: str) -> bool:
@@ -118,5 +122,5 @@ def _content_is_asserted(query: Statement) -> bool:
 
 
 def _takes_one_item(site: Site[Any]) -> bool:
-    """Return True if code holds `rows[0]`, `rows[-1]` or the like."""
+    """Return True if the code indexes with a number, as in `rows[0]` or `rows[-1]`."""
     return any(type(constant(index.at(index.node.value))) is int for index in site.find(cst.Index))

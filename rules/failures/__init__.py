@@ -1,1 +1,1 @@
-"""RL5: lost failures."""
+"""RL5: rules on failures that are swallowed, ignored or hidden."""

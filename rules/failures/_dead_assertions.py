@@ -1,4 +1,4 @@
-"""Assertions in a `raises` block that come after the last step which can raise."""
+"""Find assertions in a `raises` block that come after the last step which can raise."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -29,32 +29,32 @@ _EXCEPTION_INFO = frozenset(
 
 
 def dead_assertions(raises: Site[Any]) -> Iterator[Fault]:
-    """Report the first assertion that a passing test cannot reach in the block of `raises`."""
+    """Yield a fault for the first assertion in the block that a passing test cannot reach."""
     block = raises.statement
     contexts = flow.with_items(block)
     if any(map(may_raise_on_exit, contexts[contexts.index(raises) + 1 :])):
         return
-    step = next((each for each in reversed([*block.inside()]) if may_raise(each, raises)), None)
+    step = next((inner for inner in reversed([*block.inside()]) if may_raise(inner, raises)), None)
     if step is None:
         return
-    # All of a loop, a `try` or a `with` can run before its step raises, or on the way out.
+    # Any part of a loop, `try` or `with` can run before the step in it raises, or on the way out.
     around = takewhile(lambda outer: outer is not block, step.ancestors())
-    end = [step, *filter(_runs_with_its_step, around)][-1]
+    end = [step, *filter(_may_run_around_its_step, around)][-1]
     last_clause = [end, *end.clauses()][-1]
     later = takewhile(block.contains, flow.after(end))
-    dead = [each for each in later if not last_clause.contains(each) and _asserts(each)]
+    dead = [check for check in later if not last_clause.contains(check) and _asserts(check)]
     if not dead:
         return
     advice = "move it after the `with` block"
     if needs_the_block(dead, block):
         advice += ", or delete it if it needs the step's result"
-    if misuses_info := _takes_the_info_for_the_error(raises, dead):
+    if misuses_info := _uses_exception_info_as_the_error(raises, dead):
         advice += f"; the error itself is `{raises.stored_as}.value`"
     yield Fault(
-        next((each for each in dead if not _only_repeats(each, raises)), dead[0]),
+        next((check for check in dead if not _only_repeats_raises(check, raises)), dead[0]),
         "this assertion comes after the line that raises, so it never runs",
         advice,
-        related={step: "raises first"},
+        related={step: "this raises first"},
         fix=None if misuses_info else _move_after(block, last_clause),
     )
 
@@ -65,27 +65,29 @@ def _asserts(statement: Statement) -> bool:
     return is_a_check and not all(claim.is_about_literals for claim in claims_among([statement]))
 
 
-def _only_repeats(assertion: Statement, raises: Site[Any]) -> bool:
-    """Return True if an assertion asks for the expected type, or for words that `match=` has."""
+def _only_repeats_raises(assertion: Statement, raises: Site[Any]) -> bool:
+    """Return True if the assertion only checks the type or the text that `raises` checks."""
     expected, pattern = argument(raises, 0), constant(argument(raises, None, "match"))
     words = (constant(claim.subject) for claim in claims_among([assertion]))
-    is_matched = isinstance(pattern, str) and all(str(each) in pattern for each in words)
+    is_matched = isinstance(pattern, str) and all(str(word) in pattern for word in words)
     names_the_type = expected is not None and Site.of(assertion).contains(expected)
     return raises.stored_as in assertion.reads and (is_matched or names_the_type)
 
 
-def _runs_with_its_step(block: Statement) -> bool:
+def _may_run_around_its_step(block: Statement) -> bool:
     is_repeated_or_guarded = block.opener.keyword in (*flow.LOOPS, "try")
     return is_repeated_or_guarded or any(map(may_raise_on_exit, flow.with_items(block)))
 
 
-def _takes_the_info_for_the_error(raises: Site[Any], statements: list[Statement]) -> bool:
+def _uses_exception_info_as_the_error(raises: Site[Any], statements: list[Statement]) -> bool:
     """Return True for `caught.args`, which would fail because pytest gives an `ExceptionInfo`."""
-    lookups = (each for statement in statements for each in Site.of(statement).find(cst.Attribute))
+    lookups = (
+        lookup for statement in statements for lookup in Site.of(statement).find(cst.Attribute)
+    )
     names = {
-        each.node.attr.value
-        for each in lookups
-        if each.at(each.node.value).path == raises.stored_as
+        lookup.node.attr.value
+        for lookup in lookups
+        if lookup.at(lookup.node.value).path == raises.stored_as
     }
     return (
         bool(raises.stored_as)
@@ -108,7 +110,7 @@ def _move_after(block: Statement, step: Statement) -> Rewrite | None:
     start = module.text.index("\n", step.block_end)
     inner, outer = edits.indent_of(first), edits.indent_of(block)
     dedented = module.text[start : block.block_end].replace(f"\n{inner}", f"\n{outer}")
-    return Rewrite("Move after the block", ((start, block.block_end, dedented),))
+    return Rewrite("Move the assertions after the block", ((start, block.block_end, dedented),))
 
 
 def _has_a_multiline_string(statement: Statement) -> bool:

@@ -1,4 +1,4 @@
-"""Whether a broad handler, or one for timeouts, hides the failure of the step under test."""
+"""Decide whether a broad handler, or one for timeouts, hides a failure of the tested step."""
 
 from itertools import islice
 
@@ -29,18 +29,21 @@ from reactlint.api import (
 )
 
 SHORTEST_HANG_GUARD = 1
-"""Nobody guards against a hang with fewer seconds. A shorter timeout is meant to expire."""
-_MACHINE = ("ctypes.", "importlib.", "os.", "platform.", "shutil.", "socket.", "subprocess.")
+"""A timeout of fewer seconds than this is meant to expire, and not to catch a hang."""
+_SYSTEM_MODULES = ("ctypes.", "importlib.", "os.", "platform.", "shutil.", "socket.", "subprocess.")
 _RECENT_ACTIONS = 6
 
 
 def hidden_step(handler: Handler, checks: list[Check]) -> Statement | None:
-    """Return the guarded step whose failure the test cannot notice. `checks` are guarded too."""
+    """Return the guarded step whose failure the test cannot notice, or None.
+
+    `checks` are the checks in the same guarded block.
+    """
     if not (handler.is_broad or handler.catches_timeouts) or _is_repeated(handler):
         return None
     if not in_test_flow(handler.guard):
         return None
-    if not checks and not _may_hold_the_step(handler):
+    if not checks and not _may_guard_the_tested_step(handler):
         return None
     steps = list(filter(_is_a_step, handler.guarded))
     if not steps or _joins_stopped_work(handler):
@@ -49,7 +52,7 @@ def hidden_step(handler: Handler, checks: list[Check]) -> Statement | None:
         return None
     if not checks and _is_a_probe(handler, steps):
         return None
-    # Without checks of its own the step may be meant to fail, and later claims judge what it did.
+    # A step with no checks beside it may be meant to fail, so later checks of the product count.
     outcome = outcome_after(edge_to_handler(handler, steps[0]), affects_product=not checks)
     return steps[-1] if outcome is Outcome.CANNOT_FAIL else None
 
@@ -86,7 +89,7 @@ def _expects_a_timeout(handler: Handler, steps: list[Statement], checks: list[Ch
         return False
     if checks:
         return not confirms_something(
-            each.statement for each in checks if each.style is not Style.FAIL
+            check.statement for check in checks if check.style is not Style.FAIL
         )
     is_short = any(
         isinstance(limit, int | float) and limit < SHORTEST_HANG_GUARD for limit in limits
@@ -104,13 +107,13 @@ def _time_limits(step: Statement) -> list[object]:
     return limits
 
 
-def _may_hold_the_step(handler: Handler) -> bool:
-    """Return True in a test itself, and in a helper that reads a result for it."""
+def _may_guard_the_tested_step(handler: Handler) -> bool:
+    """Return True if the handler is in a test, or in a helper that reads a result for one."""
     function = handler.guard.scope
     if role_of(function) is Role.TEST:
         return True
-    is_a_chore = function.name in vocabulary.TIDYING or function.name in vocabulary.PROBING
-    return not is_a_chore and _reads_a_result(handler.guarded[-1])
+    is_cleanup_or_probe = function.name in vocabulary.TIDYING or function.name in vocabulary.PROBING
+    return not is_cleanup_or_probe and _reads_a_result(handler.guarded[-1])
 
 
 def _reads_a_result(step: Statement) -> bool:
@@ -122,11 +125,11 @@ def _reads_a_result(step: Statement) -> bool:
 
 def _is_a_probe(handler: Handler, steps: list[Statement]) -> bool:
     """Return True if a test gives up when the machine lacks what the rest of the test needs."""
-    gives_up = any(flow.skips(each) or each.keyword == "return" for each in handler.actions)
+    gives_up = any(flow.skips(step) or step.keyword == "return" for step in handler.actions)
     if not gives_up or role_of(handler.guard.scope) is not Role.TEST:
         return False
     calls = [call for step in steps for call in calls_in(step)]
-    if any(called_name(call).startswith(_MACHINE) for call in calls):
+    if any(called_name(call).startswith(_SYSTEM_MODULES) for call in calls):
         return True
     if any(last_name(call.node) in vocabulary.PROBING for call in calls_in(steps[-1])[:1]):
         return True

@@ -1,4 +1,4 @@
-"""A handler that holds the assertions on an error which nothing obliges the step to raise."""
+"""Find a handler that holds the only assertions, although nothing requires the error."""
 
 from collections.abc import Iterator
 
@@ -35,7 +35,7 @@ _DENIALS = (Relation.NOT_IN, Relation.UNEQUAL, Relation.FALSE)
 
 
 def assertions_only_in_handler(handler: Handler) -> Iterator[Fault]:
-    """Report a handler that asserts on an error which nothing obliges the step to raise."""
+    """Yield a fault if the handler asserts on an error, but the test also passes without it."""
     if not any(checks_among(handler.actions)) or can_fail(handler.guarded):
         return
     if not in_test_flow(handler.guard) or not _expects_this_error(handler):
@@ -64,7 +64,7 @@ def _expects_this_error(handler: Handler) -> bool:
 
 
 def _only_prepares(handler: Handler) -> bool:
-    """Return True for a step that may go either way: it tidies up, or a helper goes on from it."""
+    """Return True if the step may fail or not: it cleans up, or its helper continues after it."""
     function = handler.guard.scope
     is_a_helper = is_shared(function) and not is_test(function)
     goes_on = is_a_helper and any(map(calls_in, flow.after(handler.guard)))
@@ -72,11 +72,14 @@ def _only_prepares(handler: Handler) -> bool:
 
 
 def _rules_out(claim: Claim, handler: Handler) -> bool:
-    """Return True for `"busy" not in str(error)`. `not error.can_retry` describes the error."""
+    """Return True if the claim only rules an error out, as `"busy" not in str(error)` does.
+
+    `not error.can_retry` does not count, because it describes the error.
+    """
     errors = handler.at.binds if isinstance(handler.at, Statement) else frozenset()
     for statement in handler.actions:
         if statement.mentions(errors):
-            errors |= statement.binds  # Such as its message.
+            errors |= statement.binds  # This may be the error's message.
     if claim.subject.path in errors and claim.relation is Relation.NONE:
         return True
     is_a_flag = type(claim.subject.node) is cst.Attribute and claim.relation is Relation.FALSE
@@ -92,10 +95,10 @@ def _objects_checked_in(handler: Handler) -> set[str]:
 
 
 def _is_made_to_raise(statement: Statement) -> bool:
-    """Return True for `1 / 0` or a helper that never returns, which put an error at hand."""
+    """Return True for `1 / 0` or a helper that always raises, which produce an error on purpose."""
     if step := flow.step_of(statement):
         helper = helper_behind(step.at(step.node.func))
         if helper is None or helper.mentioning("except"):
             return False
-        return flow.on_every_path(flow.entry_of(helper), lambda each: each.keyword == "raise")
+        return flow.on_every_path(flow.entry_of(helper), lambda inner: inner.keyword == "raise")
     return type(statement.node) is cst.Expr and not statement.reads and not statement.does_nothing

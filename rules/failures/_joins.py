@@ -1,4 +1,4 @@
-"""The work that a `gather` or a `wait` is given."""
+"""Find the work that a `gather` or a `wait` is given."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -29,7 +29,7 @@ class Join(NamedTuple):
 
     @property
     def lost_check(self) -> Check | None:
-        """The first assertion in the work that leaves no record for the test to check."""
+        """Return the first assertion in the work that leaves no record for the test to check."""
         for function, mention in self._functions():
             checks = callbacks.escaping_checks(function, mention)
             afterwards = list(flow.after(checks[-1].statement)) if checks else []
@@ -39,12 +39,12 @@ class Join(NamedTuple):
 
     @property
     def is_the_step_itself(self) -> bool:
-        """Whether the test starts the work and waits for it, and does nothing in between."""
-        given = (self.call.at(each.value) for each in self.call.node.args if not each.keyword)
+        """Return True if the test starts the work and waits for it, with nothing in between."""
+        given = (self.call.at(arg.value) for arg in self.call.node.args if not arg.keyword)
         if all(map(_belongs_to_the_product, given)):
             return False
         start = self.makers[-1].index
-        earlier = (each for each in flow.before(self.call.statement) if each.index > start)
+        earlier = (step for step in flow.before(self.call.statement) if step.index > start)
         between = (statement for statement in earlier if statement not in self.makers)
         return not any(
             effects.may_wait(statement) or can_fail([statement]) for statement in between
@@ -55,8 +55,8 @@ class Join(NamedTuple):
         for maker in self.makers:
             for name in (*Site.of(maker).find(cst.Name), *Site.of(maker).find(cst.Attribute)):
                 function = helper_behind(name) if name.path in maker.reads else None
-                home = function.parent if function else None
-                if function and home and (is_shared(function) or home.is_function):
+                parent = function.parent if function else None
+                if function and parent and (is_shared(function) or parent.is_function):
                     yield function, name
 
 
@@ -72,9 +72,9 @@ def join_at(call: Site[cst.Call]) -> Join:
 
 def _variables_listed_in(site: Site[Any]) -> frozenset[str]:
     """Return the variables that a call is given by position, and those in a list or a tuple."""
-    given = [site.at(each.value) for each in getattr(site.node, "args", ()) if not each.keyword]
+    given = [site.at(arg.value) for arg in getattr(site.node, "args", ()) if not arg.keyword]
     items = [site.at(element.node.value) for element in site.find(cst.Element)]
-    return frozenset(each.path for each in (*given, *items) if each.path)
+    return frozenset(item.path for item in (*given, *items) if item.path)
 
 
 def _belongs_to_the_product(tasks: Site[Any]) -> bool:

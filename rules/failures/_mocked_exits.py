@@ -1,4 +1,4 @@
-"""A context manager whose exit is a bare mock. Its result is true, which means "handled"."""
+"""Find a context manager whose exit is a plain mock, whose true result swallows errors."""
 
 from typing import Any
 
@@ -27,7 +27,10 @@ def swallowing_exit(context: Site[Any]) -> Site[Any] | None:
 
 
 def _assigned_method(context: Site[Any], name: str) -> Site[Any] | None:
-    """Return what the test assigns to the method. `pool.get()` is spelt `pool.get.return_value`."""
+    """Return the value that the test assigns to the context manager's method, or None.
+
+    For `with pool.get():`, the test assigns to a method of `pool.get.return_value`.
+    """
     is_call = type(context.node) is cst.Call
     owner = f"{context.at(context.node.func).path}.return_value" if is_call else context.path
     definitions = flow.definitions_reaching(f"{owner}.{name}", context.statement)

@@ -1,4 +1,4 @@
-"""Which statements of a `raises` block may be what raises the expected error."""
+"""Decide which statements of a `raises` block may raise the expected error."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ from reactlint.api import (
     value_of,
 )
 
-# The syntax that can raise each of these errors without a call.
+# This is the syntax that can raise each of these errors without a call.
 _RAISED_BY: dict[str, tuple[type[cst.CSTNode], ...]] = {
     "AttributeError": (cst.Attribute,),
     "IndexError": (cst.Subscript,),
@@ -42,7 +42,7 @@ def may_raise(statement: Statement, raises: Site[Any]) -> bool:
     if statement.defines or statement.does_nothing or flow.skips(statement):
         return False
     if raises.stored_as in statement.reads:
-        return False  # The error is only there once the block is over.
+        return False  # The caught error is available only after the block.
     checks, types = checks_in(statement), expected_by(raises)
     if (
         statement.awaits
@@ -59,13 +59,13 @@ def may_raise(statement: Statement, raises: Site[Any]) -> bool:
 
 
 def may_raise_on_exit(context: Site[Any]) -> bool:
-    """Return False for a patch and for `caplog.at_level`, which only put something back."""
+    """Return False for a patch and for `caplog.at_level`, whose exits only restore a value."""
     is_a_patch = type(context.node) is cst.Call and patch_at(context)
     return not is_a_patch and last_name(context.node) != "at_level"
 
 
 def needs_the_block(statements: list[Statement], block: Statement) -> bool:
-    """Return True if they use a variable that another statement of the block assigns."""
+    """Return True if the statements use a variable that the rest of the block assigns."""
     others = (statement for statement in block.inside() if statement not in statements)
     assigned = frozenset[str]().union(*map(flow.rebound_by, others))
     return any(not assigned.isdisjoint(statement.reads) for statement in statements)
@@ -97,7 +97,7 @@ def _runs_code(statement: Statement) -> bool:
         if not (_only_asserts(call) or name in _HARMLESS_CALLS or name.startswith("is_")):
             return True
     lookups = (lookup for lookup in Site.of(statement).find(cst.Attribute) if not lookup.called_as)
-    methods = (_method(each.at(each.node.value), each.node.attr.value) for each in lookups)
+    methods = (_method(lookup.at(lookup.node.value), lookup.node.attr.value) for lookup in lookups)
     truths = (claim.subject for claim in claims_among([statement]) if not claim.other)
     properties = (method for method in methods if method and method.decorators)
     has_a_raising_property = any(can_fail(getter.statements) for getter in properties)
@@ -115,7 +115,7 @@ def _has_syntax_that_raises(statement: Statement, types: frozenset[str]) -> bool
     is_an_ordering = any(claim.relation.direction for claim in claims_among([statement]))
     kinds = (kind for name in types for kind in _RAISED_BY.get(name, ()))
     parts = (part for kind in kinds for part in Site.of(statement).find(kind))
-    # pytest's `caplog` has all of its attributes, and so has the object that asserts.
+    # Neither pytest's `caplog` nor the object that asserts can lack an attribute.
     return (is_an_ordering and "TypeError" in types) or any(
         not part.called_as and not part.path.startswith("caplog.") for part in parts
     )

@@ -67,11 +67,12 @@ def _may_have_a_limit(statement: Statement) -> bool:
     yields_to=("RL101", "RL102", "RL304"),
 )
 def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A wait that reports a failure or a timeout in its result, which is dropped.
+    """A wait whose result is ignored, although only the result shows a failure or a timeout.
 
+    ## Why this is bad
     `gather(return_exceptions=True)`, `asyncio.wait` and a timed `Event.wait` raise nothing, so the
-    test passes although the work failed or never ended. When `move_on_after` expires, it skips the
-    assertions in its block without a word.
+    test passes although the work failed or never ended. When `move_on_after` expires, it silently
+    skips the assertions in its block.
 
     ## Flagged
     ```python
@@ -91,7 +92,7 @@ def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
 
     ## Not reported
     - A wait that a later check or step depends on: `assert till.receipts == 1`, or `task.result()`.
-    - A wait that only tidies up: one after `task.cancel()`, or a last join after the test's checks.
+    - A wait that only cleans up: after `task.cancel()`, or after the test's last check.
     - A wait that is meant to expire: `Event().wait(0.1)`, a short wait before `assert not pages`,
       or `move_on_after` around an endless loop.
     - A wait in a fixture, in cleanup or in background code.
@@ -109,7 +110,7 @@ def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
 
 
 def _is_ignored(call: Site[cst.Call]) -> bool:
-    """Return True if the test drops a result, or only counts it: exceptions count like results."""
+    """Return True if the test drops the result, or only counts it, which counts exceptions too."""
     if not in_test_flow(call.statement) or expects_an_error(call.statement):
         return False
     if not call.stored_as.isidentifier():
@@ -136,7 +137,7 @@ def _timed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     guards_a_hang = isinstance(seconds, int | float) and seconds >= SHORTEST_HANG_GUARD
     may_be_a_quiet_window = not guards_a_hang and can_fail(flow.after(statement))
-    if may_be_a_quiet_window or _only_tidies_up(statement):
+    if may_be_a_quiet_window or _only_cleans_up(statement):
         return
     outcome = outcome_after(
         flow.edges_past(statement), call.variables, affects_product=True, affects_later_steps=True
@@ -145,7 +146,7 @@ def _timed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         fix = Rewrite("Assert the result", (replace(call, cst.Assert(edits.bare(call.node))),))
         yield Fault(
             call,
-            "this returns False on a timeout, and nothing looks",
+            "this wait returns False on a timeout, and the test ignores the result",
             "assert its result",
             fix=fix if call.is_dropped and not call.node.lpar else None,
         )
@@ -165,7 +166,7 @@ def _is_a_pause(call: Site[cst.Call]) -> bool:
     )
 
 
-def _only_tidies_up(wait: Statement) -> bool:
+def _only_cleans_up(wait: Statement) -> bool:
     """Return True if the test's checks are over, and it has started nothing new since."""
     for statement in flow.before(wait):
         if Effect.CHECK in effects.effects_of(statement):
@@ -186,9 +187,9 @@ def _join(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     join = join_at(call)
     lost = join.lost_check
-    if not lost and (not join.is_the_step_itself or _is_judged_later(statement)):
+    if not lost and (not join.is_the_step_itself or _is_checked_later(statement)):
         return
-    # A lost assertion shows only in its task, but a failed step may show in the product.
+    # A failed assertion shows only in its task, but a failed step may also show in the product.
     may_show = not lost and not call.stored_as
     outcome = outcome_after(flow.edges_past(statement), join.handles, affects_product=may_show)
     if outcome is Outcome.CANNOT_FAIL:
@@ -198,13 +199,13 @@ def _join(call: Site[cst.Call]) -> Iterator[Fault]:
             f"{what} shows only in this result, which is not checked",
             "remove `return_exceptions`, or check each result"
             if is_gather
-            else "call `.result()` on each of them afterwards",
+            else "call `.result()` on each task afterwards",
             related={lost.site: "a failure here is lost"} if lost else {},
         )
 
 
-def _is_judged_later(join: Statement) -> bool:
-    """Return True if the test asserts on what the work leaves behind, which may be its failures."""
+def _is_checked_later(join: Statement) -> bool:
+    """Return True if a later assertion may check the work's side effects, and so its failures."""
     others = (later for later in flow.after(join) if not later.mentions(join.binds))
     return any(checks_among(others))
 
@@ -230,7 +231,7 @@ def _expiring_scope(scope: Site[cst.Call], failing_scope: str) -> Iterator[Fault
     if skipped and outcome_after(expiry, block.binds, affects_product=True) is Outcome.CANNOT_FAIL:
         yield Fault(
             scope,
-            "when this expires, the assertions in its block are skipped",
+            "when this timeout expires, the assertions in its block are silently skipped",
             f"use `{failing_scope}`; if it is meant to expire, assert after the block",
             related={skipped.site: "skipped on a timeout"},
         )

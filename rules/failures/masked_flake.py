@@ -27,8 +27,9 @@ _SKIPS = ("skip", "skipif", "skipIf", "skipUnless", "skipTest", "xfail")
 def masked_flake(site: Site[Any]) -> Iterator[Fault]:
     """A rerun, skip or xfail that hides a flaky test.
 
-    A test that passes on its third try has found a race twice. One that is skipped in CI guards
-    nothing there.
+    ## Why this is bad
+    A test that passes only on its third try has hit a race twice, and the race may be in the
+    product. A test that is skipped in CI guards nothing there.
 
     ## Flagged
     ```python
@@ -72,12 +73,13 @@ def masked_flake(site: Site[Any]) -> Iterator[Fault]:
     elif name in _SKIPS and (
         name == "skipTest" or called_name(site).startswith(("pytest.", "unittest."))
     ):
-        reasons = [each for each in arguments(site) if isinstance(each.node, cst.BaseString)]
-        given = [each for each in arguments(site) if each not in reasons]
-        conditions = [*given, *filter(None, (value_of(each).site for each in given))]
+        reasons = [part for part in arguments(site) if isinstance(part.node, cst.BaseString)]
+        given = [part for part in arguments(site) if part not in reasons]
+        conditions = [*given, *filter(None, (value_of(part).site for part in given))]
         conditions += [Site.of(block) for block in statement.ancestors() if block.keyword == "if"]
-        if any(word in vocabulary.CI for each in conditions for word in _names_and_keys(each)):
-            yield Fault(site, "whether this test counts depends on running in CI", advice)
+        if any(word in vocabulary.CI for part in conditions for word in _names_and_keys(part)):
+            message = "this test is skipped or allowed to fail depending on whether it runs in CI"
+            yield Fault(site, message, advice)
         elif any(str(constant(reason)) in vocabulary.FLAKINESS for reason in reasons):
             yield Fault(site, "this test is switched off because it is flaky", advice)
 

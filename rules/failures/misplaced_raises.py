@@ -38,11 +38,13 @@ def _may_hold_a_check(block: Statement) -> bool:
 
 @rule("RL504", "error", on=cst.With, screen=screens.RAISES.where(_may_hold_a_check))
 def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
-    """A `raises` block that holds an assertion which never runs, or accepts the wrong failure.
+    """A `raises` block with an assertion that never runs, or that accepts the wrong failure.
 
-    Nothing in the block runs after the step that raises, so an assertion there checks nothing.
-    `raises(Exception)` is also satisfied by a failed assertion or a timeout. A stream assertion
-    wraps the stream's error in an `AssertionError`, so `raises` never sees that error.
+    ## Why this is bad
+    - Nothing in the block runs after the step that raises, so an assertion there checks nothing.
+    - `raises(Exception)` is also satisfied by a failed assertion or a timeout.
+    - A stream assertion wraps the stream's error in an `AssertionError`, so `raises` never sees the
+      error itself.
 
     ## Flagged
     ```python
@@ -83,13 +85,13 @@ def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
             takes_any_message
             and is_broad
             and not is_examined
-            and (inner := _accepted(block, types))
+            and (inner := _wrongly_accepted(block, types))
         ):
             yield Fault(
                 raises,
                 "this also accepts a failed assertion or a timeout",
                 "name the error that you expect",
-                related={inner: "its failure passes the test"},
+                related={inner: "if this fails, the test passes"},
             )
         elif takes_any_message and not is_broad and (stream := _closing_stream_check(block)):
             yield Fault(
@@ -108,7 +110,7 @@ def _has_a_pattern(raises: Site[Any]) -> bool:
     )
 
 
-def _accepted(block: Statement, types: list[str]) -> Site[Any] | None:
+def _wrongly_accepted(block: Statement, types: list[str]) -> Site[Any] | None:
     """Return an assertion or a deadline whose failure would pass for the expected error."""
     if check := next(filter(_is_meant_to_pass, checks_among(block.inside())), None):
         return check.site

@@ -29,15 +29,16 @@ def _services(module: Module) -> tuple[str, ...]:
     screen=words("*Mock", "create_autospec", "patch", "setattr").only_if(_services),
 )
 def mocked_core_service(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A mock, autospec or patch of one of `core-services`.
-
-    A mock answers at once and in order. The real service's timing is what such a test is there to
-    meet.
+    """A mock, autospec or patch of a class that is listed in `core-services`.
 
     ```toml
     [tool.reactlint]
     core-services = ["atlas.Atlas"]
     ```
+
+    ## Why this is bad
+    A mock answers at once and in order. It hides the delays and the reordering of the real service,
+    which are what such a test should exercise.
 
     ## Flagged
     ```python
@@ -52,7 +53,7 @@ def mocked_core_service(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Not reported
-    - Anything at all, while `core-services` is not set.
+    - Any mock, if `core-services` is not set.
     - A mock of another class: `MagicMock(spec=Compass)`.
     - A mock that names no class: `MagicMock()`.
     """
@@ -65,7 +66,7 @@ def mocked_core_service(call: Site[cst.Call]) -> Iterator[Fault]:
         yield Fault(
             call,
             f"`{name}` is a core service, and this replaces it with a mock",
-            "use the real one",
+            "use the real service",
         )
 
 

@@ -47,7 +47,7 @@ def _has_a_handler(block: Statement) -> bool:
     return any(clause.keyword == "except" for clause in block.clauses())
 
 
-def _jumps(block: Statement) -> bool:
+def _contains_a_jump(block: Statement) -> bool:
     return any(inner.keyword in ("return", "break", "continue") for inner in block.inside())
 
 
@@ -60,20 +60,25 @@ def _may_mock_an_exit(module: Module) -> bool:
     "error",
     on=(cst.Try, cst.With, cst.Finally),
     screen=keywords("try").where(_has_a_handler)
-    | keywords("finally").where(_jumps)
+    | keywords("finally").where(_contains_a_jump)
     | words("suppress")
     | keywords("with").only_if(_may_mock_an_exit),
 )
 def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
     """An `except` or `suppress` that hides a failure.
 
-    The rule reports a handler that only passes, logs, skips or falls back on an empty default, if
-    the test cannot fail afterwards. The handler must catch a failed assertion, or else every error
-    or a timeout of the step under test. Such a test is green whether the step works or not.
+    The rule reports a handler when all of these are true:
 
-    It also reports three other ways to lose a failure: assertions that stand only in a handler,
-    `return` in `finally`, and a mock as `__exit__` or `__aexit__`, whose true result tells Python
-    that the error is handled.
+    - It only passes, logs, skips or falls back on an empty default.
+    - It catches a failed assertion, or it catches any error or a timeout of the step under test.
+    - The test cannot fail afterwards.
+
+    It also reports assertions that stand only in a handler, `return` in `finally`, and a mock as
+    `__exit__` or `__aexit__`. A mock's result is true, which tells Python that the error is
+    handled.
+
+    ## Why this is bad
+    The test passes whether the code works or not.
 
     ## Flagged
     ```python
@@ -143,41 +148,41 @@ def _is_an_xfail(statement: Statement) -> bool:
 
 
 def _is_an_empty_default(value: Site[Any]) -> bool:
-    """Return True for None, `0`, `""` or `[]`. False is a verdict, which records the failure."""
+    """Return True for None, `0`, `""` or `[]`, but not for False, which records the failure."""
     if isinstance(value.node, cst.List | cst.Tuple | cst.Dict):
         return not value.node.elements
     return value.is_literal and constant(value) is not False and not constant(value)
 
 
 def _swallowed_failure(handler: Handler) -> Iterator[Fault]:
-    """Report a discarding handler around an assertion, or else around the step under test."""
-    checks = list(filter(_is_the_tests_own, checks_among(handler.guarded)))
+    """Yield a fault if the handler hides a failed assertion, or the failure of a tested step."""
+    checks = list(filter(_is_an_assertion_of_this_test, checks_among(handler.guarded)))
     if caught := [check for check in checks if handler_of(check) == handler]:
         lost = next((check for check in caught if _failure_is_lost(check, handler)), None)
-        if lost and not _demands_the_error(handler):
+        if lost and not _requires_the_error(handler):
             yield Fault(
                 handler.at,
                 "this catches the failure of an assertion, so the test cannot fail there",
-                "move the assertion out of the guarded block, or let the error through",
+                "move the assertion out of this block, or raise the error again",
                 related={lost.site: "its failure is swallowed"},
             )
-    elif (step := hidden_step(handler, checks)) and not _demands_the_error(handler):
+    elif (step := hidden_step(handler, checks)) and not _requires_the_error(handler):
         yield Fault(
             handler.at,
             f"this hides {'any failure' if handler.is_broad else 'a timeout'}"
-            " of the step that it guards",
+            " of the code under test, so the test still passes",
             "let it raise; if the error is expected, say so with `pytest.raises`",
             related={step: "its failure is swallowed"},
         )
 
 
-def _demands_the_error(handler: Handler) -> bool:
+def _requires_the_error(handler: Handler) -> bool:
     """Return True if the test fails or hangs without the error, as with `else: pytest.fail()`."""
     return outcome_without_error(handler) is Outcome.MUST_FAIL
 
 
-def _is_the_tests_own(check: Check) -> bool:
-    """Return False for a guard inside a helper that is called for its result, or another test."""
+def _is_an_assertion_of_this_test(check: Check) -> bool:
+    """Return False for a call of another test, or of a helper that is called for its result."""
     if check.style is not Style.HELPER:
         return True
     call = check.site
@@ -188,7 +193,8 @@ def _is_the_tests_own(check: Check) -> bool:
 
 
 def _failure_is_lost(check: Check, handler: Handler) -> bool:
-    # A retry that gives up leaves the product behind, which any later check may see.
+    """Return True if the test cannot fail once this check has failed into the handler."""
+    # After a retry gives up, any later check of the product may still notice the failure.
     is_a_retry = in_poll(handler.guard)
     outcome = outcome_after(
         edge_to_handler(handler, check.statement),
@@ -206,16 +212,21 @@ def _mocked_exits(block: Statement) -> Iterator[Fault]:
                 item,
                 "this mock's exit returns a true value, so its block swallows any failure",
                 "give that mock `return_value=False`",
-                related={mock: "a mock's result is true", check.site: "its failure is swallowed"},
+                related={
+                    mock: "this mock returns a true value",
+                    check.site: "its failure is swallowed",
+                },
             )
 
 
 def _jumps_out_of_finally(clause: Statement) -> Iterator[Fault]:
     guard = clause.opener
-    # pytest throws nothing into a fixture, and a broad handler has left nothing to discard.
+    # pytest raises nothing inside a fixture, and a broad handler leaves no error to discard.
     function = guard.scope
     is_teardown = role_of(function) is Role.SET_UP and any(map(guard.contains, function.yields))
-    is_handled = any(each.is_broad and not can_fail(each.actions) for each in Handler.of(guard))
+    is_handled = any(
+        handler.is_broad and not can_fail(handler.actions) for handler in Handler.of(guard)
+    )
     if is_teardown or is_handled or not (in_test_flow(guard) or can_fail(guard.inside())):
         return
     for jump in clause.inside():

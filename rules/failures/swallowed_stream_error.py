@@ -47,9 +47,11 @@ _ADVICE = "record the error and assert that there is none, or wait with `reactli
     screen=words("subscribe", "subscribe_", "subscribe_async", *_MUTES).only_if(screens.reaches_rx),
 )
 def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
-    """An `on_error` that ignores the error, or a `catch` that the test adds to mute its source.
+    """An `on_error` that ignores the error, or a `catch` with which the test hides it.
 
-    The stream can break and the test stays green, as long as the items before the error look right.
+    ## Why this is bad
+    The stream can break and the test still passes, as long as the items before the error look
+    right.
 
     ## Flagged
     ```python
@@ -70,8 +72,9 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
     ## Not reported
     - An error that the test injects or expects: `subject.on_error(...)`, or `pytest.raises`.
     - A test that checks for completion: `on_completed=done.set`, and then `assert done.is_set()`.
-    - Asserted items of a subject that the test feeds, or of an operator such as `to_list`.
-    - A test of the muting operator itself, such as `test_catch_resumes`.
+    - A test that asserts on the items of a subject that it feeds itself, or on the result of an
+      operator that emits only on completion, such as `to_list`.
+    - A test of `catch` itself, such as `test_catch_resumes`.
     - `subscribe(topic, callback)` of other libraries.
     """
     if last_name(call.node) in _MUTES:
@@ -91,10 +94,10 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     if outcome_after(flow.edges_past(call.statement), affects_product=True) is Outcome.CANNOT_FAIL:
         effect = "a broken stream cannot fail the test"
-    elif _has_no_unseen_end(stream):
+    elif _cannot_fail_unnoticed(stream):
         return
     else:
-        effect = "one that comes after the expected items goes unseen"
+        effect = "an error after the expected items goes unseen"
     yield Fault(
         handler,
         f"this `on_error` drops the error, so {effect}",
@@ -106,7 +109,7 @@ def _expects_an_error(call: Site[cst.Call]) -> bool:
     return any(check.style is Style.RAISES for check in checks_among(flow.after(call.statement)))
 
 
-def _has_no_unseen_end(stream: Stream | None) -> bool:
+def _cannot_fail_unnoticed(stream: Stream | None) -> bool:
     """Return True if the test feeds the stream, or its one item comes only when it completes."""
     if stream is None:
         return False
@@ -119,7 +122,7 @@ def _ignores(handler: Site[Any]) -> bool:
     if written := value_of(handler).lambda_:
         return _does_nothing(written.at(written.node.body), handler)
     if function := helper_behind(handler):
-        steps = (flow.step_of(each) for each in function.statements if not each.does_nothing)
+        steps = (flow.step_of(step) for step in function.statements if not step.does_nothing)
         return all(step and _does_nothing(step, handler) for step in steps)
     return not value_of(handler).function and _does_nothing(handler, handler)
 
@@ -150,7 +153,7 @@ def _mutes(operator: Site[cst.Call]) -> bool:
     stream = stream_of(replacement) if replacement else None
     if stream is None or stream.creator not in ("empty", "never", "just", "of", "return_value"):
         return False
-    parameters = [each.node.name.value for each in written.find(cst.Param)] if written else []
+    parameters = [param.node.name.value for param in written.find(cst.Param)] if written else []
     return replacement is not None and replacement.variables.isdisjoint(parameters)
 
 
@@ -160,7 +163,7 @@ def _is_about_errors(test: Scope) -> bool:
 
 
 def _injects_an_error(test: Scope) -> bool:
-    raises = any(each.keyword == "raise" and each.node.exc for each in test.mentioning("raise"))
+    raises = any(step.keyword == "raise" and step.node.exc for step in test.mentioning("raise"))
     statements = (statement for word in _SIGNAL_ERRORS for statement in test.mentioning(word))
     calls = (call for statement in statements for call in Site.of(statement).find(cst.Call))
     signals = any(last_name(call.node) in _SIGNAL_ERRORS for call in calls)

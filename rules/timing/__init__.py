@@ -1,1 +1,1 @@
-"""RL2: time."""
+"""RL2: rules on sleeps, polls, deadlines and clocks."""

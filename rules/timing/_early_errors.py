@@ -1,4 +1,4 @@
-"""The errors that a read can raise while the thing that it reads has not arrived yet."""
+"""Find the errors that a read can raise while the value that it reads has not arrived yet."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -30,7 +30,7 @@ _OF_A_MOCK = ("called", "call_count", "call_args", "call_args_list", "await_coun
 
 
 def early_errors(statements: list[Statement]) -> list[str]:
-    """Return the names of the exceptions, beside a failed assertion, that a retry must ignore."""
+    """Return the names of the exceptions, besides AssertionError, that a retry must ignore."""
     errors: set[str] = set()
     passed: list[Site[Any]] = []
     for statement in statements:
@@ -44,7 +44,10 @@ def early_errors(statements: list[Statement]) -> list[str]:
 
 
 def _raised_in(statement: Statement, passed: list[Site[Any]]) -> Iterator[str]:
-    """Yield what a statement can raise. What an earlier assertion has looked at is there."""
+    """Yield the errors that the statement can raise.
+
+    A value that an earlier assertion in `passed` has read is known to exist.
+    """
     root = Site.of(statement)
 
     def is_unchecked(site: Site[Any]) -> bool:
@@ -113,6 +116,6 @@ def _may_be_unset(owner: Site[Any], attribute: Site[cst.Attribute]) -> bool:
     is_of_a_mock = name in _OF_A_MOCK or name.startswith("assert_")
     if type(owner.node) is not cst.Attribute or is_of_a_mock or value_of(owner).is_known:
         return False
-    earlier = (each for each in flow.before(owner.statement) if last_name(owner.node) in each.code)
+    earlier = (step for step in flow.before(owner.statement) if last_name(owner.node) in step.code)
     was_used = any(Site.of(statement).contains(owner) for statement in earlier)
     return owner.path not in owner.variables and not was_used

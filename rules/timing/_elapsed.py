@@ -1,4 +1,4 @@
-"""Reading a claim as a bound on the time between two readings of a clock."""
+"""Read a claim as a bound on the time between two readings of a clock."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ class Bound(NamedTuple):
     end: Site[cst.Call]
     is_upper: bool
     seconds: float | None
-    """None if some terms are not constants."""
+    """The bound, or None if some of its terms are not constants."""
     expected: float = 0
     """The value that `approx` or `assertAlmostEqual` expects."""
 
@@ -58,7 +58,7 @@ def bound_of(claim: Claim) -> Bound | None:
     if len(readings) != 2 or is_only_an_order:
         return None
     start, end = sorted(readings, key=lambda term: _running_order(term.site, claim))
-    # Two items of one list come from the same call, so the later one cannot be told.
+    # Two items of one list come from the same call, so it is unknown which is later.
     if start.weight != -end.weight or start.site == end.site:
         return None
     per_second = end.weight * (1e9 if last_name(end.site.node).endswith("_ns") else 1)

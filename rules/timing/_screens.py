@@ -1,4 +1,4 @@
-"""The screen that the rules about the clock share."""
+"""The screen that the rules on clocks share."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from reactlint.api import Module, Screen, Statement
 
 
 def assertions_beside(wanted: Screen) -> Screen:
-    """Return a screen for the assertions of each function in which a screen picks something."""
+    """Return a screen for the assertions of each function in which `wanted` picks a statement."""
     functions = wanted.blocks("def")
 
     def pick(module: Module) -> Iterator[Statement]:

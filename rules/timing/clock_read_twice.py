@@ -43,11 +43,14 @@ _ADVICE = "inject a clock, or freeze it with time-machine or freezegun"
     yields_to=("RL204",),
 )
 def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
-    """A comparison of two reads of the real clock that may be equal, or may differ.
+    """A comparison of two reads of the real clock, whose result depends on when the clock ticks.
 
-    Two reads with no sleep between them can fall on the same tick, which lasts 16 ms on Windows.
-    Two that are cut to a day or a second can fall on both sides of midnight, or of a second's end.
-    Most maintainers accept those odds, so this rule is off by default.
+    ## Why this is bad
+    Two reads with no sleep between them can fall on the same tick, which lasts 16 ms on Windows, so
+    `<` fails. Two reads that are rounded to a day or a second can fall on either side of a boundary
+    such as midnight, so `==` fails.
+
+    Such failures are rare and most maintainers accept them, so this rule is off by default.
 
     ## Flagged
     ```python
@@ -66,7 +69,7 @@ def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
 
     ## Not reported
     - A comparison that allows equal reads, such as `before <= entry.stamp`, or has a tolerance.
-    - An order of two reads with a sleep or a wait between them.
+    - A comparison of two reads with a sleep or a wait between them.
     - One read that the test passes to the code, as in `day = date.today()` and `diary.add(day)`.
     - A frozen or patched clock.
     """
@@ -109,7 +112,7 @@ def _is_a_fresh_stamp(site: Site[Any]) -> bool:
 
 
 def _takes_time(statements: list[Statement]) -> bool:
-    return any({Effect.SLEEP, Effect.WAIT} & effects.effects_of(each) for each in statements)
+    return any({Effect.SLEEP, Effect.WAIT} & effects.effects_of(step) for step in statements)
 
 
 def _compares_with_a_truncated_read(claim: Claim) -> bool:
@@ -144,5 +147,5 @@ def _is_passed_in(read: Site[Any], claim: Claim) -> bool:
         return False
     if all(read.path in side.variables for side in claim.sides):
         return True
-    uses = (each for each in flow.before(read.statement) if read.path in each.reads)
+    uses = (step for step in flow.before(read.statement) if read.path in step.reads)
     return any(Effect.CHECK not in effects.effects_of(use) for use in uses)

@@ -4,7 +4,7 @@ import libcst as cst
 
 from reactlint.api import Fault, Site, is_fixed_wait, rule, screens, sleep_at
 
-from .sleep_as_wait import is_left_alone, is_measured, spaces_steps_apart
+from .sleep_as_wait import has_another_purpose, is_measured, spaces_steps_apart
 
 
 @rule(
@@ -16,9 +16,10 @@ from .sleep_as_wait import is_left_alone, is_measured, spaces_steps_apart
     yields_to=("RL301", "RL304"),
 )
 def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
-    """Any other fixed sleep in the test flow: the zero-tolerance setting.
+    """A fixed sleep that `sleep-as-wait` allows, for projects that want no sleeps at all.
 
-    It reports what `sleep-as-wait` leaves alone. A window in which nothing must happen misses
+    ## Why this is bad
+    Most of these sleeps are quiet windows, in which nothing must happen. Such a window misses
     whatever happens just after it, and costs its whole length on every run.
 
     ## Flagged
@@ -41,13 +42,13 @@ def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     - A sleep that `sleep-as-wait` reports.
     - A sleep that is not a fixed wait: `sleep(0)`, the pause of a poll, background code, cleanup,
       and a sleep on a virtual clock.
-    - A sleep that is being timed, or that sets timestamps or the steps of a series apart.
+    - A sleep that is being timed, or that separates timestamps or the steps of a series.
     """
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):
         return
     is_spacing = spaces_steps_apart(call.statement) or is_measured(call.statement)
-    if is_left_alone(sleep) and not is_spacing:
+    if has_another_purpose(sleep) and not is_spacing:
         yield Fault(
             call,
             "the test waits for a fixed time",

@@ -33,8 +33,9 @@ _EXIT_STATUSES = ("poll", "returncode", "exitcode")
 
 @rule("RL208", "warning", on=cst.Call, screen=screens.SPAWNS | words(*_KILLS))
 def missing_wait(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A check of what a thread or a killed process does, with no wait of any kind before it.
+    """A check on a thread's work or on a killed process, with no wait before it.
 
+    ## Why this is bad
     `start()`, `submit()` and `terminate()` return at once. The check races the work, and passes
     only while the machine happens to be quick.
 
@@ -58,7 +59,7 @@ def missing_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     ```
 
     ## Not reported
-    - A claim that nothing has happened yet, such as `assert stamped == []`.
+    - An assertion that nothing has happened yet, such as `assert stamped == []`.
     - A check after any call that may wait, such as `office.settle()`.
     - A check of a task. With no `await` in between, it always passes or always fails.
     """
@@ -71,7 +72,7 @@ def missing_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         claims = _claims_before_any_wait(call.statement)
         racing = (claim for claim in claims if _says_process_has_ended(claim, owner))
     elif (spawn := spawn_at(call)) and (start := _start_of(spawn)):
-        cause, advice = start, "join the work first, with a timeout"
+        cause, advice = start, "join the thread or read the job's result first, with a timeout"
         claims = _claims_before_any_wait(start)
         racing = (claim for claim in claims if _expects_result_of(spawn, start, claim))
     else:
@@ -79,9 +80,9 @@ def missing_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     if first := next(racing, None):
         yield Fault(
             first.subject.statement,
-            "nothing has waited for the work that this checks",
+            "this check does not wait for the work that it depends on",
             advice,
-            related={cause: "this returns at once"},
+            related={cause: "this returns before the work is done"},
         )
 
 
@@ -128,7 +129,7 @@ def _written_by(spawn: Spawn) -> set[str]:
     body = function.statements
     recorded = {name for statement in body for name in effects.recorded_in(statement)}
     shared = {
-        each.name.value for step in body if step.keyword == "nonlocal" for each in step.node.names
+        item.name.value for step in body if step.keyword == "nonlocal" for item in step.node.names
     }
     outer = {name for name in recorded if name in shared or not binders_of(function, name)}
     given = spawn.arguments

@@ -37,11 +37,13 @@ _CALL_RECORDS = (
     screen=screens.SLEEPS.blocks("for", "while") | screens.WAIT_HELPERS,
 )
 def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
-    """A bounded poll that runs out without failing.
+    """A polling loop that does not fail the test when it runs out of attempts or time.
 
-    When the condition never comes true, the loop just ends and the test goes on as if it had. The
-    rule also reports an `eventually` that only asserts that nothing was called, because its first
-    attempt passes.
+    The rule also reports an `eventually` that only asserts that nothing was called, because its
+    first attempt always passes.
+
+    ## Why this is bad
+    If the condition never becomes true, the loop just ends, and the test goes on as if it had.
 
     ## Flagged
     ```python
@@ -62,14 +64,14 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
 
     ## Not reported
     - A poll that fails when it runs out: `else: pytest.fail("never got hot")`.
-    - A poll that a later check or step depends on, also in a helper's caller: `assert kiln.hot`,
-      `pots[0]` or `kiln.unload()`.
+    - A poll that a later check or step depends on, such as `assert kiln.hot`, `pots[0]` or
+      `kiln.unload()`. That step may be in the caller of a helper.
     - A helper that tells its caller how the poll ended: `return False`.
     - A poll in a fixture, in cleanup or in background code.
     """
     loop = site.statement
     if type(site.node) is cst.For and _passes_at_once(site.at(site.node.iter), loop):
-        message = "this holds at the first attempt, so a call that comes later goes unseen"
+        message = "this passes at the first attempt, so it misses a call that comes later"
         yield Fault(loop, message, "watch for a while with `consistently(seconds)`")
         return
     poll = poll_at(loop) if _pauses(loop) else None
@@ -90,17 +92,17 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
         )
         yield Fault(
             loop,
-            "when this poll runs out, nothing fails",
+            "the test does not fail when this poll runs out of attempts or time",
             edits.noting_the_dependency(advice, site.module),
             related={}
             if condition is loop
-            else {condition: "the test goes on even if this never holds"},
+            else {condition: "the test goes on even if this is never true"},
         )
 
 
 def _pauses(loop: Statement) -> bool:
     """Return True if this very loop sleeps, and not just one inside it."""
-    return any(sleeps_in(each) for each in loop.inside() if flow.enclosing_loop(each) is loop)
+    return any(sleeps_in(step) for step in loop.inside() if flow.enclosing_loop(step) is loop)
 
 
 def _passes_at_once(attempts: Site[Any], loop: Statement) -> bool:
@@ -111,10 +113,10 @@ def _passes_at_once(attempts: Site[Any], loop: Statement) -> bool:
         return False
     claims = list(claims_among(loop.inside()))
     return (
-        bool(claims) and not argument(attempts, None, "hold") and all(map(_denies_a_call, claims))
+        bool(claims) and not argument(attempts, None, "hold") and all(map(_asserts_no_call, claims))
     )
 
 
-def _denies_a_call(claim: Claim) -> bool:
+def _asserts_no_call(claim: Claim) -> bool:
     asked = claim.subject.method_call or claim.topic
     return claim.says_nothing_is_there and last_name(asked.node) in _CALL_RECORDS

@@ -37,8 +37,8 @@ from reactlint.api import (
 
 from ._fixes import to_retry
 
-# What to wait with, by the package that sleeps.
-_OWN_WAITS = {
+# This says what to wait with instead, for each package that has a sleep.
+_NATIVE_WAITS = {
     "asyncio": "an `asyncio.Event` under `asyncio.wait_for`",
     "anyio": "an `anyio.Event` under `anyio.fail_after`",
     "trio": "a `trio.Event` under `trio.fail_after`",
@@ -63,13 +63,14 @@ _STEPS = (Effect.ACT, Effect.START, Effect.STOP, *_PAUSES)
     yields_to=("RL101", "RL102", "RL301", "RL304"),
 )
 def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A fixed sleep in the test flow, unless it is a quiet window or time is the test's input.
-
-    The length of such a sleep is a guess. On a busy machine it is too short and the test flakes,
-    and everywhere else it wastes time. `reactlint prove` shows which sleeps a test depends on.
+    """A fixed sleep with which a test waits for something to happen.
 
     The rule knows the sleeps of `time`, asyncio, anyio, trio, gevent, Tornado, Twisted, Playwright,
     Textual and RxPY, a helper that only sleeps, and the functions listed in `sleep-functions`.
+
+    ## Why this is bad
+    The length of such a sleep is a guess. On a busy machine it is too short and the test flakes,
+    and everywhere else it wastes time. `reactlint prove` shows which sleeps a test depends on.
 
     ## Flagged
     ```python
@@ -91,12 +92,12 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     ## Not reported
     - A sleep that is not a fixed wait: `sleep(0)`, the pause of a poll, a sleep in a fake, a
       callback or cleanup, and a sleep on a virtual clock.
-    - A quiet window, after which the checks only claim that nothing changed, as
-      `alarm.assert_not_called()` does.
-    - A quiet window after the test has waited for the work, as with `await task`, and has started
-      nothing since.
-    - A sleep that outlasts an expiry such as `ttl=0.1`, or that sets timestamps or the steps of a
-      series apart.
+    - A quiet window: a sleep after which the test only asserts that nothing changed, as with
+      `alarm.assert_not_called()`.
+    - A sleep right after the test has waited for the work, as with `await task`. That is a quiet
+      window too.
+    - A sleep that outlasts an expiry such as `ttl=0.1`, or that separates timestamps or the steps
+      of a series.
     - A sleep that is being timed, or that is meant to be cut short, as under `pytest.raises`.
 
     ## Fix
@@ -106,7 +107,7 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):
         return
-    if is_left_alone(sleep) and not sleep.is_proven_needed:
+    if has_another_purpose(sleep) and not sleep.is_proven_needed:
         return
     length = "a fixed time" if sleep.seconds is None else f"{sleep.seconds:g} s"
     yield Fault(
@@ -119,8 +120,8 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     )
 
 
-def is_left_alone(sleep: Sleep) -> bool:
-    """Return True for simulated work, a quiet window, and a sleep whose time is the input."""
+def has_another_purpose(sleep: Sleep) -> bool:
+    """Return True if the sleep has a purpose other than waiting for work to finish."""
     statement = sleep.call.statement
     return (
         simulates_work(sleep)
@@ -133,7 +134,7 @@ def is_left_alone(sleep: Sleep) -> bool:
 
 
 def simulates_work(sleep: Sleep) -> bool:
-    """Return True for a random pause, and in a helper that does nothing else, like a slow fake."""
+    """Return True for a random pause, or a sleep in a helper that does nothing else (a fake)."""
     calls = flow.source_of(sleep.length).find(cst.Call) if sleep.length else []
     if any(called_name(call).startswith("random.") for call in calls):
         return True
@@ -150,7 +151,8 @@ def is_quiet_window(sleep: Statement) -> bool:
     if not claims:
         return False
     if follow_a_step:
-        # A stop or a wait changes things by itself, so only a record can show that none happened.
+        # A stop or a wait changes state by itself. So only a claim about a record, such as a mock's
+        # calls, can show that nothing happened.
         if not all(map(changes.is_about_a_record, claims)):
             return False
     elif any(step.effect is Effect.WAIT for step in islice(_steps_before(sleep), 1)):
@@ -163,11 +165,11 @@ def spaces_steps_apart(sleep: Statement) -> bool:
     if loop := flow.enclosing_loop(sleep):
         rest = takewhile(loop.contains, flow.after(sleep))
         return not any(Effect.CHECK in effects.effects_of(statement) for statement in rest)
-    earlier = _outline(effects.actions_before(sleep), 5)
+    earlier = _step_signatures(effects.actions_before(sleep), 5)
     if not earlier or isinstance(earlier[0], Effect):
         return False
     ends_a_series = earlier[1:] == [Effect.SLEEP, earlier[0]] * 2
-    return ends_a_series or _outline(effects.actions_after(sleep), 1) == earlier[:1]
+    return ends_a_series or _step_signatures(effects.actions_after(sleep), 1) == earlier[:1]
 
 
 def is_measured(sleep: Statement) -> bool:
@@ -182,7 +184,7 @@ def is_measured(sleep: Statement) -> bool:
 
 
 def outlasts_an_expiry(sleep: Sleep) -> bool:
-    """Return True if the test speaks of an expiry, and has started no work to wait for."""
+    """Return True if nearby code names an expiry, and the test has started no work to wait for."""
     statement = sleep.call.statement
     nearby = [statement]
     if not _follows_a_start(statement):
@@ -190,7 +192,10 @@ def outlasts_an_expiry(sleep: Sleep) -> bool:
             return True
         nearby += [*islice(flow.before(statement), 12), *islice(flow.after(statement), 3)]
     names = (name for other in nearby for name in flow.lasting_names_in(other))
-    return any(name.text in vocabulary.EXPIRY and not _is_far_off(name, sleep) for name in names)
+    return any(
+        name.text in vocabulary.EXPIRY and not _is_longer_than_the_sleep(name, sleep)
+        for name in names
+    )
 
 
 def is_meant_to_be_cut_short(sleep: Statement) -> bool:
@@ -204,14 +209,14 @@ def is_meant_to_be_cut_short(sleep: Statement) -> bool:
     rests = (takewhile(block.contains, flow.after(sleep)) for block in blocks)
     if any(not any(map(_acts_or_checks, rest)) for rest in rests):
         return True
-    if not any(map(_may_be_a_tripwire, islice(flow.after(sleep), 1))):
+    if not any(map(_may_show_that_the_sleep_ended, islice(flow.after(sleep), 1))):
         return False
     if_it_ends = outcome_after(flow.edges_past(sleep), instead_of=flow.error_edges(sleep))
     return if_it_ends is Outcome.MUST_FAIL
 
 
-def _may_be_a_tripwire(statement: Statement) -> bool:
-    """Return True for `pytest.fail()`, and for `finished = True`, which a check may deny."""
+def _may_show_that_the_sleep_ended(statement: Statement) -> bool:
+    """Return True for `pytest.fail()`, or for `finished = True`, which a check may find unset."""
     sets_a_flag = bool(statement.binds) and not effects.actions_in(statement)
     return sets_a_flag or any(check.style is Style.FAIL for check in checks_in(statement))
 
@@ -222,7 +227,7 @@ def _follows_a_start(sleep: Statement) -> bool:
     return any(step.effect is Effect.START for step in unwaited)
 
 
-def _is_far_off(name: Site[Any], sleep: Sleep) -> bool:
+def _is_longer_than_the_sleep(name: Site[Any], sleep: Sleep) -> bool:
     """Return True for a keyword such as `ttl=3600`, which outlasts the sleep in any unit."""
     keyword = name.parent.node if name.parent else None
     length = constant(name.at(keyword.value)) if type(keyword) is cst.Arg else None
@@ -246,9 +251,9 @@ def _acts_or_checks(statement: Statement) -> bool:
 
 
 def _next_claims(sleep: Statement) -> tuple[list[Claim], bool]:
-    """Return the next run of claims, and whether a stop or a wait stands before it.
+    """Return the next claims after the sleep, and whether a stop or a wait precedes them.
 
-    There are none if the test sets off new work first.
+    There are no claims if the test starts new work first.
     """
     claims: list[Claim] = []
     follow_a_step = False
@@ -272,8 +277,8 @@ def _steps_before(sleep: Statement) -> Iterator[effects.Action]:
     return (action for action in effects.actions_before(sleep) if action.effect in _STEPS)
 
 
-def _outline(actions: Iterator[effects.Action], count: int) -> list[object]:
-    """Return the first steps and checks: for a call its function, and otherwise its effect."""
+def _step_signatures(actions: Iterator[effects.Action], count: int) -> list[object]:
+    """Return the function of each of the first steps and checks, or its effect if it has none."""
     wanted = (action for action in actions if action.effect in (*_STEPS, Effect.CHECK))
     return [
         flow.access_path(site.at(site.node.func))
@@ -285,7 +290,7 @@ def _outline(actions: Iterator[effects.Action], count: int) -> list[object]:
 
 def _first_dependent_check(sleep: Statement) -> dict[Statement, str]:
     claims = (claim for claim in _next_claims(sleep)[0] if changes.expects_a_change(claim, sleep))
-    label = "this needs the wait to have been long enough"
+    label = "this fails if the sleep is too short"
     return {claim.subject.statement: label for claim in islice(claims, 1)}
 
 
@@ -293,7 +298,7 @@ def _advice(sleep: Sleep) -> str:
     module, package = sleep.call.module, sleep.name.partition(".")[0]
     advice = (
         "delete the sleep if nothing needs it, or wait on the condition with "
-        + _OWN_WAITS.get(package, "an event that has a deadline")
+        + _NATIVE_WAITS.get(package, "an event that has a deadline")
     )
     if package in _WITHOUT_WAIT_HELPERS:
         return advice

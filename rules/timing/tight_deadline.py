@@ -79,13 +79,17 @@ def _may_be_short(statement: Statement) -> bool:
     yields_to=("RL102", "RL304", "RL501"),
 )
 def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A hang guard of a quarter of a second or less.
+    """A timeout of a quarter of a second or less that is only meant to catch a hang.
 
-    A deadline is there to end a test that is broken, and costs nothing while the test is right. A
-    busy machine stalls for longer than this one, and then fails a right test. It covers `wait_for`,
-    `timeout`, `fail_after`, an asserted `wait`, and the `timeout` of a queue, a future or a
-    process. Source cannot tell real I/O from work that ends in the loop's next turn, where the
-    limit is harmless, so this rule is off by default.
+    The rule covers `wait_for`, `timeout`, `fail_after`, an asserted `wait`, and the `timeout` of a
+    queue, a future or a process.
+
+    ## Why this is bad
+    A busy machine can stall for longer than this, and then a correct test fails. A long timeout
+    costs nothing while the test passes.
+
+    A short timeout is harmless if the work ends in the event loop's next turn. The source does not
+    show whether it does, so this rule is off by default.
 
     ## Flagged
     ```python
@@ -120,8 +124,8 @@ def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:
     if not clocks.has_fake_clock(call.scope):
         yield Fault(
             limit if name in _RETURNING_FALSE else call,
-            f"a deadline of {seconds:g} s fails a right test on a busy machine",
-            "allow several seconds: a test that passes does not wait for them",
+            f"a deadline of {seconds:g} s can fail a correct test on a busy machine",
+            "allow several seconds, which cost nothing while the test passes",
         )
 
 

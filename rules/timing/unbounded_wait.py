@@ -41,8 +41,8 @@ _ADVICE = "give it a deadline, such as `asyncio.timeout(...)` or `timeout=`, or 
 def unbounded_wait(site: Site[Any]) -> Iterator[Fault]:
     """A poll, `Event.wait()`, `Queue.get()` or `join()` in the test flow with no deadline.
 
-    When the code breaks, the suite hangs with no message instead of failing. This rule is off by
-    default.
+    ## Why this is bad
+    When the code breaks, the suite hangs with no message instead of failing.
 
     ## Flagged
     ```python

@@ -37,10 +37,14 @@ _STOPWATCHES = screens.words_from(lambda module: screens.helpers_mentioning(modu
 def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     """An upper bound of two seconds or less on real elapsed time.
 
-    A busy machine can stall a test for that long, so the assertion fails while the code is right.
     The rule also reports a window of less than a second, such as `5 <= elapsed < 5.2`, and a bound
-    whose value it cannot work out. A clock that still runs counts as real: `perf_counter` under
-    time-machine, any clock under `freeze_time(tick=True)`, and `time.monotonic` under looptime.
+    whose value it cannot work out.
+
+    A clock that still runs counts as real. Examples are `perf_counter` under time-machine, any
+    clock under `freeze_time(tick=True)`, and `time.monotonic` under looptime.
+
+    ## Why this is bad
+    A busy machine can stall a test for that long, so the assertion fails while the code is right.
 
     ## Flagged
     ```python
@@ -72,7 +76,7 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     if any(clocks.is_real_time(bound.end, function) for bound in tight):
         yield Fault(
             site,
-            "this upper bound on real time fails on a slow machine",
+            "this upper bound on real time can fail on a busy machine",
             "assert on what happened, such as an order or an overlap, or use a fake clock",
         )
 

@@ -1,4 +1,4 @@
-"""Random nestings of blocks and jumps. Running each function in every way is the oracle."""
+"""Compare the control-flow graph of random functions with running them in every way."""
 
 import os
 import random
@@ -30,7 +30,7 @@ BLOCKS = [
 
 
 def generate(seed):
-    """Return a test in which each `step(line, value)` tells its line and the variable's value."""
+    """Return a test in which each `step(line, value)` records its line and the variable's value."""
     rng, lines = random.Random(seed), ["from contextlib import suppress", "def test_a():"]
 
     def step(indent):
@@ -125,12 +125,14 @@ def test_the_graph_has_every_path_that_python_takes(programs):
                 assert not flow.on_every_path(flow.entry_of(function), {step}.__contains__), source
 
 
-def test_before_and_after_hold_each_next_step_down_the_page(programs):
+def test_before_and_after_include_each_step_that_runs_next(programs):
     for source, steps, runs in programs:
         pairs = {(a[0], b[0]) for trace, _ in runs for a, b in pairwise(trace)}
         for first, second in pairs:
             if first < second:
-                is_in_finally = any(it.keyword == "finally" for it in steps[first].ancestors())
+                is_in_finally = any(
+                    block.keyword == "finally" for block in steps[first].ancestors()
+                )
                 assert is_in_finally or steps[second] in flow.after(steps[first]), source
                 assert steps[first] in flow.before(steps[second]), source
 

@@ -114,7 +114,7 @@ def test_a_helper_is_followed_into_its_callers(marked, caller, expected):
         ("assert not shelf.errors", CANNOT),
     ],
 )
-def test_any_claim_of_progress_may_notice_that_a_poll_ran_out(marked, afterwards, expected):
+def test_any_assertion_of_progress_may_notice_that_a_poll_ran_out(marked, afterwards, expected):
     loop = marked(f"""
         import time
         def test_a(kiln, shelf):

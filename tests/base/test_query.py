@@ -24,13 +24,13 @@ def test_a_question_is_answered_once():
     assert (names_below(top), names_below(top), top.visits, shared.visits) == ("abb", "abb", 1, 1)
 
 
-def test_where_a_cycle_is_entered_changes_no_later_answer():
+def test_the_entry_point_of_a_cycle_changes_no_later_answer():
     one, other = Node("a"), Node("b")
     one.links, other.links = [other], [one]
-    assert [names_below(it) for it in (one, other, one)] == ["ab", "ba", "ab"]
+    assert [names_below(node) for node in (one, other, one)] == ["ab", "ba", "ab"]
 
 
-def test_a_chain_is_cut_at_the_limit_and_not_remembered_as_cut():
+def test_an_answer_that_was_cut_at_the_depth_limit_is_not_remembered():
     depth = MAX_DEPTH.size
     chain = [Node("x") for _ in range(depth + 5)]
     for node, following in pairwise(chain):
@@ -38,7 +38,7 @@ def test_a_chain_is_cut_at_the_limit_and_not_remembered_as_cut():
     assert (len(names_below(chain[0])), len(names_below(chain[10]))) == (depth, depth - 5)
 
 
-def test_a_remembered_answer_brings_its_inputs():
+def test_a_remembered_answer_keeps_its_dependencies():
     ledger = Ledger()
     top, below, apart = (Node(name, ledger) for name in "abc")
     top.links = [below]

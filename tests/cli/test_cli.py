@@ -29,7 +29,7 @@ from support import COMMAND, DROPPED, SLEEPY
         (DROPPED, ["--errors-only"], 1),
     ],
 )
-def test_exit_status(project, source, arguments, status):
+def test_the_exit_status_follows_the_findings_and_options(project, source, arguments, status):
     done = project.write({"test_a.py": source}).run(*arguments)
     assert (done.returncode, "Traceback" in done.stderr) == (status, False)
 
@@ -39,12 +39,12 @@ def test_the_report_goes_to_standard_output_and_the_rest_does_not(project):
     assert done.stdout == "test_a.py:6:5: RL201 sleeping for 0.5 s is a guess at how long to wait\n"
     assert done.stderr.splitlines() == [
         "1 warning in 1 file.",
-        "The wait helpers would unlock 1 fix: run `reactlint vendor tests/waits`.",
+        "For 1 more fix, add the wait helpers: run `reactlint vendor tests/waits`.",
     ]
     assert project.run("--quiet").stderr == ""
 
 
-def test_output_file(project):
+def test_the_report_goes_to_the_output_file(project):
     done = project.write({"test_a.py": SLEEPY}).run("--output-format=json", "-o", "out/report.json")
     assert (done.stdout, json.loads(project.read("out/report.json"))["summary"]["files"]) == ("", 1)
 
@@ -71,7 +71,7 @@ def test_a_diff_goes_to_the_output_file(project):
         ("2>/dev/full", 2, ""),
     ],
 )
-def test_closed_and_full_streams(project, line, status, words):
+def test_closed_and_full_streams_give_a_clear_exit(project, line, status, words):
     project.write({"test_a.py": DROPPED})
     command = ["sh", "-c", f'"$@" {line}', "sh", *COMMAND]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -92,7 +92,7 @@ def test_statistics_count_findings_and_seconds(project):
     ]
 
 
-def test_standard_input_stands_where_its_file_would(project):
+def test_standard_input_is_linted_as_the_named_file(project):
     fixture = "import asyncio, pytest\n@pytest.fixture\ndef inbox():\n    return asyncio.Queue()"
     project.write({"tests/conftest.py": fixture})
     source = "async def test_a(inbox):\n    inbox.put(1)\n"
@@ -105,7 +105,7 @@ def test_standard_input_stands_where_its_file_would(project):
     )
 
 
-def test_explain_and_rules(project):
+def test_explain_finds_a_rule_by_code_or_name_and_rules_lists_all(project):
     assert project.run("explain", "rl201").stdout == project.run("explain", "sleep-as-wait").stdout
     assert "## Instead" in project.run("explain", "RL201").stdout
     assert "did you mean `sleep-as-wait`" in project.run("explain", "sleep-wait").stderr
@@ -114,7 +114,7 @@ def test_explain_and_rules(project):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize(("variables", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
-def test_colour_on_a_terminal(project, variables, coloured):
+def test_a_terminal_gets_colour_unless_no_color_is_set(project, variables, coloured):
     project.write({"test_a.py": SLEEPY.replace("0.5)", "0.5)  # [bold]\x1b[2J")})
     ours, theirs = os.openpty()
     subprocess.run(

@@ -15,7 +15,7 @@ def test_a_long_report_ends_with_where_to_start(suite):
         "add --fix to apply 1 safe fix",
         "add --errors-only to see just the 1 error",
         "add --write-baseline to accept what is left, and fail only on new findings",
-        "reactlint explain RL201 for the commonest, sleep-as-wait (21)",
+        "reactlint explain RL201 to read about the most common rule, sleep-as-wait (21)",
         "add --statistics to rank the files; test_x.py has the most (3)",
     ]
     assert "Where to start" not in suite.run("test_x.py").stderr
@@ -45,7 +45,7 @@ def test_no_option_that_would_be_refused_is_advised(project, option):
     assert ("Where to start" in advice, "--write-baseline" in advice) == (True, False)
 
 
-def test_errors_only(suite):
+def test_errors_only_hides_and_counts_warnings(suite):
     done = suite.run("--errors-only", "--output-format=concise")
     assert [line.split()[1] for line in done.stdout.splitlines()] == ["RL102"]
     assert "21 warnings not shown" in done.stderr
@@ -65,5 +65,8 @@ def test_statistics_rank_the_files(suite):
     assert ranking[10:] == ["10 more in 10 other files"]
 
 
-def test_fixes_that_the_wait_helpers_would_unlock(suite):
-    assert "would unlock 21 fixes: run `reactlint vendor tests/waits`." in suite.run().stderr
+def test_the_summary_counts_fixes_that_need_the_wait_helpers(suite):
+    assert (
+        "For 21 more fixes, add the wait helpers: run `reactlint vendor tests/waits`."
+        in suite.run().stderr
+    )

@@ -16,7 +16,9 @@ print(should(jobs).emit().wait(), asyncio.run(until(lambda: 8)))
 
 
 def files_of(project):
-    return {project.name(it): it.read_bytes() for it in project.root.rglob("*") if it.is_file()}
+    return {
+        project.name(path): path.read_bytes() for path in project.root.rglob("*") if path.is_file()
+    }
 
 
 @pytest.fixture
@@ -91,12 +93,12 @@ def test_an_edited_copy_is_replaced_only_by_force(project, copy, edit):
 @pytest.mark.parametrize(
     ("files", "folder", "message"),
     [
-        ({"tests/test_a.py": ""}, "tests", "holds other files"),
-        ({"waits/__init__.py": "x = 1"}, "waits", "holds other files"),
+        ({"tests/test_a.py": ""}, "tests", "already contains other files"),
+        ({"waits/__init__.py": "x = 1"}, "waits", "already contains other files"),
         (
             {"waits/loops.py": "x = 1", "waits/deadlines.py": _stamped("deadlines.py", b"")},
             "waits",
-            "not a copied file",
+            "was not written by",
         ),
         ({"waits.py": ""}, "waits", "would hide"),
         ({"waits": ""}, "waits", "is a file"),
@@ -121,7 +123,7 @@ def test_plain_pytest_can_import_the_advised_name(project, marker):
     assert subprocess.run(command, cwd=project.root, capture_output=True).returncode == 0
 
 
-def test_a_setting_that_is_there_is_not_advised_again(project):
+def test_an_existing_setting_is_not_advised_again(project):
     settings = '[tool.reactlint]\nwait-helpers = "waits"\n'
     done = project.write({"pyproject.toml": settings}).run("vendor", "waits")
     assert (done.returncode, done.stdout) == (0, "")

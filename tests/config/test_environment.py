@@ -1,4 +1,4 @@
-"""Which environment is read."""
+"""Test which Python environment is read."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ from reactlint.config.layout import Layouts
 
 def used(project, **options):
     found = project.lint(**options).environments
-    return [os.path.relpath(it, project.root) for it in found]
+    return [os.path.relpath(path, project.root) for path in found]
 
 
 def test_the_order_of_discovery(project, monkeypatch):
@@ -45,7 +45,7 @@ def test_the_order_of_discovery(project, monkeypatch):
         ({"VIRTUAL_ENV": "../gone"}, {"venv/__init__.py": ""}),
     ],
 )
-def test_what_is_not_the_projects_environment(project, monkeypatch, variables, files):
+def test_a_hooks_environment_and_condas_base_are_ignored(project, monkeypatch, variables, files):
     project.install({}, "../env").write({"test_a.py": "", **files})
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
@@ -115,12 +115,12 @@ def test_the_summary_names_each_projects_environment(project):
     [
         (["--environment", "gone"], "", "gone does not exist"),
         (["--environment", "."], "", "project has no site-packages"),
-        (["--environment", ""], "", "it is empty"),
+        (["--environment", ""], "", "the value is empty"),
         ([], 'environment = "gone"', "reactlint.toml: `environment`: "),
         ([], "environment = 1", "`environment` must be a path, or false"),
     ],
 )
-def test_a_wrong_choice_is_an_error(project, arguments, settings, complaint):
+def test_an_unusable_environment_is_an_error(project, arguments, settings, complaint):
     done = project.write({"test_a.py": "", "reactlint.toml": settings}).run(*arguments)
     assert (done.returncode, complaint in done.stderr) == (2, True)
 
@@ -136,12 +136,12 @@ def test_a_wrong_choice_is_an_error(project, arguments, settings, complaint):
         "local/lib/python3.12/dist-packages",
     ],
 )
-def test_each_platforms_layout(project, folder):
+def test_each_platforms_site_packages_is_found(project, folder):
     project.write({f"env [1]/{folder}/oven.py": OVEN, "test_a.py": DROPS_HEAT})
     assert project.found(environment="env [1]") == [("test_a.py", 5, "RL102")]
 
 
-def test_an_older_pythons_packages_are_left_behind(project):
+def test_an_older_pythons_packages_are_ignored(project):
     project.install({"oven.py": OVEN})
     project.write({".venv/lib/python3.9/site-packages/oven.py": "", "test_a.py": DROPS_HEAT})
     assert len(project.found()) == 1
@@ -149,14 +149,14 @@ def test_an_older_pythons_packages_are_left_behind(project):
 
 
 @pytest.mark.parametrize(("inherits", "count"), [("true", 1), ("false", 0)])
-def test_system_site_packages(project, inherits, count):
+def test_system_site_packages_are_read_only_if_inherited(project, inherits, count):
     config = f"home = {project.root.parent}/usr/bin\ninclude-system-site-packages = {inherits}"
     project.install({}).install({"oven.py": OVEN}, "../usr")
     project.write({".venv/pyvenv.cfg": config, "test_a.py": DROPS_HEAT})
     assert len(project.found()) == count
 
 
-def test_a_real_environment_is_found_by_its_python_and_gives_it(project):
+def test_a_real_environment_is_found_by_its_interpreter(project):
     venv.create(project.root / "env", symlinks=sys.platform != "win32")
     [python] = project.root.glob("env/*/python.exe" if sys.platform == "win32" else "env/*/python")
     environment = Layouts(Options(environment=str(python))).of_folder(str(project.root)).environment
@@ -167,7 +167,7 @@ def test_a_real_environment_is_found_by_its_python_and_gives_it(project):
     assert Layouts(Options()).of_folder(str(project.root)).environment.interpreter() is None
 
 
-def test_nothing_in_it_is_run(project):
+def test_no_code_in_the_environment_is_run(project):
     trap = f"open({str(project.root / 'ran')!r}, 'w')\n"
     project.install(
         {
@@ -183,7 +183,7 @@ def test_nothing_in_it_is_run(project):
     assert (len(project.found()), (project.root / "ran").exists()) == (1, False)
 
 
-def test_damaged_metadata_costs_only_itself(project):
+def test_damaged_metadata_does_not_hide_other_packages(project):
     project.install(
         {
             "a.pth": b"\xff\xfe\0\n# comment\n\nnowhere\nimport __editable___gone",

@@ -37,7 +37,7 @@ def test_a_mistake_names_the_file_the_key_and_the_nearest_spelling(project, line
         ('per-file-ignores = {"test_b.py" = ["RL2"]}', {}, ["RL102"]),
     ],
 )
-def test_selection(project, settings, options, codes):
+def test_settings_and_options_select_the_rules(project, settings, options, codes):
     project.write({"reactlint.toml": settings, "test_a.py": DROPPED, "test_b.py": SLEEPY})
     assert [code for _, _, code in project.found(**options)] == codes
 

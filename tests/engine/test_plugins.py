@@ -76,7 +76,7 @@ def test_a_plugin_that_cannot_be_used_is_named(project, text, problem):
     assert (done.returncode, "`bad.py`" in done.stderr, problem in done.stderr) == (2, True, True)
 
 
-def test_the_helper_fails_on_a_wrong_line_and_on_a_leaky_screen():
+def test_assert_findings_fails_on_a_wrong_line_and_on_a_screen_that_hides_one():
     def no_print(call):
         yield Fault(call, "no")
 

@@ -38,11 +38,11 @@ def test_comments_that_suppress(project, text):
         ("    if kiln:  # reactlint: ignore[RL201]\n    " + SLEEP, ["RL901", "RL201"]),
     ],
 )
-def test_comments_that_do_not(project, text, expected):
+def test_comments_that_suppress_nothing_are_reported(project, text, expected):
     assert codes(project, text) == expected
 
 
-def test_rules_that_did_not_run_are_not_judged(project):
+def test_a_comment_for_a_rule_that_did_not_run_is_not_reported(project):
     assert codes(project, "    pass  # reactlint: ignore[RL201, RL205]", ignore=("RL201",)) == []
 
 
@@ -65,7 +65,7 @@ def test_unreadable_source_is_suppressed_only_by_name(project, text, expected):
     assert codes(project, f"{text}\n{SLEEP}") == expected
 
 
-def test_comments_are_judged_outside_the_function_that_is_not_read(project):
+def test_unused_comments_are_reported_outside_an_unreadable_function(project):
     unread = f"{REFUSED}  # noqa: RL900\n{SLEEP}\n    assert kiln.hot  # reactlint: ignore[RL102]\n"
     assert codes(project, unread + "def test_b():\n    pass  # reactlint: ignore[RL102]") == [
         "RL901"

@@ -1,4 +1,4 @@
-"""Programs in which everything is made of everything else."""
+"""Test inference on programs whose values are defined in terms of each other."""
 
 import os
 import random
@@ -91,7 +91,7 @@ def test_no_shape_of_assignment_overflows_the_stack(project, seed):
 @pytest.mark.parametrize(
     "link", ["x{}", "x{}.a", "[r for r in x{}]", "(lambda: x{})()", "x{}.pipe(f)"]
 )
-def test_a_long_chain_of_variables_does_not_either(project, link):
+def test_a_long_chain_of_variables_does_not_overflow_the_stack(project, link):
     chain = "".join(f"    x{n + 1} = {link.format(n)}\n" for n in range(1500))
     source = (
         f"{PRELUDE}async def test(x0):\n{chain}    for y in x1500: y.close()\n    await x1500\n"

@@ -1,4 +1,4 @@
-"""What is read in an environment, and what it changes."""
+"""Test which installed packages are read, and how they change the findings."""
 
 import pytest
 from support import DROPS_HEAT, OVEN, SITE_PACKAGES
@@ -49,8 +49,8 @@ def test_an_installed_coroutine_is_known(project, files):
 
 
 def test_stubs_may_leave_modules_out(project):
-    project.install({f"shop{it}": "" for it in ("/__init__.py", "/a/__init__.py")})
-    project.install({f"shop-stubs{it}": "" for it in ("/__init__.pyi", "/a/__init__.pyi")})
+    project.install({f"shop{path}": "" for path in ("/__init__.py", "/a/__init__.py")})
+    project.install({f"shop-stubs{path}": "" for path in ("/__init__.pyi", "/a/__init__.pyi")})
     project.install({"shop/a/oven.py": OVEN})
     source = DROPS_HEAT.replace("import", "from shop.a import")
     assert project.write({"test_a.py": source}).found() == FOUND
@@ -64,7 +64,7 @@ def test_a_namespace_package_spans_the_project_and_the_environment(project):
 
 @pytest.mark.parametrize("place", ["../elsewhere", "deep/in/side"])
 @pytest.mark.parametrize("way", ["path", "finder", "old finder", "links", "editables"])
-def test_an_editable_install(project, place, way):
+def test_an_editable_install_is_followed(project, place, way):
     project.write({f"{place}/oven/__init__.py": OVEN, "test_a.py": DROPS_HEAT})
     source = (project.root / place).resolve()
     tree = source.parent / "build" / "__editable__.oven-1"
@@ -118,7 +118,7 @@ def test_several_finders_may_map_one_namespace_package(project):
         {"reactlint.toml": 'library-paths = ["../lent"]', "../lent/oven.py": SYNC_OVEN},
     ],
 )
-def test_what_the_project_holds_or_lists_comes_first(project, files):
+def test_the_projects_own_and_listed_code_comes_before_installed_code(project, files):
     assert (
         project.install({"oven.py": OVEN}).write({"test_a.py": DROPS_HEAT, **files}).found() == []
     )
@@ -140,7 +140,7 @@ def test_library_paths_may_name_site_packages(project, environment):
         ({"shop.py": "class Oven:\n    def heat(self): ...\n"}, []),
     ],
 )
-def test_an_installed_plugins_fixture(project, files, expected):
+def test_an_installed_plugins_fixture_is_resolved(project, files, expected):
     assert project.install(PLUGIN).write({"test_a.py": USES_FIXTURE, **files}).found() == expected
 
 
@@ -152,7 +152,7 @@ def test_a_plugin_may_take_its_fixtures_from_elsewhere(project, plugin):
     assert project.write({"test_a.py": USES_FIXTURE}).found() == FOUND
 
 
-def test_a_plugins_automatic_fixture_is_no_part_of_every_test(project):
+def test_a_plugins_autouse_fixture_is_not_part_of_every_test(project):
     plugin = """
         import pytest
 
@@ -170,7 +170,7 @@ def test_a_plugins_automatic_fixture_is_no_part_of_every_test(project):
 
 @pytest.mark.parametrize("module", ["oven", "oven.testing", "oven.tests.test_all", "oven.conftest"])
 @pytest.mark.parametrize("environment", [".venv", "tests/env"])
-def test_installed_code_is_no_test_helper(project, module, environment):
+def test_installed_code_is_not_a_test_helper(project, module, environment):
     path = module.replace(".", "/")
     project.install({f"{path}.py": "async def heat():\n    assert 1 < 2\n"}, environment)
     source = DROPS_HEAT.replace("import oven", f"import {module} as oven")
@@ -191,7 +191,7 @@ def test_only_what_a_test_uses_is_read(project, monkeypatch):
     paths, read = set(), Inputs.read
     monkeypatch.setattr(Inputs, "read", lambda self, path: paths.add(path) or read(self, path))
     assert project.found(select=("ALL",)) == FOUND
-    installed = {it.partition("site-packages/")[2] for it in paths if str(project.root) in it}
+    installed = {path.partition("site-packages/")[2] for path in paths if str(project.root) in path}
     assert installed - {""} == {"oven/__init__.py", "oven/core.py"}
 
 
@@ -225,5 +225,6 @@ def test_only_what_a_test_uses_is_read(project, monkeypatch):
         ),
     ],
 )  # fmt: skip
-def test_what_the_rules_know_by_name_keeps_its_meaning(project, files, source, code):
-    assert [it for *_, it in project.install(files).write({"test_a.py": source}).found()] == [code]
+def test_a_known_library_keeps_its_meaning_when_installed(project, files, source, code):
+    found = project.install(files).write({"test_a.py": source}).found()
+    assert [found_code for *_, found_code in found] == [code]

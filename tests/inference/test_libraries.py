@@ -1,4 +1,4 @@
-"""The tables, and the dotted names that rules go by."""
+"""Test the library tables, and the dotted names that rules match."""
 
 import libcst as cst
 import pytest
@@ -64,5 +64,5 @@ def test_a_call_has_its_dotted_name(project, source, name):
         ("import pymongo\npymongo.AsyncMongoClient()._own.b.drop()", Kind.UNKNOWN),
     ],
 )
-def test_what_is_already_running_is_no_coroutine(project, source, kind):
+def test_work_that_is_already_running_is_not_a_coroutine(project, source, kind):
     assert value_of(last_call(project, source)).kind is kind

@@ -1,4 +1,4 @@
-"""What the model makes of the expression in `probe(...)`."""
+"""Test the value that the model infers for the expression in `probe(...)`."""
 
 import textwrap
 
@@ -38,7 +38,8 @@ def probe(project):
             path, PRELUDE + textwrap.dedent(source), Project(Layouts(Options()).of(path))
         )
         [line] = module.mentioning("probe")
-        [call] = [it for it in Site.of(line).find(cst.Call) if it.text.startswith("probe(")]
+        calls = Site.of(line).find(cst.Call)
+        [call] = [call for call in calls if call.text.startswith("probe(")]
         return argument(call, 0)
 
     return site_in
@@ -131,7 +132,7 @@ def test_a_starred_module_that_imports_from_its_package(project, probe):
         ("if a: T = 1\nelse: T = 2\nprobe(T)", NOT_CONSTANT),
     ],
 )
-def test_constants(probe, source, expected):
+def test_constant_expressions_are_evaluated(probe, source, expected):
     assert constant(probe(source)) == expected
 
 
@@ -168,7 +169,7 @@ def test_set_up_is_in_the_order_in_which_it_runs(probe):
     extra = "from pytest import fixture\n@fixture\ndef inner(): ...\n@fixture\ndef named(): ..."
     test = probe(source, conftest=conftest, extra=extra).scope
     assert is_test(test)
-    assert [it.name for it in set_up_of(test).before] == [
+    assert [function.name for function in set_up_of(test).before] == [
         "always",
         "named",
         "inner",
@@ -206,6 +207,6 @@ def test_a_decorator_that_replaces_the_signature_supplies_the_arguments(probe):
     assert not value_of(probe(source)).is_known
 
 
-def test_new_may_hand_out_another_class(probe):
+def test_dunder_new_may_return_another_class(probe):
     source = "class Maker:\n  def __new__(cls) -> Bell: ...\nprobe(Maker())"
     assert repr(value_of(probe(source))) == BELL

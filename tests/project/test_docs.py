@@ -59,8 +59,8 @@ def test_every_key_is_documented(page, fields):
 
 def test_every_limit_is_documented():
     text = (REPOSITORY / "docs" / "command-line.md").read_text(encoding="utf-8")
-    listed = [it for it in (MAX_DEPTH, *vars(limits).values()) if isinstance(it, Limit)]
-    assert [it for it in listed if str(it) not in text] == []
+    listed = [limit for limit in (MAX_DEPTH, *vars(limits).values()) if isinstance(limit, Limit)]
+    assert [limit for limit in listed if str(limit) not in text] == []
 
 
 def test_links_between_pages_lead_somewhere():

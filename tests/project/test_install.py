@@ -15,7 +15,7 @@ def run(*command):
 
 @pytest.fixture(scope="module")
 def clone(tmp_path_factory):
-    """The working tree as a repository of its own, so that uncommitted work is tested too."""
+    """Return a repository that holds the working tree, so that uncommitted work is tested too."""
     names = run(
         "git", "-C", REPOSITORY, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
     ).stdout.split("\0")
@@ -44,7 +44,7 @@ def test_an_install_works_outside_the_checkout(project, clone, tmp_path, way):
     assert "No module named 'rules'" in run(scripts / "python", "-c", "import rules").stderr
 
 
-def test_both_hooks(project, clone, tmp_path, monkeypatch):
+def test_both_hooks_run_under_pre_commit(project, clone, tmp_path, monkeypatch):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
     revision = run("git", "-C", clone, "rev-parse", "HEAD").stdout.strip()
     hooks = "[{id: reactlint, args: [--force-exclude]}, {id: reactlint-fix}]"

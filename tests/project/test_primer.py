@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from primer import cliffs
+from primer import slow_projects
 from revisions import Outcome
 from support import DROPPED, REPOSITORY, SLEEPY, Project
 
@@ -33,7 +33,7 @@ def primer(tmp_path, monkeypatch):
     return run
 
 
-def test_it_samples_scores_and_compares(primer):
+def test_the_primer_samples_scores_and_compares(primer):
     [_, row] = primer("sample", "--unlabelled").splitlines()
     assert row.startswith("kiln-1\ttest_b.py\t5\tRL102")
     scored = primer("score")
@@ -43,7 +43,7 @@ def test_it_samples_scores_and_compares(primer):
     assert "CPU kiln-1" in primer("compare")
 
 
-def test_it_reads_the_environment_that_it_is_given_and_no_other(primer, tmp_path, monkeypatch):
+def test_the_primer_reads_only_the_given_environment(primer, tmp_path, monkeypatch):
     Project(tmp_path).write(
         {
             "envs/kiln-1/lib/python3.12/site-packages/oven.py": "async def heat(): ...",
@@ -61,4 +61,4 @@ def test_a_project_that_is_slow_for_its_size_is_flagged(tmp_path):
     for project in projects:
         project.mkdir()
     outcomes = [Outcome([], [], seconds, ["../test_a.py"]) for seconds in (1, 2, 2, 2, 11)]
-    assert cliffs(projects, outcomes) == [("e", pytest.approx(10))]
+    assert slow_projects(projects, outcomes) == [("e", pytest.approx(10))]

@@ -24,18 +24,18 @@ def report(project, output_format):
     return project.run("--output-format", output_format, folder="sub").stdout
 
 
-def test_full_labels_both_ends_of_the_story(project):
+def test_the_full_format_labels_the_finding_and_its_related_place(project):
     assert project.write({"test_a.py": SLEEPY}).run().stdout.splitlines()[:6] == [
         "warning[RL201] sleep-as-wait: sleeping for 0.5 s is a guess at how long to wait",
         "  --> test_a.py:6:5",
         " 6 |     time.sleep(0.5)",
         "   |     ^^^^^^^^^^^^^^^",
         " 7 |     assert kiln.hot",
-        "   |     --------------- this needs the wait to have been long enough",
+        "   |     --------------- this fails if the sleep is too short",
     ]
 
 
-def test_json(project):
+def test_json_gives_the_position_and_the_related_places(project):
     document = project.write({"test_a.py": SLEEPY.replace("time.s", '"é😀"; time.s')}).json()
     [finding] = document["findings"]
     bounds = [finding[key] for key in ("path", "line", "column", "end_line", "end_column")]
@@ -45,7 +45,7 @@ def test_json(project):
 
 
 @pytest.mark.parametrize("output_format", FORMATS)
-def test_control_characters_never_come_out(odd, output_format):
+def test_control_characters_are_escaped(odd, output_format):
     text = report(odd, output_format)
     assert "RL102" in text
     assert re.findall("[\0-\t\v-\x1f\u202e]", text) == []
@@ -57,13 +57,12 @@ def test_sarif_fits_the_published_schema(odd):
     jsonschema.validate(document, json.loads(schema.read_text(encoding="utf-8")))
     [run] = document["runs"]
     uris = [
-        it["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for it in run["results"]
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+        for result in run["results"]
     ]
     assert uris[-1] == "sub/test_%C3%A9%20%2C%3A%25%3C%26%5Bx%5D%1B%0A.py"
     assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == ["RL102", "RL201"]
-    assert (
-        "[this needs the wait to have been long enough](1)" in run["results"][0]["message"]["text"]
-    )
+    assert "[this fails if the sleep is too short](1)" in run["results"][0]["message"]["text"]
 
 
 def test_sarif_doubles_braces(project):
@@ -87,7 +86,7 @@ def test_node_ids_run_their_tests(project):
     assert subprocess.run([sys.executable, "-m", "pytest", ids[0]], check=False).returncode == 0
 
 
-def test_the_same_help_is_not_repeated_without_end(project):
+def test_a_help_line_is_repeated_only_a_few_times(project):
     text = project.write({f"test_{n}.py": DROPPED for n in range(5)}).run().stdout
     assert (text.count("error[RL102]"), text.count("help: ")) == (5, 3)
 
@@ -103,12 +102,12 @@ def test_gitlab_fingerprints_are_distinct_and_survive_moves(odd):
     odd.write({"sub/test_a.py": "# moved\n" + SLEEPY * 2})
     after = json.loads(report(odd, "gitlab"))
     assert after[0]["location"] == {"path": "sub/test_a.py", "lines": {"begin": 7, "end": 7}}
-    assert [it["fingerprint"] for it in before] == [it["fingerprint"] for it in after]
-    assert len({it["fingerprint"] for it in after}) == 3
+    assert [entry["fingerprint"] for entry in before] == [entry["fingerprint"] for entry in after]
+    assert len({entry["fingerprint"] for entry in after}) == 3
 
 
 def test_junit_is_well_formed(odd):
     odd.write({"sub/test_clean.py": ""})
     suite = ElementTree.fromstring(report(odd, "junit").encode()).find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("4", "3")
-    assert [it.get("type") for it in suite.iter("failure")] == ["RL201", "RL201", "RL102"]
+    assert [failure.get("type") for failure in suite.iter("failure")] == ["RL201", "RL201", "RL102"]

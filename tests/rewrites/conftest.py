@@ -6,7 +6,7 @@ from support import DEPENDS_ON_REACTLINT
 
 @pytest.fixture
 def fixed(project):
-    """A test file's source after every fix."""
+    """Return a function that gives a test file's source after every fix."""
 
     def fix(source, settings="", name="test_a.py"):
         project.write({"pyproject.toml": DEPENDS_ON_REACTLINT + settings, name: source})
@@ -18,7 +18,7 @@ def fixed(project):
 
 @pytest.fixture
 def rewritten(fixed):
-    """What becomes of a sleep of a second and the lines after it; None if nothing does."""
+    """Return a function that gives the rewrite of a sleep and what follows it, or None."""
 
     def rewrite(after, before="kiln.fire()", sleep="await asyncio.sleep(1)"):
         header = f"{'async ' * sleep.startswith('await')}def test_a(self, kiln):\n"

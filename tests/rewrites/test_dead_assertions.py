@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture
 def moved(project):
-    """A test's body after the fix; None if the finding has no fix."""
+    """Return a function that gives a test's body after the fix, or None if there is no fix."""
 
     def move(body):
         opening = "import pytest\n\n\ndef test_a(safe):\n"

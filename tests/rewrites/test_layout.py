@@ -13,15 +13,15 @@ def complaints(project):
     commands = (["format", "--diff"], ["check", "--select=I,F", "--output-format=concise"])
     runs = (
         subprocess.run(
-            [sys.executable, "-m", "ruff", *it, "--no-cache", "--quiet"],
+            [sys.executable, "-m", "ruff", *command, "--no-cache", "--quiet"],
             cwd=project.root,
             capture_output=True,
             text=True,
             check=False,
         )
-        for it in commands
+        for command in commands
     )
-    return "".join(it.stdout + it.stderr for it in runs)
+    return "".join(run.stdout + run.stderr for run in runs)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_imports_stay_sorted_and_used(project, fixed, imports, uses, settings):
     assert complaints(project) == ""
 
 
-def test_an_import_goes_with_its_last_use_and_no_other_does(fixed):
+def test_an_import_is_removed_only_with_its_last_use(fixed):
     source = f"import os\nfrom time import sleep, strftime\n\n\n{TEST}\n\n{TEST}    strftime('')\n"
     result = fixed(source.replace("time.sleep", "sleep"))
     assert result.startswith("import os\nfrom time import strftime\n\nfrom reactlint.testing")
@@ -82,10 +82,12 @@ def test_an_import_goes_with_its_last_use_and_no_other_does(fixed):
         "assert kiln.pots == 1  # {}",
     ],
 )
-def test_lines_near_the_limit(project, fixed, assertion):
+def test_lines_near_the_length_limit_stay_formatted(project, fixed, assertion):
     lines = (assertion.format("x" * size) for size in range(1, 62))
-    tests = (TEST.replace("assert kiln.hot", it) for it in lines)
-    source = "import time\n" + "".join(it.replace("_a", f"_{n}", 1) for n, it in enumerate(tests))
+    tests = (TEST.replace("assert kiln.hot", line) for line in lines)
+    source = "import time\n" + "".join(
+        test.replace("_a", f"_{n}", 1) for n, test in enumerate(tests)
+    )
     settings = "[tool.ruff]\nline-length = 70\n"
     project.write({"pyproject.toml": settings, "test_a.py": source})
     subprocess.run([sys.executable, "-m", "ruff", "format", "-nq"], cwd=project.root, check=True)

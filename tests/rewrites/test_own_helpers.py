@@ -78,13 +78,13 @@ def test_a_helper_that_does_not_fail_is_neither_advised_nor_used(project, body):
     ("deadline", "is_advised"),
     [("async with asyncio.timeout(1):", True), ("with anyio.move_on_after(1):", False)],
 )
-def test_a_poll_under_a_deadline(project, deadline, is_advised):
+def test_a_poll_is_advised_only_if_its_deadline_raises(project, deadline, is_advised):
     source = helper(f"{deadline}\n{ASYNC_POLL}", "async def wait_until(ready):") + ASYNC_TEST
     assert ("wait_until" in finding_in(project, source).help) == is_advised
     assert (last_lines(project, source)[0] == "await wait_until(lambda: kiln.hot)") == is_advised
 
 
-def test_a_deadline_whose_error_is_swallowed(project):
+def test_a_helper_that_swallows_its_timeout_is_not_advised(project):
     guarded = textwrap.indent(f"async with asyncio.timeout(1):\n{ASYNC_POLL}", "    ")
     body = f"try:\n{guarded}except TimeoutError:\n    pass"
     source = helper(body, "async def wait_until(ready):") + ASYNC_TEST

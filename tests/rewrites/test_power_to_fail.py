@@ -1,4 +1,4 @@
-"""On generated timelines, a retry keeps a test's verdict, but for the trade that it names."""
+"""On generated timelines, a retry keeps a test's outcome, except as the fix's title says."""
 
 import asyncio
 import inspect
@@ -42,7 +42,7 @@ SLEEPS = {
 
 
 class Kiln:
-    """Its events are numbered from 0. The third is one too many."""
+    """A product whose events are numbered from 0. The third event is one too many."""
 
     def __init__(self, times, log):
         self._times, self._pots, self.log = times, {}, log
@@ -73,7 +73,7 @@ def run_under_trio(test, kiln):
 
 
 def run_by_hand(test, kiln):
-    """A generator is resumed outside any task, as Tornado does."""
+    """Run a generator outside any task, as Tornado does."""
     kiln.loop = loop = looptime.new_event_loop(noop_cycles=0)
     with closing(loop):
         emitting = loop.create_task(kiln.emit(asyncio.sleep))
@@ -90,7 +90,10 @@ def run_by_hand(test, kiln):
 
 @pytest.fixture
 def versions(fixed, tmp_path):
-    """For the original test and the rewritten one: whether it passes, given the events' times."""
+    """Return a factory of two functions, for the original and the rewritten test.
+
+    Each takes the times of the events, and returns True if its test passes.
+    """
 
     def judge(source):
         names = {}
@@ -151,7 +154,7 @@ def test_one_event_too_many_fails_only_within_the_hold(versions, form, assertion
 
 @pytest.mark.parametrize("form", SLEEPS)
 @pytest.mark.parametrize("assertion", ["assert kiln.state == 1", "assert kiln.is_even"])
-def test_a_state_that_the_sleep_hit_in_passing_still_passes(versions, form, assertion):
+def test_a_passing_state_that_the_sleep_happened_to_hit_still_passes(versions, form, assertion):
     original, rewritten = versions(form, [assertion])
     times = [0.5 * SLEEP, 0.7 * SLEEP, 1.1 * SLEEP]
     assert original(times) and rewritten(times)

@@ -14,7 +14,7 @@ def loop(options, *lines):
     return f"async for attempt in eventually({options}):\n    with attempt:{body}"
 
 
-def test_the_title_names_the_trade(project):
+def test_the_title_of_the_fix_names_its_trade_off(project):
     project.write({"pyproject.toml": DEPENDS_ON_REACTLINT, "test_a.py": SLEEPY})
     [finding] = project.lint().findings
     assert finding.fix.title.endswith("accepts a later event and stops watching sooner")
@@ -84,7 +84,7 @@ def test_the_hold_is_shorter_than_the_sleep_and_the_timeout_longer(rewritten, se
         "await kiln.stop()\nassert kiln.stopped",
     ],
 )
-def test_what_does_not_wait_for_the_work_stays_behind(rewritten, rest):
+def test_statements_that_do_not_need_the_wait_stay_outside_the_retry(rewritten, rest):
     result = rewritten(f"assert 'hot' in seen\n{rest}", COLLECTING)
     assert result == f"await until(lambda: 'hot' in seen)\n{rest}"
 
@@ -102,11 +102,11 @@ def test_what_does_not_wait_for_the_work_stays_behind(rewritten, rest):
         (["assert log.read_text() == 'hot'"], "ignoring=FileNotFoundError"),
     ],
 )
-def test_what_a_read_raises_too_early_is_ignored(rewritten, lines, options):
+def test_an_error_that_a_read_raises_too_early_is_ignored(rewritten, lines, options):
     assert rewritten("\n".join(lines), COLLECTING) == loop(options, *lines)
 
 
-def test_a_result_that_starts_as_none(rewritten):
+def test_a_result_that_starts_as_none_makes_the_retry_ignore_type_error(rewritten):
     result = rewritten("assert len(kiln.batch) == 2", "kiln.batch = None\nkiln.fire()")
     assert result == loop("hold=0.1, ignoring=TypeError", "assert len(kiln.batch) == 2")
 
@@ -151,7 +151,9 @@ NOT_RETRIED = {
 
 
 @pytest.mark.parametrize(("before", "after"), NOT_RETRIED.values(), ids=NOT_RETRIED)
-def test_what_is_reported_and_not_retried(project, rewritten, before, after):
+def test_a_sleep_outside_the_plain_shape_is_reported_but_not_retried(
+    project, rewritten, before, after
+):
     assert rewritten(after, before) is None
     assert "RL201" in [code for *_, code in project.found()]
 
@@ -171,12 +173,12 @@ def test_what_cannot_change_is_never_retried(rewritten, before, after):
 @pytest.mark.parametrize(
     "before", ["kiln.ready.wait(timeout=3)\nkiln.fire()", "interval = kiln.fire()"]
 )
-def test_the_deadline_of_a_wait_and_a_local_name_are_no_timers(rewritten, before):
+def test_a_waits_deadline_and_a_local_name_do_not_count_as_timers(rewritten, before):
     assert rewritten("assert kiln.hot", before) is not None
 
 
 @pytest.mark.parametrize(("option", "is_retried"), [("size", True), ("flush_interval", False)])
-def test_a_timer_in_a_fixture(project, fixed, option, is_retried):
+def test_a_timer_in_a_fixture_prevents_the_retry(project, fixed, option, is_retried):
     fixture = f"import pytest\n@pytest.fixture\ndef kiln():\n    return Kiln({option}=5)\n"
     project.write({"conftest.py": fixture})
     assert (fixed(SLEEPY) != SLEEPY) == is_retried
@@ -213,7 +215,7 @@ def test_a_visible_function_is_judged_by_its_body(rewritten, body, is_retried):
         ("yield asyncio.sleep(1)", "yield {}", "({})"),
     ],
 )
-def test_a_loop_that_is_driven_by_hand(rewritten, sleep, wait, entry):
+def test_a_sleep_on_a_hand_driven_loop_is_retried_in_turns(rewritten, sleep, wait, entry):
     result = rewritten("assert kiln.bell.called", sleep=sleep)
     assert result == wait.format("until(lambda: kiln.bell.called)")
     assert rewritten("assert kiln.pots == 2", sleep=sleep) == (

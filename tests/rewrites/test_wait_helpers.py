@@ -22,13 +22,13 @@ def vendored(project):
         ("import tests.waits", "tests.waits.should"),
     ],
 )
-def test_the_copy_means_what_the_original_does(vendored, line, should):
+def test_the_vendored_copy_is_recognised_like_the_original(vendored, line, should):
     source = f"{line}\nasync def test_a(kiln):\n    {should}(kiln.heat).emit()\n"
     assert vendored.write({"tests/test_a.py": source}).found() == [("tests/test_a.py", 3, "RL101")]
 
 
 def test_the_copy_is_not_linted(vendored):
-    assert [vendored.name(it) for it in vendored.lint().files] == ["tests/__init__.py"]
+    assert [vendored.name(path) for path in vendored.lint().files] == ["tests/__init__.py"]
 
 
 def test_a_fix_imports_the_copy_and_reuses_an_import(vendored):

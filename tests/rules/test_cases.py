@@ -1,7 +1,7 @@
-"""Each rule has a folder here, and each file or folder in that is a project of its own.
+"""Check each rule against the cases in its folder. Each file or folder there is one project.
 
-`# expect: a|b` needs one of those rules on that line, `# may: a` allows one, and any other finding
-is a false alarm. The marks are model-labelled.
+`# expect: a|b` requires one of those rules on that line, `# may: a` allows one, and any other
+finding is a false alarm. The marks are model-labelled.
 """
 
 import ast
@@ -15,7 +15,7 @@ from reactlint.analysis import vocabulary
 from reactlint.engine.catalogue import built_in_rules
 
 HERE = Path(__file__).parent
-CASES = sorted(it for it in HERE.glob("[!_]*/[!_.]*"))
+CASES = sorted(path for path in HERE.glob("[!_]*/[!_.]*"))
 RULES = [rule.name for rule in built_in_rules() if rule.check]
 OFF_BY_DEFAULT = [rule.name for rule in built_in_rules() if not rule.default]
 MARKER = re.compile(r"  # (expect|may): ([\w|-]+)$")
@@ -44,11 +44,13 @@ def test_findings_are_the_marked_lines(case):
         if (marker := MARKER.search(line))
     }
     report = case.lint()
-    found = [((case.name(it.path), it.line), it.name) for it in report.findings]
+    found = [((case.name(finding.path), finding.line), finding.name) for finding in report.findings]
     assert report.errors == []
-    assert [(at, name) for at, name in found if name not in marked.get(at, ("", ()))[1]] == []
-    expected = sorted(at for at, (kind, _) in marked.items() if kind == "expect")
-    assert [at for at, _ in found if at in expected] == expected
+    assert [
+        (place, name) for place, name in found if name not in marked.get(place, ("", ()))[1]
+    ] == []
+    expected = sorted(place for place, (kind, _) in marked.items() if kind == "expect")
+    assert [place for place, _ in found if place in expected] == expected
 
 
 def test_the_screen_hides_nothing(case):
@@ -57,12 +59,17 @@ def test_the_screen_hides_nothing(case):
 
 def test_a_file_alone_gives_what_it_gives_in_its_project(case):
     whole = case.lint()
-    assert [it for path in whole.files for it in case.lint(path).findings] == whole.findings
+    assert [
+        finding for path in whole.files for finding in case.lint(path).findings
+    ] == whole.findings
 
 
 def test_comments_layout_and_quotes_change_no_finding(case):
     def found():
-        return [(it.path, it.function, it.code) for it in case.lint(select=("ALL",)).findings]
+        return [
+            (finding.path, finding.function, finding.code)
+            for finding in case.lint(select=("ALL",)).findings
+        ]
 
     as_written = found()
     for path in case.root.rglob("*.py"):
@@ -74,11 +81,11 @@ def test_fixes_converge_and_parse(case):
     case.write({"requirements.txt": "reactlint\n"})
     first = case.lint(fix=True, unsafe_fixes=True)
     assert first.errors == []
-    assert "RL900" not in {it.code for it in case.lint(screen=False).findings}
+    assert "RL900" not in {finding.code for finding in case.lint(screen=False).findings}
     assert case.lint(fix=True, unsafe_fixes=True).fixed == 0
 
 
-def test_each_folder_is_a_rules():
+def test_each_rule_has_one_folder_of_cases():
     assert {case.parent.name for case in CASES} == {name.replace("-", "_") for name in RULES}
 
 
@@ -96,7 +103,11 @@ def test_a_rule_has_flagged_and_clean_cases(name):
 
 
 def test_each_guess_from_a_name_has_a_case_that_fails_without_it(project, tmp_path, monkeypatch):
-    guesses = {k: it for k, it in vars(vocabulary).items() if isinstance(it, vocabulary.Words)}
+    guesses = {
+        name: words
+        for name, words in vars(vocabulary).items()
+        if isinstance(words, vocabulary.Words)
+    }
     needless, matched, holds = set(guesses), set(), vocabulary.Words.holds_at
     muted = None
 
@@ -112,7 +123,7 @@ def test_each_guess_from_a_name_has_a_case_that_fails_without_it(project, tmp_pa
         muted = None
         matched.clear()
         usual = folder.lint(folder.root).findings
-        for name in [it for it in needless if guesses[it] in matched]:
+        for name in [name for name in needless if guesses[name] in matched]:
             muted = guesses[name]
             if folder.lint(folder.root).findings != usual:
                 needless.remove(name)

@@ -1,4 +1,4 @@
-"""Each rule's claim, shown on code that is broken or slow on purpose.
+"""Show that each rule is right, by running tests of code that is broken or slow on purpose.
 
 A class in `pairs/` is named after its rule. Its flagged test is `test_passes_wrongly`,
 `test_fails_wrongly` or `test_hangs`; the advised spelling is `test_advised_passes` or `_fails`.
@@ -46,6 +46,10 @@ def test_the_flagged_test_lies_and_the_advised_one_does_not(code, verdicts, find
     [flagged] = [name for name in got if "advised" not in name]
     assert len(got) == 2
     assert got == {name: VERDICTS[name] for name in got}
-    own = {(it.function, it.code) for it in findings if it.function.startswith(f"Test{code}.")}
+    own = {
+        (finding.function, finding.code)
+        for finding in findings
+        if finding.function.startswith(f"Test{code}.")
+    }
     assert (f"Test{code}.{flagged}", code) in own
     assert [function for function, _ in own if "advised" in function] == []

@@ -59,7 +59,10 @@ def rename_locals(tree, rng):
 
 def test_renaming_local_variables_changes_no_finding(case):
     def found():
-        return [(it.path, it.function, it.code) for it in case.lint(select=("ALL",)).findings]
+        return [
+            (finding.path, finding.function, finding.code)
+            for finding in case.lint(select=("ALL",)).findings
+        ]
 
     as_written = found()
     sources = {path: path.read_text() for path in case.root.rglob("*.py")}
@@ -81,7 +84,7 @@ def is_a_poll(statement):
 
 
 def can_be_extracted(statement, test):
-    """Return True if it gives nothing back to the test: no result and no variable."""
+    """Return True if the statement gives nothing back to the test: no result and no variable."""
     rest = [other for other in test.body if other is not statement]
     used_elsewhere = set().union(*(names_in(other, ast.expr_context) for other in rest))
     leaves = any(isinstance(node, ast.Return | ast.Yield) for node in ast.walk(statement))
@@ -106,7 +109,7 @@ def extract_helpers(tree, is_wanted):
 
 @pytest.mark.parametrize("kind", ["poll", "check"])
 def test_moving_a_poll_or_a_check_into_a_helper_changes_no_finding(case, kind):
-    """A check with a finding of its own stays, as a helper's parameters have no known class."""
+    """A check that has a finding is not moved, as a helper's parameters have no known class."""
     as_written = case.lint().findings
     for path in case.root.rglob("*.py"):
         reported = {finding.line for finding in as_written if finding.path == str(path)}
@@ -119,4 +122,6 @@ def test_moving_a_poll_or_a_check_into_a_helper_changes_no_finding(case, kind):
         extract_helpers(tree, is_a_poll if kind == "poll" else is_a_plain_check)
         path.write_text(ast.unparse(tree))
     moved = case.lint().findings
-    assert Counter(it.code for it in moved) == Counter(it.code for it in as_written)
+    assert Counter(finding.code for finding in moved) == Counter(
+        finding.code for finding in as_written
+    )

@@ -1,4 +1,4 @@
-"""`steps_of` and `in_poll`, as a project's own rule sees them."""
+"""Test `steps_of` and `in_poll` through rules like those that a project would write."""
 
 import libcst as cst
 
@@ -10,7 +10,7 @@ from reactlint.rule_testing import assert_findings, findings_of
 def list_steps(site):
     """Names a test's steps."""
     if is_test(site.statement.defines):
-        names = [last_name(it.call.node) for it in steps_of(site.statement.defines)]
+        names = [last_name(step.call.node) for step in steps_of(site.statement.defines)]
         yield Fault(site, " ".join(names), "none")
 
 

@@ -36,7 +36,10 @@ def test_a_pause_is_never_asserted(project):
         ("until(lambda: kiln.hot).wait()", "await until(lambda: kiln.hot)"),
         ("heat = should(kiln.heat).emit().wait()", "heat = await should(kiln.heat).emit()"),
         ("with should(kiln.heat).emit():\n    kiln.fire()", "async with should(kiln.heat).emit():"),
-        ("for it in eventually():\n    with it:\n        assert kiln.hot", "async for it in"),
+        (
+            "for attempt in eventually():\n    with attempt:\n        assert kiln.hot",
+            "async for attempt in",
+        ),
         ("while not kiln.hot:\n    time.sleep(1)", "    await asyncio.sleep(1)"),
     ],
 )
@@ -58,7 +61,9 @@ def test_a_blocking_wait_gets_its_async_form(project, before, after):
 )
 def test_advice_names_the_tests_own_library(project, above, conftest, function):
     written(project, JOIN, above + "async def test_a(kiln):").write({"conftest.py": conftest})
-    assert [it.help for it in project.lint().findings] == [f"await `{function}(stoker.join)`"]
+    assert [finding.help for finding in project.lint().findings] == [
+        f"await `{function}(stoker.join)`"
+    ]
 
 
 @pytest.mark.parametrize(("code", "expected"), [("ASYNC251", []), ("ASYNC110", ["RL304"])])
@@ -70,7 +75,7 @@ def test_another_linters_code_for_a_blocking_sleep_suppresses(project, code, exp
 @pytest.mark.parametrize(
     ("expected", "effect"), [("[]", "cannot fail the test"), ("[20]", "goes unseen")]
 )
-def test_a_dropped_stream_error_is_described_as_it_is(project, expected, effect):
+def test_the_message_says_what_a_dropped_stream_error_costs(project, expected, effect):
     subscribe = "reactivex.defer(kiln.heat).subscribe(seen.append, print)"
     body = f"seen = []\n{subscribe}\nassert seen == {expected}"
     [finding] = written(project, body, "import reactivex\ndef test_a(kiln):").lint().findings
@@ -80,7 +85,7 @@ def test_a_dropped_stream_error_is_described_as_it_is(project, expected, effect)
 @pytest.mark.parametrize(
     ("error", "ending"), [("caught", "is `caught.value`"), ("caught.value", "`with` block")]
 )
-def test_an_assertion_that_would_fail_once_moved_is_told_so(project, error, ending):
+def test_the_help_says_if_an_assertion_would_fail_once_moved(project, error, ending):
     body = f"with pytest.raises(OSError) as caught:\n    kiln.fire()\n    assert {error}.errno == 5"
     [finding] = written(project, body, "import pytest\ndef test_a(kiln):").lint().findings
     assert finding.help.endswith(ending)

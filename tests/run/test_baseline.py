@@ -60,7 +60,7 @@ def test_stale_entries_are_counted_and_pruned_without_adding_any(adopted):
 
 
 @pytest.mark.parametrize("update", ["write_baseline", "prune_baseline"])
-def test_what_a_run_did_not_see_is_kept(adopted, update):
+def test_entries_that_a_run_could_not_find_are_kept(adopted, update):
     adopted.lint("tests/test_a.py", **{update: True})
     adopted.lint(select=("RL5",), **{update: True})
     adopted.write({"tests/test_a.py": SLEEPY.replace("0.5)", "0.5")})
@@ -87,11 +87,14 @@ def test_a_damaged_or_later_baseline_is_left_untouched(adopted, text, problem):
 
 def test_accepted_findings_are_not_fixed(adopted):
     assert adopted.lint(fix=True).fixed == 0
-    assert "The baseline holds back 1 fix; add --no-baseline" in adopted.run("--fix").stderr
+    assert (
+        "Skipped 1 fix for findings in the baseline; add --no-baseline"
+        in adopted.run("--fix").stderr
+    )
     assert adopted.lint(fix=True, use_baseline=False).fixed == 1
 
 
-def test_a_named_baseline(project):
+def test_a_baseline_can_be_named(project):
     project.write({"reactlint.toml": 'baseline = "known.json"', "test_a.py": SLEEPY})
     assert "no such baseline" in project.run().stderr
     project.lint(write_baseline=True)
@@ -177,7 +180,7 @@ def test_a_project_that_lost_its_last_test_is_pruned(project, others, settings, 
     assert json.loads(project.read(f"a/{name}"))["findings"] == []
 
 
-def test_only_the_function_that_is_not_read_keeps_its_entries(adopted):
+def test_only_an_unreadable_function_keeps_its_stale_entries(adopted):
     refused = f"    x = {' + '.join('1' * 400)}  # noqa: RL900\n"
     other = SLEEPY.replace("test_kiln", "test_other")
     adopted.write({"tests/test_a.py": SLEEPY + other}).lint(write_baseline=True)

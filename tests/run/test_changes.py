@@ -32,7 +32,7 @@ def test_a_rename_and_a_deleted_neighbour_change_nothing(branch):
     assert branch.found(changed_since="main") == []
 
 
-def test_what_changed_only_on_the_other_branch_does_not_count(branch):
+def test_changes_on_the_other_branch_do_not_count(branch):
     branch.git("switch", "main")
     branch.write({"test_b.py": SLEEPY.replace("0.5", "0.6")}).commit()
     branch.git("switch", "work")
@@ -49,7 +49,7 @@ def test_errors_say_what_to_do(branch):
 
 
 @pytest.mark.parametrize("cache", [False, True])
-def test_a_product_change_that_breaks_an_untouched_test(branch, cache):
+def test_a_product_change_that_breaks_an_untouched_test_is_reported(branch, cache):
     branch.write({"app.py": SYNC, "test_c.py": SAVES + SLEEPY}).commit()
     branch.write({"app.py": ASYNC}).lint(cache=cache)
     assert branch.found(changed_since="HEAD", cache=cache) == [("test_c.py", 3, "RL102")]
@@ -57,14 +57,14 @@ def test_a_product_change_that_breaks_an_untouched_test(branch, cache):
     assert (report.fixed, report.findings, report.skipped) == (1, [], 4)
 
 
-def test_a_fix_that_moves_lines_brings_no_old_finding_to_light(branch):
+def test_a_fix_that_moves_lines_reports_no_old_finding(branch):
     branch.write({"conftest.py": "import reactlint.testing"})
     branch.write({"test_a.py": TWO.replace("0.5", "0.6", 1)})
     report = branch.lint(changed_since="main", fix=True, unsafe_fixes=True)
     assert (report.fixed, report.findings, report.skipped) == (1, [], 2)
 
 
-def test_renamed_classes_and_moved_lines_are_no_new_findings(project):
+def test_renamed_classes_and_moved_lines_give_no_new_findings(project):
     source = "import app\nclass TestA:\n    async def test_a(self):\n        app.save()\n"
     project.write({"app.py": ASYNC, "test_a.py": source}).commit()
     project.git("mv", "test_a.py", "test_b.py")
@@ -75,13 +75,13 @@ def test_renamed_classes_and_moved_lines_are_no_new_findings(project):
 
 @pytest.mark.parametrize("setting", ['ignore = ["RL201"]', 'exclude = ["test_a.py"]'])
 @pytest.mark.parametrize("config", [None, "reactlint.toml"])
-def test_findings_that_a_change_of_settings_brings(project, setting, config):
+def test_findings_caused_by_changed_settings_are_reported(project, setting, config):
     project.write({"reactlint.toml": setting, "test_a.py": SLEEPY}).commit()
     project.write({"reactlint.toml": ""})
     assert project.found(changed_since="main", config=config) == [("test_a.py", 6, "RL201")]
 
 
-def test_what_git_does_not_hold_is_the_same_on_both_sides(project):
+def test_files_that_git_does_not_track_are_the_same_on_both_sides(project):
     project.write(
         {"../outside/lib.py": ASYNC, "generated/app.py": ASYNC, ".gitignore": "generated"}
     )
@@ -92,7 +92,7 @@ def test_what_git_does_not_hold_is_the_same_on_both_sides(project):
     assert (report.findings, report.skipped, report.notes) == ([], 2, ())
 
 
-def test_a_change_behind_a_link(project):
+def test_a_change_behind_a_link_is_seen(project):
     project.write({"shared/real.py": SYNC, "tests/test_a.py": SAVES, "lib/keep.txt": ""})
     (project.root / "lib/app.py").symlink_to("../shared/real.py")
     project.commit()
@@ -100,7 +100,7 @@ def test_a_change_behind_a_link(project):
     assert project.found(changed_since="main") == [("tests/test_a.py", 3, "RL102")]
 
 
-def test_a_link_and_a_folder_that_change_places(project):
+def test_a_link_and_a_folder_may_change_places(project):
     project.write({"one/app.py": SYNC, "lib/notes.txt": "", "lib/old.py": "", "test_a.py": SAVES})
     (project.root / "src").symlink_to("one")
     project.commit()
@@ -112,7 +112,7 @@ def test_a_link_and_a_folder_that_change_places(project):
     assert os.listdir(project.root / "one") == ["app.py"]
 
 
-def test_a_change_in_a_submodule(project):
+def test_a_change_in_a_submodule_is_seen(project):
     inner = Project(project.root / "lib").write({"app.py": SYNC})
     inner.commit()
     project.write({"test_a.py": SAVES + SLEEPY}).commit()
@@ -120,7 +120,7 @@ def test_a_change_in_a_submodule(project):
     assert project.found(changed_since="main") == [("test_a.py", 3, "RL102")]
 
 
-def test_a_base_that_cannot_be_linted_is_said(branch):
+def test_a_merge_base_that_cannot_be_linted_gives_a_note(branch):
     branch.write({"reactlint.toml": "ignor = []"}).commit()
     report = branch.write({"reactlint.toml": ""}).lint(changed_since="HEAD")
     [note] = report.notes
@@ -128,7 +128,7 @@ def test_a_base_that_cannot_be_linted_is_said(branch):
     assert f"could not be linted: {branch.root / 'reactlint.toml'}: unknown key" in note
 
 
-def test_inside_a_hook_in_a_linked_worktree(project):
+def test_changed_since_works_in_a_hook_in_a_linked_worktree(project):
     project.write({"tests/test_a.py": SLEEPY + SAVES, "app.py": SYNC}).commit()
     hook = f"#!/bin/sh\n{shlex.join(COMMAND)} --changed-since main -o ../log --exit-zero\n"
     project.write({".git/hooks/pre-commit": hook})
@@ -138,7 +138,7 @@ def test_inside_a_hook_in_a_linked_worktree(project):
     assert ("RL102" in project.read("../log"), "RL201" in project.read("../log")) == (True, False)
 
 
-def test_while_the_base_is_being_merged_in(branch):
+def test_changed_since_works_during_a_merge_of_the_base(branch):
     branch.write({"notes.txt": ""}).commit()
     branch.git("switch", "main")
     branch.write({"test_c.py": DROPPED}).commit()

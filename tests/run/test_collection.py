@@ -5,7 +5,9 @@ import sys
 import pytest
 
 FOLDERS = ["a", "a/b", "a/build", "a/c d", "build/e", "build/f"]
-FILES = [f"{folder}/test_{number}{it}.py" for number, folder in enumerate(FOLDERS) for it in "xy"]
+FILES = [
+    f"{folder}/test_{number}{letter}.py" for number, folder in enumerate(FOLDERS) for letter in "xy"
+]
 CASE = "import unittest\nclass Kiln(unittest.TestCase):\n    def test_a(self): ...\n"
 
 
@@ -19,7 +21,9 @@ def test_the_files_are_those_that_pytest_collects(project, seed):
 
     def conftest(folder):
         below = [
-            it.removeprefix(f"{folder}/") for it in FOLDERS + FILES if it.startswith(f"{folder}/")
+            path.removeprefix(f"{folder}/")
+            for path in FOLDERS + FILES
+            if path.startswith(f"{folder}/")
         ]
         lines = [
             f"collect_ignore = {rng.sample(below, 1)}\ncollect_ignore.append({rng.choice(below)!r})",
@@ -39,7 +43,7 @@ def test_the_files_are_those_that_pytest_collects(project, seed):
     assert linted(project) & set(FILES) == linted(project, *FILES, force_exclude=True) == collected
 
 
-def test_testpaths_adds_and_takes_nothing_away(project):
+def test_testpaths_does_not_change_which_files_are_linted(project):
     settings = '[tool.pytest.ini_options]\ntestpaths = ["build/t", "checks.py", "core.py", "old"]'
     project.write({"pyproject.toml": settings, "reactlint.toml": 'exclude = ["old"]'})
     project.write({".gitignore": "build", "checks.py": "def test_a(): ..."})
@@ -62,8 +66,8 @@ def test_testpaths_adds_and_takes_nothing_away(project):
     ],
 )
 def test_only_what_is_ignored_on_every_machine_counts(project, conftest, left):
-    project.write({"conftest.py": conftest, **{f"{it}/test_x.py": "" for it in "abc"}})
-    assert linted(project) == {"conftest.py", *(f"{it}/test_x.py" for it in left)}
+    project.write({"conftest.py": conftest, **{f"{folder}/test_x.py": "" for folder in "abc"}})
+    assert linted(project) == {"conftest.py", *(f"{folder}/test_x.py" for folder in left)}
 
 
 def test_what_pytest_ignores_can_be_named_or_included(project):

@@ -57,7 +57,7 @@ def test_include_adds_test_code(project):
     assert linted(project) == ["specs/a.py"]
 
 
-def test_finding_nothing_is_no_pass(project):
+def test_finding_no_test_file_is_not_a_pass(project):
     project.write({"core.py": ""})
     done = project.run()
     assert (done.returncode, "no test files" in done.stderr) == (2, True)

@@ -12,7 +12,7 @@ from reactlint import ReactlintError
 SYNC_OVEN = "def heat(): ...\n"
 FOUND = [("test_a.py", 5, "RL102")]
 BASELINE = ".reactlint-baseline.json"
-FIXTURE = "import pytest, oven as it\n@pytest.fixture\ndef oven():\n    return it\n"
+FIXTURE = "import pytest, oven as module\n@pytest.fixture\ndef oven():\n    return module\n"
 VERSIONS = {
     "oven.py": [None, OVEN, SYNC_OVEN, b"\xff"],
     "oven-stubs/__init__.pyi": [None, None, OVEN, SYNC_OVEN],
@@ -104,14 +104,14 @@ def test_an_entry_is_pruned_where_its_packages_are_present(accepted):
     assert needs(accepted) == {"test_kiln": None}
 
 
-def test_what_an_entry_needs_is_noted_after_fixes_too(project):
+def test_an_entrys_packages_are_recorded_after_fixes_too(project):
     project.install({"oven.py": OVEN})
     project.write({"test_a.py": DROPS_HEAT.replace("async ", "") + DROPPED.replace("(1)", "(0)")})
     assert project.lint(fix=True, write_baseline=True).fixed == 1
     assert needs(project) == {"test_oven": ["oven"]}
 
 
-def test_needs_of_a_wrong_type_are_refused(accepted):
+def test_an_entry_whose_needs_is_not_a_list_is_refused(accepted):
     accepted.write({BASELINE: accepted.read(BASELINE).replace('["oven"]', '"oven"')})
     with pytest.raises(ReactlintError, match="a wrong value"):
         accepted.lint()

@@ -34,7 +34,7 @@ def fixed_body(project, body, *, unsafe=True, header="async def test_a(kiln):"):
         ("assert kiln.bell.assert_called", "kiln.bell.assert_called()"),
     ],
 )
-def test_safe_fixes(project, before, after):
+def test_safe_fixes_are_applied(project, before, after):
     assert fixed_body(project, before, unsafe=False) == after
 
 
@@ -55,7 +55,7 @@ def test_safe_fixes(project, before, after):
         ),
     ],
 )
-def test_unsafe_fixes(project, before, after):
+def test_unsafe_fixes_are_applied_on_request(project, before, after):
     assert fixed_body(project, before, unsafe=False) == before
     assert fixed_body(project, before) == after
 
@@ -73,7 +73,7 @@ def test_unsafe_fixes(project, before, after):
         "assert all(asyncio.sleep(0) for _ in kiln)",
     ],
 )
-def test_what_is_reported_and_not_rewritten(project, body):
+def test_some_findings_are_reported_without_a_fix(project, body):
     assert fixed_body(project, body) == body
     assert len(project.found()) == 1
 
@@ -153,7 +153,7 @@ def test_an_endless_sleep_is_reported_and_not_rewritten(project):
 
 
 @pytest.mark.parametrize("elsewhere", REFUSED)
-def test_a_refused_statement_blocks_no_fix_elsewhere(project, elsewhere):
+def test_an_unparsable_statement_blocks_no_fix_elsewhere(project, elsewhere):
     report = project.write({"test_a.py": DROPPED + elsewhere}).lint(fix=True)
     assert (report.errors, report.fixed) == ([], 1)
     assert project.read("test_a.py") == DROPPED.replace("    a", "    await a") + elsewhere

@@ -53,7 +53,7 @@ def test_the_files_are_those_that_git_does_not_ignore(project, seed):
 
 
 @pytest.mark.parametrize("is_repository", [True, False])
-def test_an_allow_list(project, is_repository):
+def test_a_gitignore_that_is_an_allow_list_is_followed(project, is_repository):
     project.write({".gitignore": "*\n!*/\n!test_a.py\n", "t/test_a.py": "", "t/test_b.py": ""})
     if is_repository:
         project.git("init")
@@ -81,7 +81,7 @@ def test_a_repositorys_own_program_is_not_run(project):
     assert not (project.root / "ran").exists()
 
 
-def test_without_git_nothing_is_lost_and_it_is_said(project, monkeypatch):
+def test_without_git_every_file_is_linted_with_a_note(project, monkeypatch):
     project.write({".gitignore": "test_a.py", "test_a.py": ""}).git("init")
     monkeypatch.setenv("PATH", "")
     report = project.lint()

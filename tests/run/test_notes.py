@@ -61,7 +61,7 @@ def test_an_import_that_cannot_be_read_is_named_for_every_test_that_uses_it(
     [note] = project.lint(cache=True).notes
     assert note.startswith(cause)
     # From the cache: one of the first two got it with a remembered answer.
-    alone = [project.lint(f"test_{it}.py", cache=True).notes for it in "abc"]
+    alone = [project.lint(f"test_{letter}.py", cache=True).notes for letter in "abc"]
     assert alone == [(note,), (note,), ()]
 
 
@@ -76,11 +76,11 @@ def test_a_folder_that_cannot_be_listed_is_named(project, monkeypatch):
     assert project.lint("test_a.py").notes[0].startswith("oven: cannot list the folder: Permission")
 
 
-def test_a_files_own_damage_is_a_finding_and_no_note(project):
+def test_a_broken_test_file_gives_a_finding_and_no_note(project):
     report = project.write({"test_a.py": "async def test_a():\n    heat(1 +* 2)\n"}).lint(
         screen=False
     )
-    assert ([it.code for it in report.findings], report.notes) == (["RL900"], ())
+    assert ([finding.code for finding in report.findings], report.notes) == (["RL900"], ())
 
 
 def test_imports_larger_than_the_memory_budget_are_read_once(project, monkeypatch):
@@ -92,8 +92,8 @@ def test_imports_larger_than_the_memory_budget_are_read_once(project, monkeypatc
 
 
 def forwarding(depth):
-    steps = [f"def f{n}(it):\n    return f{n + 1}(it)\n" for n in range(depth)]
-    return "".join(steps) + f"def f{depth}(it):\n    return it\n"
+    steps = [f"def f{n}(value):\n    return f{n + 1}(value)\n" for n in range(depth)]
+    return "".join(steps) + f"def f{depth}(value):\n    return value\n"
 
 
 @pytest.mark.parametrize(
@@ -115,8 +115,8 @@ def test_a_limit_that_costs_a_finding_is_named_once(project, limit, module, call
     assert (beyond.findings, beyond.notes) == ([], (note,))
     assert project.lint(cache=True) == beyond
     assert project.lint(cache=True, show_limits=True).notes == (
-        f"test_a.py: followed only up to {limit}",
-        f"test_b.py: followed only up to {limit}",
+        f"test_a.py: the analysis stopped at {limit}",
+        f"test_b.py: the analysis stopped at {limit}",
     )
 
 
@@ -125,5 +125,5 @@ def test_a_run_with_findings_mentions_limits_only_on_request(project):
     project.write({"test_a.py": "from oven import *\nasync def test_a():\n    f0(heat)()\n"})
     assert project.lint().notes == ()
     assert project.run("--quiet", "--show-limits").stderr == (
-        f"reactlint: note: test_a.py: followed only up to {limits.CALLS}\n"
+        f"reactlint: note: test_a.py: the analysis stopped at {limits.CALLS}\n"
     )

@@ -49,10 +49,10 @@ PLUGIN = """
 
 
 @pytest.mark.parametrize("kind", UNREADABLE)
-def test_one_file_never_costs_another_its_findings(project, kind):
+def test_a_bad_file_does_not_hide_another_files_findings(project, kind):
     content, reason = UNREADABLE[kind]
     report = project.write({"test_a.py": content, "test_b.py": SLEEPY}).lint()
-    assert [it.code for it in report.findings] == ["RL900", "RL201"]
+    assert [finding.code for finding in report.findings] == ["RL900", "RL201"]
     assert reason in report.findings[0].message
 
 
@@ -74,17 +74,17 @@ def test_code_just_within_the_limits_is_linted(project, length):
 
 
 @posix_only
-def test_links_that_lead_nowhere_and_special_files(project):
+def test_dangling_links_and_special_files_are_reported_as_unreadable(project):
     (project.root / "test_dangling.py").symlink_to("nowhere.py")
     (project.root / "test_loop.py").symlink_to("test_loop.py")
     (project.root / "again").symlink_to(".")
     os.mkfifo(project.root / "test_pipe.py")
     assert project.found(cache=True) == [
-        (f"test_{it}.py", 1, "RL900") for it in ("dangling", "loop", "pipe")
+        (f"test_{name}.py", 1, "RL900") for name in ("dangling", "loop", "pipe")
     ]
 
 
-def test_a_half_typed_function_costs_only_itself(project):
+def test_a_half_typed_function_does_not_hide_other_findings(project):
     project.write({"test_a.py": "def test_typing(x):\n    x.call(1,\n\n" + SLEEPY})
     assert project.found() == [("test_a.py", 2, "RL900"), ("test_a.py", 9, "RL201")]
 
@@ -108,7 +108,7 @@ def test_a_rule_that_raises_is_named_and_the_others_report(troubled):
 
 
 @posix_only
-def test_a_killed_worker_costs_one_file(troubled):
+def test_a_killed_worker_loses_only_one_file(troubled):
     troubled.write({f"test_{n}.py": SLEEPY + "die\n" * (n == 3) for n in range(8)})
     done = troubled.run("--jobs=2", "--output-format=concise")
     assert (done.returncode, done.stdout.count("RL201")) == (2, 7)

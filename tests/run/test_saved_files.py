@@ -44,13 +44,15 @@ def test_same_findings_and_only_the_fix_changes(project, form):
     name = "essais é/test_thé.py"
     project.write({"pyproject.toml": DEPENDS_ON_REACTLINT, name: SAVED[form](SOURCE)})
     indent = 1 if form == "tabs" else 4
-    found = [(it.code, it.line, it.column - indent) for it in project.lint().findings]
+    found = [
+        (finding.code, finding.line, finding.column - indent) for finding in project.lint().findings
+    ]
     assert found == [("RL102", 8, 6), ("RL201", 10, 7)]
     project.lint(fix=True, unsafe_fixes=True)
     assert (project.root / name).read_bytes() == SAVED[form](FIXED)
 
 
-def test_syntax_newer_than_the_interpreter(project):
+def test_syntax_newer_than_the_interpreter_is_linted(project):
     source = """
         import asyncio
         type Pair[T = int] = tuple[T, T]

@@ -43,7 +43,7 @@ def test_diagnostics_follow_the_unsaved_buffer(editor):
     assert editor.diagnostics() == []
 
 
-def test_quick_fix_ignore_and_hover(editor):
+def test_a_finding_has_a_quick_fix_an_ignore_action_and_a_hover(editor):
     text = DROPPED.replace("\n", "\r\n")
     [found] = editor.open("test_a.py", text)
     document = editor.document("test_a.py")
@@ -112,8 +112,8 @@ def test_fix_all_applies_the_safe_fixes_to_the_latest_text(editor, kind):
     [action] = actions(editor, [kind])
     [edits] = action["edit"]["changes"].values()
     assert [
-        (*it["range"]["start"].values(), *it["range"]["end"].values(), it["newText"])
-        for it in edits
+        (*edit["range"]["start"].values(), *edit["range"]["end"].values(), edit["newText"])
+        for edit in edits
     ] == [
         (5, 0, 6, 0, "    await asyncio.sleep(1)\n"),
         (7, 0, 7, 26, '    "😀"; await asyncio.sleep(2)'),
@@ -151,7 +151,9 @@ def test_a_note_is_logged_once(project, editor):
     project.write({"testkiln.py": "def test_a(:"})
     editor.open("testkiln.py", "")
     editor.change("testkiln.py", "")
-    [logged] = [it["params"] for it in editor.messages if it["method"] == "window/logMessage"]
+    [logged] = [
+        message["params"] for message in editor.messages if message["method"] == "window/logMessage"
+    ]
     assert logged["message"].startswith("testkiln.py: line 1")
 
 
@@ -168,7 +170,7 @@ def test_plugins_load_only_when_the_editor_opts_in(project, opted_in):
 
 @pytest.mark.live
 @pytest.mark.skipif(not shutil.which("nvim"), reason="needs Neovim 0.11 or newer")
-def test_the_manuals_neovim_recipe(project, monkeypatch):
+def test_the_manuals_neovim_recipe_works(project, monkeypatch):
     recipe = re.search(
         r"```lua\n(.*?)```", (REPOSITORY / "docs" / "editors.md").read_text(), re.DOTALL
     )[1]
@@ -176,7 +178,7 @@ def test_the_manuals_neovim_recipe(project, monkeypatch):
         vim.cmd.edit("test_a.py")
         assert(vim.wait(20000, function() return #vim.diagnostic.get(0) == 1 end))
         vim.api.nvim_win_set_cursor(0, {5, 4})
-        vim.lsp.buf.code_action({apply = true, filter = function(it) return it.isPreferred end})
+        vim.lsp.buf.code_action({apply = true, filter = function(action) return action.isPreferred end})
         assert(vim.wait(20000, function() return #vim.diagnostic.get(0) == 0 end))
         vim.cmd.write()
     """

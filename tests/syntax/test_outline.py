@@ -1,4 +1,4 @@
-"""The screen's statements against libcst's own view of the same source."""
+"""Compare the outline's statements with libcst's view of the same source."""
 
 import ast
 import os
@@ -90,7 +90,7 @@ def block(rng, indent, depth):
 
 
 def libcst_view(source):
-    """The position and the depth of each statement, clause and decorator."""
+    """Return the position and the depth of each statement, clause and decorator."""
     wrapper = MetadataWrapper(cst.parse_module(source), unsafe_skip_copy=True)
     positions, found = wrapper.resolve(PositionProvider), []
 
@@ -115,7 +115,9 @@ def screen_view(source):
         return 1 + depth(statement.parent) if statement.parent else 0
 
     assert module.damage == {}
-    return [(*module.position(it.start), depth(it)) for it in module.statements]
+    return [
+        (*module.position(statement.start), depth(statement)) for statement in module.statements
+    ]
 
 
 def unfolded(statements):
@@ -129,13 +131,16 @@ def test_folding_the_bodies_of_functions_changes_no_statement():
     cases = [path.read_text() for path in CASES.glob("*/**/*.py")]
     for source in (*cases, *(block(rng, "", 3) for _ in range(ROUNDS))):
         whole, folded = (
-            read_module("", source, None, folded=it).statements for it in (False, True)
+            read_module("", source, None, folded=folded).statements for folded in (False, True)
         )
-        tops = ([it for it in listing if it.parent is None] for listing in (whole, folded))
+        tops = (
+            [statement for statement in listing if statement.parent is None]
+            for listing in (whole, folded)
+        )
         assert list(unfolded(next(tops))) == list(unfolded(next(tops))), source
 
 
-def test_generated_programs():
+def test_the_outline_of_generated_programs_agrees_with_libcst():
     rng = random.Random(1)
     for _ in range(ROUNDS):
         source = block(rng, "", 3)
@@ -177,9 +182,9 @@ def test_imports_are_split_as_python_splits_them():
         text = rng.choice([f"import {names(2)}", f"from{gap()}{source}{gap()}import {listed}"])
         [node] = ast.parse(text).body
         expected = [
-            (node.level, node.module or "", it.name, it.asname or "")
+            (node.level, node.module or "", alias.name, alias.asname or "")
             if isinstance(node, ast.ImportFrom)
-            else (0, it.name, "", it.asname or "")
-            for it in node.names
+            else (0, alias.name, "", alias.asname or "")
+            for alias in node.names
         ]
         assert list(read_module("", text, None).statements[0].imports) == expected, text

@@ -51,5 +51,5 @@ def test_whether_a_statement_awaits(text, awaits):
         ("a.b", "a.c", False),
     ],
 )
-def test_a_shape_is_blind_only_to_spelling(one, other, is_same):
+def test_a_shape_ignores_only_spelling(one, other, is_same):
     assert (Site.of(first(one)).shape == Site.of(first(other)).shape) is is_same

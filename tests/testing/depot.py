@@ -11,7 +11,7 @@ from reactivex.subject import Subject
 
 
 class Depot:
-    """A broken one sends the parcels with no address and drops the rest, and keeps bad time."""
+    """The product. If broken, it sends only parcels with no address, and keeps bad time."""
 
     def __init__(self, is_broken):
         self._is_broken, self._lifetime = is_broken, 60 if is_broken else 3600

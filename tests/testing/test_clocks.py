@@ -70,7 +70,7 @@ async def test_async_waits_under_a_frozen_clock(freeze):
         await use_every_wait()
 
 
-def test_a_trio_clock_that_never_jumps():
+def test_waits_end_under_a_trio_clock_that_never_jumps():
     trio.run(use_every_wait, clock=trio.testing.MockClock())
 
 
@@ -170,7 +170,7 @@ def test_a_virtual_clock_does_not_jump_past_an_attempt_that_awaits_a_thread(run_
     assert run_virtually(main) < 10
 
 
-def test_aioreactives_virtual_loop():
+def test_waits_follow_aioreactives_virtual_loop():
     loop = pytest.importorskip("aioreactive.testing.virtual_events").loop
     timer = pytest.importorskip("aioreactive").timer
 
@@ -259,7 +259,7 @@ def test_a_blocking_wait_ends_on_a_virtual_clock(run_virtually):
 
 
 @pytest.mark.parametrize("settings", [{"rate": 1e6}, {"autojump_threshold": 0.002}])
-def test_other_trio_clocks_that_move_by_themselves(settings):
+def test_waits_follow_other_trio_clocks_that_move_by_themselves(settings):
     async def main():
         await should(reactivex.never()).not_emit(3600)
         return trio.current_time()
@@ -267,7 +267,7 @@ def test_other_trio_clocks_that_move_by_themselves(settings):
     assert trio.run(main, clock=trio.testing.MockClock(**settings)) >= 3600
 
 
-def test_a_virtual_loop_that_fires_timers_a_tick_early():
+def test_a_window_ends_on_a_virtual_loop_that_fires_timers_a_tick_early():
     class Selector(selectors.DefaultSelector):
         now = 0.0
 
@@ -306,7 +306,7 @@ def test_a_wait_leaves_no_timer_on_a_loop_with_its_own_clock(monkeypatch):
 @pytest.mark.install
 @pytest.mark.skipif(sys.version_info >= (3, 14), reason="old releases have no wheels for it")
 @pytest.mark.parametrize("version", ["2.13.0", "2.19.0"])
-def test_time_machine_releases_that_patch_monotonic(tmp_path, version):
+def test_waits_end_under_time_machine_releases_that_patch_monotonic(tmp_path, version):
     install = ["pip", "install", "--quiet", "--target", tmp_path, f"time-machine=={version}"]
     subprocess.run([sys.executable, "-m", *install], check=True)
     tests = ["pytest", __file__, "-k", "time-machine", "-p", "no:cacheprovider"]

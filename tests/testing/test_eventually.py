@@ -8,7 +8,7 @@ from reactlint.testing import eventually
 
 
 @pytest.mark.anyio
-async def test_it_retries_until_the_assertion_holds(anyio_backend):
+async def test_eventually_retries_until_the_assertion_holds(anyio_backend):
     tries = itertools.count(1)
     async for attempt in eventually():
         with attempt:
@@ -79,7 +79,7 @@ async def test_an_immutable_exception_is_retried_and_gets_its_note():
                 raise NotReadyError
 
 
-def test_misuse_is_loud():
+def test_an_unused_attempt_and_an_endless_timeout_raise():
     with pytest.raises(RuntimeError, match="with attempt"):
         list(eventually())
     with pytest.raises(ValueError, match="finite"):

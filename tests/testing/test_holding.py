@@ -12,7 +12,7 @@ from reactlint.testing import consistently, eventually, until
 
 
 def answers(*values):
-    """A predicate that gives or raises each value in turn, and then stays with the last."""
+    """Return a predicate that gives or raises each value in turn, and then repeats the last."""
     steps = itertools.chain(values, itertools.repeat(values[-1]))
 
     def predicate():
@@ -31,7 +31,9 @@ def as_async(function):
     return predicate
 
 
-each_flavour = pytest.mark.parametrize("flavour", [lambda it: it, as_async], ids=["sync", "async"])
+each_flavour = pytest.mark.parametrize(
+    "flavour", [lambda predicate: predicate, as_async], ids=["sync", "async"]
+)
 
 
 @each_flavour
@@ -41,7 +43,7 @@ async def test_until_gives_the_true_value(flavour):
 
 
 @each_flavour
-def test_until_in_a_sync_test(flavour):
+def test_until_blocks_in_a_sync_test(flavour):
     assert until(flavour(answers(0, 0, 7))).wait() == 7
     with pytest.raises(AssertionError, match="gave 0"):
         until(flavour(answers(0)), timeout=0.01).wait()

@@ -28,7 +28,7 @@ def examples_of(page):
 
 
 def outcomes(project, source, is_broken):
-    """For each test, `PASSED` or the type of its error."""
+    """Return `PASSED` or the type of its error for each test."""
     project.write(
         {
             "pyproject.toml": SETTINGS,
@@ -53,7 +53,7 @@ def test_every_example_passes(project, page):
 @pytest.mark.parametrize("page", PAGES)
 def test_every_example_fails_on_a_broken_product(project, page):
     pytest.importorskip("aioreactive")
-    impatient = "import reactlint.testing as it\nit.until.__defaults__ = it.Should.__init__.__defaults__ = it.eventually.__defaults__ = (0.1,)\n"
+    impatient = "import reactlint.testing as waits\nwaits.until.__defaults__ = waits.Should.__init__.__defaults__ = waits.eventually.__defaults__ = (0.1,)\n"
     source = impatient + re.sub(r"\b(5|10)(?=[,)])", "0.5", examples_of(page))
     failures = {"assert", "AssertionError", "KeyError", "TimeoutError", "ExceptionGroup"}
     assert outcomes(project, source, is_broken=True) <= failures

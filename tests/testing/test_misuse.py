@@ -15,7 +15,7 @@ from reactlint.testing import consistently, eventually, should, until
 
 @pytest.fixture(autouse=True)
 def no_collector():
-    """The failure must not depend on a collection."""
+    """Switch the garbage collector off, because the failure must not depend on a collection."""
     gc.disable()
     yield
     gc.enable()
@@ -123,7 +123,7 @@ def test_a_profiler_is_left_in_place():
         sys.setprofile(None)
 
 
-def test_leaving_after_a_success_is_right():
+def test_leaving_after_a_success_is_allowed():
     def third():
         for number, attempt in enumerate(eventually()):
             with attempt:
@@ -172,7 +172,7 @@ def test_an_exit_on_a_condition_that_nothing_asserts_is_refused(poll):
         poll([])
 
 
-def test_an_exit_on_a_condition_is_right_if_the_attempt_fails_otherwise():
+def test_an_exit_on_a_condition_is_allowed_if_the_attempt_fails_otherwise():
     rows = iter([None, None, "row"])
 
     def find_row():
@@ -203,7 +203,7 @@ UNFINISHED = {
 
 
 @pytest.mark.parametrize("make", [*UNFINISHED.values(), lambda: should(never()).emit()])
-def test_a_wait_is_no_condition(make):
+def test_a_wait_cannot_be_used_as_a_condition(make):
     with pytest.raises(TypeError, match="as a condition"):
         assert make()
 

@@ -86,7 +86,7 @@ def test_sync_waits_call_no_patched_function(targets):
     "method",
     ["call_at", "call_later", "call_soon_threadsafe", "create_future", "create_task", "time"],
 )
-def test_a_patched_method_of_the_loop(library, method):
+def test_waits_call_no_patched_method_of_the_loop(library, method):
     async def main():
         with patch.object(asyncio.get_running_loop(), method, return_value=5.0) as mock:
             await use_every_wait(asyncio.Queue())

@@ -38,7 +38,7 @@ def stream(request):
 
 
 @pytest.mark.anyio
-async def test_each_terminal_gives_its_result(stream):
+async def test_each_terminal_call_returns_its_result(stream):
     error = KeyError("k")
     assert await should(stream(0, 1)).emit() == 0
     assert await should(stream(1, 2, then="hang")).match(lambda item: item > 1) == 2
@@ -51,17 +51,22 @@ async def test_each_terminal_gives_its_result(stream):
 @pytest.mark.parametrize(
     ("items", "then", "terminal", "message"),
     [
-        ([], "hang", lambda it: it.emit(), "expected an item within 0.05 s, but nothing arrived"),
+        (
+            [],
+            "hang",
+            lambda check: check.emit(),
+            "expected an item within 0.05 s, but nothing arrived",
+        ),
         (
             range(9),
             "hang",
-            lambda it: it.be(-1),
+            lambda check: check.be(-1),
             r"(?s)none matched; 9 item.*\+0\.\d+ s  0.*3 more.*  8$",
         ),
-        ([1], None, lambda it: it.be(2), "completed early"),
-        ([1], "hang", lambda it: it.complete(), "did not end"),
-        ([1], "hang", lambda it: it.not_emit(5), "an item arrived"),
-        ([], None, lambda it: it.error(KeyError), "completed early"),
+        ([1], None, lambda check: check.be(2), "completed early"),
+        ([1], "hang", lambda check: check.complete(), "did not end"),
+        ([1], "hang", lambda check: check.not_emit(5), "an item arrived"),
+        ([], None, lambda check: check.error(KeyError), "completed early"),
     ],
 )
 def test_failures_are_told_apart(run_virtually, stream, items, then, terminal, message):
@@ -74,7 +79,12 @@ def test_failures_are_told_apart(run_virtually, stream, items, then, terminal, m
 
 @pytest.mark.anyio
 @pytest.mark.parametrize(
-    "terminal", [lambda it: it.emit(), lambda it: it.not_emit(5), lambda it: it.error(KeyError)]
+    "terminal",
+    [
+        lambda check: check.emit(),
+        lambda check: check.not_emit(5),
+        lambda check: check.error(KeyError),
+    ],
 )
 async def test_a_streams_error_is_chained(stream, terminal):
     error = TimeoutError("the stream's own")
@@ -90,7 +100,7 @@ async def test_a_predicate_that_raises_fails_the_test(stream):
     assert isinstance(raised.value.__cause__, ZeroDivisionError)
 
 
-def test_wait_in_a_sync_test(stream):
+def test_wait_blocks_in_a_sync_test(stream):
     assert should(stream(1, 2)).be(2).wait() == 2
     with pytest.raises(AssertionError, match="nothing arrived"):
         should(stream(then="hang")).within(BRIEF).emit().wait()
@@ -111,7 +121,7 @@ async def test_an_endless_source_meets_the_verdict_and_the_deadline(stream):
 
 
 @pytest.mark.anyio
-async def test_start_act_await_loses_nothing_and_a_thread_wakes_the_waiter():
+async def test_subscribing_before_the_act_loses_nothing_and_a_thread_wakes_the_waiter():
     bell = Subject()
     first, second = should(bell).be(1), should(bell).within(3600).be(2)
     bell.on_next(1)
@@ -120,7 +130,7 @@ async def test_start_act_await_loses_nothing_and_a_thread_wakes_the_waiter():
 
 
 @pytest.mark.anyio
-async def test_cancellation_disposes():
+async def test_cancellation_disposes_of_the_subscription():
     bell, closed = Subject(), []
 
     async def feed():
@@ -149,7 +159,7 @@ async def test_a_task_that_is_cancelled_before_it_starts_disposes():
 
 
 @pytest.mark.asyncio
-async def test_aioreactive():
+async def test_should_reads_and_unsubscribes_from_aioreactive():
     rx = pytest.importorskip("aioreactive")
     assert await should(rx.from_iterable([1, 2])).be(2) == 2
     subject = rx.AsyncSubject()
@@ -158,7 +168,7 @@ async def test_aioreactive():
     assert subject._observers == []
 
 
-def test_misuse_is_loud():
+def test_a_dropped_assertion_warns_and_a_wrong_argument_raises():
     bell = Subject()
     with pytest.warns(RuntimeWarning, match="never awaited"):
         should(bell).emit()
@@ -203,10 +213,12 @@ async def test_emitting_threads_lose_no_item_and_leak_no_subscription():
         assert (live, subject.observers) == (set(), [])
 
 
-def test_importing_it_loads_neither_the_linter_nor_rxpy():
+def test_importing_the_waits_loads_neither_the_linter_nor_rxpy():
     script = "import reactlint.testing, sys; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
     foreign = ("libcst", "click", "rich", "reactivex", "trio", "reactlint.")
-    assert [it for it in loaded if it.startswith(foreign) and "reactlint.testing" not in it] == []
+    assert [
+        name for name in loaded if name.startswith(foreign) and "reactlint.testing" not in name
+    ] == []

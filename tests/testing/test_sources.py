@@ -37,7 +37,7 @@ class Delegate:
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("wrap", [lambda it: it, follow])
+@pytest.mark.parametrize("wrap", [lambda stream: stream, follow])
 async def test_async_with_subscribes_before_the_act(wrap):
     bell = Subject()
     async with should(wrap(bell)).emit() as first:
@@ -52,7 +52,7 @@ async def test_async_with_subscribes_before_the_act(wrap):
     assert (await first, bell.observers) == (1, [])
 
 
-def test_with_in_a_sync_test():
+def test_with_subscribes_before_the_act_in_a_sync_test():
     bell = Subject()
     with should(bell).emit() as first:
         threading.Timer(0.01, bell.on_next, [1]).start()
@@ -65,7 +65,7 @@ def test_with_in_a_sync_test():
         pass
 
 
-@pytest.mark.parametrize("wrap", [lambda it: it, follow])
+@pytest.mark.parametrize("wrap", [lambda stream: stream, follow])
 @pytest.mark.parametrize("delay", [0, 0.5])
 def test_the_window_covers_a_slow_act_and_what_follows_it(run_virtually, wrap, delay):
     async def main():
@@ -112,7 +112,7 @@ def test_a_generator_subscribes_at_once_and_in_its_own_task(library):
 async def test_under_asyncio_the_terminal_call_subscribes_at_once():
     rx = pytest.importorskip("aioreactive")
     bell, subject = Subject(), rx.AsyncSubject()
-    quiet = [should(it).not_emit(0) for it in (follow(bell), subject)]
+    quiet = [should(stream).not_emit(0) for stream in (follow(bell), subject)]
     heard = should(rx.pipe(subject, rx.map(str))).be("1")
     bell.on_next(1)
     await subject.asend(1)
@@ -155,8 +155,12 @@ async def test_no_check_passes_without_a_subscription():
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("wrap", [lambda it: it, lambda it: (item async for item in it)])
-@pytest.mark.parametrize("terminal", [lambda it: it.not_emit(0), lambda it: it.complete()])
+@pytest.mark.parametrize(
+    "wrap", [lambda stream: stream, lambda stream: (item async for item in stream)]
+)
+@pytest.mark.parametrize(
+    "terminal", [lambda check: check.not_emit(0), lambda check: check.complete()]
+)
 async def test_a_generator_that_a_check_closed_is_refused(wrap, terminal):
     stream = numbers()
     await should(stream).emit()
@@ -231,7 +235,7 @@ each_queue = pytest.mark.parametrize("make", [asyncio.Queue, queue.Queue, queue.
 
 @each_queue
 @pytest.mark.anyio
-async def test_a_queue_gives_up_items_as_far_as_the_match(make, anyio_backend):
+async def test_a_queue_is_read_only_as_far_as_the_match(make, anyio_backend):
     if (make, anyio_backend) == (asyncio.Queue, "trio") and sys.version_info < (3, 10):
         pytest.skip("this queue needs an asyncio loop")
     jobs = make()
@@ -243,7 +247,7 @@ async def test_a_queue_gives_up_items_as_far_as_the_match(make, anyio_backend):
     await should(jobs).not_emit(0.01)
 
 
-def test_a_queue_that_a_thread_fills():
+def test_a_queue_may_be_filled_by_a_thread():
     jobs = queue.Queue()
     threading.Timer(0.01, jobs.put, [None]).start()
     assert should(jobs).emit().wait() is None

@@ -46,13 +46,13 @@ def test_each_turn_may_run_on_a_new_loop():
     assert number == 2
 
 
-def test_a_turn_that_is_not_run():
+def test_a_turn_that_is_not_run_raises():
     with pytest.raises(RuntimeError, match="with attempt"):
         for turn in eventually().turns():
             turn.close()
 
 
-def test_leaving_before_an_attempt_has_passed(loop):
+def test_leaving_before_an_attempt_has_passed_fails(loop):
     def leave():
         for turn in eventually().turns():
             with loop.run_until_complete(turn):

@@ -90,7 +90,7 @@ class Index:
 
 
 def restock(index):
-    """Broken: it trusts a query straight after its write."""
+    """Broken on purpose: it trusts a query straight after its write."""
     index.put("b", 1)
     return index.find("b")
 

@@ -8,5 +8,5 @@ class T(unittest.TestCase):
     def setUpClass(cls):
         cls.c = Conn()
         cls.addClassCleanup(cls.c.send)  # expect: test-never-runs
-    def test_a(self):
+    def test_class_cleanup(self):
         assert self.c

@@ -1,5 +1,5 @@
 class Conn:
     async def send(self): ...
-def test_a(request):
+def test_finalizer_lambda(request):
     c = Conn()
     request.addfinalizer(lambda: c.send())  # expect: test-never-runs|unawaited-call

@@ -1,7 +1,7 @@
 from unittest.mock import AsyncMock, MagicMock
 
 
-async def test_a():
+async def test_aenter_return_value():
     pool = AsyncMock()
     pool.__aenter__.return_value = MagicMock()
     async with pool as conn:

@@ -9,5 +9,5 @@ def syncify(cls):
 @syncify
 class Conn:
     async def send(self): ...
-def test_a():
+def test_class_decorator():
     Conn().send()

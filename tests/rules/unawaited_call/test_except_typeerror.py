@@ -2,7 +2,7 @@ import pytest
 
 
 async def fetch(key): ...
-def test_a():
+def test_except_typeerror():
     try:
         fetch(1, 2)
     except TypeError:

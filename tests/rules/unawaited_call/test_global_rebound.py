@@ -6,5 +6,5 @@ conn = Conn()
 def setup_module():
     global conn
     conn = SyncConn()
-def test_a():
+def test_global_rebound():
     conn.send()

@@ -6,7 +6,7 @@ class Conn:
 class SyncConn:
     def send(self): ...
 @pytest.mark.parametrize("c", [SyncConn(), Conn()])
-async def test_a(c):
+async def test_match_arm(c):
     match c:
         case SyncConn():
             c.send()

@@ -1,5 +1,5 @@
 async def fetch(): ...
-async def test_a():
+async def test_nonlocal_rebound():
     handler = fetch
     def swap():
         nonlocal handler

@@ -9,5 +9,5 @@ class SyncConn:
 @parameterized_class([{"kind": SyncConn}])
 class T(unittest.TestCase):
     kind = Conn
-    def test_a(self):
+    def test_parameterized_class(self):
         self.kind().send()

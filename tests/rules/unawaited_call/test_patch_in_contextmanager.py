@@ -8,6 +8,6 @@ class Conn:
 def offline():
     with patch.object(Conn, "send", Mock()):
         yield
-async def test_a():
+async def test_patch_in_contextmanager():
     with offline():
         Conn().send()

@@ -8,6 +8,6 @@ def _check(key):
 def get(key):
     _check(key)
     return _get(key)
-async def test_a():
+async def test_raises_eager_helper():
     with pytest.raises(ValueError):
         get("")

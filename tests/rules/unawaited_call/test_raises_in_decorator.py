@@ -11,6 +11,6 @@ def needs_key(fn):
     return wrapper
 @needs_key
 async def get(key): ...
-def test_a():
+def test_raises_in_decorator():
     with pytest.raises(ValueError):
         get("")

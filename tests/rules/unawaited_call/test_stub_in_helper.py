@@ -5,7 +5,7 @@ class Conn:
     async def send(self): ...
 def stub(c):
     c.send = Mock()
-async def test_a():
+async def test_stub_in_helper():
     c = Conn()
     stub(c)
     c.send()

@@ -7,5 +7,5 @@ class Blocking(Conn):
     def __getattribute__(self, name):
         method = super().__getattribute__(name)
         return lambda: asyncio.run(method())
-def test_a():
+def test_getattribute_may_wrap_methods():
     Blocking().send()

@@ -1,6 +1,6 @@
 import app
 
 
-async def test_a(monkeypatch):
+async def test_class_is_replaced(monkeypatch):
     monkeypatch.setattr(app, "Client", app.SyncClient)
     app.Client().send("x")

@@ -3,6 +3,6 @@ class Conn:
 class SyncConn:
     def send(self): ...
 KINDS = {"sync": SyncConn, "async": Conn}
-async def test_a():
+async def test_dict_of_sync_and_async_classes():
     KINDS["sync"]().send()
     await KINDS["async"]().send()

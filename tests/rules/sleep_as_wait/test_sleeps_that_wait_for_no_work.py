@@ -1,29 +1,8 @@
 import asyncio
 import time
-from asyncio import sleep as pause
 
-import anyio
 import pytest
 import trio
-
-
-async def test_aliased(kiln):
-    kiln.fire()
-    await pause(0.2)  # expect: sleep-as-wait
-    assert kiln.hot
-
-
-async def test_anyio(kiln):
-    kiln.fire()
-    await anyio.sleep(1)  # expect: sleep-as-wait
-    reading = await kiln.read()
-    assert reading > 900
-
-
-async def test_one_loop_turn(kiln):
-    kiln.fire()
-    await asyncio.sleep(0)
-    assert kiln.lit
 
 
 async def test_nothing_happens(kiln, alarm):
@@ -59,8 +38,3 @@ async def test_virtual_clock(autojump_clock, kiln):
     kiln.fire()
     await trio.sleep(3600)
     assert kiln.hot
-
-
-def test_other_sleep(cat):
-    cat.sleep(5)
-    assert cat.rested

@@ -1,9 +1,6 @@
-import asyncio
-import threading
 import unittest
 
 import pytest
-import reactivex
 from vendor import AsyncCase
 
 
@@ -38,20 +35,3 @@ class WithAnyio(unittest.TestCase):
 class Unknown(AsyncCase):
     async def test_runs(self):
         assert 1
-
-
-def test_async_callbacks():
-    async def work():
-        pass
-    threading.Thread(target=work).start()  # expect: test-never-runs
-    reactivex.of(1).subscribe(work)  # expect: test-never-runs
-
-
-async def test_loop_callback(app):
-    async def work():
-        pass
-
-    @app.route
-    async def handler():
-        assert 1
-    asyncio.get_running_loop().call_soon(work)  # expect: test-never-runs

@@ -1,0 +1,49 @@
+import asyncio
+import subprocess
+import time
+import unittest
+
+import pytest
+
+
+@pytest.fixture
+def server():
+    process = subprocess.Popen(["serve"])
+    time.sleep(1)  # expect: sleep-as-wait
+    yield process
+    process.terminate()
+    time.sleep(1)
+
+
+class SlowMill:
+    async def grind(self):
+        self.started = True
+        await asyncio.sleep(0.1)
+        return 3
+
+
+async def test_fake_simulates_work():
+    assert await SlowMill().grind() == 3
+
+
+def test_scenario_under_run(mill):
+    async def scenario():
+        mill.start()
+        await asyncio.sleep(0.1)  # expect: sleep-as-wait
+        assert mill.turning
+    asyncio.run(scenario())
+
+
+class MillTest(unittest.TestCase):
+    def setUp(self):
+        self.mill = start_mill()
+        time.sleep(0.5)  # expect: sleep-as-wait
+
+    def tearDown(self):
+        self.mill.stop()
+        time.sleep(0.5)
+
+    def test_turns(self):
+        self.mill.load()
+        time.sleep(0.5)  # expect: sleep-as-wait
+        self.assertEqual(self.mill.flour, 3)
