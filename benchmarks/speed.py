@@ -149,13 +149,14 @@ def after_edits(command, folder, edited, files=()):
 
 
 def shared_modules(project, files):
-    """Return the product's modules that more than half of the files reach through imports."""
+    """Return the product's modules with functions that most files reach, or else those most reached."""
     layouts, models, reached = Layouts(Options()), {}, Counter()
     for path in (str(project / name) for name in files):
         layout = layouts.of(path)
         model = models[layout] = models.get(layout) or Project(layout)
         layers = layers_of(module) if (module := module_at(model, path)) else []
-        paths = (module.path for layer in layers for module in layer.modules)
+        modules = (module for layer in layers for module in layer.modules)
+        paths = (module.path for module in modules if module.has_word("return"))
         reached.update(path for path in paths if not model.is_test_code(path))
     needed = min(len(files) // 2 + 1, max(reached.values(), default=0))
     return sorted(Path(path) for path, count in reached.items() if count >= needed)

@@ -26,8 +26,7 @@ def may_be_async(name: str, scope: Scope) -> bool:
 
 def is_an_async_name(name: str, module: Module) -> bool:
     """Return True if an `async def` or a library's awaitable in reach may have this name."""
-    names = _async_names(module)
-    return names is None or name in names
+    return _is_async_in_reach(module, name)
 
 
 def is_a_stock_assertion(module: Module, name: str) -> bool:
@@ -51,14 +50,21 @@ def _defining_assertions(layer: Layer) -> list[Module]:
 
 
 @query()
-def _async_names(module: Module) -> frozenset[str] | None:
-    """Return None if the module uses an installed package, whose names are not all read."""
-    if reads_installed(module):
-        return None
+def _is_async_in_reach(module: Module, name: str) -> bool:
+    # The names of an installed package are not all read, so any name may be among them.
+    return reads_installed(module) or any(name in names for names in _async_names(module))
+
+
+@query()
+def _async_names(module: Module) -> list[frozenset[str]]:
+    """Return the async names in reach, in groups. Merging them for each test would be slow."""
     packages = packages_in_reach(module) | {"asyncio", "pytest", "unittest"}
-    return async_names_in(module).union(
-        *map(_defined_in_layer, layers_of(module)), *map(libraries.awaitable_names, packages)
+    groups = (
+        async_names_in(module),
+        *map(_defined_in_layer, layers_of(module)),
+        *map(libraries.awaitable_names, packages),
     )
+    return list(filter(None, groups))
 
 
 @query()

@@ -6,6 +6,7 @@ the same with the screen off.
 
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
+from itertools import chain
 
 from reactlint.base.query import query
 from reactlint.syntax.tree import Module, Statement
@@ -14,14 +15,18 @@ from reactlint.syntax.tree import Module, Statement
 class Screen:
     """Picks the statements of a module that are worth parsing for a rule."""
 
-    def __init__(self, pick: Callable[[Module], Iterable[Statement]]) -> None:
-        self._pick = pick
+    def __init__(self, *pickers: Callable[[Module], Iterable[Statement]]) -> None:
+        self._pickers = pickers
 
     def pick(self, module: Module) -> list[Statement]:
-        return _picked(module, self._pick)
+        """Return the chosen statements. One that several parts choose is repeated."""
+        picked: list[Statement] = []
+        for picker in self._pickers:
+            picked += _picked(module, picker)
+        return picked
 
     def __or__(self, other: "Screen") -> "Screen":
-        return Screen(lambda module: (*self.pick(module), *other.pick(module)))
+        return Screen(*self._pickers, *other._pickers)
 
     def where(self, keep: Callable[[Statement], object]) -> "Screen":
         return Screen(lambda module: filter(keep, self.pick(module)))
@@ -49,7 +54,7 @@ class Screen:
 
 @query()
 def _picked(module: Module, pick: Callable[[Module], Iterable[Statement]]) -> list[Statement]:
-    """Several rules share a screen, or a part of one."""
+    """Return what a picker chooses. It is remembered, because rules share parts of screens."""
     return list(pick(module))
 
 
@@ -63,9 +68,8 @@ def words(*names: str) -> Screen:
     stems = {max(glob.split("*"), key=len) for glob in wild}
 
     def wanted(module: Module) -> frozenset[str]:
-        found = (
-            word for stem in stems if stem in module.code for word in module.words if stem in word
-        )
+        present = (stem for stem in stems if stem in module.code)
+        found = (word for stem in present for word in module.words if stem in word)
         matched = [word for word in found if any(fnmatchcase(word, glob) for glob in wild)]
         return module.with_aliases(plain).union(matched)
 
@@ -94,4 +98,4 @@ def calls_from(wanted: Callable[[Module], Iterable[str]]) -> Screen:
 
 def keywords(*names: str) -> Screen:
     """Statements that start with one of these keywords; `""` is expressions and assignments."""
-    return Screen(lambda module: (it for name in names for it in module.by_keyword.get(name, ())))
+    return Screen(lambda module: chain(*(module.by_keyword.get(name, ()) for name in names)))

@@ -13,7 +13,13 @@ _SIZE_OF_A_DEPENDENCY = 1_500
 class Project:
     """The only way in which the model reads files, so that the ledger sees every dependency."""
 
-    def __init__(self, layout: Layout, known_answers: KnownAnswers | None = None) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        known_answers: KnownAnswers | None = None,
+        records_dependencies: bool = False,
+    ) -> None:
+        self.records_dependencies = records_dependencies
         self.known_answers = {} if known_answers is None else known_answers
         self.layout, self.settings = layout, layout.settings
         self.inputs, self.ledger = Inputs(), Ledger()
@@ -38,12 +44,17 @@ class Project:
     def read(self, path: str) -> bytes:
         """Return a file's bytes. The findings then depend on all of them."""
         data, content = self.inputs.read(path)
-        self.ledger.consult(Dependency(path, content))
+        self.record(Dependency(path, content))
         return data
 
     def depend_on(self, key: str) -> None:
         """Make the findings depend on a file, or on a folder with a separator at its end."""
-        self.ledger.consult(Dependency(key, self.inputs.digest_of(key)))
+        self.record(Dependency(key, self.inputs.digest_of(key)))
+
+    def record(self, dependency: Dependency) -> None:
+        """Make the current answer depend on something, if the run will ask what was read."""
+        if self.records_dependencies:
+            self.ledger.consult(dependency)
 
     def is_installed(self, path: str) -> bool:
         """Return True if a file or folder belongs to the environment, and not to the project."""

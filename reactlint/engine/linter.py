@@ -22,7 +22,7 @@ _RECURSION_LIMIT = 12_000
 _MAX_PROJECTS = 2
 _MAX_PROJECT_SIZE = 40_000_000
 _SIZE_WORTH_COLLECTING = 6_000_000
-_OBJECTS_BEFORE_COLLECTING = 1_200_000
+_OBJECTS_BEFORE_COLLECTING = 2_000_000
 
 
 class Engine:
@@ -38,6 +38,10 @@ class Engine:
         self.options = options
         self.layouts = layouts or Layouts(options)
         self.catalogue = cache(lambda settings: Catalogue(settings, options.load_plugins))
+        # Only the cache, `--changed-since` and a new baseline ask what a finding rests on.
+        self._records_dependencies = any(
+            (options.cache, options.changed_since, options.write_baseline)
+        )
         self._projects: dict[Layout, Project] = {}
         self._dropped_size = self._most_for_one_file = 0
         self._collects_each_file = False
@@ -94,7 +98,8 @@ class Engine:
         # What one file needs is beyond the budget, or every file would read it all again.
         if project and project.size > _MAX_PROJECT_SIZE + self._most_for_one_file:
             self._dropped_size, project = self._dropped_size + project.size, None
-        self._projects[layout] = project = project or Project(layout, self._known_answers)
+        project = project or Project(layout, self._known_answers, self._records_dependencies)
+        self._projects[layout] = project
         if len(self._projects) > _MAX_PROJECTS:
             self._dropped_size += self._projects.pop(next(iter(self._projects))).size
         self._collect_garbage()

@@ -30,7 +30,7 @@ def module_at(project: Project, path: str) -> Module | None:
             raise UnreadableSource(project.inputs.problems[path])
         module = ImportedModule(path, decode(data)[0], project, content)
     except UnreadableSource as error:
-        project.ledger.consult(Dependency(path, content))
+        project.record(Dependency(path, content))
         project.ledger.consult(Gap(path, 0, str(error)))
         return None
     if damage := first_damage(module):

@@ -25,7 +25,8 @@ class ImportedModule(OutlinedModule):
         """The digest of the file."""
 
     def _record(self, question: str = "", argument: str = "") -> None:
-        _ask(self, question, argument)
+        if self.project.records_dependencies:
+            _ask(self, question, argument)
 
     def _search(self, question: str, argument: str) -> str:
         return _ask(self, question, argument)
@@ -72,7 +73,7 @@ def _ask(module: Module, question: str, argument: str) -> str:
     known, key = module.project.known_answers, (module.content, question, argument)
     if key not in known:
         known[key] = answer(module, question, argument) if question else ""
-    module.project.ledger.consult(Dependency(module.path, *key, known[key]))
+    module.project.record(Dependency(module.path, *key, known[key]))
     return known[key]
 
 

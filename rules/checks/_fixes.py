@@ -1,4 +1,4 @@
-"""Fixes that add a missing `await`, and when they are safe."""
+"""Fixes that add a missing `await` or call, and when they are safe."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -44,6 +44,16 @@ def add_await(site: Site[Any], *, safe: bool) -> Rewrite | None:
     if isinstance(parent, cst.Attribute | cst.Subscript | cst.Call) and not site.node.lpar:
         awaited = awaited.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
     return Rewrite("Add `await`", (replace(site, awaited),), safe)
+
+
+def add_call(method: Site[Any]) -> Rewrite | None:
+    """Return the fix that calls a method, and awaits the call if the method is async."""
+    call, function = cst.Call(edits.bare(method.node)), value_of(method).function
+    if function is None or not function.is_async:
+        return Rewrite("Call the method", (replace(method, call),))
+    if not edits.can_await(method):
+        return None
+    return Rewrite("Call and await the method", (replace(method, cst.Await(call)),))
 
 
 def move_await(whole: Site[cst.Await], call: Site[Any]) -> Rewrite | None:

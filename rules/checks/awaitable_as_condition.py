@@ -32,7 +32,7 @@ from reactlint.api import (
 )
 
 from ._condition_screens import COMPARISONS, CONDITIONS, FLAGS, PREDICATES
-from ._fixes import add_await, is_safe_to_await
+from ._fixes import add_await, add_call, is_safe_to_await
 from ._predicates import coroutines_in_predicate
 
 _LIBRARIES = ("asyncio.", "threading.", "concurrent.", "anyio.", "trio.", "queue.")
@@ -76,6 +76,8 @@ def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
     ## Fix
     Awaits a coroutine. The fix is safe in an assertion, if the function returns a value and
     awaiting it is safe by the terms of `unawaited-call`.
+
+    Calls an uncalled method. That fix is unsafe, because the condition may then be false.
     """
     match site.node:
         case cst.Call():
@@ -166,7 +168,12 @@ def _other_true_object(subject: Site[Any], is_asserted: bool) -> Fault | None:
     """Return the fault for an uncalled method, an observable, a task or an event."""
     value, text, name = value_of(subject), subject.text, last_name(subject.node)
     if type(subject.node) is cst.Attribute and name in PREDICATES and _is_a_method(subject):
-        return Fault(subject, f"`{text}` is a method, which is always true", f"call it: `{name}()`")
+        return Fault(
+            subject,
+            f"`{text}` is a method, which is always true",
+            f"call it: `{name}()`",
+            fix=add_call(subject),
+        )
     if not is_asserted:
         return None
     if type(subject.node) is cst.Call and is_observable(value):
