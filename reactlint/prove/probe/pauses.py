@@ -9,7 +9,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-_TICK = 0.003
+# Most pauses are soon seen to be pointless, so the first looks follow each other quickly.
+_SHORTEST_TICK, _LONGEST_TICK = 0.0001, 0.003
 _IDLE_TICKS = 3
 _TASKS = "/proc/self/task"
 
@@ -47,15 +48,17 @@ class Pauses:
         time. The newest pause then ends first, which reverses the usual order of threads.
         """
         me, generation, idle_ticks = self._native_id(), self._generation, 0
+        tick = _SHORTEST_TICK
         self._paused.append(me)
         try:
             while idle_ticks < _IDLE_TICKS and generation == self._generation:
                 left = end - self.now()
                 if left <= 0:
                     break
-                self._sleep(min(left, _TICK))
+                self._sleep(min(left, tick))
                 is_idle = self._paused[-1] == me and self._is_idle_until(horizon)
                 idle_ticks = idle_ticks + 1 if is_idle else 0
+                tick = _SHORTEST_TICK if is_idle else min(2 * tick, _LONGEST_TICK)
         finally:
             self._paused.remove(me)
 
