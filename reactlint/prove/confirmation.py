@@ -35,14 +35,26 @@ class Confirmation:
         """Return True unless a repeat or a plain run has contradicted the trial."""
         return trial not in self.unsteady and trial.test not in self.plain_failures
 
-    def confirm(self, trials: Collection[Trial], need_own_process: Collection[Trial] = ()) -> None:
+    def confirm(
+        self,
+        trials: Collection[Trial],
+        need_own_process: Collection[Trial] = (),
+        dispensable: Collection[Trial] = (),
+    ) -> None:
         """Repeat the trials.
 
         One process does for most of them. A surprise there may be only what an earlier run left
-        behind, so the series of that test is run again with a process for each run.
+        behind, so the series of that test is run again with a process for each run. That is
+        slow, so a `dispensable` trial, for which the caller has a substitute, is dropped instead.
         """
         together = set(trials).difference(need_own_process)
-        doubted = self._repeat_in_one_process(together)
+        surprises = self._repeat_in_one_process(together)
+        self.unsteady |= surprises.intersection(dispensable)
+        doubted = {
+            trial
+            for trial in together - self.unsteady
+            if trial in surprises or Trial(trial.test) in surprises
+        }
         extra_passes = {trial.test: _PASSES_AFTER_A_SURPRISE for trial in doubted}
         self.repeated |= {trial for trial in together if trial.test not in extra_passes}
 
@@ -64,7 +76,7 @@ class Confirmation:
         self.repeated.update(trials)
 
     def _repeat_in_one_process(self, trials: set[Trial]) -> set[Trial]:
-        """Return the trials that are still in doubt afterwards."""
+        """Return the trials, changed or plain, that had an unexpected outcome."""
         surprises: set[Trial] = set()
 
         def record(trial: Trial, outcome: Outcome) -> None:
@@ -83,7 +95,7 @@ class Confirmation:
         }
         series = list(self._series(trials, extra_passes))
         self._pytest.run("Confirming", [series], record, is_wanted, is_brief=True)
-        return {trial for trial in trials if not is_wanted(trial)}
+        return surprises
 
     def _series(self, trials: set[Trial], extra_passes: Mapping[str, int]) -> Iterator[Trial]:
         for test, own in groupby(self._pytest.in_order(trials), key=lambda trial: trial.test):

@@ -25,11 +25,11 @@ class Progress:
         self._write(printable(text) + "\n")
 
     def start_stage(self, label: str, count: int, unit: str, seconds: float = 0) -> None:
-        """Announce `count` steps, which are expected to take `seconds` in all if that is known."""
+        """Announce `count` steps, which take about `seconds` if none is cut short or skipped."""
         self._count, self._done = count, 0
         self._expected, self._expected_of_done = seconds, 0
         self._started = self._shown = time.monotonic()
-        estimate = f", about {duration(seconds)}" if seconds >= _SECONDS_WORTH_AN_ESTIMATE else ""
+        estimate = f", up to {duration(seconds)}" if seconds >= _SECONDS_WORTH_AN_ESTIMATE else ""
         if count:
             self.say(f"{label}: {counted(count, unit)}{estimate}")
 

@@ -99,4 +99,4 @@ def test_a_log_gets_an_estimate_and_a_line_now_and_then(capsys, monkeypatch):
     shown.start_stage("Delaying", 4, "trial", seconds=40)
     for _ in range(4):
         shown.advance(10)
-    assert capsys.readouterr().err == "Delaying: 4 trials, about 40 s\n  2 of 4, about 30 s left\n"
+    assert capsys.readouterr().err == "Delaying: 4 trials, up to 40 s\n  2 of 4, about 30 s left\n"

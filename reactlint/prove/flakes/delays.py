@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from reactlint.prove.confirmation import Confirmation
 from reactlint.prove.probe.events import COARSE_CLOCK, THREAD, TIMER, WAKE
+from reactlint.prove.probe.places import LAGGING_CLOCK
 from reactlint.prove.runner import Pytest
 from reactlint.prove.trials import Event, Outcome, Place, Trial
 
@@ -35,16 +36,18 @@ class DelaySearch:
         self.confirmation = Confirmation(pytest, repeat, _failed_under_delay)
         self.failures: dict[Trial, Outcome] = {}
         """Every trial that failed, also by chance."""
+        self.compare_clocks: set[str] = set()
+        """The tests that cannot be tried under a coarse clock, as they compare it with another."""
         self._suspects: dict[str, list[Trial]] = defaultdict(list)
         """For each test, the trials that failed with one place delayed, or else with all."""
         self._groups: list[list[str]] = []
-        self._chains: dict[str, list[Trial]] = {}
+        self._candidates: dict[str, list[Trial]] = {}
         """For each test, the trials still to confirm, with the shortest delay first."""
 
     def flakes(self) -> Iterator[Flake]:
         """Yield what has been confirmed so far."""
         for group in self._groups:
-            for trial in (trial for test in group for trial in self._chains.get(test, ())):
+            for trial in (trial for test in group for trial in self._candidates.get(test, ())):
                 if self.confirmation.is_confirmed(trial):
                     outcome = self.confirmation.latest.get(trial) or self.failures[trial]
                     yield Flake(trial, outcome, [test for test in group if test != trial.test])
@@ -59,50 +62,50 @@ class DelaySearch:
     def run(self) -> None:
         self._find_failing_places()
         self._group_by_line()
-        for _ in range(_CONFIRMATION_ROUNDS):
+        for round_number in range(1, _CONFIRMATION_ROUNDS + 1):
             settled = {flake.trial.test for flake in self.flakes()}
             open_groups = [group for group in self._groups if settled.isdisjoint(group)]
             tests = [test for group in open_groups if (test := self._next_witness(group))]
-            self._shorten([test for test in tests if test not in self._chains])
-            self.confirmation.confirm([self._unconfirmed(test)[0] for test in tests])
+            self._shorten([test for test in tests if test not in self._candidates])
+            candidates = list(map(self._unconfirmed, tests))
+            is_last_round = round_number == _CONFIRMATION_ROUNDS
+            self.confirmation.confirm(
+                [trials[0] for trials in candidates],
+                dispensable=[
+                    trials[0] for trials in candidates if trials[1:] and not is_last_round
+                ],
+            )
 
     def _find_failing_places(self) -> None:
-        """Delay each place alone, and all the places of one kind together.
+        """Delay all the places of one kind together, and then each place alone.
 
         Where there are many places, they are tried alone only if they fail a test together.
         """
-        apart = {
+        singles = {
             (test, mode): trials
             for test, usual in self._pytest.baseline.items()
             for mode in MODES
             if usual.passed and (trials := single_delays(test, usual, mode, self._largest))
         }
-        is_thorough = sum(map(len, apart.values())) <= _MOST_PLACES_TRIED_APART
-        joint = self._try_together(
-            [trials for trials in apart.values() if len(trials) > 1 or not is_thorough]
-        )
+        is_thorough = sum(map(len, singles.values())) <= _MOST_PLACES_TRIED_APART
+        groups = [trials for trials in singles.values() if len(trials) > 1 or not is_thorough]
+        failed_together = self._try_together(groups, one_kind_per_test=not is_thorough)
         if not is_thorough:
-            apart = {(trial.test, trial.mode): apart[trial.test, trial.mode] for trial in joint}
-        counts: Counter[tuple[str, str]] = Counter()
+            singles = {
+                (joint.test, joint.mode): self._narrow(joint, singles[joint.test, joint.mode])
+                for joint in failed_together
+            }
+        self._try_apart([trial for trials in singles.values() for trial in trials], is_thorough)
+        for joint in failed_together:
+            if joint.mode != COARSE_CLOCK:
+                self._suspects.setdefault(joint.test, [joint])
 
-        def is_wanted(trial: Trial) -> bool:
-            if is_thorough:
-                return counts[trial.test, trial.mode] < _FAILING_PLACES_PER_MODE
-            return trial.test not in self._suspects
-
-        def record(trial: Trial, outcome: Outcome) -> None:
-            if self._has_failed(trial, outcome):
-                self._suspects[trial.test].append(trial)
-                counts[trial.test, trial.mode] += 1
-
-        trials = [trial for own in apart.values() for trial in own]
-        self._pytest.run("Delaying one place at a time", [trials], record, is_wanted)
-        for trial in joint:
-            self._suspects.setdefault(trial.test, [trial])
-
-    def _try_together(self, groups: list[list[Trial]]) -> list[Trial]:
+    def _try_together(self, groups: list[list[Trial]], one_kind_per_test: bool) -> list[Trial]:
         """Delay each group of places in one trial, and return the trials that failed."""
         failed: list[Trial] = []
+
+        def is_wanted(trial: Trial) -> bool:
+            return not (one_kind_per_test and failed and failed[-1].test == trial.test)
 
         def record(trial: Trial, outcome: Outcome) -> None:
             if self._has_failed(trial, outcome):
@@ -113,8 +116,58 @@ class DelaySearch:
             for group in groups
             if any(self.place_of(trial)["timer"] <= self._largest for trial in group)
         ]
-        self._pytest.run("Delaying timers, threads and clocks", [trials], record)
+        self._pytest.run("Delaying timers, threads and clocks", [trials], record, is_wanted)
         return failed
+
+    def _narrow(self, joint: Trial, singles: list[Trial]) -> list[Trial]:
+        """Return the single delays that may explain a joint failure, which need not be all.
+
+        If the failed run reached only one place, that place is a suspect without another run.
+        """
+        outcome = self.failures[joint]
+        keys = [key for key, place in places_of(outcome).items() if place["mode"] == joint.mode]
+        reached = [trial for trial in singles if trial.place in keys]
+        if len(reached) == len(keys) == 1:
+            self._suspects[joint.test].append(reached[0])
+            self.failures[reached[0]] = outcome
+        return reached
+
+    def _try_apart(self, singles: list[Trial], is_thorough: bool) -> None:
+        """Delay one place at a time, and make a suspect of each trial that fails."""
+
+        def suspects_like(trial: Trial) -> list[Trial]:
+            return [each for each in self._suspects.get(trial.test, ()) if each.mode == trial.mode]
+
+        def is_wanted(trial: Trial) -> bool:
+            if trial.place == LAGGING_CLOCK:
+                return bool(suspects_like(trial))
+            return len(suspects_like(trial)) < (_FAILING_PLACES_PER_MODE if is_thorough else 1)
+
+        def record(trial: Trial, outcome: Outcome) -> None:
+            if trial.place != LAGGING_CLOCK:
+                if self._has_failed(trial, outcome):
+                    self._suspects[trial.test].append(trial)
+            elif outcome.failed:
+                self._excuse_coarse_clock(trial.test)
+
+        trials = []
+        for trial in singles:
+            control = [trial._replace(place=LAGGING_CLOCK)] if trial.mode == COARSE_CLOCK else []
+            trials += [trial, *control]
+        self._pytest.run("Delaying one place at a time", [trials], record, is_wanted)
+
+    def _excuse_coarse_clock(self, test: str) -> None:
+        """Forget a test's failures under a coarse clock, because it also fails if a fine one lags.
+
+        Such a test compares `time.time()` with a clock that the probe cannot make coarse, such as
+        `datetime.now()`. On a real machine the two would tick together.
+        """
+        self.compare_clocks.add(test)
+        for trial in list(self.failures):
+            if (trial.test, trial.mode) == (test, COARSE_CLOCK):
+                del self.failures[trial]
+        if others := [trial for trial in self._suspects.pop(test) if trial in self.failures]:
+            self._suspects[test] = others
 
     def _has_failed(self, trial: Trial, outcome: Outcome) -> bool:
         if outcome.failed:
@@ -138,11 +191,13 @@ class DelaySearch:
         return (blamed[0], blamed[1]) if blamed else trial.test.partition("[")[0]
 
     def _next_witness(self, group: list[str]) -> str | None:
-        untested = (test for test in group if test not in self._chains or self._unconfirmed(test))
+        untested = (
+            test for test in group if test not in self._candidates or self._unconfirmed(test)
+        )
         return next(untested, None)
 
     def _unconfirmed(self, test: str) -> list[Trial]:
-        return list(filter(self.confirmation.may_hold, self._chains[test]))
+        return list(filter(self.confirmation.may_hold, self._candidates[test]))
 
     def _shorten(self, tests: list[str]) -> None:
         """Search for the shortest delay that fails each test twice in a row."""
@@ -170,17 +225,23 @@ class DelaySearch:
             steady = [trial for trial, count in failure_counts.items() if count == 2]
             own = sorted((trial for trial in steady if trial.test == test), key=_length)
             # The longest delay must still get its round if the short ones are not confirmed.
-            self._chains[test] = sorted(
+            self._candidates[test] = sorted(
                 [*own[: _CONFIRMATION_ROUNDS - 1], *self._suspects[test]], key=_length
             )
 
     def _shorter(self, test: str) -> Iterator[Trial]:
-        """Yield each shorter delay twice, in the order of a binary search."""
+        """Yield each shorter delay twice, in the order of a binary search.
+
+        A timer usually has to run out before its test fails, so the search begins at its length.
+        """
         for trial in self._suspects[test]:
             if trial.mode != COARSE_CLOCK:
                 timer = math.ceil(self.place_of(trial)["timer"] * 1000 - 1e-6) / 1000
                 lengths = sorted(each for each in {*_LENGTHS, timer} if 0 < each < trial.delay)
-                for length in _middle_first(lengths):
+                likeliest = [length for length in reversed(lengths) if length <= timer]
+                likeliest = likeliest[: 1 + (timer in lengths)]
+                rest = [length for length in lengths if length not in likeliest]
+                for length in [*likeliest, *_middle_first(rest)]:
                     yield from [trial._replace(delay=length)] * 2
 
 

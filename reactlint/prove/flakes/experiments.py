@@ -17,6 +17,7 @@ from reactlint.reports.text import counted
 from reactlint.syntax.tree import Statement
 
 _WAIT_FOR_THE_THREAD = "wait for its result with a join, a future or an event, and a long timeout"
+_COMPARES_CLOCKS = "`time.time()` is compared with a clock that cannot be made coarse"
 _WAKES_LATE = ("a background thread wakes {} late", "that thread starts or waits here")
 # For each step that can be delayed: the condition, and the label of the blamed line.
 _WORDING = {
@@ -80,6 +81,7 @@ class Flakes:
             for usual in self._pytest.baseline.values()
             for obstacle in usual.observed.get("obstacles", ())
         )
+        obstacles.update(_COMPARES_CLOCKS for _ in self._search.compare_clocks)
         for obstacle, count in obstacles.items():
             yield f"{counted(count, 'test')} could not be tried in full: {obstacle}"
 

@@ -66,7 +66,11 @@ class Rates:
         }
         self._rerun("Running tests again as they are", counts)
         self._fresh_runs.update({test: [failure] for test, failure in failed_alone.items()})
-        unsteady = {test for test, own in self._reruns.items() if not _is_steady(own)}
+        unsteady = {
+            test
+            for test, outcomes in self._reruns.items()
+            if not _is_steady(outcomes) and not _runs_only_once(outcomes)
+        }
 
         def is_wanted(trial: Trial) -> bool:
             own = self._fresh_runs[trial.test]
@@ -87,7 +91,8 @@ class Rates:
             if _recovers(own) or own[-1].has_hung or not own[-1].seconds:
                 return False
             is_marked = bool(self._pytest.tests[trial.test]["marks"])
-            return own[-1].passed or len(own) < (_RUNS if is_marked else _RUNS_OF_A_STEADY_TEST)
+            failures = sum(not outcome.passed for outcome in own)
+            return failures < (_RUNS if is_marked else _RUNS_OF_A_STEADY_TEST)
 
         def record(trial: Trial, outcome: Outcome) -> None:
             self._reruns[trial.test].append(outcome)
@@ -99,6 +104,12 @@ class Rates:
 def _recovers(outcomes: list[Outcome]) -> bool:
     """Return True if a pass follows a failure, which wear from earlier runs cannot explain."""
     return any(first.failed and second.passed for first, second in pairwise(outcomes))
+
+
+def _runs_only_once(outcomes: list[Outcome]) -> bool:
+    """Return True if the test passed as the first run of each of two processes, and never again."""
+    passes = [position for position, outcome in enumerate(outcomes) if outcome.passed]
+    return passes == [0, 1] and len(outcomes) - len(passes) >= _RUNS_OF_A_STEADY_TEST
 
 
 def _is_steady(outcomes: list[Outcome]) -> bool:

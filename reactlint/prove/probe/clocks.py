@@ -37,11 +37,11 @@ def replace_clocks(delays: Delays, sleep: Callable[..., None]) -> None:
         for name in {"patch", "patch_if_needed", "unpatch"}.intersection(vars(extension)):
             setattr(extension, name, partial(_with_builtins, originals, getattr(extension, name)))
     for name, unit in _CLOCKS.items():
-        setattr(time, name, _Builtin(name, _clock(originals[name], unit, delays)))
+        setattr(time, name, _Builtin(name, _clock(name, originals[name], unit, delays)))
     time.sleep = _Builtin("sleep", partial(sleep, originals["sleep"]))
 
 
-def _clock(read: Callable[[], Any], unit: int, delays: Delays) -> Callable[[], Any]:
+def _clock(name: str, read: Callable[[], Any], unit: int, delays: Delays) -> Callable[[], Any]:
     """Return a clock that moves in steps of the trial's delay while the clocks are coarse."""
     first_readings: dict[float, Any] = {}
 
@@ -50,9 +50,11 @@ def _clock(read: Callable[[], Any], unit: int, delays: Delays) -> Callable[[], A
         delays.clock_read(sys._getframe(1).f_back)
         if since is None:
             return now
+        tick = delays.length if unit == 1 else int(delays.length * unit)
+        if delays.is_clock_lagging:
+            return now - tick if name.startswith("time") else now
         # Ticks count from the first reading, so that every run sees the same steps.
         first = first_readings.setdefault(since, now)
-        tick = delays.length if unit == 1 else int(delays.length * unit)
         return first + (now - first) // tick * tick
 
     return clock

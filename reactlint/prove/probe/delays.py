@@ -15,7 +15,7 @@ from .events import CALL, COARSE_CLOCK, DELAYS_PER_RUN, PLAIN, SET_UP, THREAD, T
 from .fixtures import Fixtures
 from .pauses import Pauses
 from .phases import Phases
-from .places import RUNTIME, Place, Places
+from .places import LAGGING_CLOCK, RUNTIME, Place, Places
 
 # A stall cannot bring a timer forward by much if the timer is longer than this many delays.
 _LONGEST_TIMER = 4
@@ -44,6 +44,7 @@ class Delays:
     def begin(self, item: Any, trial: dict[str, Any]) -> None:
         self._item = item
         self._mode, self.length, self._only = trial["mode"], trial["delay"], trial["place"]
+        self.is_clock_lagging = self._only == LAGGING_CLOCK
         self._seen: dict[str, dict[str, Any]] = {}
         self._stalled: set[str] = set()
         self._pause_counts: dict[str, int] = {}

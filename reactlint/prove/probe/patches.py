@@ -10,6 +10,7 @@ import selectors
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
@@ -36,6 +37,7 @@ class Patches:
 
     def __init__(self, delays: Delays) -> None:
         self._delays, self._waiting = delays, delays.pauses.waiting
+        self._monotonic = time.monotonic  # A test may mock it, and count the calls.
         self._patched_libraries: set[str] = set()
         _patch(threading.Thread, "start", self._start_thread)
         _patch(threading.Thread, "join", self._join_thread)
@@ -174,7 +176,7 @@ class Patches:
     ) -> Any:
         handle = original(loop, when, *arguments, **keywords)
         # A subclass may count its calls of `time`, or run on a virtual clock.
-        self._delays.timer_armed(when - asyncio.BaseEventLoop.time(loop))
+        self._delays.timer_armed(when - self._monotonic())
         return handle
 
     def _call_later(

@@ -9,6 +9,8 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 TEST, OTHER, RUNTIME = "test", "other", "runtime"
+# A coarse-clock trial with this place is a control, where the wall clock is fine but a tick late.
+LAGGING_CLOCK = "lagging-clock"
 _RUNNER_PACKAGES = {"_pytest", "pluggy", "pytest_asyncio", __name__.partition(".")[0]}
 
 
