@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from reactlint.config.settings import Options
     from reactlint.run.runner import lint_paths, lint_source
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Finding", "Options", "ReactlintError", "Report", "lint_paths", "lint_source"]
 
 # These are imported on first use, so that `reactlint.testing` imports none of the linter.

@@ -1,4 +1,4 @@
-"""The bounds on the model's work that can cost a finding. docs/command-line.md lists each."""
+"""The bounds on the model's work that can cost a finding. docs/architecture.md lists each."""
 
 from reactlint.base.query import Limit
 

@@ -152,7 +152,7 @@ class Gap(NamedTuple):
 
 
 class Limit(NamedTuple):
-    """A bound on the model's work. docs/command-line.md lists each."""
+    """A bound on the model's work. docs/architecture.md lists each."""
 
     size: int
     counted: str

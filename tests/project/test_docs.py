@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 from support import REPOSITORY
@@ -58,7 +59,7 @@ def test_every_key_is_documented(page, fields):
 
 
 def test_every_limit_is_documented():
-    text = (REPOSITORY / "docs" / "command-line.md").read_text(encoding="utf-8")
+    text = (REPOSITORY / "docs" / "architecture.md").read_text(encoding="utf-8")
     listed = [limit for limit in (MAX_DEPTH, *vars(limits).values()) if isinstance(limit, Limit)]
     assert [limit for limit in listed if str(limit) not in text] == []
 
@@ -74,10 +75,16 @@ def test_links_between_pages_lead_somewhere():
     assert [link for link in links if not link.exists()] == []
 
 
-def test_the_example_suite_gives_what_the_readme_shows(project):
+def test_the_readme_picture_shows_what_the_example_suite_gives(project):
+    done = project.run("--no-cache", "examples/suite", "--errors-only", folder=REPOSITORY)
+    picture = ElementTree.parse(REPOSITORY / "docs" / "terminal.svg")
+    drawn = "".join(text.text or "" for text in picture.iterfind(".//{*}text"))
+    assert "RL102" in done.stdout
+    assert "".join(done.stdout.split()) in "".join(drawn.split())
+
+
+def test_the_example_suite_has_the_four_findings_that_the_readme_promises(project):
     done = project.run("--no-cache", "examples/suite", folder=REPOSITORY)
-    shown = re.search(r"```text\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL)
-    assert shown[1] in done.stdout
     assert re.findall(r"\[(RL\d+)\]", done.stdout) == ["RL102", "RL201", "RL302", "RL501"]
 
 
