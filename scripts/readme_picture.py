@@ -1,4 +1,4 @@
-"""Draw the README's picture from a real run: `python scripts/readme_picture.py > docs/terminal.svg`."""
+"""Print a picture of a real run: `python scripts/readme_picture.py > docs/terminal.svg`."""
 
 import io
 import os
