@@ -1,13 +1,19 @@
+import io
 import json
 import subprocess
 import sys
 import textwrap
+from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
 
 from reactlint import Options, lint_paths
+from reactlint.cli import main
 
 REPOSITORY = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "reactlint"]
+# Loading the installed plugins takes most of the time of a small pytest run.
+BARE_PYTEST = [sys.executable, "-m", "pytest", "--disable-plugin-autoload"]
 
 SLEEPY = """\
 import time
@@ -65,7 +71,19 @@ class Project:
     def name(self, path):
         return Path(path).relative_to(self.root).as_posix()
 
+    def call(self, *arguments, stdin="", folder="."):
+        """Return what `run` would, from a call in this process, which is many times faster."""
+        streams = {
+            name: io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", write_through=True)
+            for name, text in (("stdin", stdin), ("stdout", ""), ("stderr", ""))
+        }
+        with chdir(self.root / folder), patch.multiple(sys, **streams):
+            status = main(list(map(str, arguments)))
+        stdout, stderr = (streams[name].buffer.getvalue().decode() for name in ("stdout", "stderr"))
+        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+
     def run(self, *arguments, stdin="", folder="."):
+        """Return the outcome of the command line, from a process of its own."""
         return subprocess.run(
             [*COMMAND, *arguments],
             cwd=self.root / folder,

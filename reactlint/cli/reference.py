@@ -46,7 +46,7 @@ def explain(rule: str) -> int:
 
 @click.command()
 def rules() -> int:
-    """List the rules, with their severity and whether they run by default."""
+    """List the rules."""
     for rule in _catalogue().rules.values():
         state = "default" if rule.default else "opt-in"
         print(f"{rule.code:<6} {rule.name:<24} {rule.severity:<8} {state:<8} {rule.summary}")

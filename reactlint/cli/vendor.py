@@ -33,7 +33,10 @@ _SKIP_DIRECTIVES = b"""\
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--force", is_flag=True, help="Replace copied files even if they were edited.")
 def vendor(folder: Path, force: bool) -> int:
-    """Copy the wait helpers (reactlint.testing) into FOLDER, or update the copy there."""
+    """Copy the wait helpers into a project.
+
+    This copies reactlint.testing into FOLDER, or updates the copy there.
+    """
     package = _package_name(Path(os.path.abspath(folder)))
     originals = sorted(Path(reactlint.__file__).with_name("testing").glob("*.py"))
     try:

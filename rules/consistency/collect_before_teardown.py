@@ -30,7 +30,7 @@ from reactlint.api import (
 
 @rule("RL404", "warning", on=cst.Call, screen=words("collect"))
 def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A weak-reference assertion after a `gc.collect()` that cannot have freed the object.
+    """A weak-reference assertion after a `gc.collect()` that comes too early to free the object.
 
     ## Why this is bad
     `cancel()`, `shutdown(wait=False)` and a close that is not awaited only start a teardown. The

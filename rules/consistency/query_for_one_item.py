@@ -80,7 +80,7 @@ def query_for_one_item(call: Site[cst.Call]) -> Iterator[Fault]:
             yield Fault(
                 call.at(call.node.func),
                 f"this query for one item by `{key}` may return an old version of it",
-                f"read it with `{store.direct_reads[0]}`",
+                f"read the item directly with `{store.direct_reads[0]}`",
             )
 
 

@@ -75,7 +75,10 @@ def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
     """
     for claim in claims_among([site.statement]):
         if _may_compare_equal_reads(claim):
-            message, advice = "these two reads of the clock may be equal", f"use `<=`; or {_ADVICE}"
+            message, advice = (
+                "these two reads of the clock may be equal",
+                f"use `<=`, or else {_ADVICE}",
+            )
         elif _compares_with_a_truncated_read(claim):
             message, advice = "the clock may have moved on between its two reads", _ADVICE
         else:

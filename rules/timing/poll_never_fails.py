@@ -87,9 +87,7 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
     )
     if outcome is Outcome.CANNOT_FAIL:
         condition = poll.conditions[0]
-        advice = (
-            "fail when it runs out, or assert the condition with `reactlint.testing.eventually`"
-        )
+        advice = "fail on a timeout, or assert the condition with `reactlint.testing.eventually`"
         yield Fault(
             loop,
             "the test does not fail when this poll runs out of attempts or time",

@@ -30,7 +30,7 @@ from support import COMMAND, DROPPED, SLEEPY
     ],
 )
 def test_the_exit_status_follows_the_findings_and_options(project, source, arguments, status):
-    done = project.write({"test_a.py": source}).run(*arguments)
+    done = project.write({"test_a.py": source}).call(*arguments)
     assert (done.returncode, "Traceback" in done.stderr) == (status, False)
 
 
@@ -45,14 +45,16 @@ def test_the_report_goes_to_standard_output_and_the_rest_does_not(project):
 
 
 def test_the_report_goes_to_the_output_file(project):
-    done = project.write({"test_a.py": SLEEPY}).run("--output-format=json", "-o", "out/report.json")
+    done = project.write({"test_a.py": SLEEPY}).call(
+        "--output-format=json", "-o", "out/report.json"
+    )
     assert (done.stdout, json.loads(project.read("out/report.json"))["summary"]["files"]) == ("", 1)
 
 
 def test_a_diff_goes_to_the_output_file(project):
     project.write({"test_a.py": DROPPED, "test_b.py": "def test_b(:"})
-    done = project.run("--diff", "-o", "out.patch")
-    assert (done.stdout, project.read("out.patch")) == ("", project.run("--diff").stdout)
+    done = project.call("--diff", "-o", "out.patch")
+    assert (done.stdout, project.read("out.patch")) == ("", project.call("--diff").stdout)
     assert "+    await asyncio" in project.read("out.patch")
     assert "test_b.py:1:1: RL900" in done.stderr
 
@@ -81,7 +83,7 @@ def test_closed_and_full_streams_give_a_clear_exit(project, line, status, words)
 
 def test_statistics_count_findings_and_seconds(project):
     project.write({"test_a.py": SLEEPY, "test_b.py": SLEEPY, "test_c.py": DROPPED})
-    assert project.run("--statistics").stdout.splitlines() == [
+    assert project.call("--statistics").stdout.splitlines() == [
         "2  RL201  sleep-as-wait",
         "1  RL102  unawaited-call",
         "1 second spent in flagged sleeps of known length",
@@ -106,10 +108,12 @@ def test_standard_input_is_linted_as_the_named_file(project):
 
 
 def test_explain_finds_a_rule_by_code_or_name_and_rules_lists_all(project):
-    assert project.run("explain", "rl201").stdout == project.run("explain", "sleep-as-wait").stdout
-    assert "## Instead" in project.run("explain", "RL201").stdout
-    assert "did you mean `sleep-as-wait`" in project.run("explain", "sleep-wait").stderr
-    assert len(project.run("rules").stdout.splitlines()) == 40
+    assert (
+        project.call("explain", "rl201").stdout == project.call("explain", "sleep-as-wait").stdout
+    )
+    assert "## Instead" in project.call("explain", "RL201").stdout
+    assert "did you mean `sleep-as-wait`" in project.call("explain", "sleep-wait").stderr
+    assert len(project.call("rules").stdout.splitlines()) == 40
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

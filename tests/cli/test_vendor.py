@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from support import REPOSITORY
+from support import BARE_PYTEST, REPOSITORY
 
 from reactlint.cli.vendor import _stamped
 
@@ -23,7 +23,7 @@ def files_of(project):
 
 @pytest.fixture
 def copy(project):
-    assert project.run("vendor", "tests/waits").returncode == 0
+    assert project.call("vendor", "tests/waits").returncode == 0
     return project.root / "tests" / "waits"
 
 
@@ -33,7 +33,7 @@ def test_the_copy_needs_only_the_standard_library(copy):
 
 
 def test_the_manual_shows_what_it_prints(project):
-    done = project.run("vendor", "tests/waits")
+    done = project.call("vendor", "tests/waits")
     assert done.stdout == 'wait-helpers = "tests.waits"\n'
     assert done.stderr + done.stdout in (REPOSITORY / "docs" / "testing.md").read_text("utf-8")
 
@@ -63,7 +63,7 @@ def test_no_rule_reports_the_copy(project, copy):
     [("tests", "waits", "tests.waits"), (".", "src/shop/waits/", "shop.waits"), (".", "w", "w")],
 )
 def test_the_name_is_counted_from_the_projects_root(project, start, folder, name):
-    done = project.write({"tests/__init__.py": ""}).run("vendor", folder, folder=start)
+    done = project.write({"tests/__init__.py": ""}).call("vendor", folder, folder=start)
     assert done.stdout == f'wait-helpers = "{name}"\n'
 
 
@@ -74,7 +74,7 @@ def test_an_update_replaces_old_copies_and_keeps_the_users_files(project, copy):
     (copy / "loops.py").write_bytes(_stamped("loops.py", b"old = 1\n").replace(b"\n", b"\r\n"))
     (copy / "retired.py").write_bytes(_stamped("retired.py", b"old = 1\n"))
     (copy / "deadlines.py").unlink()
-    assert project.run("vendor", "tests/waits").returncode == 0
+    assert project.call("vendor", "tests/waits").returncode == 0
     assert files_of(project) == expected
 
 
@@ -83,10 +83,10 @@ def test_an_edited_copy_is_replaced_only_by_force(project, copy, edit):
     original = files_of(project)
     (copy / "loops.py").write_text(edit.format((copy / "loops.py").read_text()))
     edited = files_of(project)
-    done = project.run("vendor", "tests/waits")
+    done = project.call("vendor", "tests/waits")
     assert (done.returncode, files_of(project)) == (2, edited)
     assert "loops.py was edited" in done.stderr
-    assert project.run("vendor", "--force", "tests/waits").returncode == 0
+    assert project.call("vendor", "--force", "tests/waits").returncode == 0
     assert files_of(project) == original
 
 
@@ -109,7 +109,7 @@ def test_an_edited_copy_is_replaced_only_by_force(project, copy, edit):
 )
 def test_a_bad_folder_is_refused_and_nothing_changes(project, files, folder, message):
     before = files_of(project.write(files))
-    done = project.run("vendor", "--force", folder)
+    done = project.call("vendor", "--force", folder)
     assert (done.returncode, done.stdout, files_of(project)) == (2, "", before)
     assert message in done.stderr
 
@@ -117,13 +117,13 @@ def test_a_bad_folder_is_refused_and_nothing_changes(project, files, folder, mes
 @pytest.mark.parametrize("marker", ["tests/__init__.py", "conftest.py", "tests/conftest.py"])
 def test_plain_pytest_can_import_the_advised_name(project, marker):
     project.write({marker: "", "tests/test_a.py": ""})
-    name = project.run("vendor", "tests/waits").stdout.split('"')[1]
+    name = project.call("vendor", "tests/waits").stdout.split('"')[1]
     project.write({"tests/test_a.py": f"from {name} import until\ndef test_a(): assert until\n"})
-    command = [sys.executable, "-P", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    command = [sys.executable, "-P", *BARE_PYTEST[1:], "-q", "-p", "no:cacheprovider"]
     assert subprocess.run(command, cwd=project.root, capture_output=True).returncode == 0
 
 
 def test_an_existing_setting_is_not_advised_again(project):
     settings = '[tool.reactlint]\nwait-helpers = "waits"\n'
-    done = project.write({"pyproject.toml": settings}).run("vendor", "waits")
+    done = project.write({"pyproject.toml": settings}).call("vendor", "waits")
     assert (done.returncode, done.stdout) == (0, "")

@@ -75,7 +75,7 @@ def test_a_venv_file_that_leads_nowhere_is_noted(project):
     assert project.lint().notes == (
         f".venv names {project.root / 'gone'}, which does not exist; its packages are not read",
     )
-    assert "gone, which does not exist" in project.run("--environment", ".venv").stderr
+    assert "gone, which does not exist" in project.call("--environment", ".venv").stderr
 
 
 @pytest.mark.parametrize("beneath", [".venv", "../real"])
@@ -106,8 +106,8 @@ def test_the_summary_names_each_projects_environment(project):
         project.write({f"{name}/pyproject.toml": "", f"{name}/test_a.py": DROPS_HEAT})
     project.install({"oven.py": OVEN}, "a/.venv").install({}, "b/venv")
     assert project.found() == [("a/test_a.py", 5, "RL102")]
-    assert project.run().stderr.splitlines()[-1] == "Environment: a/.venv, b/venv"
-    assert project.run("--environment", "false").stderr == "No findings in 2 files.\n"
+    assert project.call().stderr.splitlines()[-1] == "Environment: a/.venv, b/venv"
+    assert project.call("--environment", "false").stderr == "No findings in 2 files.\n"
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_the_summary_names_each_projects_environment(project):
     ],
 )
 def test_an_unusable_environment_is_an_error(project, arguments, settings, complaint):
-    done = project.write({"test_a.py": "", "reactlint.toml": settings}).run(*arguments)
+    done = project.write({"test_a.py": "", "reactlint.toml": settings}).call(*arguments)
     assert (done.returncode, complaint in done.stderr) == (2, True)
 
 

@@ -74,5 +74,5 @@ def test_unreadable_source_cannot_be_switched_off(project):
 
 
 def test_a_nul_in_a_setting_is_named(project):
-    done = project.write({"reactlint.toml": 'baseline = "a\\u0000"', "test_a.py": ""}).run()
+    done = project.write({"reactlint.toml": 'baseline = "a\\u0000"', "test_a.py": ""}).call()
     assert (done.returncode, "`baseline` must be text without a NUL" in done.stderr) == (2, True)

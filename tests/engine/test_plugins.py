@@ -3,7 +3,7 @@ import subprocess
 
 import libcst as cst
 import pytest
-from support import COMMAND, REPOSITORY
+from support import BARE_PYTEST, REPOSITORY
 
 from reactlint.api import Fault, rule, words
 from reactlint.rule_testing import assert_findings
@@ -21,10 +21,7 @@ def test_the_manuals_worked_example_runs_as_it_is_printed(project):
     plugin, test = (part.partition("```")[0] for part in manual.split("```python\n")[1:3])
     assert plugin == EXAMPLE
     project.write({"house_rules/redundant_ping.py": plugin, "test_rule.py": test})
-    assert (
-        subprocess.run([*COMMAND[:2], "pytest", "-q"], capture_output=True, check=False).returncode
-        == 0
-    )
+    assert subprocess.run([*BARE_PYTEST, "-q"], capture_output=True, check=False).returncode == 0
 
 
 @pytest.mark.parametrize("entry", ["house", "house/ping.py", "house.ping"])

@@ -1,13 +1,12 @@
 import json
 import re
 import subprocess
-import sys
 from importlib.metadata import distribution
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from support import DROPPED, SLEEPY
+from support import BARE_PYTEST, DROPPED, SLEEPY
 
 from reactlint.reports import FORMATS
 
@@ -21,11 +20,11 @@ def odd(project):
 
 
 def report(project, output_format):
-    return project.run("--output-format", output_format, folder="sub").stdout
+    return project.call("--output-format", output_format, folder="sub").stdout
 
 
 def test_the_full_format_labels_the_finding_and_its_related_place(project):
-    assert project.write({"test_a.py": SLEEPY}).run().stdout.splitlines()[:6] == [
+    assert project.write({"test_a.py": SLEEPY}).call().stdout.splitlines()[:6] == [
         "warning[RL201] sleep-as-wait: sleeping for 0.5 s is a guess at how long to wait",
         "  --> test_a.py:6:5",
         " 6 |     time.sleep(0.5)",
@@ -67,7 +66,7 @@ def test_sarif_fits_the_published_schema(odd):
 
 def test_sarif_doubles_braces(project):
     project.write({"test_a.py": DROPPED.replace("asyncio.sleep(1)", "assert asyncio.wait({1})")})
-    [result] = json.loads(project.run("--output-format=sarif").stdout)["runs"][0]["results"]
+    [result] = json.loads(project.call("--output-format=sarif").stdout)["runs"][0]["results"]
     assert "asyncio.wait({{1}})" in result["message"]["text"]
 
 
@@ -83,11 +82,11 @@ def test_node_ids_run_their_tests(project):
     )
     ids = [finding["node_id"] for finding in project.json()["findings"]]
     assert ids == ["sub/test_a.py::TestKiln::test_heats", None]
-    assert subprocess.run([sys.executable, "-m", "pytest", ids[0]], check=False).returncode == 0
+    assert subprocess.run([*BARE_PYTEST, ids[0]], check=False).returncode == 0
 
 
 def test_a_help_line_is_repeated_only_a_few_times(project):
-    text = project.write({f"test_{n}.py": DROPPED for n in range(5)}).run().stdout
+    text = project.write({f"test_{n}.py": DROPPED for n in range(5)}).call().stdout
     assert (text.count("error[RL102]"), text.count("help: ")) == (5, 3)
 
 

@@ -19,6 +19,7 @@ CASES = sorted(path for path in HERE.glob("[!_]*/[!_.]*"))
 RULES = [rule.name for rule in built_in_rules() if rule.check]
 OFF_BY_DEFAULT = [rule.name for rule in built_in_rules() if not rule.default]
 MARKER = re.compile(r"  # (expect|may): ([\w|-]+)$")
+FINDINGS_BY_SOURCES = {}
 
 
 def copy(case, project):
@@ -29,6 +30,28 @@ def copy(case, project):
         if (rule := case.parent.name.replace("_", "-")) in OFF_BY_DEFAULT:
             project.write({"pyproject.toml": f"[tool.reactlint]\nextend-select = ['{rule}']\n"})
     return project
+
+
+def findings_in(case, select=None):
+    """Return the case's findings, each with the name of its file.
+
+    Sources are linted only once, because many tests start from the same ones, and a refactoring
+    often leaves them as they were.
+    """
+    files = sorted(path for path in case.root.rglob("*") if path.is_file())
+    key = select, *((case.name(path), path.read_bytes()) for path in files)
+    if key not in FINDINGS_BY_SOURCES:
+        report = case.lint(select=select)
+        assert report.errors == []
+        FINDINGS_BY_SOURCES[key] = [
+            (case.name(finding.path), finding) for finding in report.findings
+        ]
+    return FINDINGS_BY_SOURCES[key]
+
+
+def findings_by_function(case):
+    """Return the file, function and code of every rule's findings, without their positions."""
+    return [(file, finding.function, finding.code) for file, finding in findings_in(case, ("ALL",))]
 
 
 @pytest.fixture(params=CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
@@ -43,9 +66,7 @@ def test_findings_are_the_marked_lines(case):
         for number, line in enumerate(path.read_text().split("\n"), 1)
         if (marker := MARKER.search(line))
     }
-    report = case.lint()
-    found = [((case.name(finding.path), finding.line), finding.name) for finding in report.findings]
-    assert report.errors == []
+    found = [((file, finding.line), finding.name) for file, finding in findings_in(case)]
     assert [
         (place, name) for place, name in found if name not in marked.get(place, ("", ()))[1]
     ] == []
@@ -65,16 +86,10 @@ def test_a_file_alone_gives_what_it_gives_in_its_project(case):
 
 
 def test_comments_layout_and_quotes_change_no_finding(case):
-    def found():
-        return [
-            (finding.path, finding.function, finding.code)
-            for finding in case.lint(select=("ALL",)).findings
-        ]
-
-    as_written = found()
+    as_written = findings_by_function(case)
     for path in case.root.rglob("*.py"):
         path.write_text(ast.unparse(ast.parse(path.read_text())))
-    assert found() == as_written
+    assert findings_by_function(case) == as_written
 
 
 def test_fixes_converge_and_parse(case):

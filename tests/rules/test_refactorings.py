@@ -5,7 +5,7 @@ import random
 from collections import Counter
 
 import pytest
-from test_cases import CASES, copy
+from test_cases import CASES, copy, findings_by_function, findings_in
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 MISLEADING_NAMES = """t ex created elapsed ttl timeout deadline errors mock fake db loop log task
@@ -58,20 +58,14 @@ def rename_locals(tree, rng):
 
 
 def test_renaming_local_variables_changes_no_finding(case):
-    def found():
-        return [
-            (finding.path, finding.function, finding.code)
-            for finding in case.lint(select=("ALL",)).findings
-        ]
-
-    as_written = found()
+    as_written = findings_by_function(case)
     sources = {path: path.read_text() for path in case.root.rglob("*.py")}
     for seed in range(3):
         for path, source in sources.items():
             tree = ast.parse(source)
             rename_locals(tree, random.Random(seed))
             path.write_text(ast.unparse(tree))
-        assert found() == as_written
+        assert findings_by_function(case) == as_written
 
 
 def is_a_poll(statement):
@@ -110,9 +104,9 @@ def extract_helpers(tree, is_wanted):
 @pytest.mark.parametrize("kind", ["poll", "check"])
 def test_moving_a_poll_or_a_check_into_a_helper_changes_no_finding(case, kind):
     """A check that has a finding is not moved, as a helper's parameters have no known class."""
-    as_written = case.lint().findings
+    as_written = findings_in(case)
     for path in case.root.rglob("*.py"):
-        reported = {finding.line for finding in as_written if finding.path == str(path)}
+        reported = {finding.line for file, finding in as_written if file == case.name(path)}
 
         def is_a_plain_check(statement, reported=reported):
             lines = range(statement.lineno, statement.end_lineno + 1)
@@ -121,7 +115,5 @@ def test_moving_a_poll_or_a_check_into_a_helper_changes_no_finding(case, kind):
         tree = ast.parse(path.read_text())
         extract_helpers(tree, is_a_poll if kind == "poll" else is_a_plain_check)
         path.write_text(ast.unparse(tree))
-    moved = case.lint().findings
-    assert Counter(finding.code for finding in moved) == Counter(
-        finding.code for finding in as_written
-    )
+    moved = Counter(finding.code for _, finding in findings_in(case))
+    assert moved == Counter(finding.code for _, finding in as_written)

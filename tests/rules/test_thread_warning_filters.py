@@ -1,9 +1,9 @@
 """`unobserved-task` reports a thread exactly when real pytest lets its failure pass."""
 
 import subprocess
-import sys
 
 import pytest
+from support import BARE_PYTEST
 
 SOURCE = """
 import threading
@@ -50,6 +50,5 @@ def test_the_rule_agrees_with_pytest(project, settings, marks, is_lost):
         {"pytest.ini": f"[pytest]\n{settings}\n", "test_a.py": SOURCE.format(marks=marks)}
     )
     assert [code for _, _, code in project.found()] == ["RL106"] * is_lost
-    command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload"]
-    done = subprocess.run(command, cwd=project.root, capture_output=True, check=False)
+    done = subprocess.run(BARE_PYTEST, cwd=project.root, capture_output=True, check=False)
     assert (done.returncode == 0) is is_lost

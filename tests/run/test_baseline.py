@@ -23,7 +23,7 @@ VERSION_1 = """\
 @pytest.fixture
 def adopted(project):
     project.write({"tests/test_a.py": SLEEPY, "tests/test_b.py": DROPPED})
-    assert project.run("--write-baseline").returncode == 0
+    assert project.call("--write-baseline").returncode == 0
     return project
 
 
@@ -40,7 +40,7 @@ def test_format_version_1_is_written_and_read(adopted):
 
 def test_entries_survive_moves_reformatting_and_another_folder(adopted):
     adopted.write({"tests/test_a.py": "\n\n" + SLEEPY.replace("(0.5)", "(\n  .50,  # why\n    )")})
-    assert adopted.run(folder="tests").returncode == 0
+    assert adopted.call(folder="tests").returncode == 0
 
 
 def test_a_new_copy_of_an_old_fault_is_reported(adopted):
@@ -51,8 +51,8 @@ def test_a_new_copy_of_an_old_fault_is_reported(adopted):
 
 def test_stale_entries_are_counted_and_pruned_without_adding_any(adopted):
     adopted.write({"tests/test_a.py": DROPPED})
-    assert "1 stale baseline entry" in adopted.run().stderr
-    assert adopted.run("--prune-baseline").returncode == 1
+    assert "1 stale baseline entry" in adopted.call().stderr
+    assert adopted.call("--prune-baseline").returncode == 1
     assert paths_in_baseline(adopted) == ["tests/test_b.py"]
     (adopted.root / "tests/test_b.py").unlink()
     assert adopted.lint(prune_baseline=True).stale == 1
@@ -89,14 +89,14 @@ def test_accepted_findings_are_not_fixed(adopted):
     assert adopted.lint(fix=True).fixed == 0
     assert (
         "Skipped 1 fix for findings in the baseline; add --no-baseline"
-        in adopted.run("--fix").stderr
+        in adopted.call("--fix").stderr
     )
     assert adopted.lint(fix=True, use_baseline=False).fixed == 1
 
 
 def test_a_baseline_can_be_named(project):
     project.write({"reactlint.toml": 'baseline = "known.json"', "test_a.py": SLEEPY})
-    assert "no such baseline" in project.run().stderr
+    assert "no such baseline" in project.call().stderr
     project.lint(write_baseline=True)
     assert project.found() == project.found(isolated=True, baseline="known.json") == []
 

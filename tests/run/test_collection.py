@@ -1,8 +1,8 @@
 import random
 import subprocess
-import sys
 
 import pytest
+from support import BARE_PYTEST
 
 FOLDERS = ["a", "a/b", "a/build", "a/c d", "build/e", "build/f"]
 FILES = [
@@ -37,7 +37,7 @@ def test_the_files_are_those_that_pytest_collects(project, seed):
     project.write(dict.fromkeys(FILES, "def test_a(): ..."))
     project.write({"pytest.ini": f"[pytest]\ntestpaths = {paths}\naddopts = {options}\n"})
     project.write({f"{folder}/conftest.py": conftest(folder) for folder in ("a", "a/b")})
-    command = [sys.executable, "-m", "pytest", "--collect-only", "-q"]
+    command = [*BARE_PYTEST, "--collect-only", "-q"]
     listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     collected = {line.partition("::")[0] for line in listing.splitlines() if "::" in line}
     assert linted(project) & set(FILES) == linted(project, *FILES, force_exclude=True) == collected

@@ -59,9 +59,9 @@ def test_include_adds_test_code(project):
 
 def test_finding_no_test_file_is_not_a_pass(project):
     project.write({"core.py": ""})
-    done = project.run()
+    done = project.call()
     assert (done.returncode, "no test files" in done.stderr) == (2, True)
-    assert project.run("--force-exclude", "--force-exclude", "core.py").returncode == 0
+    assert project.call("--force-exclude", "--force-exclude", "core.py").returncode == 0
     with pytest.raises(ReactlintError, match=r"nowhere\.py: no such file"):
         project.lint("nowhere.py")
 

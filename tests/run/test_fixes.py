@@ -115,7 +115,7 @@ def test_mode_and_symlink_are_kept(project):
 
 
 def test_diff_writes_nothing_and_applies(project):
-    done = project.write({"test_a.py": DROPPED.rstrip()}).run("--diff")
+    done = project.write({"test_a.py": DROPPED.rstrip()}).call("--diff")
     assert (done.returncode, project.read("test_a.py")) == (1, DROPPED.rstrip())
     subprocess.run(["git", "apply"], input=done.stdout, text=True, check=True)
     assert project.found(errors_only=True) == []

@@ -309,6 +309,6 @@ def test_a_wait_leaves_no_timer_on_a_loop_with_its_own_clock(monkeypatch):
 def test_waits_end_under_time_machine_releases_that_patch_monotonic(tmp_path, version):
     install = ["pip", "install", "--quiet", "--target", tmp_path, f"time-machine=={version}"]
     subprocess.run([sys.executable, "-m", *install], check=True)
-    tests = ["pytest", __file__, "-k", "time-machine", "-p", "no:cacheprovider"]
+    tests = ["pytest", __file__, "-k", "time-machine", "-n0", "-p", "no:cacheprovider"]
     environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
     subprocess.run([sys.executable, "-m", *tests], env=environment, check=True)
