@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 
 # The interpreter that runs the sample projects, and with them the probe.
@@ -93,3 +94,15 @@ def verdicts(sleeps):
 
 def contents(project):
     return {it: it.read_bytes() for it in project.root.rglob("*") if it.is_file()}
+
+
+def remedies(sleeps):
+    return {name: sleep["remedy"] for name, sleep in sleeps.items()}
+
+
+def run_pytest(project, **variables):
+    """Return what plain pytest prints in the project."""
+    command = [PYTHON, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    environment = {**os.environ, **variables}
+    done = subprocess.run(command, cwd=project.root, env=environment, capture_output=True)
+    return done.stdout.decode()

@@ -46,7 +46,7 @@ class _PassingOn(click.Command):
 @click.argument("targets", nargs=-1, metavar="[PATH|NODE_ID]... [-- PYTEST_ARGUMENTS...]")
 @click.option("--flakes", is_flag=True, help="Report the tests that fail under a short delay.")
 @click.option("--checks", is_flag=True, help="Report the checks that never run or cannot fail.")
-@click.option("--fix", is_flag=True, help="Rewrite the needed sleeps whose tests then pass.")
+@click.option("--fix", is_flag=True, help="Write the cure for each sleep that has one.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and write nothing.")
 @click.option(
     "--delay",
@@ -62,7 +62,7 @@ class _PassingOn(click.Command):
     default=3,
     show_default=True,
     metavar="N",
-    help="How often a failure must show (3 times at least), and a rewrite must pass.",
+    help="How often a failure must show (3 times at least), and a cure must pass.",
 )
 @click.option(
     "--timeout",
@@ -85,14 +85,13 @@ def prove(context: click.Context, /, **chosen: Any) -> int:
     _refuse_misuse(chosen)
     from reactlint.engine.linter import room_to_recurse
     from reactlint.prove.interrupts import Interrupts
-    from reactlint.prove.sleeps.session import OPTIONS
     from reactlint.prove.suite import Request, Suite
 
     chosen["pytest_arguments"] = context.meta[_PYTEST_ARGUMENTS]
     request = Request(*(chosen[field] for field in Request._fields))
     interrupts = Interrupts()
     with interrupts.installed(), room_to_recurse():
-        suite = Suite(request, Layouts(OPTIONS), interrupts)
+        suite = Suite(request, Layouts(Options(cache=False)), interrupts)
         if chosen["replay"] is not None:
             status = _replay(suite, chosen["replay"])
         elif chosen["flakes"] or chosen["checks"]:
@@ -135,7 +134,7 @@ def _judge_sleeps(suite: Suite, chosen: dict[str, Any]) -> int:
             write_diff(Report([], [], [], diff=session.diff), None)
         else:
             write_text(text)
-        print(report.summary(judgements), file=sys.stderr)
+        print(report.summary(judgements, session.timings), file=sys.stderr)
     _print_remarks(suite.notes, errors)
     return 2 if errors else int(any(judgement.is_a_fault for judgement in judgements))
 

@@ -65,6 +65,8 @@ class Setup(NamedTuple):
     test_files: Sequence[str] = ()
     """The real paths of the files whose lines a delay can be blamed on."""
     shows_output: bool = False
+    project_folder: str = ""
+    """With it and the delays, the probe records what takes part in a test, and its lines there."""
 
 
 class Pytest:

@@ -50,9 +50,11 @@ class Outcome:
     traceback: list[Place] = field(default_factory=list)
     """Where it failed or hung, outermost frame first."""
     seconds: float = 0
+    shared_seconds: float = 0
+    """The part of `seconds` that went into setting up shared fixtures."""
     has_hung: bool = False
     observed: dict[str, Any] = field(default_factory=dict)
-    """What the instruments for checks and delays saw."""
+    """What the probe's instruments saw."""
     naps: list[Nap] = field(default_factory=list)
     shared_sleeps: set[int] = field(default_factory=set)
     """The sleeps of the fixtures that it shares with other tests."""
@@ -105,6 +107,7 @@ class Recorder:
                 during = {nap.sleep for nap in outcome.naps if nap.start >= event["start"]}
                 self._sleeps_of_fixture[event["fixture"]] = during
                 self._set_up_seconds[event["fixture"]] = event["at"] - event["start"]
+                outcome.shared_seconds += event["at"] - event["start"]
                 outcome.shared_sleeps |= during
             case "called":
                 for fixture in event["fixtures"]:

@@ -1,35 +1,68 @@
 """RL201's fix, which replaces a sleep with a retry of the assertions after it."""
 
 import math
+from collections.abc import Callable
+from typing import NamedTuple
 
 from reactlint.api import Rewrite, Sleep, Statement, edits, flow, is_test, last_name
 
 from . import _layout as layout
 from ._early_errors import early_errors
-from ._retries import needs_a_hold, retried_after
+from ._retries import NoRetry, awaited_across_a_stop, needs_a_hold, retried_after
 
 _DEFAULT_TIMEOUT = 10
 _LONGEST_HOLD = 0.1
 _ASYNC_SLEEPS = ("asyncio.sleep", "anyio.sleep", "trio.sleep", "tornado.gen.sleep")
+_Writer = Callable[[Statement, layout.Form, list[Statement], str, list[str]], list[edits.Change]]
+_IN_PLACE: dict[str, _Writer] = {"until": layout.as_until, "eventually": layout.as_eventually}
+_AHEAD: dict[str, _Writer] = {"until": layout.as_wait_ahead}
 _TITLE = "Retry with `{}`, which accepts a later event and stops watching sooner"
+
+
+class Retry(NamedTuple):
+    """The edits that replace a sleep with a retry."""
+
+    helper: str
+    statements: list[Statement]
+    """The statements that are retried."""
+    timeout: float
+    changes: list[edits.Change]
+    new_import: list[edits.Change]
+    is_the_projects_own: bool = False
 
 
 def to_retry(sleep: Sleep) -> Rewrite | None:
     """Return a fix that retries the assertions right after a sleep, if they can be retried."""
+    try:
+        retry = retry_for(sleep)
+    except NoRetry:
+        return None
+    changes = (*retry.new_import, *retry.changes)
+    title = _TITLE.format(retry.helper)
+    return Rewrite(title, changes, uses_wait_helpers=not retry.is_the_projects_own)
+
+
+def retry_for(sleep: Sleep, failing: Statement | None = None) -> Retry:
+    """Return the retry that can replace a sleep, or raise `NoRetry` with the reason.
+
+    `failing` is the statement at which the function was seen to fail without the sleep.
+    """
     statement, form = sleep.call.statement, _form_for(sleep)
-    if not form or not edits.has_own_lines(statement) or edits.has_comment(statement):
-        return None
+    if not form:
+        raise NoRetry("no wait helper lets the same code run as this kind of sleep does here")
+    if not edits.has_own_lines(statement) or edits.has_comment(statement):
+        raise NoRetry("the sleep shares its lines with other code or a comment")
     if sleep.seconds is None or not 0 < 2 * sleep.seconds < math.inf:
-        return None
-    retried = retried_after(sleep)
-    if not retried:
-        return None
+        raise NoRetry("the length of the sleep is not a constant")
+    ahead = awaited_across_a_stop(statement, failing) if failing else []
+    retried = ahead or retried_after(sleep)
     # A hold takes at most half of the sleep, so that the test still gets faster.
     hold = min(_LONGEST_HOLD, sleep.seconds / 2) if needs_a_hold(retried) else 0
     errors = early_errors(retried)
-    if not errors and (fix := _with_own_helper(sleep, form, retried, hold)):
-        return fix
-    return _with_reactlint(statement, form, retried, _options(sleep.seconds, hold, errors))
+    if not errors and (retry := _with_own_helper(sleep, form, retried, hold)):
+        return retry
+    writers = _AHEAD if ahead else _IN_PLACE
+    return _with_reactlint(sleep, form, retried, _options(sleep.seconds, hold, errors), writers)
 
 
 def _form_for(sleep: Sleep) -> layout.Form | None:
@@ -43,7 +76,9 @@ def _form_for(sleep: Sleep) -> layout.Form | None:
     if step == call and is_async:
         return layout.YIELDING if call.is_awaited else None
     if step == call:
-        return layout.BLOCKING if sleep.blocks_the_thread and is_test(function) else None
+        # A helper may be called while an event loop runs, which only an experiment can rule out.
+        may_block = is_test(function) or sleep.is_proven_needed
+        return layout.BLOCKING if sleep.blocks_the_thread and may_block else None
     if step and step == call.passed_to and last_name(step.node) == "run_until_complete":
         runner = step.at(step.node.func).path
         return layout.Form.run_by(runner) if runner and is_async else None
@@ -68,8 +103,8 @@ def _options(seconds: float, hold: float, errors: list[str]) -> list[str]:
 
 def _with_own_helper(
     sleep: Sleep, form: layout.Form, retried: list[Statement], hold: float
-) -> Rewrite | None:
-    """Return a fix that waits with the project's own helper, and keeps the assertions."""
+) -> Retry | None:
+    """Return a retry that waits with the project's own helper, and keeps the assertions."""
     statement = sleep.call.statement
     if form not in (layout.AWAITING, layout.BLOCKING) or (hold and not sleep.length):
         return None
@@ -90,17 +125,24 @@ def _with_own_helper(
         text = statement.module.text
         window = f"{text[statement.start : start]}{hold:g}{text[end : statement.end]}"
         wait += f"\n{edits.indent_of(statement)}{window}"
-    return Rewrite(_TITLE.format(helper.name), (layout.in_place_of(statement, wait),))
+    changes = [layout.in_place_of(statement, wait)]
+    return Retry(helper.name, retried, _timeout_for(seconds), changes, [], is_the_projects_own=True)
 
 
 def _with_reactlint(
-    sleep: Statement, form: layout.Form, retried: list[Statement], options: list[str]
-) -> Rewrite | None:
-    """Return a fix that uses `until` where that fits on one line, and otherwise `eventually`."""
-    for helper, write in (("until", layout.as_until), ("eventually", layout.as_eventually)):
-        if imported := edits.import_for(sleep, edits.TESTING, helper):
+    sleep: Sleep,
+    form: layout.Form,
+    retried: list[Statement],
+    options: list[str],
+    writers: dict[str, _Writer],
+) -> Retry:
+    """Return a retry with the first of the wait helpers whose text fits."""
+    statement, timeout = sleep.call.statement, _timeout_for(sleep.seconds or 0)
+    obstacle = "the names `until` and `eventually` are taken"
+    for helper, write in writers.items():
+        if imported := edits.import_for(statement, edits.TESTING, helper):
             name, new_import = imported
-            if changes := write(sleep, form, retried, name, options):
-                title = _TITLE.format(helper)
-                return Rewrite(title, (*new_import, *changes), uses_wait_helpers=True)
-    return None
+            if changes := write(statement, form, retried, name, options):
+                return Retry(helper, retried, timeout, changes, new_import)
+            obstacle = "the assertions do not fit in a retry within the project's line length"
+    raise NoRetry(obstacle)

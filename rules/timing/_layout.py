@@ -71,6 +71,19 @@ def as_until(
     return [in_place_of(sleep, text), (_line_end(sleep), _line_end(assertion), "")]
 
 
+def as_wait_ahead(
+    sleep: Statement, form: Form, awaited: list[Statement], name: str, options: list[str]
+) -> list[edits.Change]:
+    """Return the edit that waits for later assertions in the sleep's place, and leaves them."""
+    if not (condition := condition_of(awaited)):
+        return []
+    test = awaited[0].node.test
+    predicate = _predicate(test, condition) if len(awaited) == 1 else f"lambda: {condition}"
+    opening, closing = form.until.format(f"{name}({{}})").split("{}")
+    wait = call_at(sleep, opening, ", ".join([predicate, *options]), closing)
+    return [in_place_of(sleep, wait)] if wait else []
+
+
 def _predicate(test: cst.BaseExpression, text: str) -> str:
     """Return the callable for `until`, which would await an awaitable and refuse a method."""
     match test:

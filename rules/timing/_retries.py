@@ -39,25 +39,75 @@ _DISPLAYS = (cst.List, cst.Tuple, cst.Set, cst.Dict, cst.ListComp, cst.SetComp, 
 _COLLECTIONS = ("dict", "list", "set", "sorted", "tuple")
 
 
+class NoRetry(Exception):
+    """The message says why a retry is not known to be a fair replacement for a sleep."""
+
+
 def retried_after(sleep: Sleep) -> list[Statement]:
     """Return the reads and assertions right after a sleep, up to the last that expects a change.
 
-    The list is empty if a retry is not known to be a fair replacement for the sleep.
+    `prove` observes a sleep's tests and timers, so for it neither is guessed from the source.
     """
     start = sleep.call.statement
-    if not is_test(set_up_of(start.scope).function) or expects_an_error(start):
-        return []
+    if not sleep.is_proven_needed and not is_test(set_up_of(start.scope).function):
+        raise NoRetry("the sleep stands in a helper or a fixture")
+    if expects_an_error(start):
+        raise NoRetry("the code around the sleep expects an error")
     plain = list(takewhile(_is_a_read_or_an_assertion, _statements_below(start)))
     claims = [claim for claim in claims_among(plain) if _can_change(claim, start)]
+    if not claims:
+        raise NoRetry(_why_nothing_to_retry(start, plain))
     awaited = [claim for claim in claims if _waits_for_a_change(claim, start)]
-    if not awaited and sleep.is_proven_needed and claims and _only_cleanup_follows(plain[-1]):
+    if not awaited and sleep.is_proven_needed and _only_cleanup_follows(plain[-1]):
         awaited = claims  # The test fails without the sleep, and nothing else can be the cause.
     if not awaited:
-        return []
+        raise NoRetry("the assertions after the sleep expect no change")
     retried = plain[: plain.index(awaited[-1].subject.statement) + 1]
-    if _leaks_between_attempts(retried) or _later_check_needs_the_sleep(start, retried):
+    if _leaks_between_attempts(retried):
+        raise NoRetry("a variable would carry over from one attempt to the next")
+    if _later_check_needs_the_sleep(start, retried):
+        raise NoRetry("a later check that cannot be retried also depends on the sleep")
+    if not sleep.is_proven_needed and _mentions_a_timer(start.scope):
+        raise NoRetry("the test mentions a timer")
+    return retried
+
+
+def awaited_across_a_stop(sleep: Statement, failing: Statement) -> list[Statement]:
+    """Return the assertions to wait for in `sleep(); worker.stop(); assert worker.done`.
+
+    `failing` is the one that fails without the sleep. The list is empty for any other shape.
+    """
+    if failing.scope is not sleep.scope or failing.index < sleep.index or expects_an_error(sleep):
         return []
-    return [] if _mentions_a_timer(start.scope) else retried
+    if not all(block.contains(sleep) for block in failing.ancestors()):
+        return []
+    between = [
+        statement
+        for statement in flow.after(sleep)
+        if sleep.index < statement.index < failing.index
+    ]
+    steps = {action.effect for statement in between for action in effects.actions_in(statement)}
+    if Effect.STOP not in steps or not steps.isdisjoint((Effect.ACT, Effect.START, Effect.SLEEP)):
+        return []
+    plain = list(takewhile(_is_a_read_or_an_assertion, [failing, *_statements_below(failing)]))
+    # The assertions that only look closer at the same thing need no wait of their own.
+    awaited = plain[:1] + [
+        statement
+        for statement in plain[1:]
+        if not statement.reads <= failing.reads
+        and any(_waits_for_a_change(claim, sleep) for claim in claims_among([statement]))
+    ]
+    rebound = frozenset[str]().union(*(statement.binds for statement in (*between, *plain)))
+    return [] if any(rebound & statement.reads for statement in awaited) else awaited
+
+
+def _why_nothing_to_retry(sleep: Statement, plain: list[Statement]) -> str:
+    """Return what ends the run of reads and assertions after a sleep."""
+    if any(claims_among(plain)):
+        return "the assertions after the sleep check values that were fixed before it"
+    if following := [sleep, *plain][-1].next:
+        return f"line {following.line} follows, and is not known to be safe to repeat"
+    return "no assertion follows the sleep in its block"
 
 
 def needs_a_hold(retried: list[Statement]) -> bool:

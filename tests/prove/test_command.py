@@ -104,4 +104,5 @@ def test_the_other_commands_do_not_import_it():
 def test_harmless_sleeps_are_summed_up(project):
     write(project, {"test_a.py": "def test_idle():\n" + "    time.sleep(0.01)\n" * 8})
     lines = run_prove(project).stdout.splitlines()
-    assert lines[6:] == ["  and 3 more, 0.03 s in all; --output-format json lists them", ""]
+    assert sum("remedy: keep" in line for line in lines) == 5
+    assert lines[-2:] == ["  and 3 more, 0.03 s in all; --output-format json lists them", ""]

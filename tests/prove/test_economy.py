@@ -42,7 +42,7 @@ def test_sleeps_that_a_failure_did_not_get_to_stay_together(project):
         def test_heats():
             kiln = Kiln()
             time.sleep(0.01)  # first
-            assert kiln.hot
+            os.stat("." if kiln.hot else "cold")
             time.sleep(0.01)  # second
             time.sleep(0.01)  # third
 
@@ -50,8 +50,8 @@ def test_sleeps_that_a_failure_did_not_get_to_stay_together(project):
     """
     write(project, {"test_a.py": source})
     assert verdicts(prove(project)[1]) == {"first": NEEDED, "second": SPARE, "third": SPARE}
-    # As it is, late, cut, the last two cut, and the confirmation.
-    assert len(project.read("starts")) == 5
+    # As it is, late, cut, the last two cut, the confirmation, and the cures.
+    assert len(project.read("starts")) == 6
 
 
 def test_a_sleep_that_has_failed_enough_tests_is_not_cut_for_the_rest(project):

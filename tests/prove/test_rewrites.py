@@ -1,70 +1,147 @@
 import sys
 
 import pytest
-from proving import PYTHON, contents, prove, write
+from proving import PYTHON, contents, prove, remedies, run_pytest, write
 
-pytestmark = pytest.mark.skipif(sys.executable != PYTHON, reason="a rewrite imports reactlint")
+pytestmark = pytest.mark.skipif(sys.executable != PYTHON, reason="a retry imports reactlint")
 
+# An oven is ready after a sleep or at the second look, whatever the speed of the machine.
 OVEN = """
 class Oven(Kiln):
     looks = 0
 
-    @property
-    def ready(self):
+    def __getattr__(self, name):
         self.looks += 1
         return self.hot or self.looks > 1
 
+    def stop(self):
+        self.ready = self.ready
+
+"""
+READY = """
 def test_ready():
     oven = Oven()
-    time.sleep(0.01)  # good
+    time.sleep(0.01)  # plain
     assert oven.ready
 """
 MORE = """
-@pytest.fixture
-def baked():
-    ovens = []
-    yield lambda: ovens.append(Oven()) or ovens[-1]
-    assert all(it.age for it in ovens)
-
-def test_needs_the_time_too(baked):
+def test_needs_the_time_too():
     first = Oven()
     time.sleep(0.01)  # first
     assert first.ready
-    second = baked()
+    second = Oven()
     time.sleep(0.01)  # second
     assert second.ready
+    second.stop()
+    os.stat("." if second.age >= 0.01 else "cold")
 
-def test_idle():
+def heated(interval=1):
     oven = Oven()
-    time.sleep(0.01)  # spare
-    assert oven
+    time.sleep(0.01)  # helper
+    assert oven.ready
+
+def test_helper():
+    heated()
+
+def test_stopped():
+    oven = Oven()
+    time.sleep(0.01)  # before a stop
+    oven.stop()
+    assert oven.ready
 """
+WAIT_UNTIL = """
+def wait_until(ready, timeout=5):
+    end = time.monotonic() + timeout
+    while time.monotonic() < end:
+        if ready():
+            return
+        time.sleep(0.001)
+    raise TimeoutError
+"""
+VENDORED = '[tool.reactlint]\nwait-helpers = "tests.waits"\n'
 
 
-def test_only_needed_sleeps_whose_tests_then_pass_are_rewritten(project):
-    write(project, {"test_oven.py": OVEN + MORE})
+def test_only_the_retries_with_which_the_tests_pass_are_written(project):
+    write(project, {"test_oven.py": OVEN + READY + MORE})
     done, sleeps = prove(project, "--fix")
-    assert sorted(name for name, it in sleeps.items() if it["fixed"]) == ["first", "good"]
-    assert "fails with the rewrite" in sleeps["second"]["note"]
-    left = [it for it in project.read("test_oven.py").splitlines() if "time.sleep" in it]
-    assert [it.rpartition("# ")[2] for it in left] == ["second", "spare"]
+    cured = {name for name, sleep in sleeps.items() if sleep["fixed"]}
+    assert cured == {"plain", "first", "helper", "before a stop"}
+    assert {remedies(sleeps)[name] for name in cured} == {"retry"}
+    assert "then fails: FileNotFoundError" in sleeps["second"]["refusals"]["retry"]
+    text = project.read("test_oven.py")
+    assert ".wait()  # before a stop\n    oven.stop()\n    assert oven.ready\n" in text
+    assert text.count("import until") == 1
     assert done.returncode == 1
+    assert "4 passed" in run_pytest(project)
+
+
+def test_each_refusal_has_its_own_reason(project):
+    source = """
+        import queue
+
+        def test_held_before():
+            kiln, errors = Kiln(), []
+            time.sleep(0.01)  # expect no change
+            assert errors == []
+            os.stat("." if kiln.hot else "cold")
+
+        def test_consuming_read():
+            kiln, pots = Kiln(), queue.Queue()
+            pots.put(kiln)
+            time.sleep(0.01)  # not known to be safe to repeat
+            assert pots.get_nowait().hot
+
+        def test_race():
+            kiln = Kiln()
+            time.sleep(0.01)  # cannot end a race
+            assert kiln.hot and not kiln.cracked
+
+        def test_fails_further_on():
+            kiln, pots = Kiln(), [1]
+            time.sleep(0.01)  # not in the assertions after it
+            assert pots
+            os.stat("." if kiln.hot else "cold")
+    """
+    write(project, {"test_a.py": source})
+    sleeps = prove(project, "--fix")[1]
+    assert list(remedies(sleeps).values()) == ["keep"] * 4
+    for reason, sleep in sleeps.items():
+        assert reason in sleep["refusals"]["retry"]
+
+
+def test_a_retry_must_survive_a_late_thread(project):
+    source = """
+        import threading
+
+        def test_two_threads():
+            oven, up = Oven(), threading.Event()
+            threading.Thread(target=up.set).start()
+            time.sleep(0.01)  # both
+            assert oven.ready
+            os.stat("." if up.wait(0.04) else "down")
+    """
+    write(project, {"oven.py": OVEN, "test_a.py": source.replace("import threading", "import threading; from oven import Oven")})  # fmt: skip
+    sleep = prove(project, "--fix")[1]["both"]
+    assert not sleep["fixed"]
+    assert "then fails" in sleep["refusals"]["retry"]
 
 
 def test_a_diff_writes_nothing(project):
-    write(project, {"test_oven.py": OVEN})
+    write(project, {"test_oven.py": OVEN + READY})
     before = contents(project)
     done = project.run("prove", "--diff", "--repeat=1")
     assert done.stdout.startswith("--- a/test_oven.py\n")
     assert "\n-    time.sleep(0.01)" in done.stdout
+    assert "remedy: retry\n" in done.stderr
     assert contents(project) == before
 
 
-def test_nothing_is_written_that_plain_pytest_could_not_import(project):
-    settings = '[tool.reactlint]\nwait-helpers = "tests.waits"\n'
-    write(project, {"pyproject.toml": settings, "tests/test_oven.py": OVEN})
+def test_only_the_projects_own_helper_is_used_if_reactlints_cannot_be_imported(project):
+    own = OVEN + WAIT_UNTIL + READY.replace("plain", "own")
+    files = {"tests/test_oven.py": OVEN + READY, "tests/test_own.py": own}
+    write(project, {"pyproject.toml": VENDORED, **files})
     assert project.run("vendor", "tests/waits").returncode == 0
-    before = contents(project)
-    _, sleeps = prove(project, "--fix")
-    assert "cannot import tests.waits" in sleeps["good"]["note"]
-    assert contents(project) == before
+    sleeps = prove(project, "--fix")[1]
+    assert remedies(sleeps) == {"plain": "keep", "own": "retry"}
+    assert "cannot import tests.waits" in sleeps["plain"]["refusals"]["retry"]
+    assert "wait_until(lambda: oven.ready)" in project.read("tests/test_own.py")

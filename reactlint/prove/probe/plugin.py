@@ -46,8 +46,8 @@ def main() -> None:
     sleeps, checks = Sleeps(events), Checks(events)
     vars(builtins).update({SLEEPS: sleeps, CHECKS: checks})
     instruments: list[Instrument] = [sleeps, checks]
-    if plan["largest_delay"]:
-        instruments.append(_install_delays(plan, phases, fixtures))
+    timing = _install_delays(plan, events, phases, fixtures) if plan["largest_delay"] else []
+    instruments += timing
     substitute(plan["sources"], events)
     plugins = [
         NeutralOptions(plan),
@@ -55,6 +55,7 @@ def main() -> None:
         fixtures,
         phases,
         CallPhase(phases),
+        *timing,
         Trials(plan, events, selection, instruments),
     ]
     sys.argv[:] = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *plan["argv"]]
@@ -66,17 +67,22 @@ def main() -> None:
         phases.enter(EXIT)
 
 
-def _install_delays(plan: dict[str, Any], phases: Phases, fixtures: Fixtures) -> Instrument:
-    # The other modes have no need to import asyncio.
+def _install_delays(
+    plan: dict[str, Any], events: Events, phases: Phases, fixtures: Fixtures
+) -> list[Instrument]:
+    """Return the instrument for delays, and those that observe a test if they are asked for."""
+    # `--checks` has no need to import asyncio.
     from .clocks import replace_clocks
     from .delays import Delays
+    from .participants import ObservedDelays
     from .patches import Patches
 
-    delays = Delays(plan, phases, fixtures)
+    observed = ObservedDelays(plan, events, phases, fixtures) if plan["project_folder"] else None
+    delays = observed or Delays(plan, phases, fixtures)
     patches = Patches(delays)
     phases.listeners.append(patches.patch_imported_libraries)
     replace_clocks(delays, patches.sleep)
-    return delays
+    return [delays, observed.lines, observed.participants] if observed else [delays]
 
 
 class Trials:

@@ -1,18 +1,23 @@
 """The verdicts on the sleeps, for people and for programs."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from reactlint.base.findings import shown_path
-from reactlint.prove.sleeps.verdicts import Judgement, Verdict
+from reactlint.prove.sleeps.cures.verification import Timing
+from reactlint.prove.sleeps.verdicts import Judgement, Remedy, Verdict
 from reactlint.reports.text import counted, printable
 
-_ADVICE = {
-    Verdict.FAILS_WHEN_LATE: "it races a real timer; use a virtual clock",
-    Verdict.NEEDS_THE_WAIT: "it flakes wherever the work is slower; wait on the condition",
-    Verdict.PASSES_WITHOUT: "a quiet window or dead time; use `consistently`, or delete it",
+_MEANINGS = {
+    Verdict.FAILS_WHEN_LATE: "it races a real timer",
+    Verdict.NEEDS_THE_WAIT: "it flakes wherever the work is slower",
+    Verdict.PASSES_WITHOUT: "a quiet window or dead time",
     Verdict.NOT_JUDGED: "the experiments say nothing of it",
+}
+_REFUSALS = {
+    Remedy.VIRTUAL_CLOCK: "no virtual clock",
+    Remedy.DELETE: "not deleted",
+    Remedy.RETRY: "no retry",
 }
 _HARMLESS = (Verdict.PASSES_WITHOUT, Verdict.NOT_JUDGED)
 _HARMLESS_SHOWN = 5
@@ -28,6 +33,9 @@ def as_json(judgements: list[Judgement]) -> str:
             "verdict": judgement.verdict,
             "tests": judgement.tests,
             "seconds": judgement.seconds,
+            "remedy": judgement.remedy,
+            "refusals": judgement.refusals,
+            "advice": judgement.advice,
             "fixed": judgement.fixed,
             "witness": judgement.witness,
             "detail": judgement.detail,
@@ -40,32 +48,42 @@ def as_json(judgements: list[Judgement]) -> str:
 
 
 def as_text(judgements: list[Judgement]) -> str:
-    """Return every sleep that is a fault, and only the longest of the others."""
+    """Return every sleep that is a fault or has a cure, and only the longest of the others."""
     lines: list[str] = []
     for verdict in Verdict:
         chosen = _longest_first(judgements, verdict)
-        shown = chosen[:_HARMLESS_SHOWN] if verdict in _HARMLESS else chosen
-        if shown:
-            lines.append(f"{verdict}: {_ADVICE[verdict]}")
+        kept = [judgement for judgement in chosen if judgement.remedy is Remedy.KEEP]
+        rest = kept[_HARMLESS_SHOWN:] if verdict in _HARMLESS else []
+        if shown := [judgement for judgement in chosen if judgement not in rest]:
+            lines.append(f"{verdict}: {_MEANINGS[verdict]}")
             lines += (line for judgement in shown for line in _describe(judgement))
-            if rest := chosen[len(shown) :]:
+            if rest:
                 more = f"{len(rest)} more, {_total(rest)} in all"
                 lines.append(f"  and {more}; --output-format json lists them")
             lines.append("")
     return "".join(printable(line) + "\n" for line in lines)
 
 
-def summary(judgements: list[Judgement]) -> str:
+def summary(judgements: list[Judgement], timings: Mapping[str, Timing]) -> str:
     if not judgements:
         return "No fixed sleeps in the test flow."
-    counts = Counter(judgement.verdict for judgement in judgements)
-    kinds = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    text = f"{counted(len(judgements), 'sleep')}: {kinds}."
-    if judged := [each for each in judgements if each.verdict is not Verdict.NOT_JUDGED]:
-        text += f" Replacing those judged would save up to {_total(judged)} a run."
-    if fixed := [judgement for judgement in judgements if judgement.fixed]:
-        text += f" Rewrote {len(fixed)}, which slept for {_total(fixed)}."
-    return text
+    verdicts = _tally([judgement.verdict for judgement in judgements], Verdict)
+    text = f"{counted(len(judgements), 'sleep')}: {verdicts}."
+    cured = [judgement for judgement in judgements if judgement.remedy is not Remedy.KEEP]
+    if not cured:
+        return text
+    remedies = _tally([judgement.remedy for judgement in cured], Remedy)
+    verb = "Cured" if all(judgement.fixed for judgement in cured) else "--fix can cure"
+    before = sum(timing.before for timing in timings.values())
+    after = sum(timing.after for timing in timings.values())
+    return (
+        f"{text}\n{verb} {len(cured)} ({remedies}): "
+        f"{counted(len(timings), 'test')} went from {before:.2f} s to {after:.2f} s."
+    )
+
+
+def _tally(values: list[str], kinds: Iterable[str]) -> str:
+    return ", ".join(f"{values.count(kind)} {kind}" for kind in kinds if kind in values)
 
 
 def _total(judgements: list[Judgement]) -> str:
@@ -80,8 +98,9 @@ def _longest_first(judgements: list[Judgement], verdict: Verdict) -> list[Judgem
 def _describe(judgement: Judgement) -> Iterator[str]:
     candidate, tests = judgement.candidate, judgement.tests
     cost = f"  {_total([judgement])} in {counted(len(tests), 'test')}" if tests else ""
-    state = ", rewritten" if judgement.fixed else ""
-    yield f"  {shown_path(candidate.path)}:{candidate.line}{cost}{state}"
+    remedy = "" if judgement.verdict is Verdict.NOT_JUDGED else f"  remedy: {judgement.remedy}"
+    state = ", applied" if judgement.fixed else ""
+    yield f"  {shown_path(candidate.path)}:{candidate.line}{cost}{remedy}{state}"
     if judgement.detail:
         about = f"{judgement.witness}: " if judgement.witness else ""
         yield f"    {about}{_first_line(judgement.detail)}"
@@ -92,6 +111,10 @@ def _describe(judgement: Judgement) -> Iterator[str]:
             yield f"    and {len(others) - _TESTS_SHOWN} more"
     if judgement.note:
         yield f"    note: {_first_line(judgement.note)}"
+    if judgement.advice:
+        for refused, reason in judgement.refusals.items():
+            yield f"    {_REFUSALS[refused]}: {_first_line(reason)}"
+        yield f"    by hand: {judgement.advice}"
 
 
 def _first_line(text: str) -> str:

@@ -1,4 +1,4 @@
-"""One run of `prove` on sleeps: survey the tests, experiment, and rewrite."""
+"""One run of `prove` on sleeps: survey the tests, experiment, and cure."""
 
 import os
 from collections import defaultdict
@@ -6,22 +6,24 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from reactlint.base.errors import ReactlintError
-from reactlint.base.files import UnreadableSource, is_within
+from reactlint.base.files import UnreadableSource, decode, is_within
 from reactlint.base.findings import shown_path
-from reactlint.config.settings import Options
-from reactlint.engine.linter import Engine
 from reactlint.prove.routes import names_that_reach
 from reactlint.prove.runner import Pytest, Setup
+from reactlint.prove.sleeps.cures.context import Context
+from reactlint.prove.sleeps.cures.cure import Cure
+from reactlint.prove.sleeps.cures.search import CureSearch
+from reactlint.prove.sleeps.cures.sources import CuredSources
+from reactlint.prove.sleeps.cures.verification import Timing
 from reactlint.prove.sleeps.experiments import Experiments
-from reactlint.prove.sleeps.rewrites import RULE, Rewrites
 from reactlint.prove.sleeps.sites import Candidate, candidates_in, instrumented
 from reactlint.prove.sleeps.verdicts import STOPPED, Judgement, Verdict, judgement_of
 from reactlint.prove.suite import Suite, path_of
+from reactlint.reports.text import counted
 from reactlint.run.fixing import try_to_write, unified_diff
 from reactlint.syntax.tree import Module
 
-OPTIONS = Options(select=(RULE,), unsafe_fixes=True, cache=False)
-
+_LARGEST_DELAY = 0.3
 # A batch is worth starting pytest for, and its verdicts survive Ctrl-C.
 _BATCH_SECONDS, _BATCH_START_UPS = 30, 20
 
@@ -33,6 +35,8 @@ class SleepSession:
         self._suite, self._fixes, self._shows_diff = suite, fix, diff
         self.judgements: list[Judgement] = []
         self.errors: list[str] = []
+        self.timings: dict[str, Timing] = {}
+        """The seconds of each test that has a cure, before and after."""
         self.diff = b""
 
     def run(self) -> None:
@@ -43,12 +47,21 @@ class SleepSession:
         if not candidates or suite.changed_tests == {}:
             return
         helpers = suite.layout.settings.wait_helpers or "reactlint.testing"
-        with suite.pytest(Setup(_instrumented_sources(candidates), helpers)) as pytest:
+        setup = Setup(
+            _instrumented_sources(candidates),
+            helpers,
+            largest_delay=_LARGEST_DELAY,
+            test_files=suite.real_test_files(),
+            project_folder=os.path.realpath(suite.layout.workspace),
+        )
+        with suite.pytest(setup) as pytest:
             self._experiment(pytest, candidates)
-            if self._fixes or self._shows_diff:
-                rewrites = Rewrites(Engine(OPTIONS, suite.layouts), pytest, suite.originals)
-                proven = rewrites.proven(self.judgements, suite.request.repeat, helpers)
-                self._keep(*rewrites.sources(proven))
+            search = CureSearch(Context(suite, pytest))
+            search.run(self.judgements)
+        self.timings = search.timings
+        suite.notes += _notes_on_looptime(search)
+        if self._fixes or self._shows_diff:
+            self._apply(search.cures)
         self._require_a_verdict()
 
     def _experiment(self, pytest: Pytest, candidates: list[Candidate]) -> None:
@@ -93,12 +106,11 @@ class SleepSession:
             cause = ": ".join(filter(None, [first.witness, first.detail.partition("\n")[0]]))
             raise ReactlintError(f"no sleep could be judged: {cause}")
 
-    def _keep(self, files: dict[str, bytes], rewritten: list[Judgement]) -> None:
-        """Write the rewritten files, or add them to the diff."""
-        originals = self._suite.originals
-        for judgement in rewritten if self._shows_diff else ():
-            judgement.note = "the diff rewrites it"
-        for path, after in sorted(files.items()):
+    def _apply(self, cures: list[Cure]) -> None:
+        """Write the cured files, or add them to the diff."""
+        originals, unwritten = self._suite.originals, set()
+        for path, text in sorted(CuredSources(self._suite, cures).texts.items()):
+            after = text.encode(decode(originals[path])[1])
             if self._shows_diff:
                 self.diff += unified_diff(path, originals[path], after)
                 continue
@@ -108,8 +120,9 @@ class SleepSession:
                 cause = str(error)
             if cause:
                 self.errors.append(f"{shown_path(path)}: not fixed, as {cause}")
-            for judgement in rewritten:
-                judgement.fixed |= judgement.candidate.path == path and not cause
+                unwritten.add(path)
+        for cure in [] if self._shows_diff else cures:
+            cure.judgement.fixed = all(module.path not in unwritten for module in cure.edits)
 
 
 def _instrumented_sources(candidates: list[Candidate]) -> dict[str, str]:
@@ -117,6 +130,16 @@ def _instrumented_sources(candidates: list[Candidate]) -> dict[str, str]:
     for candidate in candidates:
         by_module[candidate.sleep.call.module].append(candidate)
     return {module.path: instrumented(module, own) for module, own in by_module.items()}
+
+
+def _notes_on_looptime(search: CureSearch) -> Iterator[str]:
+    if waiting := search.awaiting_looptime:
+        tests = {test for judgement in waiting for test in judgement.tests}
+        seconds = sum(judgement.seconds for judgement in waiting)
+        yield (
+            f"looptime is not installed; its virtual clock could save the {seconds:.3g} s of "
+            f"sleep in {counted(len(tests), 'test')}"
+        )
 
 
 def _describe_damage(module: Module) -> str:

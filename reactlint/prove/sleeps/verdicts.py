@@ -1,12 +1,13 @@
 """What the experiments say of each sleep."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from reactlint.prove.probe.sleeps import LATE, REMOVED
 from reactlint.prove.sleeps.experiments import Experiments
 from reactlint.prove.sleeps.sites import Candidate
+from reactlint.prove.trials import Place
 
 STOPPED = "the experiments were stopped"
 
@@ -20,7 +21,16 @@ class Verdict(StrEnum):
     NOT_JUDGED = "not-judged"
 
 
-@dataclass
+class Remedy(StrEnum):
+    """What to do with a sleep, in the order in which the cures are tried."""
+
+    VIRTUAL_CLOCK = "virtual-clock"
+    DELETE = "delete"
+    RETRY = "retry"
+    KEEP = "keep"
+
+
+@dataclass(eq=False)
 class Judgement:
     candidate: Candidate
     verdict: Verdict
@@ -33,6 +43,13 @@ class Judgement:
     detail: str = ""
     """The failure, or why there is no verdict."""
     note: str = ""
+    failed_without: Sequence[Place] = ()
+    """The traceback of a test that failed without the sleep."""
+    remedy: Remedy = Remedy.KEEP
+    refusals: dict[Remedy, str] = field(default_factory=dict)
+    """Why each cure that was considered before the remedy does not fit."""
+    advice: str = ""
+    """What to write by hand, if the sleep is kept."""
     fixed: bool = False
 
     @property
@@ -50,7 +67,10 @@ def judgement_of(candidate: Candidate, experiments: Experiments, if_unreached: s
     for verdict, mode in (Verdict.FAILS_WHEN_LATE, LATE), (Verdict.NEEDS_THE_WAIT, REMOVED):
         if trial := experiments.witness(sleep, mode):
             message = experiments.message_of(trial)
-            return Judgement(candidate, verdict, tests, seconds, trial.test, message)
+            judgement = Judgement(candidate, verdict, tests, seconds, trial.test, message)
+            if mode == REMOVED:
+                judgement.failed_without = experiments.outcomes[trial].traceback
+            return judgement
     if not tests:
         return Judgement(candidate, Verdict.NOT_JUDGED, tests, seconds, "", if_unreached)
     if not waiting:

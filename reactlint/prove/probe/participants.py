@@ -1,0 +1,189 @@
+"""Observe what takes part in a test: its event loop, timers, threads, sockets and processes."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import sys
+import threading
+from collections.abc import Generator
+from types import FrameType
+from typing import Any
+
+import pytest
+
+from .delays import Delays
+from .events import CALL, SET_UP, Events
+from .fixtures import Fixtures
+from .lines import Lines
+from .loops import running_library
+from .phases import Phases
+from .places import RUNTIME
+
+_AUDITED = {
+    **dict.fromkeys(("socket.bind", "socket.connect", "socket.sendto"), "socket"),
+    **dict.fromkeys(("subprocess.Popen", "os.fork", "os.posix_spawn", "os.system"), "process"),
+}
+_ORIGIN = "_reactlint_source"
+# `call_at` goes by the name of the patch around it.
+_SCHEDULING_FUNCTIONS = ("call_later", "patched")
+
+
+class ObservedDelays(Delays):
+    """Injects the delays, and also reports what it meets at their places."""
+
+    def __init__(
+        self, plan: dict[str, Any], events: Events, phases: Phases, fixtures: Fixtures
+    ) -> None:
+        super().__init__(plan, phases, fixtures)
+        self.lines = Lines(plan["project_folder"], phases, fixtures)
+        self.participants = Participants(events, phases, self)
+
+    def timer_armed(self, seconds: object) -> float:
+        if isinstance(seconds, (int, float)) and seconds > 0:
+            self.participants.add_timer(seconds)
+        return super().timer_armed(seconds)
+
+    def thread_started(self, thread: threading.Thread) -> tuple[str, str]:
+        self.lines.thread_starts()
+        vars(thread)[_ORIGIN] = self.places.here().source
+        self.participants.add("thread")
+        return super().thread_started(thread)
+
+    def job_submitted(self) -> str:
+        self.participants.add("executor")
+        return super().job_submitted()
+
+    def woken(self, step: str, was_called: bool = True) -> str:
+        if was_called and self.pauses.in_background:
+            self.participants.add("thread")
+        return super().woken(step, was_called)
+
+
+class Participants:
+    """What a shared fixture starts takes part in every test that uses the fixture."""
+
+    def __init__(self, events: Events, phases: Phases, delays: ObservedDelays) -> None:
+        self._events, self._phases, self._delays = events, phases, delays
+        self._times = os.times
+        self._of_shared_fixture: dict[str, set[str]] = {}
+        self._timers: dict[str, dict[str, Any]] = {}
+        self._item: Any = None
+        self._kinds: set[str] = set()
+        self._loop: dict[str, Any] = {}
+        self._call_start = 0.0
+        phases.listeners.append(self._on_phase)
+        sys.addaudithook(self._on_audit_event)
+
+    def begin(self, item: Any, trial: dict[str, Any]) -> None:
+        self._item, self._kinds, self._loop, self._call_start = item, set(), {}, 0
+        self._children_seconds = self._times()[2:4]
+        if not self._shared_kinds():  # A shared worker's timer may still be running.
+            self._timers = {}
+
+    def end(self) -> dict[str, Any]:
+        # No audit event tells of a process that multiprocessing spawns.
+        children = getattr(sys.modules.get("multiprocessing.process"), "_children", ())
+        if children or self._times()[2:4] != self._children_seconds:
+            self._kinds.add("process")
+        observed = {
+            "participants": sorted(self._kinds | self._shared_kinds()),
+            "timers": list(self._timers.copy().values()),
+            "loop": self._loop,
+            "call_start": self._call_start,
+        }
+        self._item = None
+        return observed
+
+    def add(self, kind: str) -> None:
+        if self._is_in_test():
+            self._kinds.add(kind)
+
+    def add_timer(self, seconds: float) -> None:
+        """Record a timer, unless the test itself waits on it and so cannot sleep meanwhile."""
+        if not self._is_in_test():
+            return
+        function = self._library_function()
+        if self._is_wait_of_the_test(function):
+            return
+        place, now = self._delays.places.here(), self._events.now()
+        # `threading.Timer` waits where the project has no frame, so its thread's origin stands in.
+        if source := place.source or getattr(threading.current_thread(), _ORIGIN, None):
+            key = f"{source} {place.key} {seconds:.2f}"
+            earlier = self._timers.get(key, {"start": now, "times_armed": 0})
+            self._timers[key] = {
+                "source": source,
+                "seconds": seconds,
+                "start": earlier["start"],
+                "due": now + seconds,
+                "times_armed": earlier["times_armed"] + 1,
+                "reads_a_queue": function == "get",
+            }
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
+        if fixturedef.scope == "function":
+            yield
+            return
+        earlier, self._kinds = self._kinds, set()
+        yield
+        self._of_shared_fixture[fixturedef.argname], self._kinds = self._kinds, earlier
+
+    def _shared_kinds(self) -> set[str]:
+        names = getattr(self._item, "fixturenames", ())
+        return {kind for name in names for kind in self._of_shared_fixture.get(name, ())}
+
+    def _is_in_test(self) -> bool:
+        is_running = self._item is not None and self._phases.current in (SET_UP, CALL)
+        return is_running and not self._delays.lines.is_leftover_thread
+
+    def _library_function(self) -> str:
+        """Return the name of the standard library's function that the project has called."""
+        frame: FrameType | None = sys._getframe()
+        function = ""
+        while frame and self._delays.places.role_of(frame) == RUNTIME:
+            function, frame = frame.f_code.co_name, frame.f_back
+        return function
+
+    def _is_wait_of_the_test(self, function: str) -> bool:
+        if self._delays.pauses.in_background:
+            return False
+        is_in_test_task = getattr(self._phases.coroutine, "cr_running", False)
+        return not running_library() or (is_in_test_task and function not in _SCHEDULING_FUNCTIONS)
+
+    def _on_audit_event(self, event: str, _arguments: object) -> None:
+        if event in _AUDITED:
+            self.add(_AUDITED[event])
+
+    def _on_phase(self, phase: str) -> None:
+        if phase == CALL and self._item is not None:
+            self._call_start = self._events.now()
+            self._loop = _describe_loop(self._item)
+
+
+def _describe_loop(item: Any) -> dict[str, Any]:
+    """Return how the test's event loop is run. It is empty for a test that is not async."""
+    library = running_library()
+    if not library:
+        return {}
+    plugins = item.config.pluginmanager.get_plugins()
+    packages = {str(getattr(plugin, "__name__", "")).partition(".")[0] for plugin in plugins}
+    loop = asyncio.get_running_loop() if library == "asyncio" else None
+    if loop:
+        is_virtual = getattr(loop, "looptime_on", False)
+    else:
+        is_virtual = hasattr(sys.modules["trio"].lowlevel.current_clock(), "autojump_threshold")
+    return {
+        "runner": _runner_of(item, library, packages),
+        "is_standard": loop is None or isinstance(loop, asyncio.BaseEventLoop),
+        "has_looptime": "looptime" in packages,
+        "is_virtual": is_virtual,
+    }
+
+
+def _runner_of(item: Any, library: str, plugins: set[str]) -> str:
+    if hasattr(getattr(item, "cls", None), "_callTestMethod"):
+        return "unittest"
+    if f"pytest_{library}" in plugins and item.get_closest_marker(library):
+        return f"pytest-{library}"
+    return "anyio" if "anyio_backend" in item.fixturenames else "other"

@@ -1,0 +1,85 @@
+"""What is known of the tests when a cure is proposed."""
+
+import os
+from collections import defaultdict
+from functools import cache, cached_property
+
+from reactlint.base.findings import shown_path
+from reactlint.inference.collection import is_test
+from reactlint.prove.routes import names_that_reach
+from reactlint.prove.runner import Pytest
+from reactlint.prove.sleeps.cures.cure import Refusal
+from reactlint.prove.sleeps.cures.observations import Timer, lines_of
+from reactlint.prove.sleeps.verdicts import Judgement
+from reactlint.prove.suite import Suite
+from reactlint.prove.trials import Function, Outcome, Place
+from reactlint.syntax.tree import Statement
+
+_RUN_THEM_ALL = "run `prove` again with all of those tests selected and passing"
+
+
+class Context:
+    def __init__(self, suite: Suite, pytest: Pytest) -> None:
+        self.suite, self.pytest = suite, pytest
+        self._is_test_code = cache(suite.is_test_code)
+
+    def runs_of(self, judgement: Judgement) -> dict[str, Outcome]:
+        """Return the first run of each test that reaches a sleep."""
+        return {test: self.pytest.baseline[test] for test in judgement.tests}
+
+    def with_all_parameters(self, tests: list[str]) -> list[str]:
+        """Return every test of the functions that define these, or refuse if one did not pass."""
+        functions = dict.fromkeys(tuple(self.pytest.tests[test]["function"]) for test in tests)
+        for _, name in self.suite.partly_run(self.pytest).intersection(functions):
+            raise Refusal(f"only some parameters of `{name}` were selected", _RUN_THEM_ALL)
+        affected = [test for function in functions for test in self._tests_by_function[function]]
+        for test in affected:
+            usual = self.pytest.baseline[test]
+            if not usual.passed:
+                raise Refusal(f"{test} is affected, and {usual.status} as it is", _RUN_THEM_ALL)
+        return affected
+
+    def tests_of_the_line(self, judgement: Judgement) -> list[str]:
+        """Return the tests that an edit of a sleep affects, or refuse if some were not tried."""
+        sleep, suite = judgement.candidate, self.suite
+        if any(sleep.number in usual.shared_sleeps for usual in self.runs_of(judgement).values()):
+            raise Refusal(
+                "the sleep is in a shared fixture, where no delay can test a change",
+                "make the fixture wait until what it starts is ready",
+            )
+        statement = sleep.sleep.call.statement
+        if not any(map(is_test, statement.scope.outward())):
+            users = names_that_reach([statement], suite.modules(suite.surrounding_files()))
+            files = {os.path.realpath(path) for path in users if suite.may_hold_tests(path)}
+            ran = {os.path.realpath(test["file"]) for test in self.pytest.tests.values()}
+            if suite.is_narrowed or self.pytest.deselected or not files <= ran:
+                raise Refusal("tests that did not run may also reach the sleep", _RUN_THEM_ALL)
+        return self.with_all_parameters(judgement.tests)
+
+    def statement_at(self, place: Place) -> Statement | None:
+        return self.suite.statement_at(*place)
+
+    def test_code_run_in(self, outcome: Outcome) -> list[Statement]:
+        """Return the statements of tests, fixtures and helpers that ran, in source order."""
+        places = (place for place in sorted(lines_of(outcome)) if self._is_test_code(place[0]))
+        return list(dict.fromkeys(filter(None, map(self.statement_at, places))))
+
+    @cached_property
+    def _tests_by_function(self) -> dict[Function, list[str]]:
+        tests = defaultdict(list)
+        for test, described in self.pytest.tests.items():
+            tests[tuple(described["function"])].append(test)
+        return tests
+
+
+def shown(place: Place) -> str:
+    return f"{shown_path(place[0])}:{place[1]}"
+
+
+def shown_statement(statement: Statement) -> str:
+    return shown((statement.module.path, statement.line))
+
+
+def shown_timer(timer: Timer) -> str:
+    kind = "periodic timer" if timer.times_armed > 1 else "timer"
+    return f"the {timer.seconds:.2g} s {kind} at {shown(timer.source)}"

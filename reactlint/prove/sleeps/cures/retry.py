@@ -1,0 +1,69 @@
+"""Replace a sleep with a retry of the assertions that were seen to need it."""
+
+from collections.abc import Collection
+
+from reactlint.authoring.wait_helpers import wait_helpers_of
+from reactlint.prove.sleeps.cures import observations
+from reactlint.prove.sleeps.cures.context import Context, shown, shown_timer
+from reactlint.prove.sleeps.cures.cure import WAIT_FOR_THE_WORK, Cure, Edits, Refusal
+from reactlint.prove.sleeps.cures.timing_rule import fixes, retries
+from reactlint.prove.sleeps.verdicts import Judgement, Remedy, Verdict
+from reactlint.prove.trials import Outcome, Place
+from reactlint.syntax.tree import Statement
+
+_GET_THE_HELPERS = (
+    "install reactlint in the tests' environment, or run `reactlint vendor FOLDER` and set "
+    "`wait-helpers`, with the copy on pytest's `pythonpath`"
+)
+
+
+def propose(judgement: Judgement, context: Context) -> Cure:
+    """Return the edits that retry the assertions after a sleep, or refuse."""
+    sleep = judgement.candidate.sleep
+    module = sleep.call.module
+    if judgement.verdict is Verdict.FAILS_WHEN_LATE:
+        raise Refusal(
+            "a retry cannot end a race with a timer",
+            "give the code a clock that the test controls, or let an event end the timed step",
+        )
+    if not judgement.failed_without:
+        raise Refusal("")  # There is nothing to wait for.
+    module.project.needed_sleeps |= {(module.path, sleep.call.statement.line)}
+    frames = filter(None, map(context.statement_at, judgement.failed_without))
+    failing = next((statement for statement in frames if statement.scope is sleep.call.scope), None)
+    try:
+        retry = fixes.retry_for(sleep, failing)
+    except retries.NoRetry as obstacle:
+        raise Refusal(str(obstacle), WAIT_FOR_THE_WORK) from None
+    _require_a_failure_in(retry.statements, judgement.failed_without, context)
+    for usual in context.runs_of(judgement).values():
+        _refuse_timers(judgement.candidate.number, usual, retry.timeout)
+    tests, helpers = context.tests_of_the_line(judgement), wait_helpers_of(module)
+    if not retry.is_the_projects_own and not context.pytest.has_wait_helpers:
+        raise Refusal(f"one fits, but the tests cannot import {helpers}", _GET_THE_HELPERS)
+    edits = Edits(retry.changes, [(helpers, retry.helper)] if retry.new_import else [])
+    return Cure(judgement, Remedy.RETRY, {module: edits}, tests)
+
+
+def _require_a_failure_in(
+    retried: list[Statement], traceback: Collection[Place], context: Context
+) -> None:
+    in_tests = [place for place in traceback if context.suite.is_test_code(place[0])]
+    if not any(context.statement_at(place) in retried for place in in_tests):
+        where = f"at {shown(in_tests[-1])}" if in_tests else "elsewhere"
+        reason = f"without the sleep the test fails {where}, and not in the assertions after it"
+        raise Refusal(reason, WAIT_FOR_THE_WORK)
+
+
+def _refuse_timers(sleep: int, usual: Outcome, timeout: float) -> None:
+    """Refuse if a timer fires after the sleep's end, but while a retry would still be waiting."""
+    for timer in observations.timers_of(usual):
+        for nap in observations.naps_of(usual, sleep):
+            # A worker that polls its queue finds the same nothing as it did during the sleep.
+            is_idle_poll = timer.reads_a_queue and timer.seconds < nap.seconds
+            if not is_idle_poll and timer.outlasts(nap) and timer.due < nap.start + timeout:
+                raise Refusal(
+                    f"{shown_timer(timer)} could satisfy the assertions later, even if the code "
+                    "were broken",
+                    "make that timer too long to fire in the test, or wait on an event",
+                )

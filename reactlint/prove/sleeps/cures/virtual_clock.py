@@ -1,0 +1,154 @@
+"""Put the tests of a sleep on a virtual clock: looptime's under asyncio, or trio's own."""
+
+from collections import defaultdict
+
+import libcst as cst
+
+from reactlint.analysis.clocks import CLOCK_WORDS, reads_the_clock
+from reactlint.authoring import edits
+from reactlint.authoring.rule import Change
+from reactlint.inference import called_name
+from reactlint.prove.sleeps.cures import observations
+from reactlint.prove.sleeps.cures.context import Context, shown_statement
+from reactlint.prove.sleeps.cures.cure import Cure, Edits, Refusal
+from reactlint.prove.sleeps.cures.observations import Loop
+from reactlint.prove.sleeps.verdicts import Judgement, Remedy
+from reactlint.prove.trials import Outcome
+from reactlint.syntax.signature import signature
+from reactlint.syntax.site import Site, calls_in
+from reactlint.syntax.tree import Module, Scope, Statement
+
+_FIXTURE = "autojump_clock"
+_UNSUPPORTED_RUNNERS = {
+    "unittest": "`IsolatedAsyncioTestCase` makes its own event loop, which looptime does not reach",
+    "anyio": "anyio's plugin makes its own event loop, which takes no clock from a mark or fixture",
+    "other": "neither pytest-asyncio nor pytest-trio runs the test",
+}
+
+
+class LooptimeMissing(Refusal):
+    """Nothing that was observed speaks against looptime, but it is not there to be tried."""
+
+    def __init__(self) -> None:
+        super().__init__("looptime is not installed", "install looptime, and run `prove` again")
+
+
+def propose(judgement: Judgement, context: Context) -> Cure:
+    """Return the edits that put every test of a sleep on a virtual clock, or refuse."""
+    candidate = judgement.candidate
+    if candidate.sleep.blocks_the_thread:
+        raise Refusal("`time.sleep` blocks on the real clock")
+    for usual in context.runs_of(judgement).values():
+        is_set_up = _sleeps_in_set_up(candidate.number, usual)
+        if is_set_up and _loop_of(usual).runner == "pytest-asyncio":
+            raise Refusal("the sleep runs in a fixture, and looptime covers only the test itself")
+    tests = context.with_all_parameters(judgement.tests)
+    loops = {test: _loop_of(context.pytest.baseline[test]) for test in tests}
+    by_module: dict[Module, list[Edits]] = defaultdict(list)
+    for test, loop in loops.items():
+        _refuse_real_time(context.pytest.baseline[test], context)
+        header = context.suite.definition_of(context.pytest.tests[test])
+        if not (header and header.defines):
+            raise Refusal(f"the definition of {test} is not among the test files")
+        write = _with_the_mark if loop.runner == "pytest-asyncio" else _with_the_fixture
+        by_module[header.module].append(write(header.defines))
+    if any(loop.runner == "pytest-asyncio" and not loop.has_looptime for loop in loops.values()):
+        raise LooptimeMissing
+    merged = {module: Edits.merged(own) for module, own in by_module.items()}
+    return Cure(judgement, Remedy.VIRTUAL_CLOCK, merged, tests)
+
+
+def _sleeps_in_set_up(sleep: int, usual: Outcome) -> bool:
+    naps = observations.naps_of(usual, sleep)
+    is_early = any(observations.is_in_set_up(nap, usual) for nap in naps)
+    return is_early or sleep in usual.shared_sleeps
+
+
+def _loop_of(usual: Outcome) -> Loop:
+    """Return a test's loop, or refuse if no mark or fixture can give it a virtual clock."""
+    loop = observations.loop_of(usual)
+    if loop is None:
+        raise Refusal("the test is not async, so no plugin provides its event loop")
+    if loop.runner in _UNSUPPORTED_RUNNERS:
+        raise Refusal(_UNSUPPORTED_RUNNERS[loop.runner])
+    if not loop.is_standard:
+        raise Refusal("looptime works only on asyncio's own event loop, and not on uvloop's")
+    if loop.is_virtual:
+        raise Refusal("the test already has a virtual clock")
+    return loop
+
+
+def _refuse_real_time(usual: Outcome, context: Context) -> None:
+    """Refuse if something in a test would go on in real time while the loop's clock jumps."""
+    for participant in observations.participants_of(usual).values():
+        raise Refusal(f"{participant} takes part, and would stay on the real clock")
+    # A check that the work took less than a second could no longer fail.
+    for statement in context.test_code_run_in(usual):
+        if _reads_a_stopwatch(statement):
+            raise Refusal(
+                f"{shown_statement(statement)} reads the real clock, which would not jump",
+                "read the event loop's clock there, and run `prove` again",
+            )
+
+
+def _reads_a_stopwatch(statement: Statement) -> bool:
+    if not any(word in statement.code for word in statement.module.with_aliases(CLOCK_WORDS)):
+        return False
+    readings = (
+        call for call in calls_in(statement) if reads_the_clock(call) and not _is_a_stamp(call)
+    )
+    return any(called_name(reading).startswith(("time.", "timeit.")) for reading in readings)
+
+
+def _is_a_stamp(reading: Site[cst.Call]) -> bool:
+    """Return True for a reading that only fills a field, as in `Job(created=time.time())`."""
+    parent = reading.parent.node if reading.parent else None
+    return type(parent) is cst.DictElement or (type(parent) is cst.Arg and bool(parent.keyword))
+
+
+def _with_the_mark(test: Scope) -> Edits:
+    """Return the edit that adds looptime's mark: below `mark.asyncio`, or else on top."""
+    assert test.header
+    top = [*test.decorators, test.header][0]
+    imported = edits.import_for(top, "pytest")
+    if imported is None:
+        raise Refusal("the name `pytest` is taken in the test's module")
+    mark = f"{edits.indent_of(top)}@{imported[0]}.mark.looptime\n"
+    above = [decorator for decorator in test.decorators if "mark.asyncio" in decorator.code]
+    code = test.module.code
+    at = code.index("\n", above[0].end) + 1 if above else top.start - len(edits.indent_of(top))
+    return Edits([(at, at, mark)], [("pytest", "")] if imported[1] else [])
+
+
+def _with_the_fixture(test: Scope) -> Edits:
+    """Return the edit that adds pytest-trio's clock as the last parameter."""
+    assert test.header
+    parameters = signature(test).parameters.values()
+    if any(parameter.star or parameter.has_default for parameter in parameters):
+        raise Refusal("the test has optional parameters", f"request the fixture `{_FIXTURE}`")
+    imported = edits.import_for(test.header, "trio")
+    is_annotated = "->" in test.header.code or any(each.annotation for each in parameters)
+    if imported and is_annotated:
+        change = _add_parameter(test, f"{_FIXTURE}: {imported[0]}.abc.Clock")
+        return Edits([change], [("trio", "")] if imported[1] else [])
+    return Edits([_add_parameter(test, _FIXTURE)])
+
+
+def _add_parameter(function: Scope, parameter: str) -> Change:
+    """Return the edit that appends a parameter, with the header laid out as a formatter would."""
+    header, module = function.header, function.module
+    assert header
+    if edits.has_comment(header):
+        raise Refusal("a comment stands among the parameters", f"request the fixture `{_FIXTURE}`")
+    start, end = module.code.index("(", header.start) + 1, signature(function).end - 1
+    old = signature(function).parameters.values()
+    parameters = [*(module.text[each.start : each.end].strip() for each in old), parameter]
+    indent = edits.indent_of(header)
+    inner = edits.indent_of(header.body[0]) if edits.has_own_lines(header) else indent + "    "
+    one_each = "".join(f"\n{inner}{each}," for each in parameters) + f"\n{indent}"
+    layouts = [", ".join(parameters), f"\n{inner}{', '.join(parameters)}\n{indent}"]
+    before, after = indent + module.text[header.start : start], module.text[end : header.end]
+    for layout in [] if module.code[start:end].rstrip().endswith(",") else layouts:
+        if all(edits.fits(line, module) for line in (before + layout + after).split("\n")):
+            return start, end, layout
+    return start, end, one_each

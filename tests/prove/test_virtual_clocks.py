@@ -1,0 +1,219 @@
+import pytest
+from proving import prove, remedies, run_pytest, write
+
+LOOPTIME = "-p asyncio -p looptime_plugin"
+# Each has a fault that the environment switches on, and that only the whole sleep shows.
+PRODUCT = """
+    import asyncio, contextlib
+
+    BUG = bool(os.environ.get("BUG"))
+
+    async def pump(sink, period, dies_at=None):
+        for number in range(1000):
+            await asyncio.sleep(period)
+            if number == dies_at:
+                raise RuntimeError("the pump died")
+            sink(number)
+
+    @contextlib.asynccontextmanager
+    async def pumping(*arguments):
+        task = asyncio.ensure_future(pump(*arguments))
+        yield
+        task.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await task
+
+    async def batch(sink, is_full):
+        if not is_full:
+            await asyncio.sleep(2)
+        sink("flushed")
+
+    class Lease:
+        def __init__(self):
+            self.end = time.monotonic() + 0.04
+
+        def renew(self):
+            if time.monotonic() > self.end:
+                self.end += 1
+"""
+SLEEPY = """
+    seen = []
+    asyncio.get_running_loop().call_soon(seen.append, 1)
+    await asyncio.sleep(0.05)  # {}
+    assert seen
+"""
+
+
+def write_async(project, source, options=LOOPTIME, mode="auto"):
+    settings = f"[pytest]\naddopts = {options}\nasyncio_mode = {mode}\n"
+    write(project, {"pytest.ini": settings, "plant.py": PRODUCT, "test_a.py": source})
+
+
+def sleepy(header, name, indent=""):
+    text = header + SLEEPY.format(name)
+    return "".join(f"{indent}{line}\n" for line in text.splitlines()) + "\n"
+
+
+def test_a_cured_test_still_catches_a_late_crash_a_slow_rate_and_a_fallback(project):
+    source = """
+        import asyncio
+        from plant import BUG, batch, pumping
+
+        async def test_crash():
+            seen = []
+            async with pumping(seen.append, 0.011, 3 if BUG else None):
+                await asyncio.sleep(0.3)  # crash
+                assert seen
+
+        async def test_rate():
+            seen = []
+            async with pumping(seen.append, 0.2 if BUG else 0.011):
+                await asyncio.sleep(0.3)  # rate
+                assert len(seen) >= 2
+
+        async def test_fallback():
+            seen = []
+            task = asyncio.ensure_future(batch(seen.append, not BUG))
+            await asyncio.sleep(0.05)  # fallback
+            assert seen == ["flushed"]
+    """
+    write_async(project, source)
+    done, sleeps = prove(project, "--fix")
+    assert remedies(sleeps) == dict.fromkeys(["crash", "rate", "fallback"], "virtual-clock")
+    assert "Cured 3 (3 virtual-clock): 3 tests went from " in done.stderr
+    assert done.returncode == 0
+    assert "3 passed" in run_pytest(project)
+    assert "3 failed" in run_pytest(project, BUG="1")
+
+
+def test_each_way_of_running_an_async_test_gets_the_mark_or_a_true_reason(project):
+    source = "import asyncio\n\n" + "".join(
+        [
+            sleepy("@pytest.mark.asyncio\n@pytest.mark.parametrize('n', [1, 2])\nasync def test_a(n):", "strict"),
+            sleepy("@pytest.mark.asyncio(loop_scope='module')\nasync def test_b():", "scope"),
+            "@pytest.mark.asyncio\nclass TestMarked:\n",
+            sleepy("async def test_c(self):", "class", "    "),
+            "class Isolated(unittest.IsolatedAsyncioTestCase):\n",
+            sleepy("async def test_d(self):", "unittest", "    "),
+            "@pytest.fixture\ndef anyio_backend():\n    return 'asyncio'\n\n",
+            sleepy("@pytest.mark.anyio\nasync def test_e():", "anyio"),
+            sleepy("async def main():", "run"),
+            "def test_f():\n    asyncio.run(main())\n",
+        ]
+    )  # fmt: skip
+    on_uvloop = "import asyncio, uvloop\n\npytestmark = pytest.mark.asyncio\n\n"
+    on_uvloop += (
+        "@pytest.fixture\ndef event_loop_policy():\n    return uvloop.EventLoopPolicy()\n\n"
+    )
+    write_async(project, source, f"{LOOPTIME} -p anyio", "strict")
+    write(project, {"test_b.py": on_uvloop + sleepy("async def test_g():", "uvloop")})
+    sleeps = prove(project, "--fix")[1]
+    reasons = {name: sleep["refusals"].get("virtual-clock", "") for name, sleep in sleeps.items()}
+    assert {name for name in reasons if not reasons[name]} == {"strict", "scope", "class"}
+    assert "`IsolatedAsyncioTestCase` makes its own event loop" in reasons["unittest"]
+    assert "anyio's plugin" in reasons["anyio"]
+    assert "the test is not async" in reasons["run"]
+    assert "uvloop" in reasons["uvloop"]
+    cured = project.read("test_a.py")
+    assert "@pytest.mark.asyncio\n@pytest.mark.looptime\n@pytest.mark.parametrize" in cured
+    assert "class TestMarked:\n    @pytest.mark.looptime\n    async def test_c" in cured
+
+
+def test_what_would_stay_on_the_real_clock_rules_it_out(project):
+    source = """
+        import asyncio, socket, subprocess
+        from plant import Lease
+
+        async def test_thread():
+            await asyncio.get_running_loop().run_in_executor(None, int)
+            await asyncio.sleep(0.05)  # a thread pool takes part
+
+        async def test_socket():
+            with socket.create_server(("127.0.0.1", 0)):
+                assert True
+                await asyncio.sleep(0.05)  # a socket takes part
+
+        async def test_process():
+            subprocess.run([sys.executable, "-V"])
+            await asyncio.sleep(0.05)  # another process takes part
+
+        async def test_stopwatch():
+            start = time.monotonic()
+            await asyncio.sleep(0.05)  # reads the real clock
+            assert time.monotonic() - start < 60
+
+        async def test_lease():
+            lease = Lease()
+            await asyncio.sleep(0.05)  # no longer runs plant.py
+            lease.renew()
+
+        @pytest.fixture
+        async def settled():
+            await asyncio.sleep(0.05)  # runs in a fixture
+
+        async def test_fixture(settled):
+            pass
+
+        @pytest.mark.parametrize("n", [1, pytest.param(2, marks=pytest.mark.skip)])
+        async def test_parameters(n):
+            await asyncio.sleep(0.05)  # skipped as it is
+    """
+    write_async(project, source)
+    sleeps = prove(project)[1]
+    assert len(sleeps) == 7
+    for reason, sleep in sleeps.items():
+        assert reason in sleep["refusals"]["virtual-clock"]
+
+
+def test_a_mark_that_has_no_effect_is_not_written(project):
+    source = "import asyncio\n" + sleepy("async def test_a():", "off")
+    write_async(project, source)
+    sleeps = prove(project, "--", "--no-looptime")[1]
+    assert "has no effect" in sleeps["off"]["refusals"]["virtual-clock"]
+
+
+def test_without_looptime_its_gain_is_named_and_no_retry_outwaits_a_timer(project):
+    source = """
+        import asyncio
+        from plant import pumping
+
+        async def test_rate():
+            seen = []
+            async with pumping(seen.append, 0.011):
+                await asyncio.sleep(0.3)  # rate
+                assert len(seen) >= 2
+
+        async def test_fallback():
+            seen, loop = [], asyncio.get_running_loop()
+            loop.call_later(5, seen.append, 1)
+            loop.call_soon(seen.append, 1)
+            await asyncio.sleep(0.05)  # fallback
+            assert seen
+    """
+    write_async(project, source, "-p asyncio")
+    done, sleeps = prove(project, "--fix")
+    assert remedies(sleeps) == {"rate": "keep", "fallback": "keep"}
+    assert "the 0.011 s periodic timer at plant.py" in sleeps["rate"]["refusals"]["retry"]
+    assert "the 5 s timer at test_a.py" in sleeps["fallback"]["refusals"]["retry"]
+    assert "install looptime" in sleeps["rate"]["advice"]
+    assert "could save the 0.35 s of sleep in 2 tests" in done.stderr
+
+
+def test_trio_gets_its_own_clock_in_the_style_of_each_header(project):
+    pytest.importorskip("pytest_trio")
+    body = "    await trio.sleep(0.05)\n    assert True\n\n\n"
+    long_name = "test_" + "long_" * 11
+    headers = {
+        "test_bare():": "test_bare(autojump_clock):",
+        "test_typed(nursery: trio.Nursery) -> None:": "test_typed(nursery: trio.Nursery, autojump_clock: trio.abc.Clock) -> None:",
+        f"{long_name}(nursery):": f"{long_name}(\n    nursery, autojump_clock\n):",
+        "test_split(\n    nursery,\n):": "test_split(\n    nursery,\n    autojump_clock,\n):",
+    }
+    before, after = (
+        "import trio\n\n\n" + "".join(f"async def {header}\n{body}" for header in side)
+        for side in (headers, headers.values())
+    )
+    settings = "[pytest]\naddopts = -p trio\ntrio_mode = true\n"
+    project.write({"pytest.ini": settings, "test_a.py": before.encode()})
+    prove(project, "--fix")
+    assert project.read("test_a.py") == after
