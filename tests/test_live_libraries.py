@@ -69,7 +69,7 @@ def imported(name):
 
 
 def source_of(cls):
-    """A class may claim a public module as its own, which its methods do not."""
+    """Return the source file of a class's methods, as the class may claim another module."""
     methods = filter(inspect.isfunction, vars(cls).values())
     return Path(inspect.getfile(next(methods, cls))).read_text()
 
@@ -88,7 +88,7 @@ def agrees(owner, member, kind):
 
 @pytest.fixture(scope="module")
 def django_apps():
-    """Its models cannot be imported before it is set up."""
+    """Set Django up, because its models cannot be imported before that."""
     apps = [f"django.contrib.{app}" for app in ("auth", "contenttypes", "sessions")]
     imported("django.conf.settings").configure(INSTALLED_APPS=apps)
     imported("django.setup")()

@@ -37,8 +37,8 @@ def probe(project):
         module = read_module(
             path, PRELUDE + textwrap.dedent(source), Project(Layouts(Options()).of(path))
         )
-        [line] = module.mentioning("probe")
-        calls = Site.of(line).find(cst.Call)
+        [statement] = module.mentioning("probe")
+        calls = Site.of(statement).find(cst.Call)
         [call] = [call for call in calls if call.text.startswith("probe(")]
         return argument(call, 0)
 

@@ -13,7 +13,7 @@ from reactlint.testing import should
 
 
 async def follow(subject):
-    """A hot stream: it subscribes only when it is first read."""
+    """Yield the items of a hot stream, to which this subscribes only when it is first read."""
     send, receive = anyio.create_memory_object_stream(100)
     with send, receive, subject.subscribe(send.send_nowait):
         async for item in receive:
