@@ -36,6 +36,7 @@ from reactlint.analysis.handlers import (
     only_logs,
 )
 from reactlint.analysis.helpers import helper_behind
+from reactlint.analysis.namesakes import methods_named
 from reactlint.analysis.outcomes import (
     Outcome,
     edge_to_handler,
@@ -164,6 +165,7 @@ __all__ = [
     "lineage",
     "marks_of",
     "member",
+    "methods_named",
     "only_logs",
     "outcome_after",
     "outcome_without_error",

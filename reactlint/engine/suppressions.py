@@ -69,8 +69,6 @@ class Suppressions:
 
 def _read_suppressions(module: Module, catalogue: Catalogue) -> Iterator[Suppression]:
     text = module.text
-    if "reactlint" not in text and "noqa" not in text.lower():
-        return
     for start, end in module.comments:
         if found := _DIRECTIVE.search(text, start, end):
             statements = (

@@ -48,10 +48,13 @@ _LIBRARIES = ("asyncio.", "threading.", "concurrent.", "anyio.", "trio.", "queue
 def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
     """An object that is always true, used as a condition.
 
-    A coroutine, an async property, an observable, an event and an uncalled `is_set` or `done` are
-    all true, whatever answer they stand for. The rule also reports a coroutine that is compared in
-    place of its result, in an assertion or in the predicate of `until` or `match`. What an
-    `AsyncMock` returns is an `AsyncMock` again, so its methods give coroutines too.
+    The rule reports a coroutine, an async property, an observable, an event and an uncalled
+    `is_set` or `done`. It also reports a coroutine that is compared in place of its result, in an
+    assertion or in the predicate of `until` or `match`. What an `AsyncMock` returns is an
+    `AsyncMock` again, so its methods give coroutines too.
+
+    ## Why this is bad
+    Such an object is true whatever answer it stands for, so the condition checks nothing.
 
     ## Flagged
     ```python

@@ -92,7 +92,9 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
 def _async_check_at(call: Site[cst.Call]) -> Check | None:
     """Return the check that a call makes, if it makes it only when it is awaited."""
     check = next((check for check in checks_in(call.statement) if check.site == call), None)
-    if check is None or check.style is Style.STREAM:
+    if check is None:
+        return None
+    if check.style is Style.STREAM:
         return check if _is_async_chain(call) else None
     if check.style is Style.AWAITED:
         return check if value_of(call).kind not in (Kind.NONE, Kind.PLAIN) else None

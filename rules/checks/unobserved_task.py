@@ -2,7 +2,19 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from reactlint.api import Fault, Runner, Site, callbacks, flow, in_cleanup, rule, screens, spawn_at
+from reactlint.api import (
+    Check,
+    Fault,
+    Runner,
+    Site,
+    Statement,
+    callbacks,
+    flow,
+    in_cleanup,
+    rule,
+    screens,
+    spawn_at,
+)
 
 _ADVICE = {
     Runner.TASK: "await the task, or start it in a task group",
@@ -57,8 +69,7 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
     checks = callbacks.escaping_checks(spawn.function, spawn.work)
     if not checks or spawn.outcome_may_be_read:
         return
-    records = [step for step in flow.after(checks[-1].statement) if not in_cleanup(step)]
-    if spawn.function and callbacks.is_confirmed(records, call.statement):
+    if spawn.function and _is_followed_by_a_checked_record(checks[-1], call.statement):
         return
     yield Fault(
         call.at(call.node.func),
@@ -66,3 +77,11 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
         _ADVICE[spawn.runner],
         related={checks[0].site: "a failure here is lost"},
     )
+
+
+def _is_followed_by_a_checked_record(check: Check, spawning: Statement) -> bool:
+    """Return True if the test checks a record that is made only once a check has passed."""
+    records = [step for step in flow.after(check.statement) if not in_cleanup(step)]
+    if callbacks.is_confirmed(records, spawning):
+        return True
+    return check.behind is not None and _is_followed_by_a_checked_record(check.behind, spawning)

@@ -11,6 +11,7 @@ from reactlint.api import (
     Statement,
     claims_among,
     edits,
+    methods_named,
     replace,
     rule,
     screens,
@@ -97,14 +98,17 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
     elif name not in _WITHOUT_PREFIX:
         if is_a_mock and call and is_asserted:
             yield Fault(site, not_real, "compare its `call_count` or `await_count`")
-    elif is_a_mock or (not value.is_known and (call or _suggests_a_mock(site))):
+    elif is_a_mock or (not value.is_known and _suggests_a_mock(site)):
         yield Fault(site, not_real, f"call `{owner.text}.assert_{name}(...)`")
 
 
 def _suggests_a_mock(attribute: Site[cst.Attribute]) -> bool:
-    """Return True if the names rule out an ordinary flag such as `fake.not_called`."""
+    """Return True unless it may be a method of the project, or a flag like `fake.not_called`."""
+    name = attribute.node.attr.value
+    if attribute.called_as:
+        return not methods_named(attribute.module, name)
     origin = value_of(attribute.at(attribute.node.value)).origin
-    return attribute.node.attr.value in vocabulary.ONCE or origin in vocabulary.MOCK
+    return name in vocabulary.ONCE or origin in vocabulary.MOCK
 
 
 def _add_call(site: Site[cst.Attribute]) -> Rewrite | None:

@@ -45,7 +45,7 @@ def assertions_only_in_handler(handler: Handler) -> Iterator[Fault]:
     if outcome_without_error(handler, _objects_checked_in(handler)) is Outcome.CANNOT_FAIL:
         yield Fault(
             handler.at,
-            "the assertions are only in this handler, so the test passes if nothing is raised",
+            "the assertions are only in this handler, so the test cannot fail if nothing is raised",
             "use `pytest.raises`, or add `else: pytest.fail(...)`",
             related={next(checks_among(handler.actions)).site: "runs only after an error"},
         )

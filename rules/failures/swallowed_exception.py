@@ -9,7 +9,6 @@ from reactlint.api import (
     Effect,
     Fault,
     Handler,
-    Module,
     Outcome,
     Role,
     Site,
@@ -51,8 +50,8 @@ def _contains_a_jump(block: Statement) -> bool:
     return any(inner.keyword in ("return", "break", "continue") for inner in block.inside())
 
 
-def _may_mock_an_exit(module: Module) -> bool:
-    return not module.words.isdisjoint(EXITS)
+def _may_have_a_mocked_exit(block: Statement) -> bool:
+    return EXITS[block.is_async] in block.module.words
 
 
 @rule(
@@ -62,7 +61,7 @@ def _may_mock_an_exit(module: Module) -> bool:
     screen=keywords("try").where(_has_a_handler)
     | keywords("finally").where(_contains_a_jump)
     | words("suppress")
-    | keywords("with").only_if(_may_mock_an_exit),
+    | keywords("with").where(_may_have_a_mocked_exit),
 )
 def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
     """An `except` or `suppress` that hides a failure.

@@ -85,6 +85,8 @@ def _is_tight(upper: Bound, assertion: Statement) -> bool:
     """Return True unless an upper bound is known to be generous, as a guard against a hang is."""
     if upper.seconds is None:
         return True
+    if upper.seconds < 0:
+        return False  # It could never hold, so the product must have replaced one of the readings.
     margin = upper.seconds - _expected_seconds(upper, assertion)
     return upper.seconds <= _LARGEST_REPORTED_BOUND or margin < _SMALLEST_SAFE_MARGIN
 
