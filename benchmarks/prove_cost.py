@@ -1,7 +1,7 @@
 """Time a plain pytest run of a project, and `reactlint prove --flakes` and `--checks` beside it.
 
-This runs the project's tests. The first plain run only writes Python's bytecode caches, and is
-not counted.
+This runs the project's tests. What follows `--` is passed to pytest. The tests are first collected
+once, so that every timed run finds Python's bytecode caches.
 """
 
 import argparse
@@ -20,12 +20,11 @@ MODES = ("flakes", "checks")
 
 class Run(NamedTuple):
     seconds: float
-    report: str
     log: list[tuple[float, str]]
     """Each line of standard error, with the seconds from the start at which it was printed."""
 
 
-def timed(command: list[str], folder: Path, report: Path | None = None) -> Run:
+def timed(command: list[str], folder: Path) -> Run:
     """Return how long the command took. It may exit with 1, for a failed test or a finding."""
     environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
     started = time.perf_counter()
@@ -38,7 +37,7 @@ def timed(command: list[str], folder: Path, report: Path | None = None) -> Run:
         ]
     if process.returncode not in (0, 1):
         sys.exit("\n".join(line for _, line in log[-20:]))
-    return Run(time.perf_counter() - started, report.read_text() if report else "", log)
+    return Run(time.perf_counter() - started, log)
 
 
 def main() -> None:
@@ -50,20 +49,24 @@ def main() -> None:
     parser.add_argument("--plain-runs", type=int, default=3, help="their median is used")
     parser.add_argument("--reports", type=Path, required=True, help="a folder for the findings")
     parser.add_argument("--stages", action="store_true", help="show when each stage began")
-    options = parser.parse_args()
+    end = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
+    options, pytest_arguments = parser.parse_args(sys.argv[1:end]), sys.argv[end + 1 :]
     options.reports.mkdir(parents=True, exist_ok=True)
 
     pytest = [options.python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *options.targets]
-    plain_runs = [timed(pytest, options.folder) for _ in range(1 + options.plain_runs)][1:]
-    plain = statistics.median(run.seconds for run in plain_runs)
+    pytest += pytest_arguments
+    timed([*pytest, "--collect-only"], options.folder)
+    plain = statistics.median(
+        timed(pytest, options.folder).seconds for _ in range(options.plain_runs)
+    )
     print(f"plain: {plain:.1f} s at a load of {os.getloadavg()[0]:.1f}")
     for mode in options.mode or MODES:
         report = options.reports.resolve() / f"{mode}.json"
         command = [sys.executable, "-m", "reactlint", "prove", f"--{mode}", *options.targets]
         command += ["--python", options.python, "--output-format=json", "-o", str(report)]
-        run = timed(command, options.folder, report)
+        run = timed([*command, "--", *pytest_arguments], options.folder)
         tests = int(re.match(r"Ran (\d+)", run.log[-1][1])[1])
-        findings = len(json.loads(run.report)["findings"])
+        findings = len(json.loads(report.read_text())["findings"])
         print(
             f"--{mode}: {run.seconds:.1f} s at a load of {os.getloadavg()[0]:.1f}, or "
             f"{run.seconds / plain:.1f} plain runs; {findings} findings in {tests} tests, or "

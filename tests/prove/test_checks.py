@@ -2,9 +2,11 @@
 
 import ast
 import re
+from types import SimpleNamespace
 
 import pytest
 from proving import contents, findings, marked_line, write
+from shared_runs import new_project, without_plugins
 from support import REPOSITORY
 
 from reactlint.config.layout import Layouts
@@ -218,34 +220,45 @@ def test_retried_and_then_checked():
 """
 
 
-def checked(project, source):
-    write(project, {"depot.py": DEPOT, "test_a.py": IMPORTS + source})
-    return findings(project, "--checks", "--", "-p", "pytest_asyncio.plugin")
+SOURCES = {
+    "test_never_ran.py": NEVER_RAN,
+    "test_unreached_by_design.py": UNREACHED_BY_DESIGN,
+    "test_cannot_fail.py": CANNOT_FAIL,
+    "test_can_fail.py": CAN_FAIL,
+}
 
 
-@pytest.mark.parametrize(
-    "source",
-    [NEVER_RAN, UNREACHED_BY_DESIGN, CANNOT_FAIL, CAN_FAIL],
-    ids=["never ran", "unreached by design", "cannot fail", "can fail"],
-)
-def test_exactly_the_marked_checks_are_reported(project, source):
-    done, found = checked(project, source)
-    lines = enumerate(project.read("test_a.py").splitlines(), 1)
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    project = new_project(tmp_path_factory)
+    files = {name: IMPORTS + source for name, source in SOURCES.items()}
+    write(project, {"depot.py": DEPOT, **files})
+    before = contents(project)
+    with without_plugins():
+        done, found = findings(project, "--checks", "--", "-p", "pytest_asyncio.plugin")
+    return SimpleNamespace(project=project, before=before, done=done, found=found)
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_exactly_the_marked_checks_are_reported(run, name):
+    lines = enumerate(run.project.read(name).splitlines(), 1)
     marked = [
         (number, mark[1]) for number, line in lines if (mark := re.search(r"# (RL\d+)", line))
     ]
+    found = [finding for finding in run.found if finding["path"] == name]
     assert [(finding["line"], finding["code"]) for finding in found] == marked
-    assert done.returncode == bool(marked)
-    assert "note:" not in done.stderr
 
 
-def test_the_line_that_swallowed_the_failure_is_shown_and_no_file_changes(project):
-    source = CANNOT_FAIL.partition("def test_pytests")[0]
-    write(project, {"depot.py": DEPOT, "test_a.py": IMPORTS + source})
-    before = contents(project)
-    [swallower] = findings(project, "--checks")[1][0]["related"]
-    assert (swallower["path"], swallower["line"]) == ("depot.py", marked_line(project, "swallows", "depot.py"))  # fmt: skip
-    assert contents(project) == before
+def test_every_test_is_judged_and_no_file_changes(run):
+    assert (run.done.returncode, "note:" in run.done.stderr) == (1, False)
+    assert contents(run.project) == run.before
+
+
+def test_the_line_that_swallowed_the_failure_is_shown(run):
+    finding = next(found for found in run.found if found["node_id"].endswith("by_the_product"))
+    [swallower] = finding["related"]
+    line = marked_line(run.project, "swallows", "depot.py")
+    assert (swallower["path"], swallower["line"]) == ("depot.py", line)
 
 
 @pytest.mark.parametrize("arguments", [["test_a.py::test_a[0]"], ["--", "-k", "0"]])
@@ -254,7 +267,8 @@ def test_a_check_may_run_under_a_parameter_that_was_not_selected(project, argume
         "@pytest.mark.parametrize('n', [0, 1])\ndef test_a(n):\n    for _ in range(n): assert n"
     )
     write(project, {"test_a.py": source})
-    assert findings(project, "--checks", *arguments)[1] == []
+    done, found = findings(project, "--checks", *arguments)
+    assert (done.returncode, found) == (0, [])
 
 
 def test_instrumented_source_compiles_and_keeps_its_lines():

@@ -53,6 +53,19 @@ def test_comments_and_settings_hide_findings_and_check_does_not_call_them_unused
     assert project.found() == []
 
 
+def test_a_flake_is_hidden_by_a_comment_on_its_def_or_its_line_and_by_the_baseline(project):
+    test = "def test_{}():{}\n    assert time.time_ns() < time.time_ns(){}\n"
+    comment = "  # reactlint: ignore[flaky-test]"
+    source = (
+        test.format("a", comment, "") + test.format("b", "", comment) + test.format("c", "", "")
+    )
+    write(project, {"test_a.py": source})
+    assert run_prove(project, "--flakes", "--write-baseline").returncode == 0
+    assert project.read(".reactlint-baseline.json").count("RL601") == 1
+    done, found = findings(project, "--flakes")
+    assert (found, json.loads(done.stdout)["summary"]["baselined"]) == ([], 1)
+
+
 def test_a_baseline_is_shared_with_check_and_each_prunes_only_what_it_ran(project):
     def codes():
         text = project.read(".reactlint-baseline.json")

@@ -3,9 +3,12 @@
 import json
 import random
 import shlex
+from typing import NamedTuple
 
 import pytest
 from proving import contents, findings, marked_line, run_prove, write
+from shared_runs import new_project, without_plugins
+from support import Project
 
 IMPORTS = """
 import asyncio, queue, threading
@@ -100,6 +103,227 @@ def test_racy():
 """
 
 
+ON_A_LOOP = """
+import anyio
+
+pytestmark = pytest.mark.anyio
+
+@pytest.fixture
+def anyio_backend():
+    return {backend!r}
+
+async def test_right():
+    with anyio.fail_after(60):
+        await anyio.to_thread.run_sync(int)
+        await anyio.sleep(0.001)
+
+async def test_deadline():
+    with anyio.fail_after(0.2):
+        await anyio.sleep(0.001)
+        await anyio.sleep(0.001)
+
+async def test_job():
+    start = time.perf_counter()
+    with anyio.move_on_after(60):
+        async with anyio.create_task_group() as group:
+            seen = []
+            group.start_soon(anyio.to_thread.run_sync, seen.append, 1)
+            while not seen and time.perf_counter() < start + 0.2:
+                await anyio.lowlevel.checkpoint()
+            assert seen
+"""
+BACKENDS = {"asyncio": "asyncio", "trio": "trio", "uvloop": ("asyncio", {"use_uvloop": True})}
+MARKS = {"flaky": "flaky(reruns=3)", "xfail": "xfail", "strict": "xfail(strict=True)"}
+NOT_RUN = "\n@pytest.mark.xfail(run=False)\ndef test_no(): turn('ran')"
+# The files of one large project. Starting pytest is slow, so many tests share its one run.
+LARGE_SUITE = {
+    "filler": """
+@pytest.mark.parametrize("number", range(60))
+def test_reads_the_clock(number):
+    time.time()
+""",
+    "sum": """
+def test_two_steps():
+    start = time.perf_counter()
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(int)
+        while not first.done():
+            os.sched_yield()
+        second = pool.submit(int)
+        while not second.done():
+            os.sched_yield()
+    assert time.perf_counter() - start < 0.5
+""",
+    "thread": """
+def test_ends():
+    done = threading.Event()
+    thread = threading.Thread(target=done.set)
+    thread.start()  # blamed
+    done.wait()
+    limit = time.perf_counter() + 0.2
+    while thread.is_alive() and time.perf_counter() < limit:
+        os.sched_yield()
+    assert not thread.is_alive()
+""",
+    "worker": """
+@pytest.fixture(scope="module")
+def worker():
+    inbox, seen = queue.Queue(), []
+    thread = threading.Thread(target=lambda: [seen.append(item) for item in iter(inbox.get, None)])
+    thread.start()
+    yield inbox, seen
+    inbox.put(None)
+    thread.join()
+
+def test_handles(worker):
+    inbox, seen = worker
+    while not inbox.not_empty._waiters:
+        os.sched_yield()
+    seen.clear()
+    inbox.put(1)
+    limit = time.perf_counter() + 0.2
+    while not seen and time.perf_counter() < limit:
+        os.sched_yield()
+    assert seen
+""",
+    "coarse": """
+from time import monotonic
+
+def test_stamps_differ():
+    first = monotonic()
+    sum(range(1000))
+    assert monotonic() > first  # blamed
+""",
+    "slow": """
+def test_stamps_differ():
+    time.sleep(0.04)
+    assert time.monotonic() < time.monotonic()
+
+def test_polls_for_a_reply():
+    inbox, seen = queue.Queue(), []
+    thread = threading.Thread(target=lambda: seen.append(inbox.get()))
+    thread.start()
+    while not inbox.not_empty._waiters:
+        os.sched_yield()
+    time.sleep(0.04)
+    inbox.put(1)
+    limit = time.perf_counter() + 0.2
+    while not seen and time.perf_counter() < limit:
+        os.sched_yield()
+    assert seen
+""",
+    "parameters": """
+@pytest.mark.parametrize("is_first", [True, False])
+def test_waits(is_first):
+    done = threading.Event()
+    if is_first:
+        threading.Thread(target=done.set).start()
+        assert done.wait(0.2)
+    else:
+        threading.Thread(target=done.set).start()
+        assert done.wait(0.2)
+""",
+    "two_clocks": """
+from datetime import datetime
+
+def test_stamp_lies_between_two_readings():
+    before = time.time()
+    sum(range(1000))
+    stamp = datetime.now().timestamp()
+    assert before <= stamp <= time.time() + 0.00001
+""",
+    "frozen": """
+import datetime, pickle, freezegun, time_machine
+from unittest import mock
+
+def test_time_machine():
+    with time_machine.travel(0, tick=False):
+        assert time.time() == 0
+    assert time.time() > 0
+
+def test_freezegun():
+    with freezegun.freeze_time("1970-01-01"):
+        assert time.time() == 0
+
+def test_mocks():
+    with mock.patch("time.time", return_value=3), mock.patch("time.monotonic", side_effect=[]):
+        thread = threading.Thread(target=int)
+        thread.start()
+        thread.join()
+        assert time.time() == 3
+
+def test_clock_is_like_a_builtin():
+    class Meter:
+        clock = time.monotonic
+    assert Meter().clock() and pickle.loads(pickle.dumps(time.time)) is time.time
+
+@pytest.mark.asyncio
+async def test_counts_the_readings_of_the_clock():
+    with mock.patch("time.monotonic", return_value=0) as monotonic:
+        asyncio.get_running_loop().call_later(60, int).cancel()
+    assert monotonic.call_count == 1
+""",
+    "shared_line": RACY.replace("test_racy", "wait_for_a_thread")
+    + "".join(f"\ndef test_{name}():\n    wait_for_a_thread()\n" for name in "abc"),
+    **{name: ON_A_LOOP.format(backend=backend) for name, backend in BACKENDS.items()},
+    **{name: f"@pytest.mark.{mark}{RACY}{NOT_RUN}" for name, mark in MARKS.items()},
+}
+UNSTEADY_SUITE = {
+    "rate": """
+used = []
+
+def test_every_third_time():
+    assert turn("third") % 3  # blamed
+
+def test_always():
+    assert False
+
+def test_only_once_on_a_machine():
+    assert turn("once") == 1
+
+def test_only_once_in_a_process():
+    used.append(1)
+    time.sleep(0.001)
+    assert used == [1]
+""",
+    "first_run": RACY.replace("    done = ", '    assert turn("runs") > 1\n    done = ')
+    + "\ndef test_other():\n    assert turn('other') > 1\n",
+}
+
+
+class SharedRun(NamedTuple):
+    project: Project
+    report: dict
+
+    def findings_in(self, name):
+        return [found for found in self.report["findings"] if found["path"] == f"test_{name}.py"]
+
+    def blamed_line_in(self, name):
+        return marked_line(self.project, "blamed", f"test_{name}.py")
+
+    def has_note(self, text):
+        return any(text in note for note in self.report["summary"]["notes"])
+
+
+def run_once(tmp_path_factory, sources):
+    project = new_project(tmp_path_factory)
+    files = {f"test_{name}.py": IMPORTS + source for name, source in sources.items()}
+    write(project, {"pytest.ini": PLUGINS, **files})
+    with without_plugins():
+        done, _ = findings(project, "--flakes", "--", "-p", "pytest_rerunfailures")
+    return SharedRun(project, json.loads(done.stdout))
+
+
+@pytest.fixture(scope="module")
+def large_run(tmp_path_factory):
+    return run_once(tmp_path_factory, LARGE_SUITE)
+
+
+@pytest.fixture(scope="module")
+def unsteady_run(tmp_path_factory):
+    return run_once(tmp_path_factory, UNSTEADY_SUITE)
+
+
 def flakes(project, source, *arguments):
     write(project, {"pytest.ini": PLUGINS, "test_a.py": IMPORTS + source})
     return findings(project, "--flakes", *arguments)
@@ -107,6 +331,10 @@ def flakes(project, source, *arguments):
 
 def names(found):
     return {finding["node_id"].rpartition("::")[2] for finding in found}
+
+
+def replay(project, finding):
+    return project.run(*shlex.split(finding["replay"])[1:])
 
 
 @pytest.mark.parametrize(("seed", "copies"), [(1, 1), (2, 3)], ids=["each place", "screened"])
@@ -132,207 +360,96 @@ def test_a_finding_has_the_margin_the_line_the_failure_and_a_replay(project):
     assert finding["line"] - marked_line(project, "blamed") in (0, 1)
     assert finding["related"][0]["label"].startswith("assert False")
 
-    _, *replay = shlex.split(finding["replay"])
-    failed = project.run(*replay)
+    failed = replay(project, finding)
     assert failed.returncode == 1
     assert ">       assert done.wait(0.2)" in failed.stdout
 
     write(project, {"test_a.py": "\n\n" + IMPORTS + RACY.replace("0.2", "5")})
-    fixed = project.run(*replay)
+    fixed = replay(project, finding)
     assert (fixed.returncode, "1 passed" in fixed.stdout) == (0, True)
-
-
-def test_delays_that_only_add_up_to_a_failure_are_found(project):
-    source = """
-def test_two_steps():
-    start = time.perf_counter()
-    with ThreadPoolExecutor() as pool:
-        first = pool.submit(int)
-        while not first.done():
-            os.sched_yield()
-        second = pool.submit(int)
-        while not second.done():
-            os.sched_yield()
-    assert time.perf_counter() - start < 0.5
-"""
-    [finding] = flakes(project, source)[1]
-    assert finding["margin"] <= 0.3
-    assert project.run(*shlex.split(finding["replay"])[1:]).returncode == 1
 
 
 def test_delay_bounds_the_search(project):
     assert flakes(project, RACY, "--delay=0.01")[1] == []
 
 
-def test_a_late_thread_is_blamed_on_the_line_that_starts_it(project):
-    source = """
-def test_ends():
-    done = threading.Event()
-    thread = threading.Thread(target=done.set)
-    thread.start()  # blamed
-    done.wait()
-    limit = time.perf_counter() + 0.2
-    while thread.is_alive() and time.perf_counter() < limit:
-        os.sched_yield()
-    assert not thread.is_alive()
-"""
-    [finding] = flakes(project, source)[1]
-    assert finding["line"] == marked_line(project, "blamed")
+def test_delays_that_only_add_up_to_a_failure_are_found(large_run):
+    [finding] = large_run.findings_in("sum")
+    assert finding["margin"] <= 0.3
+    assert replay(large_run.project, finding).returncode == 1
+
+
+def test_a_late_thread_is_blamed_on_the_line_that_starts_it(large_run):
+    [finding] = large_run.findings_in("thread")
+    assert finding["line"] == large_run.blamed_line_in("thread")
     assert "a thread ends" in finding["message"]
 
 
-def test_a_worker_that_wakes_late_is_found(project):
-    source = """
-@pytest.fixture(scope="module")
-def worker():
-    inbox, seen = queue.Queue(), []
-    thread = threading.Thread(target=lambda: [seen.append(item) for item in iter(inbox.get, None)])
-    thread.start()
-    yield inbox, seen
-    inbox.put(None)
-    thread.join()
-
-def test_handles(worker):
-    inbox, seen = worker
-    while not inbox.not_empty._waiters:
-        os.sched_yield()
-    seen.clear()
-    inbox.put(1)
-    limit = time.perf_counter() + 0.2
-    while not seen and time.perf_counter() < limit:
-        os.sched_yield()
-    assert seen
-"""
-    [finding] = flakes(project, source)[1]
+def test_a_worker_that_wakes_late_is_found(large_run):
+    [finding] = large_run.findings_in("worker")
     assert "a background thread wakes" in finding["message"]
 
 
-def test_a_coarse_clock_is_found_also_through_an_imported_name(project):
-    source = """
-from time import monotonic
-
-def test_stamps_differ():
-    first = monotonic()
-    sum(range(1000))
-    assert monotonic() > first  # blamed
-"""
-    [finding] = flakes(project, source)[1]
-    assert (finding["line"], finding["margin"]) == (marked_line(project, "blamed"), 0.0156)
+def test_a_coarse_clock_is_found_also_through_an_imported_name(large_run):
+    [finding] = large_run.findings_in("coarse")
+    assert (finding["line"], finding["margin"]) == (large_run.blamed_line_in("coarse"), 0.0156)
 
 
-@pytest.mark.parametrize("backend", ["asyncio", "trio", "uvloop"])
-def test_timers_and_threads_are_delayed_on_every_loop(project, backend):
+def test_two_kinds_of_delay_that_share_a_slow_tests_run_are_told_apart(large_run):
+    replays = {finding["replay"].partition(":")[0] for finding in large_run.findings_in("slow")}
+    assert {command.split()[-1] for command in replays} == {"coarse-clock", "wake"}
+
+
+def test_a_comparison_with_a_clock_that_stays_fine_is_noted_and_not_reported(large_run):
+    assert large_run.findings_in("two_clocks") == []
+    assert large_run.has_note("1 test could not be tried in full: `time.time()` is compared")
+
+
+def test_frozen_and_mocked_clocks_still_work(large_run):
+    assert large_run.findings_in("frozen") == []
+    assert not large_run.has_note("test_frozen.py")
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_timers_and_threads_are_delayed_on_every_loop(large_run, backend):
     if backend == "uvloop":
         pytest.importorskip("uvloop")
-    source = f"""
-import anyio
-
-pytestmark = pytest.mark.anyio
-
-@pytest.fixture
-def anyio_backend():
-    return {("asyncio", {"use_uvloop": True}) if backend == "uvloop" else backend!r}
-
-async def test_right():
-    with anyio.fail_after(60):
-        await anyio.to_thread.run_sync(int)
-        await anyio.sleep(0.001)
-
-async def test_deadline():
-    with anyio.fail_after(0.2):
-        await anyio.sleep(0.001)
-        await anyio.sleep(0.001)
-
-async def test_job():
-    start = time.perf_counter()
-    with anyio.move_on_after(60):
-        async with anyio.create_task_group() as group:
-            seen = []
-            group.start_soon(anyio.to_thread.run_sync, seen.append, 1)
-            while not seen and time.perf_counter() < start + 0.2:
-                await anyio.lowlevel.checkpoint()
-            assert seen
-"""
-    assert names(flakes(project, source)[1]) == {"test_deadline", "test_job"}
+    assert names(large_run.findings_in(backend)) == {"test_deadline", "test_job"}
 
 
-def test_tests_that_share_a_line_are_one_finding(project):
-    source = RACY.replace("test_racy", "wait_for_a_thread") + "".join(
-        f"\ndef test_{name}():\n    wait_for_a_thread()\n" for name in "abc"
-    )
-    [finding] = flakes(project, source)[1]
-    assert finding["line"] - marked_line(project, "blamed") in (0, 1)
+def test_tests_that_share_a_line_are_one_finding(large_run):
+    [finding] = large_run.findings_in("shared_line")
+    assert finding["line"] - large_run.blamed_line_in("shared_line") in (0, 1)
     assert "also failed 2 other tests" in finding["message"]
 
 
-@pytest.mark.parametrize("mark", ["flaky(reruns=3)", "xfail", "xfail(strict=True)"])
-def test_marked_tests_are_explained(project, mark):
-    source = f"@pytest.mark.{mark}{RACY}\n@pytest.mark.xfail(run=False)\ndef test_no(): turn('ran')"
-    assert names(flakes(project, source, "--", "-p", "pytest_rerunfailures")[1]) == {"test_racy"}
-    assert not (project.root / "ran").exists()
+def test_the_parameters_of_one_test_are_one_finding_even_on_different_lines(large_run):
+    [finding] = large_run.findings_in("parameters")
+    assert "other test" not in finding["message"]
 
 
-def test_a_test_that_fails_at_times_has_its_rate_and_others_get_none(project):
-    source = """
-used = []
+@pytest.mark.parametrize("mark", MARKS)
+def test_marked_tests_are_explained(large_run, mark):
+    assert names(large_run.findings_in(mark)) == {"test_racy"}
+    assert not (large_run.project.root / "ran").exists()
 
-def test_every_third_time():
-    assert turn("third") % 3  # blamed
 
-def test_always():
-    assert False
+def test_the_report_begins_with_the_smallest_margin(large_run):
+    margins = [finding["margin"] for finding in large_run.report["findings"]]
+    assert margins == sorted(margins)
 
-def test_only_once_on_a_machine():
-    assert turn("once") == 1
 
-def test_only_once_in_a_process():
-    used.append(1)
-    time.sleep(0.001)
-    assert used == [1]
-"""
-    done, [finding] = flakes(project, source)
-    assert (finding["line"], finding["margin"]) == (marked_line(project, "blamed"), 0)
+def test_a_test_that_fails_at_times_has_its_rate_and_others_get_none(unsteady_run):
+    [finding] = unsteady_run.findings_in("rate")
+    assert (finding["line"], finding["margin"]) == (unsteady_run.blamed_line_in("rate"), 0)
     assert "failed in 4 of 12 runs with no delay" in finding["message"]
-    assert "1 test failed in the plain run" in done.stderr
-    assert project.run(*shlex.split(finding["replay"])[1:]).returncode == 1
+    assert unsteady_run.has_note("1 test failed in the plain run")
+    assert replay(unsteady_run.project, finding).returncode == 1
 
 
-def test_a_test_that_fails_only_in_the_first_run_is_still_tried_under_delays(project):
-    first = '    assert turn("runs") > 1\n    done = '
-    other = "\ndef test_other():\n    assert turn('other') > 1\n"
-    done, found = flakes(project, RACY.replace("    done = ", first) + other)
-    assert names(found) == {"test_racy"}
-    assert "1 test failed only in the first run" in done.stderr
-
-
-def test_frozen_and_mocked_clocks_still_work(project):
-    source = """
-import datetime, pickle, freezegun, time_machine
-from unittest import mock
-
-def test_time_machine():
-    with time_machine.travel(0, tick=False):
-        assert time.time() == 0
-    assert time.time() > 0
-
-def test_freezegun():
-    with freezegun.freeze_time("1970-01-01"):
-        assert time.time() == 0
-
-def test_mocks():
-    with mock.patch("time.time", return_value=3), mock.patch("time.monotonic", side_effect=[]):
-        thread = threading.Thread(target=int)
-        thread.start()
-        thread.join()
-        assert time.time() == 3
-
-def test_clock_is_like_a_builtin():
-    class Meter:
-        clock = time.monotonic
-    assert Meter().clock() and pickle.loads(pickle.dumps(time.time)) is time.time
-"""
-    done, found = flakes(project, source)
-    assert (found, json.loads(done.stdout)["summary"]["notes"]) == ([], [])
+def test_a_test_that_fails_only_in_the_first_run_is_still_tried_under_delays(unsteady_run):
+    assert names(unsteady_run.findings_in("first_run")) == {"test_racy"}
+    assert unsteady_run.has_note("1 test failed only in the first run")
 
 
 def test_a_delay_that_cannot_be_applied_is_noted(project):

@@ -7,7 +7,8 @@ import sys
 
 import psutil
 import pytest
-from proving import NEEDED, PYTHON, prove, run_prove, verdicts, write
+from proving import NEEDED, PYTHON, prove, run_prove, write
+from shared_runs import side_by_side
 
 from reactlint.testing import until
 
@@ -83,7 +84,7 @@ def anyio_sample(backend):
     source = async_sample(
         "anyio", "pytest.fixture", "@pytest.mark.anyio", "await anyio.Event().wait()"
     )
-    return f"{source}\n@pytest.fixture\ndef anyio_backend():\n    return {backend!r}\n"
+    return f"import {backend}\n{source}\n@pytest.fixture\ndef anyio_backend():\n    return {backend!r}\n"
 
 
 BLOCK, AWAIT = "threading.Event().wait()", "await asyncio.Event().wait()"
@@ -122,22 +123,23 @@ def still_up(project):
 
 def start(project, *arguments, limits=""):
     """Start `prove` in a process group of its own. `limits` shortens its patience."""
-    code = (
-        f"from reactlint.prove import process; {limits}\nfrom reactlint.__main__ import run; run()"
-    )
-
-    def reset_signals():
-        for number in (signal.SIGINT, signal.SIGHUP):
-            signal.signal(number, signal.SIG_DFL)
-
+    code = f"""
+import signal
+for number in (signal.SIGINT, signal.SIGHUP):
+    signal.signal(number, signal.SIG_DFL)
+from reactlint.prove import process
+{limits}
+from reactlint.__main__ import run
+run()
+"""
     return subprocess.Popen(
         [sys.executable, "-c", code, "prove", f"--python={PYTHON}", *arguments],
+        cwd=project.root,
         env={**os.environ, "TMPDIR": str(project.root.parent)},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=reset_signals,
     )
 
 
@@ -146,10 +148,20 @@ def wait_for_file(project, name, process):
     assert process.poll() is None, process.communicate()[1]
 
 
+@pytest.fixture(scope="module")
+def hangs(tmp_path_factory):
+    def hang_once(project, kind):
+        condition = "if not kiln.hot and turn('hangs') == 1:"
+        write_sample(project, SAMPLES[kind].replace("if not kiln.hot:", condition))
+        return prove(project, "--timeout=5")[1]
+
+    return side_by_side(tmp_path_factory, hang_once, SAMPLES)
+
+
 @pytest.mark.parametrize("kind", SAMPLES)
-def test_teardown_follows_a_hang(project, kind):
-    write_sample(project, SAMPLES[kind].replace("if not kiln.hot:", "if not kiln.hot and turn('hangs') == 1:"))  # fmt: skip
-    _, sleeps = prove(project, "--timeout=3")
+def test_teardown_follows_a_hang(hangs, kind):
+    project, run = hangs[kind]
+    sleeps = run.result()
     assert "it hung" in sleeps["needed"]["detail"]
     assert still_up(project) == set()
 
@@ -218,25 +230,36 @@ def kiln_is_hot():
     return bool(kiln.asked)
 """
 DEAF = "(signal.signal(signal.SIGURG, signal.SIG_IGN), threading.Event().wait())"
+UNFINISHED = "the teardown of the fixture `database` did not finish"
+KILLED = "had to be killed, before the teardown of the fixture `database`"
+# The phase that goes wrong and how, the error, and the number of fixtures that are left set up.
+LOSSES = {
+    "teardown hangs": ("TEARDOWN", BLOCK, UNFINISHED, 0),
+    "teardown ignores the signal": ("TEARDOWN", DEAF, UNFINISHED, 3),
+    "set-up hangs": ("SET_UP", BLOCK, "the set-up of the fixture `database` hung", 0),
+    "test ignores the signal": ("CALL", DEAF, KILLED, 3),
+    "test exits": ("CALL", "os._exit(1)", "the fixture `database`", 3),
+}
 
 
-@pytest.mark.parametrize(
-    ("phase", "step", "error", "left_up"),
-    [
-        ("TEARDOWN", BLOCK, "the teardown of the fixture `database` did not finish", 0),
-        ("TEARDOWN", DEAF, "the teardown of the fixture `database` did not finish", 3),
-        ("SET_UP", BLOCK, "the set-up of the fixture `database` hung", 0),
-        ("CALL", DEAF, "had to be killed, before the teardown of the fixture `database`", 3),
-        ("CALL", "os._exit(1)", "the fixture `database`", 3),
-    ],
-)
-def test_a_lost_teardown_stops_the_run_and_is_named(project, phase, step, error, left_up):
-    source = STUCK.replace(phase, step)
-    write_sample(project, source + "\nSET_UP = TEARDOWN = CALL = None\n")
-    limits = "process.TEARDOWN_LIMIT = process.SECONDS_TO_UNWIND = 1"
-    with start(project, "--timeout=2", limits=limits) as process:
-        assert error in process.communicate()[1]
-    assert process.returncode == 2
+@pytest.fixture(scope="module")
+def losses(tmp_path_factory):
+    def lose_a_teardown(project, name):
+        phase, step, _, _ = LOSSES[name]
+        write_sample(project, STUCK.replace(phase, step) + "\nSET_UP = TEARDOWN = CALL = None\n")
+        limits = "process.TEARDOWN_LIMIT = process.SECONDS_TO_UNWIND = 1"
+        with start(project, "--timeout=2", limits=limits) as process:
+            stderr = process.communicate()[1]
+        return process.returncode, stderr
+
+    return side_by_side(tmp_path_factory, lose_a_teardown, LOSSES)
+
+
+@pytest.mark.parametrize("name", LOSSES)
+def test_a_lost_teardown_stops_the_run_and_is_named(losses, name):
+    (project, run), (_, _, error, left_up) = losses[name], LOSSES[name]
+    status, stderr = run.result()
+    assert (status, error in stderr) == (2, True), stderr
     assert len(still_up(project)) == left_up
     assert project.read("log").count("up session") == 3  # As it is, late, and removed.
 
@@ -255,7 +278,8 @@ def test_atexit_handlers_run_although_a_failure_left_a_thread_waiting(project):
             done.set()
     """
     write(project, {"test_a.py": source})
-    assert verdicts(prove(project)[1]) == {"needed": NEEDED}
+    with start(project, limits="process._SECONDS_FOR_STUCK_THREADS = 0.5") as process:
+        assert f"1 {NEEDED}" in process.communicate()[1]
     assert project.read("exits") == project.read("starts")
 
 

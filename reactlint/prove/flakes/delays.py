@@ -7,18 +7,19 @@ from typing import NamedTuple
 
 from reactlint.prove.confirmation import Confirmation
 from reactlint.prove.probe.events import COARSE_CLOCK, THREAD, TIMER, WAKE
-from reactlint.prove.probe.places import LAGGING_CLOCK
+from reactlint.prove.probe.places import CLOCK_TICK, LAGGING_CLOCK
 from reactlint.prove.runner import Pytest
-from reactlint.prove.trials import Event, Outcome, Place, Trial
+from reactlint.prove.trials import Event, Function, Outcome, Place, Trial
 
 MODES = (TIMER, THREAD, WAKE, COARSE_CLOCK)
 """In the order of blame: a timer's line is the one that usually has to change."""
-CLOCK_TICK = 0.0156
-"""The resolution of the clocks on Windows before Python 3.13."""
 
 # Each is just above a round number, because a delay that equals a timeout wins only by luck.
 _LENGTHS = [step * 10**power / 10_000 for power in range(6) for step in (11, 22, 33, 55)]
 _MOST_PLACES_TRIED_APART = 60
+# The kinds in each pair hardly hide each other's failures, so a slow test gets both in one run.
+_PAIRS = ((TIMER, COARSE_CLOCK), (THREAD, WAKE))
+_SECONDS_OF_A_SLOW_TEST = 0.03
 _FAILING_PLACES_PER_MODE = 2
 _CONFIRMATION_ROUNDS = 3
 
@@ -28,6 +29,8 @@ class Flake(NamedTuple):
     outcome: Outcome
     others: list[str]
     """The other tests that a delay at the same line failed."""
+    group: list[str]
+    """All the tests that it stands for, with the other failing parameters of its function."""
 
 
 class DelaySearch:
@@ -50,7 +53,9 @@ class DelaySearch:
             for trial in (trial for test in group for trial in self._candidates.get(test, ())):
                 if self.confirmation.is_confirmed(trial):
                     outcome = self.confirmation.latest.get(trial) or self.failures[trial]
-                    yield Flake(trial, outcome, [test for test in group if test != trial.test])
+                    line = self._blame(trial.test)
+                    others = [t for t in group if t != trial.test and self._blame(t) == line]
+                    yield Flake(trial, outcome, others, group)
                     break
 
     def place_of(self, trial: Trial) -> Event:
@@ -89,7 +94,7 @@ class DelaySearch:
         }
         is_thorough = sum(map(len, singles.values())) <= _MOST_PLACES_TRIED_APART
         groups = [trials for trials in singles.values() if len(trials) > 1 or not is_thorough]
-        failed_together = self._try_together(groups, one_kind_per_test=not is_thorough)
+        failed_together = self._try_together(groups, is_thorough)
         if not is_thorough:
             singles = {
                 (joint.test, joint.mode): self._narrow(joint, singles[joint.test, joint.mode])
@@ -100,24 +105,44 @@ class DelaySearch:
             if joint.mode != COARSE_CLOCK:
                 self._suspects.setdefault(joint.test, [joint])
 
-    def _try_together(self, groups: list[list[Trial]], one_kind_per_test: bool) -> list[Trial]:
-        """Delay each group of places in one trial, and return the trials that failed."""
-        failed: list[Trial] = []
+    def _try_together(self, groups: list[list[Trial]], is_thorough: bool) -> list[Trial]:
+        """Delay each group of places in one trial, and return the trials that failed.
 
-        def is_wanted(trial: Trial) -> bool:
-            return not (one_kind_per_test and failed and failed[-1].test == trial.test)
-
-        def record(trial: Trial, outcome: Outcome) -> None:
-            if self._has_failed(trial, outcome):
-                failed.append(trial)
-
-        trials = [
+        Unless the search is thorough, the first kind of delay that fails a test is its last.
+        """
+        joints = [
             group[0]._replace(place="")
             for group in groups
             if any(self.place_of(trial)["timer"] <= self._largest for trial in group)
         ]
+        screen_of = {} if is_thorough else self._shared_screens(joints)
+        failed: list[Trial] = []
+
+        def is_wanted(trial: Trial) -> bool:
+            if trial in screen_of and screen_of[trial] not in self.failures:
+                return False
+            return is_thorough or not failed or failed[-1].test != trial.test
+
+        def record(trial: Trial, outcome: Outcome) -> None:
+            if self._has_failed(trial, outcome) and trial.mode in MODES:
+                failed.append(trial)
+
+        in_order = (trial for joint in joints for trial in (screen_of.get(joint, joint), joint))
+        trials = list(dict.fromkeys(in_order))
         self._pytest.run("Delaying timers, threads and clocks", [trials], record, is_wanted)
         return failed
+
+    def _shared_screens(self, joints: list[Trial]) -> dict[Trial, Trial]:
+        """Return the trial of two kinds that must fail first, for each trial that has one."""
+        by_kind = {(trial.test, trial.mode): trial for trial in joints}
+        return {
+            by_kind[test, mode]: Trial(test, "+".join(pair), delay=self._largest)
+            for test, usual in self._pytest.baseline.items()
+            for pair in _PAIRS
+            if usual.seconds > _SECONDS_OF_A_SLOW_TEST
+            and all((test, mode) in by_kind for mode in pair)
+            for mode in pair
+        }
 
     def _narrow(self, joint: Trial, singles: list[Trial]) -> list[Trial]:
         """Return the single delays that may explain a joint failure, which need not be all.
@@ -175,16 +200,26 @@ class DelaySearch:
         return _failed_under_delay(trial, outcome)
 
     def _group_by_line(self) -> None:
-        """Put the tests that share a line to blame in one group, of which one is confirmed."""
+        """Group the tests that share a line to blame or a function. One of each is confirmed."""
         groups: dict[Place | str, list[str]] = defaultdict(list)
+        first_lines: dict[Function, Place | str] = {}
         for test in sorted(self._suspects, key=lambda test: self._pytest.baseline[test].seconds):
-            groups[self._line_of(self._suspects[test][0])].append(test)
+            groups[first_lines.setdefault(self._function_of(test), self._blame(test))].append(test)
         self._groups = list(groups.values())
-        for line, tests in groups.items():
-            if len({tuple(self._pytest.tests[test]["function"]) for test in tests}) > 1:
+        for tests in self._groups:
+            if len(set(map(self._function_of, tests))) > 1:
+                # The finding stands for all of them, so it must be on the line that they share.
                 for test in tests:
-                    own = self._suspects[test]
+                    line, own = self._blame(test), self._suspects[test]
                     own[:] = [trial for trial in own if self._line_of(trial) == line]
+
+    def _function_of(self, test: str) -> Function:
+        path, name = self._pytest.tests[test]["function"]
+        return path, name
+
+    def _blame(self, test: str) -> Place | str:
+        """Return the line of the test's first suspect."""
+        return self._line_of(self._suspects[test][0])
 
     def _line_of(self, trial: Trial) -> Place | str:
         blamed = self.place_of(trial).get("blamed")

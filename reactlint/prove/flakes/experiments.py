@@ -60,8 +60,7 @@ class Flakes:
 
     def _unexplained(self) -> set[str]:
         """Return the tests that failed in some trial, and have no confirmed cause."""
-        flakes = self._search.flakes()
-        explained = {test for flake in flakes for test in (flake.trial.test, *flake.others)}
+        explained = {test for flake in self._search.flakes() for test in flake.group}
         return {trial.test for trial in self._search.failures} - explained
 
     def _notes(self, recovered: set[str]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from .delays import Delays
+from .places import CLOCK_TICK
 
 _CLOCKS = {"time": 1, "monotonic": 1, "time_ns": 10**9, "monotonic_ns": 10**9}
 
@@ -42,7 +43,7 @@ def replace_clocks(delays: Delays, sleep: Callable[..., None]) -> None:
 
 
 def _clock(name: str, read: Callable[[], Any], unit: int, delays: Delays) -> Callable[[], Any]:
-    """Return a clock that moves in steps of the trial's delay while the clocks are coarse."""
+    """Return a clock that moves in whole ticks while the clocks are coarse."""
     first_readings: dict[float, Any] = {}
 
     def clock() -> Any:
@@ -50,7 +51,7 @@ def _clock(name: str, read: Callable[[], Any], unit: int, delays: Delays) -> Cal
         delays.clock_read(sys._getframe(1).f_back)
         if since is None:
             return now
-        tick = delays.length if unit == 1 else int(delays.length * unit)
+        tick = CLOCK_TICK if unit == 1 else int(CLOCK_TICK * unit)
         if delays.is_clock_lagging:
             return now - tick if name.startswith("time") else now
         # Ticks count from the first reading, so that every run sees the same steps.

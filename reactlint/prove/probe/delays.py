@@ -21,6 +21,7 @@ from .places import LAGGING_CLOCK, RUNTIME, Place, Places
 _LONGEST_TIMER = 4
 _PAUSES_PER_PLACE = 8
 _SECONDS_OF_WORK = 0.3
+_THREAD_STEPS = ("start", "end", "job")
 _ORIGIN = "_reactlint_origin"
 
 
@@ -43,7 +44,8 @@ class Delays:
 
     def begin(self, item: Any, trial: dict[str, Any]) -> None:
         self._item = item
-        self._mode, self.length, self._only = trial["mode"], trial["delay"], trial["place"]
+        self._modes = trial["mode"].split("+")
+        self._length, self._only = trial["delay"], trial["place"]
         self.is_clock_lagging = self._only == LAGGING_CLOCK
         self._seen: dict[str, dict[str, Any]] = {}
         self._stalled: set[str] = set()
@@ -56,7 +58,7 @@ class Delays:
     def end(self) -> dict[str, Any]:
         self._item = None
         self._on_phase("")
-        is_coarse = self._mode == COARSE_CLOCK and COARSE_CLOCK in self._seen
+        is_coarse = COARSE_CLOCK in self._modes and COARSE_CLOCK in self._seen
         return {
             "places": self._seen.copy(),
             "was_delayed": bool(self._stalled or self._pause_counts or is_coarse),
@@ -64,7 +66,7 @@ class Delays:
         }
 
     def _on_phase(self, phase: str) -> None:
-        is_coarse = phase == CALL and self._mode == COARSE_CLOCK and self._item is not None
+        is_coarse = phase == CALL and COARSE_CLOCK in self._modes and self._item is not None
         self.coarse_since = self.pauses.now() if is_coarse else None
         if phase not in (SET_UP, CALL):
             self.pauses.release_all()
@@ -89,7 +91,7 @@ class Delays:
                 "source": place.source,
                 "timer": timer,
             }
-        return key if mode == self._mode and self._only in ("", key) else ""
+        return key if mode in self._modes and self._only in ("", key) else ""
 
     def task_created(self, task: Any) -> None:
         """Remember the test's line that led to a task, whose own stack may hold no test code."""
@@ -113,11 +115,11 @@ class Delays:
         key = place and self._visit(TIMER, "timer", place, seconds)
         if not key or key in self._stalled:
             return 0
-        stall: float = self.length
+        stall: float = self._length
         if not self._only:
             # To find out cheaply whether any timer matters, each short one is just run out.
             stall, spent = seconds, self._spent.get(TIMER, 0)
-            if stall > self.length or spent + stall > DELAYS_PER_RUN * self.length:
+            if stall > self._length or spent + stall > DELAYS_PER_RUN * self._length:
                 return 0
             self._spent[TIMER] = spent + stall
         self._stalled.add(key)
@@ -185,14 +187,20 @@ class Delays:
         spent, ends, start = self._spent, self._pause_ends, self.pauses.now()
         self._pause_counts[key] = count + 1
         # A deadline before this could be missed, through later pauses or the work that follows.
-        horizon = start + DELAYS_PER_RUN * self.length + _SECONDS_OF_WORK
+        horizon = start + DELAYS_PER_RUN * self._length + _SECONDS_OF_WORK
         if key in ends:  # Threads that are held at the same time share one pause.
             self.pauses.pause(ends.get(key, start), horizon)
             return
-        left_in_run = DELAYS_PER_RUN * self.length - sum(spent.copy().values())
+        left_in_run = DELAYS_PER_RUN * self._length - self._spent_like(key)
         before = spent.get(key, 0)
-        length = max(min(self.length - before, left_in_run), 0)
+        length = max(min(self._length - before, left_in_run), 0)
         spent[key], ends[key] = before + length, start + length
         self.pauses.pause(start + length, horizon)
         ends.pop(key, None)
         spent[key] = before + min(self.pauses.now() - start, length)
+
+    def _spent_like(self, key: str) -> float:
+        """Return the seconds paused so far at all the places of this one's kind."""
+        is_of_thread = key.startswith(_THREAD_STEPS)
+        spent = self._spent.copy()
+        return sum(spent[each] for each in spent if each.startswith(_THREAD_STEPS) == is_of_thread)

@@ -9,8 +9,10 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 TEST, OTHER, RUNTIME = "test", "other", "runtime"
-# A coarse-clock trial with this place is a control, where the wall clock is fine but a tick late.
+CLOCK_TICK = 0.0156
+"""The resolution of the clocks on Windows before Python 3.13."""
 LAGGING_CLOCK = "lagging-clock"
+"""The place of a coarse clock's control trial, in which the wall clock is fine but a tick slow."""
 _RUNNER_PACKAGES = {"_pytest", "pluggy", "pytest_asyncio", __name__.partition(".")[0]}
 
 
