@@ -1,1 +1,1 @@
-"""What test code does: its flow, assertions, waits, tasks and streams."""
+"""Works out what test code does: its flow, assertions, waits, tasks and streams."""

@@ -1,4 +1,4 @@
-"""The names under which a module's code can reach a coroutine function."""
+"""Lists the names under which a module's code can reach a coroutine function."""
 
 from reactlint.analysis.reach import Layer, layers_of, packages_in_reach, reads_installed
 from reactlint.analysis.usage import may_be_awaited
@@ -16,10 +16,10 @@ _STOCK_ASSERTIONS = frozenset(
 
 
 def may_be_async(name: str, scope: Scope) -> bool:
-    """Return True if a method or property of this name is worth following to its object.
+    """Return True if it is worth inferring the receiver of a method or property of this name.
 
-    Sync code has no `await` to learn from, and makes most calls. There, only the name of an
-    `async def` or of a library's awaitable counts.
+    In async code it always is. Sync code makes most of the calls and has no `await` to learn from,
+    so there the name must be that of an `async def` or of a library's awaitable.
     """
     return scope.is_async or is_an_async_name(name, scope.module)
 
@@ -36,16 +36,18 @@ def is_a_stock_assertion(module: Module, name: str) -> bool:
 
 @query()
 def _may_be_redefined(module: Module, name: str) -> bool:
-    homes = (home for layer in layers_of(module) for home in _defining_assertions(layer))
+    defining_modules = (
+        other for layer in layers_of(module) for other in _modules_defining_assertions(layer)
+    )
     return (
         is_an_async_name(name, module)
-        or any(home.has_text(f"def {name}") for home in (module, *homes))
+        or any(other.has_text(f"def {name}") for other in (module, *defining_modules))
         or may_be_awaited(module, name)
     )
 
 
 @query()
-def _defining_assertions(layer: Layer) -> list[Module]:
+def _modules_defining_assertions(layer: Layer) -> list[Module]:
     return [module for module in layer.modules if module.has_text("def assert")]
 
 
@@ -61,12 +63,12 @@ def _async_names(module: Module) -> list[frozenset[str]]:
     packages = packages_in_reach(module) | {"asyncio", "pytest", "unittest"}
     groups = (
         async_names_in(module),
-        *map(_defined_in_layer, layers_of(module)),
+        *map(_async_names_in_layer, layers_of(module)),
         *map(libraries.awaitable_names, packages),
     )
     return list(filter(None, groups))
 
 
 @query()
-def _defined_in_layer(layer: Layer) -> frozenset[str]:
+def _async_names_in_layer(layer: Layer) -> frozenset[str]:
     return frozenset[str]().union(*map(async_names_in, layer.modules))

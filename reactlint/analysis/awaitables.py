@@ -1,4 +1,4 @@
-"""Whether a call gives something that has to be awaited. This is the only answer to that."""
+"""Decides whether the result of a call has to be awaited."""
 
 from typing import Any, NamedTuple
 
@@ -62,9 +62,9 @@ class Awaitable(NamedTuple):
 
     value: Value
     evidence: Site[Any] | Scope | None = None
-    """Where its kind is not known: a similar call that is awaited, or a method of that name."""
+    """If the value is unknown, this is a similar awaited call or an async method of that name."""
     is_certain: bool = False
-    """True for a coroutine from an `async def` or a library, which nothing may have replaced."""
+    """This is True for a coroutine from an `async def` or a library that is not patched."""
 
 
 def must_be_awaited(value: Value) -> bool:
@@ -75,36 +75,40 @@ def must_be_awaited(value: Value) -> bool:
 
 
 def awaitable_at(call: Site[cst.Call]) -> Awaitable | None:
-    """Return what a call gives if it has to be awaited, for certain or by its other uses."""
+    """Return the result of a call if its type or its other uses show that it must be awaited."""
     if receiver(call) and not may_be_async(last_name(call.node), call.scope):
         return None
-    if _is_sync_all_through(callee_of(call).function, call.scope) or _gives_an_existing_value(call):
+    if _is_sync_call_in_sync_code(callee_of(call).function, call.scope) or _gives_an_existing_value(
+        call
+    ):
         return None
     value, evidence = value_of(call), None
     if must_be_awaited(value) or builds_a_query(call):
-        if _is_left_running(call, value) or _is_run_by_its_maker(call, value):
+        if _is_left_running(call, value) or _is_sent_by_batch(call, value):
             return None
     elif (evidence := _evidence_for(call)) is None:
         return None
     if _is_only_queued(call) or may_raise_expected_error(call) or _may_be_sync_here(call):
         return None
-    is_certain = not evidence and _is_a_fresh_coroutine(call) and not stand_ins_for(call)
+    is_certain = not evidence and _creates_a_coroutine(call) and not stand_ins_for(call)
     return Awaitable(value, evidence, is_certain)
 
 
 def coroutine_function_behind(callback: Site[Any]) -> Scope | None:
-    """Return the `async def` that calling a callback calls, directly or through a lambda."""
+    """Return the `async def` that a callback runs, directly or through a lambda."""
     callee = callback
     if type(callback.node) is cst.Lambda and type(callback.node.body) is cst.Call:
         callee = callback.at(callback.node.body.func)
-    value, taker = value_of(callee), callback.passed_to
+    value, outer_call = value_of(callee), callback.passed_to
     function = value.function
     if function is None or not function.is_async or function.module.is_a_stub:
         return None
     if result_of_call(value, None).kind is not Kind.COROUTINE or modes.is_in_sync_branch(callback):
         return None
     patches = set_up_of(callback.scope).patches(last_name(callee.node))
-    if patches or (taker and (is_replaced(taker) or seems_to_await_callbacks(taker))):
+    if patches or (
+        outer_call and (is_replaced(outer_call) or seems_to_await_callbacks(outer_call))
+    ):
         return None
     return function
 
@@ -133,7 +137,7 @@ def may_give_an_awaitable(callee: Site[Any]) -> bool:
     Screens ask this before the call is parsed.
     """
     called = value_of(callee)
-    if _is_sync_all_through(called.function, callee.scope) and not reaches_rx(callee.module):
+    if _is_sync_call_in_sync_code(called.function, callee.scope) and not reaches_rx(callee.module):
         return False
     result = result_of_any_call(called)
     if result is None:
@@ -154,12 +158,12 @@ def may_give_an_awaitable(callee: Site[Any]) -> bool:
 
 
 def _evidence_for(call: Site[cst.Call]) -> Site[Any] | Scope | None:
-    """Return what shows that a result is awaitable, where the model does not know that."""
+    """Return the evidence that a result is awaitable, for a call whose type does not show it."""
     if not call.scope.is_async or value_of(call).kind not in _MAY_BE_AWAITED:
         return None
     if awaited := usage.evidence_for(call):
         return awaited
-    # Where an error is expected, a proxy that only shares the name may raise it at once.
+    # An unknown receiver may be a sync proxy, which raises the expected error with no `await`.
     owner = receiver(call)
     is_in_doubt = expected_errors(call.statement) and not (owner and value_of(owner).scope)
     if not call.is_dropped or is_in_doubt or value_of(call).is_known:
@@ -178,20 +182,20 @@ def _may_be_sync_here(call: Site[cst.Call]) -> bool:
     )
 
 
-def _is_a_fresh_coroutine(call: Site[cst.Call]) -> bool:
+def _creates_a_coroutine(call: Site[cst.Call]) -> bool:
     callee = callee_of(call)
     function = callee.scope if callee.kind is Kind.FUNCTION else None
     is_async_def = function is not None and function.is_async and not function.module.is_a_stub
     return value_of(call).kind is Kind.COROUTINE and (is_async_def or callee.kind is Kind.EXTERNAL)
 
 
-def _is_sync_all_through(function: Scope | None, caller: Scope) -> bool:
-    """Return True if sync code calls a plain function, which may well serve both modes."""
+def _is_sync_call_in_sync_code(function: Scope | None, caller: Scope) -> bool:
+    """Return True if sync code calls a plain function, which may support both sync and async use."""
     return function is not None and not (function.is_async or caller.is_async)
 
 
 def _gives_an_existing_value(call: Site[cst.Call]) -> bool:
-    """Return True if a call makes nothing that could be lost, as `pending.pop(key)` does."""
+    """Return True if a call only returns an existing object, as `pending.pop(key)` does."""
     function = callee_of(call).function
     if function is None or function.is_async:
         return _takes_an_item(call)
@@ -208,7 +212,7 @@ def _takes_an_item(expression: Site[Any]) -> bool:
 
 @query()
 def _returns_only_parameters(function: Scope) -> bool:
-    """Return True for a fluent method, or an assertion of Trial's that hands its argument back."""
+    """Return True if a function only returns its own arguments, as a fluent method does."""
     if function.is_async or function.decorators or function.yields:
         return False
     names = [result.path for result in returned(function, None)]
@@ -219,7 +223,7 @@ def _returns_only_parameters(function: Scope) -> bool:
 
 
 def _is_left_running(call: Site[cst.Call], value: Value) -> bool:
-    """Return True for a future that is under way already, and that the test need not wait for."""
+    """Return True for a future that is already running, and that the test need not wait for."""
     if value.kind is not Kind.FUTURE:
         return False
     if _may_be_done_already(callee_of(call).function):
@@ -245,13 +249,13 @@ def _is_followed_by_a_wait(call: Site[cst.Call]) -> bool:
 
 
 def _may_be_done_already(function: Scope | None) -> bool:
-    """Return True if it does its work at once, and gives a finished future for callers to await."""
+    """Return True if a function does its work at once and returns a finished future."""
     if function is None:
         return False
     results = map(flow.source_of, returned(function, None))
     helpers = [callee_of(result).function for result in results if type(result.node) is cst.Call]
-    for maker in filter(None, (function, *helpers)):
-        steps = map(flow.step_of, maker.header.body if maker.header else ())
+    for candidate in filter(None, (function, *helpers)):
+        steps = map(flow.step_of, candidate.header.body if candidate.header else ())
         if any(step and last_name(step.node) == "set_result" for step in steps):
             return True
     return False
@@ -265,6 +269,7 @@ def _is_only_queued(call: Site[cst.Call]) -> bool:
 
 @query(on_cycle=False)
 def _only_queues(method: Scope) -> bool:
+    """Return True if a method appends an argument to a list on `self`, or calls one that does."""
     if method.is_async or any(statement.body for statement in method.statements):
         return False
     for step in filter(None, map(flow.step_of, method.statements)):
@@ -281,8 +286,8 @@ def _only_queues(method: Scope) -> bool:
     return False
 
 
-def _is_run_by_its_maker(call: Site[cst.Call], value: Value) -> bool:
-    """Return True for a request of a batch, which sends all of them when its block ends."""
+def _is_sent_by_batch(call: Site[cst.Call], value: Value) -> bool:
+    """Return True for a request in a batch or a pipeline, which sends all its requests later."""
     owner = receiver(call)
     if value.kind is not Kind.INSTANCE or owner is None:
         return False

@@ -1,4 +1,4 @@
-"""What one call does by itself, from the table in `effects.toml` or else from its name."""
+"""Looks up the effect of one call in `effects.toml`, or guesses it from the call's name."""
 
 import os
 from enum import Enum, auto
@@ -22,18 +22,20 @@ _RUN_THEIR_ARGUMENTS = ("gather", "run", "run_until_complete", "shield", "wait_f
 
 
 class Effect(Enum):
+    """The kind of thing that a statement or a call does."""
+
     ACT = auto()
     """It changes the product or the machine. This is also the guess for an unknown call."""
     START = auto()
-    """It starts work that goes on beside the test."""
+    """It starts work that runs concurrently with the test."""
     STOP = auto()
     """It cancels, closes, removes or resets something."""
     WAIT = auto()
-    """It returns only when work that was already under way has got somewhere."""
+    """It blocks until work that is already running has made progress."""
     SLEEP = auto()
     """It lets a fixed time pass."""
     READ = auto()
-    """It gives a value and changes nothing."""
+    """It returns a value and changes nothing."""
     CHECK = auto()
     """It asserts or raises."""
     RECORD = auto()
@@ -46,10 +48,10 @@ class Action(NamedTuple):
     """One thing that a statement does."""
 
     site: Site[Any]
-    """The call; or else the `await`, loop, assertion or assignment."""
+    """The call, `await`, loop, assertion or assignment that has the effect."""
     effect: Effect
     is_certain: bool = True
-    """False if only the name of the call suggests the effect."""
+    """This is False if only the name of the call suggests the effect."""
 
 
 def known_action(call: Site[cst.Call]) -> Action | None:
@@ -72,7 +74,7 @@ def known_action(call: Site[cst.Call]) -> Action | None:
 
 
 def is_only_a_wrapper(call: Site[cst.Call]) -> bool:
-    """Return True for `wait_for(step(), 5)` and the like, which do what their arguments do."""
+    """Return True for a call such as `wait_for(step(), 5)`, which only runs its arguments."""
     given = [argument for argument in call.node.args if not argument.keyword]
     if call.statement.keyword == "with" and not given[1:] and is_deadline(call):
         return True
@@ -80,17 +82,19 @@ def is_only_a_wrapper(call: Site[cst.Call]) -> bool:
     if name not in _RUN_THEIR_ARGUMENTS or not given:
         return False
     work = given if name == "gather" else given[:1]
-    return all(isinstance(each.value, cst.Call | cst.ListComp | cst.GeneratorExp) for each in work)
+    return all(isinstance(arg.value, cst.Call | cst.ListComp | cst.GeneratorExp) for arg in work)
 
 
 def is_used(call: Site[cst.Call]) -> bool:
-    """Return True if the result of a call is used, also by way of a wrapper."""
-    taker = call.passed_to
-    return is_used(taker) if taker and is_only_a_wrapper(taker) else not call.is_dropped
+    """Return True if the result of a call is used, directly or through a wrapper."""
+    outer_call = call.passed_to
+    return (
+        is_used(outer_call) if outer_call and is_only_a_wrapper(outer_call) else not call.is_dropped
+    )
 
 
 def guessed_action(call: Site[cst.Call]) -> Action:
-    """Return what a call does as far as its name and its arguments tell."""
+    """Return what a call probably does, judged by its name and its arguments."""
     name = last_name(call.node)
     if receiver(call) and (effect := _table("methods").get(name)):
         takes_only_literals = all(given.is_literal for given in arguments(call))
@@ -119,13 +123,14 @@ def _is_named_as_a_wait(call: Site[cst.Call]) -> bool:
         return owner is not None and (not takes_items or call.is_dropped)
     if name == "result":
         return owner is not None and value_of(owner).kind not in (Kind.TASK, Kind.FUTURE)
-    if name == "get":  # That of a queue takes no key.
+    if name == "get":  # A queue's `get` takes no key, unlike a dictionary's.
         return all(argument.keyword for argument in call.node.args)
     is_a_retry = name in vocabulary.POLLING and vocabulary.words_of(name)[0] != "poll"
     return name in vocabulary.WAITING or vocabulary.RECEIVING.start(name) or is_a_retry
 
 
 def _is_told_not_to_block(call: Site[cst.Call]) -> bool:
+    """Return True for a call such as `get_nowait()`, `get(block=False)` or `wait(timeout=0)`."""
     name = last_name(call.node)
     blocks = argument(call, 0 if called_name(call) == "queue.Queue.get" else None, "block", "wait")
     limit = argument(call, 3 if name == "select" else None, "timeout")
@@ -133,6 +138,7 @@ def _is_told_not_to_block(call: Site[cst.Call]) -> bool:
 
 
 def _listed_effect(name: str) -> Effect | None:
+    """Return the table's effect for a function, or for the module or class that contains it."""
     functions = _table("functions")
     if name in functions:
         return functions[name]

@@ -1,4 +1,4 @@
-"""Assertions in functions that other code calls, and whether the test would notice them fail."""
+"""Finds the checks in callbacks, and decides whether the test would notice their failure."""
 
 from typing import Any
 
@@ -18,8 +18,8 @@ from reactlint.syntax.tree import Scope, Statement
 
 def escaping_checks(function: Scope | None, callback: Site[Any]) -> list[Check]:
     """Return the assertions whose failure leaves a function, or the lambda that `callback` is."""
-    if written := value_of(callback).lambda_:
-        return [check for call in written.find(cst.Call) if (check := check_at(call))]
+    if lambda_ := value_of(callback).lambda_:
+        return [check for call in lambda_.find(cst.Call) if (check := check_at(call))]
     if function is None or not is_test_support(function, callback.module):
         return []
     return [
@@ -27,13 +27,13 @@ def escaping_checks(function: Scope | None, callback: Site[Any]) -> list[Check]:
         for check in checks_among(function.statements)
         if not check.only_narrows_a_type
         and not _always_holds(check)
-        and not _guards_a_fake(check)
+        and not _is_precondition_of_fake(check)
         and not _is_caught(check)
     ]
 
 
 def _is_caught(check: Check) -> bool:
-    """Return True if a handler catches its failure, here or in the helper that it calls."""
+    """Return True if a handler catches a check's failure, here or in the helper that it calls."""
     inner = check.behind if check.style is Style.HELPER else None
     return handler_of(check) is not None or (inner is not None and _is_caught(inner))
 
@@ -43,7 +43,7 @@ def _always_holds(check: Check) -> bool:
     return type(node) is cst.Assert and literal_value(node.test) is True
 
 
-def _guards_a_fake(check: Check) -> bool:
+def _is_precondition_of_fake(check: Check) -> bool:
     """Return True for a call of a fake's method, whose assertions are only its preconditions."""
     function = callee_of(check.site).function if check.style is Style.HELPER else None
     is_method = function and function.parent and function.parent.is_class
@@ -51,7 +51,10 @@ def _guards_a_fake(check: Check) -> bool:
 
 
 def is_confirmed(traces: list[Statement], user: Statement) -> bool:
-    """Return True if the test, after `user`, asserts or waits on what these statements record."""
+    """Return True if the test, after `user`, asserts or waits on what `traces` record.
+
+    `traces` are statements of a callback, and `user` is the statement that passes it on.
+    """
     names = frozenset[str]().union(*map(_recorded_in, traces))
     owners = names
     if traces and traces[0].scope.parent is not user.scope.parent:
@@ -69,7 +72,10 @@ def _recorded_in(statement: Statement) -> frozenset[str]:
 
 
 def _waits_until_it_happens(statement: Statement) -> bool:
-    """Return True for a wait that hangs or raises in the end. A timed `wait` just returns False."""
+    """Return True for a wait that hangs or raises if the event never happens.
+
+    A `wait` with a timeout does not count, because it just returns False.
+    """
     if statement.keyword == "while" or statement.awaits:
         return True
     is_timed = any(

@@ -1,7 +1,7 @@
-"""Whether a claim expects something to have changed, or says that all is as it was.
+"""Decides whether a claim expects a change, or says that nothing has changed.
 
-The form of an assertion does not tell: `is False` and `== 0` can both expect a change. What the
-test knew and did beforehand does.
+The form of an assertion does not show this, because `is False` and `== 0` can both expect a change.
+The answer comes from what the test knew and did earlier.
 """
 
 from itertools import islice
@@ -22,24 +22,26 @@ from reactlint.syntax.tree import Statement
 __all__ = ["expects_a_change", "is_about_a_record"]
 
 _RECENT_ACTIONS = 40
-_STEPS = (Effect.ACT, Effect.START, Effect.STOP)
+_ACTIVE_EFFECTS = (Effect.ACT, Effect.START, Effect.STOP)
 _THREADS = ("threading.Thread", "multiprocessing.Process")
 
 
 def expects_a_change(claim: Claim, since: Statement) -> bool:
-    """Return True if a later claim is one that did not hold yet when a statement was reached."""
+    """Return True if a claim did not yet hold when the earlier statement `since` was reached."""
     if expected_by(claim.subject):
-        return True  # `raises` is about the step in its block, so nothing earlier foretells it.
+        return True  # `raises` checks the code in its block, so it cannot have held earlier.
     if _compares_with_a_snapshot(claim, since):
         return claim.relation not in (Relation.EQUAL, Relation.AT_MOST, Relation.AT_LEAST)
     history = list(islice(effects.actions_before(since), _RECENT_ACTIONS))
     if (held := held_before(claim, history)) is not None:
         return not held
-    last_effect = next((action.effect for action in history if action.effect in _STEPS), None)
+    last_effect = next(
+        (action.effect for action in history if action.effect in _ACTIVE_EFFECTS), None
+    )
     if claims_absence(claim):
         if is_about_a_record(claim):
             return False
-        return last_effect is Effect.STOP or any(_touches(step, claim) for step in history)
+        return last_effect is Effect.STOP or any(_affects_absence(step, claim) for step in history)
     if _claims_liveness(claim):
         return last_effect is Effect.START and not _is_about_a_thread(claim)
     # More time can only make an upper bound false.
@@ -49,27 +51,27 @@ def expects_a_change(claim: Claim, since: Statement) -> bool:
 def is_about_a_record(claim: Claim) -> bool:
     """Return True if a claim is about something that only grows, so that absence means "never".
 
-    Such are a mock's calls, a flag like `done`, and a list or a flag of the test's own.
+    Examples are a mock's calls, a flag such as `done`, and a list or a flag that the test made.
     """
     topic = claim.topic
     names = flow.names_in(flow.access_path(topic))
-    if _is_a_mocks_assertion(claim) or any(map(vocabulary.HAS_HAPPENED.end, names[-1:])):
+    if _is_mock_assertion(claim) or any(map(vocabulary.HAS_HAPPENED.end, names[-1:])):
         return True
     return value_of(topic).kind in (Kind.MOCK, Kind.ASYNC_MOCK) or flow.source_of(topic).is_literal
 
 
-def _is_a_mocks_assertion(claim: Claim) -> bool:
+def _is_mock_assertion(claim: Claim) -> bool:
     method = claim.subject.method_call
     return method is not None and last_name(method.node).startswith("assert")
 
 
 def _compares_with_a_snapshot(claim: Claim, since: Statement) -> bool:
     """Return True for `len(seen) == before`, where `before` was read in the same way earlier."""
-    for now, then in (claim.sides, claim.sides[::-1]) if claim.other else ():
-        snapshot = flow.source_of(then)
+    for current, earlier in (claim.sides, claim.sides[::-1]) if claim.other else ():
+        snapshot = flow.source_of(earlier)
         if snapshot.scope is since.scope and snapshot.statement.index < since.index:
             originals = [snapshot, *_copied_by(snapshot)]
-            if flow.access_path(now) in map(flow.access_path, originals):
+            if flow.access_path(current) in map(flow.access_path, originals):
                 return True
     return False
 
@@ -85,12 +87,12 @@ def _operands_of(call: Site[cst.Call]) -> list[Site[Any]]:
     return [*filter(None, [receiver(call)]), *arguments(call)]
 
 
-def _touches(action: Action, absence: Claim) -> bool:
-    """Return True if an action put there what a claim says is absent, or asked for that value."""
+def _affects_absence(action: Action, absence: Claim) -> bool:
+    """Return True if an action added what a claim says is absent, or set the expected value."""
     site = action.site
     if action.effect is Effect.RECORD and type(site.node) is cst.Assign:
         return _is_the_expected_value(site.at(site.node.value), absence)
-    if action.effect not in _STEPS or type(site.node) is not cst.Call:
+    if action.effect not in _ACTIVE_EFFECTS or type(site.node) is not cst.Call:
         return False
     by_position = (site.at(given.value) for given in site.node.args if not given.keyword)
     if any(_is_the_expected_value(given, absence) for given in by_position):
@@ -120,7 +122,7 @@ def _keys_asked_for(absence: Claim) -> set[object]:
 
 
 def _keys_in(site: Site[Any]) -> set[object]:
-    """Return the strings, variables and keywords that an expression is, or passes to a call."""
+    """Return the strings, variables and keywords in an expression or in a call's arguments."""
     parts = arguments(site) if type(site.node) is cst.Call else [site]
     variables = {flow.access_path(part) for part in parts if not part.is_literal}
     strings = {constant(text) for part in parts for text in part.find(cst.SimpleString)}
@@ -129,9 +131,10 @@ def _keys_in(site: Site[Any]) -> set[object]:
 
 
 def _claims_liveness(claim: Claim) -> bool:
+    """Return True for a claim such as `assert client.connected` or `assert job.running`."""
     last_names = flow.names_in(flow.access_path(claim.subject))[-1:]
-    is_named_so = any(name in vocabulary.LIVENESS for name in last_names)
-    return claim.relation is Relation.TRUE and is_named_so
+    has_liveness_name = any(name in vocabulary.LIVENESS for name in last_names)
+    return claim.relation is Relation.TRUE and has_liveness_name
 
 
 def _is_about_a_thread(claim: Claim) -> bool:

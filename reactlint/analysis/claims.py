@@ -1,4 +1,4 @@
-"""What an assertion says, in one form for `assert`, unittest and mocks."""
+"""Turns `assert`, unittest and mock assertions into claims, which have one common form."""
 
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
@@ -15,15 +15,17 @@ from reactlint.syntax.tree import Statement
 
 
 class Relation(Enum):
-    """How a claim's subject stands, by itself or to the other side."""
+    """What a claim says about its subject, alone or compared with the other side."""
 
     TRUE = auto()
     FALSE = auto()
     NONE = auto()
     SOME = auto()
+    """The subject is not None."""
     EQUAL = auto()
     UNEQUAL = auto()
     ABOUT = auto()
+    """The two sides are approximately equal."""
     IN = auto()
     NOT_IN = auto()
     LESS = auto()
@@ -31,16 +33,16 @@ class Relation(Enum):
     GREATER = auto()
     AT_LEAST = auto()
     HOLDS = auto()
-    """An assertion that says nothing more precise."""
+    """The assertion passes, and nothing more precise is known."""
 
     @property
     def direction(self) -> int:
-        """1 for an upper bound on the subject, -1 for a lower one, otherwise 0."""
+        """Return 1 for an upper bound on the subject, -1 for a lower bound, and otherwise 0."""
         is_upper = self in (Relation.LESS, Relation.AT_MOST)
         return is_upper - (self in (Relation.GREATER, Relation.AT_LEAST))
 
 
-# Each relation with its operators, and its unittest methods less their `assert`.
+# This lists each relation's operators, and its unittest methods without the `assert` prefix.
 _SPELLINGS: dict[Relation, tuple[object, ...]] = {
     Relation.TRUE: ("True",),
     Relation.FALSE: ("False",),
@@ -65,7 +67,9 @@ _SPELLINGS: dict[Relation, tuple[object, ...]] = {
     Relation.GREATER: (cst.GreaterThan, "Greater"),
     Relation.AT_LEAST: (cst.GreaterThanEqual, "GreaterEqual"),
 }
-_RELATIONS = {it: relation for relation, spellings in _SPELLINGS.items() for it in spellings}
+_RELATIONS = {
+    spelling: relation for relation, spellings in _SPELLINGS.items() for spelling in spellings
+}
 _OPPOSITES = {
     Relation.TRUE: Relation.FALSE,
     Relation.EQUAL: Relation.UNEQUAL,
@@ -87,18 +91,19 @@ class Claim(NamedTuple):
 
     @property
     def says_nothing_is_there(self) -> bool:
+        """Return True for a claim of absence, such as `not x`, `x is None` or `x == []`."""
         if self.relation in (Relation.FALSE, Relation.NONE, Relation.NOT_IN):
             return True
         return self.relation is Relation.EQUAL and any(map(_is_empty, self.sides))
 
     @property
     def is_an_upper_bound(self) -> bool:
-        """Whether it has the form `count <= 2` or `2 > count`."""
+        """Return True if the claim has the form `count <= 2` or `2 > count`."""
         return self.relation.direction == (-1 if self.subject.is_literal else 1)
 
     @property
     def is_about_literals(self) -> bool:
-        """Whether it says nothing of any variable, as in `assert True` or `assert 0 == 1`."""
+        """Return True if the claim reads no variable, as in `assert True` or `assert 0 == 1`."""
         return all(side.is_literal and not side.variables for side in self.sides)
 
     @property
@@ -107,7 +112,7 @@ class Claim(NamedTuple):
 
     @property
     def topic(self) -> Site[Any]:
-        """What is spoken of: `x` in `len(x) == 0`, `not x` and `1 in x`."""
+        """Return what the claim is about, which is `x` in `len(x) == 0`, `not x` and `1 in x`."""
         site = self.subject
         if self.other and (self.relation in (Relation.IN, Relation.NOT_IN) or site.is_literal):
             site = self.other
@@ -117,7 +122,7 @@ class Claim(NamedTuple):
 
     @property
     def shape(self) -> object:
-        """Equal for claims that say the same."""
+        """Return a key that is equal for claims that say the same thing."""
         shapes = tuple(side.shape for side in self.sides)
         return self.relation, frozenset(shapes) if self.relation is Relation.EQUAL else shapes
 
@@ -132,7 +137,7 @@ def _is_empty(site: Site[Any]) -> bool:
 
 
 def claims_among(statements: Iterable[Statement]) -> Iterator[Claim]:
-    """What the assertions in some statements say, in order."""
+    """Yield the claims of the checks in the statements, in order."""
     for statement in statements:
         yield from _claims_made(statement)
 
@@ -143,7 +148,7 @@ def _claims_made(statement: Statement) -> list[Claim]:
 
 
 def claims_of_check(check: Check) -> list[Claim]:
-    """Return what one assertion says."""
+    """Return the claims that one check makes."""
     site = check.site
     if isinstance(site.node, cst.Assert):
         return claims_in(site.at(site.node.test))
@@ -167,11 +172,11 @@ def claims_of_check(check: Check) -> list[Claim]:
     if relation in (Relation.TRUE, Relation.FALSE):
         return claims_in(first, negated=relation is Relation.FALSE)
     is_unary = relation in (Relation.NONE, Relation.SOME)
-    return [_compared(first, relation, None if is_unary else argument(site, 1))]
+    return [_comparison_claim(first, relation, None if is_unary else argument(site, 1))]
 
 
 def claims_in(condition: Site[Any], negated: bool = False) -> list[Claim]:
-    """Everything that must hold for a condition to be true."""
+    """Return the claims that must all hold for a condition to be true, or false if `negated`."""
     match condition.node:
         case cst.UnaryOperation(operator=cst.Not(), expression=inner):
             return claims_in(condition.at(inner), not negated)
@@ -181,43 +186,48 @@ def claims_in(condition: Site[Any], negated: bool = False) -> list[Claim]:
             terms = [condition.at(term) for term in (left, *(link.comparator for link in links))]
             relations = [_RELATIONS[type(link.operator)] for link in links]
             return [
-                _compared(terms[at], _NEGATED[relation] if negated else relation, terms[at + 1])
-                for at, relation in enumerate(relations)
+                _comparison_claim(
+                    terms[index], _NEGATED[relation] if negated else relation, terms[index + 1]
+                )
+                for index, relation in enumerate(relations)
             ]
         case cst.Call(
-            cst.Name("all" | "any") as name, [cst.Arg(cst.GeneratorExp(each) | cst.ListComp(each))]
+            cst.Name("all" | "any") as name, [cst.Arg(cst.GeneratorExp(item) | cst.ListComp(item))]
         ) if (name.value == "any") == negated:
-            parts = claims_in(condition.at(each), negated)
+            parts = claims_in(condition.at(item), negated)
             if all(part.says_nothing_is_there for part in parts):
                 return parts
-        case cst.Call(cst.Attribute(owner)) if _asks_if_empty(condition):
+        case cst.Call(cst.Attribute(owner)) if _is_emptiness_test(condition):
             return [Claim(condition.at(owner), Relation.TRUE if negated else Relation.FALSE)]
     return [Claim(condition, Relation.FALSE if negated else Relation.TRUE)]
 
 
-def _asks_if_empty(site: Site[Any]) -> bool:
+def _is_emptiness_test(site: Site[Any]) -> bool:
     is_a_method_call = type(site.node) is cst.Call and receiver(site) is not None
     return is_a_method_call and last_name(site.node) in ("empty", "is_empty")
 
 
-def _compared(subject: Site[Any], relation: Relation, other: Site[Any] | None) -> Claim:
+def _comparison_claim(subject: Site[Any], relation: Relation, other: Site[Any] | None) -> Claim:
+    """Return the claim of a comparison, simplified if a side is None, a bool or `approx(...)`."""
     if other and relation in (Relation.EQUAL, Relation.UNEQUAL):
-        for one, fixed in ((subject, other), (other, subject)):
-            if type(fixed.node) is cst.Name and (meaning := _SINGLETONS.get(fixed.node.value)):
-                if meaning is not Relation.NONE and _asks_if_empty(one):
+        for actual, expected in ((subject, other), (other, subject)):
+            if type(expected.node) is cst.Name and (
+                meaning := _SINGLETONS.get(expected.node.value)
+            ):
+                if meaning is not Relation.NONE and _is_emptiness_test(actual):
                     is_negated = (meaning is Relation.TRUE) != (relation is Relation.EQUAL)
-                    return claims_in(one, is_negated)[0]
-                exactly = None if meaning is Relation.NONE else fixed
+                    return claims_in(actual, is_negated)[0]
+                exactly = None if meaning is Relation.NONE else expected
                 return Claim(
-                    one, meaning if relation is Relation.EQUAL else _NEGATED[meaning], exactly
+                    actual, meaning if relation is Relation.EQUAL else _NEGATED[meaning], exactly
                 )
-            if relation is Relation.EQUAL and last_name(fixed.node) == "approx":
-                return Claim(one, Relation.ABOUT, fixed)
+            if relation is Relation.EQUAL and last_name(expected.node) == "approx":
+                return Claim(actual, Relation.ABOUT, expected)
     return Claim(subject, relation, other)
 
 
 def confirms_something(statements: Iterable[Statement]) -> bool:
-    """Return True if one of them would fail had nothing at all happened."""
+    """Return True if a check in the statements would fail if nothing had happened at all."""
     return any(map(_confirms_something, statements))
 
 

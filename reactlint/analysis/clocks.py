@@ -1,4 +1,4 @@
-"""Which calls read a clock, and whether the time that a test sees is real."""
+"""Recognises calls that read a clock, and decides whether a test sees real time."""
 
 from typing import Any
 
@@ -68,7 +68,7 @@ def is_real_time(reading: Site[cst.Call], function: Scope) -> bool:
     name = full_name.rpartition(".")[2] or last_name(reading.node)
     # `patch("app.time")` replaces a whole module, and `patch("time.time")` one of its clocks.
     owner_patches = set_up.patches(last_name(owner.node)) if owner else []
-    if set_up.patches(name) or any(not each.path.endswith("time.time") for each in owner_patches):
+    if set_up.patches(name) or any(not patch.path.endswith("time.time") for patch in owner_patches):
         return False
     is_loop_time = full_name.startswith(_LOOP_CLOCK_MODULES) or (owner and is_event_loop(owner))
     if is_loop_time and (has_virtual_loop(function) or set_up.patches("monotonic")):
@@ -96,7 +96,7 @@ def _is_frozen(set_up: SetUp, clock: str) -> bool:
 
 
 def _keeps_ticking(set_up: SetUp, library: tuple[str, ...], by_default: bool) -> bool:
-    """Return True if the `tick` options that a library is given all let its clock run on."""
+    """Return True if every `tick` option that a test gives a library keeps the clock running."""
     uses = map(Site.of, set_up.statements_using(library))
     calls = [call for use in uses for call in use.find(cst.Call)]
     ticks = [constant(tick) for call in calls if (tick := argument(call, None, "tick"))]

@@ -1,7 +1,7 @@
-"""The control-flow graph of a function: which statement can run after which.
+"""Builds the control-flow graph of a function, which says what can run after each statement.
 
 Its nodes are outline statements, and its edges follow from their nesting. Only the header of a
-`while` or a `case` is parsed, to see whether it can be passed over.
+`while` or a `case` is parsed, to see whether its block can be skipped.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -35,19 +35,19 @@ _JUMPS = {
     "raise": Jump.RAISE,
 }
 Suspended = tuple[Jump, ...]
-"""For each `finally` block that is running, innermost last, the jump to resume when it ends."""
+"""The jump that resumes after each running `finally` block, with the innermost block last."""
 
 
 class Edge(NamedTuple):
     """One step of execution.
 
-    An error edge leads to a place that may take the error: an `except` or `finally` clause, or an
-    enclosing `with`, which stands for its own exit.
+    An error edge leads to a place that may receive the error. That is an `except` or `finally`
+    clause, or an enclosing `with`, which stands for its `__exit__` call.
     """
 
     source: Statement
     target: Statement | None
-    """None if the function ends."""
+    """The target is None if the function ends."""
     is_error: bool = False
     suspended: Suspended = ()
 
@@ -60,42 +60,42 @@ def entry_of(function: Scope) -> list[Edge]:
 def edges_from(statement: Statement, suspended: Suspended = ()) -> list[Edge]:
     """Return the edges that can be taken when a statement runs and no call in it raises."""
     if statement.keyword in _JUMPS:
-        return _jump(statement, statement, _JUMPS[statement.keyword], suspended)
+        return _jump_edges(statement, statement, _JUMPS[statement.keyword], suspended)
     if not _has_a_block(statement):
-        return _past(statement, statement, suspended)
+        return _edges_to_next(statement, statement, suspended)
     return edges_into(statement, suspended) + edges_around(statement, suspended)
 
 
 def edges_into(block: Statement, suspended: Suspended = ()) -> list[Edge]:
     """Return the edge from a header to the first statement of its block."""
     if block.stop == block.index + 1:
-        return _past(block, block, suspended)
+        return _edges_to_next(block, block, suspended)
     return [Edge(block, block.listing[block.index + 1], False, suspended)]
 
 
 def edges_around(block: Statement, suspended: Suspended = ()) -> list[Edge]:
-    """Return the edges that pass a block by: a condition is false, or a loop has run out."""
+    """Return the edges that skip a block, because a condition is false or a loop has run out."""
     if block.keyword not in ("if", "elif", "case", *LOOPS) or is_always_entered(block):
         return []
     following = block.next
     if following and (following.opener is block.opener or block.keyword == "case"):
         return [Edge(block, following, False, suspended)]
-    return _past(block, block, suspended)
+    return _edges_to_next(block, block, suspended)
 
 
 def edges_out_of(block: Statement) -> list[Edge]:
     """Return the edges that are taken when a block has run to its end."""
-    return _end_of(block.listing[block.stop - 1], block, ())
+    return _edges_at_end_of(block.listing[block.stop - 1], block, ())
 
 
 def edges_past(statement: Statement) -> list[Edge]:
-    """Return the edges that are taken once a statement is over, with its block if it has one."""
+    """Return the edges that are taken after a statement and its block have finished."""
     return edges_out_of(statement) if _has_a_block(statement) else edges_from(statement)
 
 
 def error_edges(statement: Statement, suspended: Suspended = ()) -> list[Edge]:
-    """Return the places that may take an error of a statement, in the order that Python tries."""
-    return _jump(statement, statement, Jump.RAISE, suspended)
+    """Return the edges that a statement's error may take, in the order that Python tries them."""
+    return _jump_edges(statement, statement, Jump.RAISE, suspended)
 
 
 def edges_after(edge: Edge) -> list[Edge]:
@@ -103,7 +103,7 @@ def edges_after(edge: Edge) -> list[Edge]:
     if edge.target is None:
         return []
     if _is_exit_of_a_with(edge):
-        return _past(edge.source, edge.target, edge.suspended)
+        return _edges_to_next(edge.source, edge.target, edge.suspended)
     return edges_from(edge.target, edge.suspended)
 
 
@@ -123,10 +123,10 @@ def enclosing_loop(statement: Statement) -> Statement | None:
 
 
 def edges_after_loop(loop: Statement, suspended: Suspended = ()) -> list[Edge]:
-    """Return the edges by which a loop is left in the end, other than by `return`."""
+    """Return the edges by which a loop finally ends, other than by `return`."""
     edges = edges_around(loop, suspended)
     if any(statement.keyword == "break" for statement in exits_of(loop)):
-        edges += _past(loop, loop, suspended)
+        edges += _edges_to_next(loop, loop, suspended)
     return edges or error_edges(loop, suspended)
 
 
@@ -152,7 +152,7 @@ def _clause(opener: Statement, keyword: str) -> Statement | None:
     return next((clause for clause in opener.clauses() if clause.keyword == keyword), None)
 
 
-def _past(source: Statement, statement: Statement, suspended: Suspended) -> list[Edge]:
+def _edges_to_next(source: Statement, statement: Statement, suspended: Suspended) -> list[Edge]:
     """Return the edges to whatever follows a statement with all of its blocks and clauses."""
     following = statement.next if statement.keyword != "case" else None
     while following and following.opener is statement.opener:
@@ -162,28 +162,36 @@ def _past(source: Statement, statement: Statement, suspended: Suspended) -> list
     block = statement.parent
     if block is None or block.defines:
         return [Edge(source, None)]
-    return _end_of(source, block, suspended)
+    return _edges_at_end_of(source, block, suspended)
 
 
-def _end_of(source: Statement, block: Statement, suspended: Suspended) -> list[Edge]:
+def _edges_at_end_of(source: Statement, block: Statement, suspended: Suspended) -> list[Edge]:
+    """Return the edges from `source`, the last statement that runs in a block, out of that block."""
     if block.keyword in LOOPS:
         return [Edge(source, block, False, suspended)]
     if block.keyword == "finally":
         jump, outer = suspended[-1] if suspended else Jump.FALL_THROUGH, suspended[:-1]
         is_resumed = jump is not Jump.FALL_THROUGH
-        return _jump(source, block, jump, outer) if is_resumed else _past(source, block, outer)
+        return (
+            _jump_edges(source, block, jump, outer)
+            if is_resumed
+            else _edges_to_next(source, block, outer)
+        )
     if block.keyword == "try" and (otherwise := _clause(block, "else")):
         return [Edge(source, otherwise, False, suspended)]
     if cleanup := _finally_after(block):
         return [_enter_finally(source, cleanup, Jump.FALL_THROUGH, suspended)]
-    return _past(source, block, suspended)
+    return _edges_to_next(source, block, suspended)
 
 
-def _jump(source: Statement, start: Statement, jump: Jump, suspended: Suspended) -> list[Edge]:
+def _jump_edges(
+    source: Statement, start: Statement, jump: Jump, suspended: Suspended
+) -> list[Edge]:
+    """Return the edges of a `break`, `continue`, `return` or `raise` that leaves `start`."""
     edges, is_error = [], jump is Jump.RAISE
     for block in start.ancestors():
         if block.keyword in LOOPS and jump is Jump.BREAK:
-            return _past(source, block, suspended)
+            return _edges_to_next(source, block, suspended)
         if block.keyword in LOOPS and jump is Jump.CONTINUE:
             return [Edge(source, block, False, suspended)]
         if is_error and block.keyword == "with":
@@ -206,7 +214,7 @@ def _enter_finally(source: Statement, clause: Statement, jump: Jump, suspended: 
     return Edge(source, clause, jump is Jump.RAISE, (*suspended, jump)[-_NESTED_FINALLY_BLOCKS:])
 
 
-# Paths.
+# The functions below follow whole paths.
 
 
 def walk(edges: Iterable[Edge], follow: Callable[[Edge], Iterable[Edge]]) -> Iterator[Edge]:
@@ -227,7 +235,7 @@ def statement_run_by(edge: Edge) -> Statement | None:
 
 
 def reachable_from(edges: Iterable[Edge], avoiding: Iterable[Edge] = ()) -> set[Statement]:
-    """Return the statements on some path from these edges, while no call raises."""
+    """Return the statements on some path from these edges, assuming that no call raises."""
     avoided = set(avoiding)
 
     def follow(edge: Edge) -> Iterator[Edge]:
@@ -237,7 +245,7 @@ def reachable_from(edges: Iterable[Edge], avoiding: Iterable[Edge] = ()) -> set[
 
 
 def on_every_path(edges: Iterable[Edge], is_wanted: Callable[[Statement], object]) -> bool:
-    """Return True if the function cannot return from these edges without a wanted statement."""
+    """Return True if every path from these edges to a normal return runs a wanted statement."""
 
     def follow(edge: Edge) -> list[Edge]:
         statement = statement_run_by(edge)

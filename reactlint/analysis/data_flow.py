@@ -1,4 +1,4 @@
-"""Def-use chains: which assignments reach a use, and where a value goes from there.
+"""Follows def-use chains: which assignments reach a use, and where a value goes from there.
 
 A variable is a plain name, or an attribute of `self` such as `self.seen`.
 """
@@ -88,7 +88,9 @@ def _reached_by(definition: Statement, variable: str) -> set[Statement]:
 def assigned_value(statement: Statement, path: str) -> Site[Any] | None:
     """Return the expression that a statement assigns to a name or attribute path as a whole."""
     match statement.node if path in statement.code else None:
-        case cst.Assign(targets, value) if any(dotted(each.target) == path for each in targets):
+        case cst.Assign(targets, value) if any(
+            dotted(assigned.target) == path for assigned in targets
+        ):
             return Site(value, statement)
         case cst.AnnAssign(target, value=cst.BaseExpression() as value) if dotted(target) == path:
             return Site(value, statement)
@@ -101,7 +103,7 @@ def assigned_value(statement: Statement, path: str) -> Site[Any] | None:
 def source_of(site: Site[Any]) -> Site[Any]:
     """Return the expression that a value came from, through variables and a helper's parameters.
 
-    Anything else is returned as it is, and so is a variable that has several definitions.
+    Any other expression is returned unchanged, and so is a variable with several definitions.
     """
     for _ in limits.TRAIL.first(count()):
         if (source := direct_source(site)) == site:
@@ -111,7 +113,7 @@ def source_of(site: Site[Any]) -> Site[Any]:
 
 
 def direct_source(site: Site[Any]) -> Site[Any]:
-    """Return the first step of `source_of`: what a variable was assigned, or a parameter given."""
+    """Return the value assigned to a variable or passed to a parameter: one step of `source_of`."""
     if type(site.node) is not cst.Name:
         return site
     name, frame = site.node.value, site.frame
@@ -161,7 +163,7 @@ def _access_path(site: Site[Any], depth: int) -> AccessPath:
 
 
 def _makes_an_object(expression: Site[Any]) -> bool:
-    """Return True for a display, a constructor or a factory, which give a new object each time."""
+    """Return True for a literal, a constructor or a factory, which make a new object each time."""
     match expression.node:
         case cst.Call(cst.Name(name)):
             return name not in ("len", "list", "set", "dict", "sorted", "tuple", "sum")
@@ -177,12 +179,17 @@ def names_in(path: AccessPath) -> list[str]:
         if isinstance(part, str):
             names.append(part)
         elif isinstance(part, tuple):
-            names += [name for each in part if isinstance(each, tuple) for name in names_in(each)]
+            names += [
+                name
+                for inner_path in part
+                if isinstance(inner_path, tuple)
+                for name in names_in(inner_path)
+            ]
     return names
 
 
 def lasting_names_in(statement: Statement) -> list[Site[Any]]:
-    """Return a statement's names and keys, without local variables, which can be named anything."""
+    """Return a statement's names and keys, except local variables, whose names are arbitrary."""
     if statement.defines or statement.imports:
         return []
     site = Site.of(statement)
@@ -199,7 +206,7 @@ def lasting_names_in(statement: Statement) -> list[Site[Any]]:
 
 
 def rebound_by(statement: Statement) -> frozenset[str]:
-    """Return the variables that a statement replaces, and not just changes a part of."""
+    """Return the variables that a statement replaces as a whole, rather than updates."""
     if not statement.binds or statement.defines or statement.imports:
         return statement.binds
     is_update = type(statement.node) is cst.AugAssign
@@ -216,10 +223,10 @@ def written_by(statement: Statement) -> frozenset[str]:
 def leads_to(
     statement: Statement, variables: Iterable[str], with_block: bool = False
 ) -> Iterator[Statement]:
-    """Yield the later statements that use the variables' values, or something made from them.
+    """Yield the later statements that use the variables' values, or values derived from them.
 
-    A variable that is assigned something else on the way no longer carries its value.
-    `with_block` also looks into the statement's own block, such as the body of a `for`.
+    A variable that is assigned something else on the way no longer carries its value. With
+    `with_block`, the statement's own block is searched too, such as the body of a `for`.
     """
     holders: dict[str, set[Statement] | None] = dict.fromkeys(variables)
     for later in chain(statement.inside() if with_block else (), ordering.after(statement)):

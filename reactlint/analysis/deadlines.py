@@ -1,4 +1,4 @@
-"""The deadlines that end a wait which would otherwise last for ever."""
+"""Finds the deadlines that end a wait which could otherwise last for ever."""
 
 from typing import Any
 
@@ -46,5 +46,5 @@ def _runs_under_a_deadline(function: Scope) -> bool:
 
 
 def _sets_a_timeout(mark: Mark) -> bool:
-    is_named_so = any(name in vocabulary.DEADLINE for name in mark.names)
-    return is_named_so or mark.argument(None, "timeout") is not None
+    has_deadline_name = any(name in vocabulary.DEADLINE for name in mark.names)
+    return has_deadline_name or mark.argument(None, "timeout") is not None

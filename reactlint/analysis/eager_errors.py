@@ -1,6 +1,6 @@
-"""Whether a call may raise by itself, before anything awaits its result.
+"""Decides whether a call may raise at once, before anything awaits its result.
 
-`with pytest.raises(...): kitchen.order("pie")` then needs no `await`.
+If it may, `with pytest.raises(...): kitchen.order("pie")` needs no `await`.
 """
 
 import libcst as cst
@@ -17,7 +17,7 @@ from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, calls_in, receiver
 from reactlint.syntax.tree import Scope
 
-_COVER_A_TYPE_ERROR = ("TypeError", "Exception", "BaseException")
+_TYPE_ERROR_AND_BASES = ("TypeError", "Exception", "BaseException")
 _NONE = frozenset[str]()
 _UNKNOWN_ERROR = frozenset([""])
 _DEEPEST_HELPER = 4
@@ -31,7 +31,7 @@ def may_raise_expected_error(call: Site[cst.Call]) -> bool:
     caught = {name for handler in handlers_around(call.statement) for name in handler.caught}
     callee = callee_of(call)
     # Even an `async def` binds its arguments at once.
-    expects_a_type_error = not expected.isdisjoint(_COVER_A_TYPE_ERROR)
+    expects_a_type_error = not expected.isdisjoint(_TYPE_ERROR_AND_BASES)
     if (expects_a_type_error or (callee.function and "TypeError" in caught)) and not can_bind(call):
         return True
     if "AttributeError" in expected and receiver(call):
@@ -42,7 +42,7 @@ def may_raise_expected_error(call: Site[cst.Call]) -> bool:
         return False
     errors = _errors_of(callee, 1)
     if all(name in vocabulary.IO_ERROR for name in expected):
-        # Input and output happen in the awaited work, so only a visible `raise` comes sooner.
+        # I/O happens only once the result is awaited, so only an explicit `raise` can be earlier.
         return any(name in vocabulary.IO_ERROR for name in errors)
     return bool(errors)
 

@@ -1,4 +1,4 @@
-"""What statements do: act, start, stop, wait, sleep, read, check, record or log.
+"""Says what statements do: act, start, stop, wait, sleep, read, check, record or log.
 
 A call is looked up in the library table. A call of a test helper does what the helper's body does,
 so moving statements into a helper changes nothing. Any other call is guessed from its name.
@@ -55,7 +55,7 @@ _PASSIVE = (Effect.READ, Effect.CHECK, Effect.RECORD, Effect.LOG, Effect.SLEEP)
 _LONGEST_GETTER = 8
 
 Code = Statement | Site[cst.Call]
-"""A statement without its block, or one call without those that give it its arguments."""
+"""A statement without its block, or one call without the calls among its arguments."""
 
 
 def actions_in(code: Code) -> list[Action]:
@@ -64,32 +64,32 @@ def actions_in(code: Code) -> list[Action]:
 
 
 def effects_of(code: Code) -> set[Effect]:
-    """Return the effects of all that a statement or a call does."""
+    """Return the set of effects that a statement or a call has."""
     return {action.effect for action in actions_in(code)}
 
 
 def waits(code: Code) -> bool:
-    """Return True for a poll, a join, a receive or a wait for an event. A sleep is no such wait."""
+    """Return True for a poll, a join, a receive or a wait for an event, but not for a sleep."""
     return Effect.WAIT in effects_of(code)
 
 
 def starts(code: Code) -> bool:
-    """Return True if it starts work that goes on beside the test."""
+    """Return True if the code starts work that runs concurrently with the test."""
     return Effect.START in effects_of(code)
 
 
 def stops(code: Code) -> bool:
-    """Return True if it cancels, closes, removes or resets something."""
+    """Return True if the code cancels, closes, removes or resets something."""
     return Effect.STOP in effects_of(code)
 
 
 def acts(code: Code) -> bool:
-    """Return True if it changes the product or the machine, which includes starts and stops."""
+    """Return True if the code changes the product or the machine. Starts and stops count."""
     return not effects_of(code).isdisjoint((Effect.ACT, Effect.START, Effect.STOP))
 
 
 def does_something(code: Code) -> bool:
-    """Return True if it acts or waits, or makes any call that is not known to be passive."""
+    """Return True if the code acts or waits, or makes a call that is not known to be passive."""
     return any(
         action.effect not in _PASSIVE or not action.is_certain for action in actions_in(code)
     )
@@ -101,13 +101,13 @@ def may_wait(statement: Statement) -> bool:
 
 
 def has_no_side_effects(code: Code) -> bool:
-    """Return True if it is known to only read and assert. It may still assign local variables."""
+    """Return True if the code is known only to read, assert and assign local variables."""
     harmless = (Effect.READ, Effect.CHECK)
     return all(action.effect in harmless and action.is_certain for action in actions_in(code))
 
 
 def is_repeatable(statement: Statement) -> bool:
-    """Return True if running a simple statement twice is known to be as good as running it once."""
+    """Return True if running a simple statement twice is known to equal running it once."""
     site = Site.of(statement)
     if statement in statement.scope.yields or statement in statement.module.damage:
         return False
@@ -119,7 +119,7 @@ def is_repeatable(statement: Statement) -> bool:
 
 
 def recorded_in(statement: Statement) -> frozenset[str]:
-    """Return the variables that a statement leaves a trace in, such as `seen` in `seen.add(x)`."""
+    """Return the variables that a statement records into, such as `seen` in `seen.add(x)`."""
     step = flow.step_of(statement)
     owner = receiver(step) if step else None
     if step and owner and (last_name(step.node) in _SIGNALS or Effect.RECORD in effects_of(step)):
@@ -128,14 +128,14 @@ def recorded_in(statement: Statement) -> frozenset[str]:
 
 
 def recorded_by(work: Site[Any]) -> frozenset[str]:
-    """Return the variables that a lambda, or a method such as `seen.add`, leaves a trace in."""
+    """Return the variables that a lambda, or a method such as `seen.add`, records into."""
     methods = [method for method in work.find(cst.Attribute) if method.called_as or method == work]
-    recording = (each for each in methods if last_name(each.node) in (*_SIGNALS, *_APPENDING))
+    recording = (method for method in methods if last_name(method.node) in (*_SIGNALS, *_APPENDING))
     return frozenset[str]().union(*(method.variables for method in recording))
 
 
 def claims_of(action: Action) -> list[Claim]:
-    """Return what an action asserts, in the terms of the function that it stands in."""
+    """Return the claims of an action, in terms of the variables of the function that contains it."""
     site = action.site
     if action.effect is not Effect.CHECK:
         return []
@@ -147,27 +147,27 @@ def claims_of(action: Action) -> list[Claim]:
 def actions_before(statement: Statement) -> Iterator[Action]:
     """Yield what a function can have done before a statement, latest first."""
     for earlier in flow.before(statement):
-        yield from reversed(_actions_in_passing(earlier, None, statement))
+        yield from reversed(_actions_seen_from(earlier, None, statement))
 
 
 def actions_after(statement: Statement) -> Iterator[Action]:
     """Yield what a function can do after a statement."""
     yield from _exits_after(statement, None)
     for later in flow.after(statement):
-        yield from _actions_in_passing(later, None, statement)
+        yield from _actions_seen_from(later, None, statement)
 
 
 def actions_from(statement: Statement) -> Iterator[Action]:
     """Yield what a function can do in a statement, in its block, and after it."""
-    for step in (statement, *statement.inside()):
-        yield from _actions_in_passing(step, None, None)
+    for inner in (statement, *statement.inside()):
+        yield from _actions_seen_from(inner, None, None)
     yield from actions_after(statement)
 
 
-def _actions_in_passing(
+def _actions_seen_from(
     statement: Statement, frame: Frame | None, viewpoint: Statement | None
 ) -> list[Action]:
-    """Return a statement's actions as seen from elsewhere, where a whole poll is one wait."""
+    """Return a statement's actions. A poll counts as one wait, unless `viewpoint` is inside it."""
     polls = filter(_is_a_waiting_poll, statement.ancestors())
     is_in_a_poll = any(not (viewpoint and poll.contains(viewpoint)) for poll in polls)
     own = [] if is_in_a_poll else _actions_in_statement(statement, frame)
@@ -176,7 +176,7 @@ def _actions_in_passing(
 
 
 def _exits_after(statement: Statement, frame: Frame | None) -> Iterator[Action]:
-    """Yield what the `with` blocks that end with a statement do on the way out."""
+    """Yield the exit actions of the `with` blocks whose last statement this is."""
     for block in statement.ancestors():
         if block.stop != statement.stop:
             return
@@ -190,7 +190,7 @@ def _exits_after(statement: Statement, frame: Frame | None) -> Iterator[Action]:
 
 @query(on_cycle=False)
 def _is_a_waiting_poll(loop: Statement) -> bool:
-    """Return True for a loop that pauses until something holds, and not one that only searches."""
+    """Return True for a loop that waits until something holds, but not for one that searches."""
     if loop.keyword not in flow.LOOPS:
         return False
     if loop.is_async or any(_is_one_wait(call) for call in calls_in(loop)):
@@ -198,8 +198,8 @@ def _is_a_waiting_poll(loop: Statement) -> bool:
     if not poll_at(loop):
         return False
     return any(
-        sleeps_in(step) or (loop.keyword == "while" and step.awaits) or waits(step)
-        for step in loop.inside()
+        sleeps_in(statement) or (loop.keyword == "while" and statement.awaits) or waits(statement)
+        for statement in loop.inside()
     )
 
 
@@ -218,12 +218,14 @@ def _actions_in_statement(statement: Statement, frame: Frame | None) -> list[Act
 def _actions_at(site: Site[Any]) -> list[Action]:
     statement = site.statement
     if _is_a_waiting_poll(statement):
-        can_fail = any(Effect.CHECK in effects_of(step) for step in statement.inside())
+        can_fail = any(Effect.CHECK in effects_of(inner) for inner in statement.inside())
         return [Action(site, Effect.WAIT), *[Action(site, Effect.CHECK)] * can_fail]
     calls = _in_running_order(calls_in(statement, site.frame))
     actions = [action for call in calls for action in _call_actions(call)]
-    awaited = (each for each in site.find(cst.Await) if type(each.node.expression) is not cst.Call)
-    actions += [Action(each, Effect.WAIT) for each in awaited]
+    awaited = (
+        await_ for await_ in site.find(cst.Await) if type(await_.node.expression) is not cst.Call
+    )
+    actions += [Action(await_, Effect.WAIT) for await_ in awaited]
     if statement.keyword in ("assert", "raise"):
         actions.append(Action(site, Effect.CHECK))
     elif statement.keyword == "del":
@@ -268,13 +270,18 @@ def _call_actions(call: Site[cst.Call]) -> list[Action]:
 
 
 def _summary_of_helper(call: Site[cst.Call]) -> list[Action] | None:
-    """Return what the body of a test helper does. A fake's method stands for the product."""
+    """Return the actions in the body of a test helper, or None for any other callee.
+
+    A fake's method is not a helper, because it stands for the product.
+    """
     callee = callee_of(call)
     helper = callee.scope if callee.kind is Kind.FUNCTION else None
     if helper is None or not is_test_support(helper, call.module):
         return None
-    is_a_fakes = helper.parent is not None and helper.parent.is_class and not is_shared(helper)
-    if is_a_fakes or helper.yields or (helper.is_async and _is_left_for_later(call)):
+    is_method_of_fake = (
+        helper.parent is not None and helper.parent.is_class and not is_shared(helper)
+    )
+    if is_method_of_fake or helper.yields or (helper.is_async and _is_left_for_later(call)):
         return None
     if limits.HELPER_STATEMENTS.is_passed_by(len(helper.statements)):
         return None
@@ -283,13 +290,16 @@ def _summary_of_helper(call: Site[cst.Call]) -> list[Action] | None:
 
 
 def _is_left_for_later(call: Site[cst.Call]) -> bool:
-    taker = call.passed_to
+    """Return True if a call's coroutine is not awaited, returned or run by a wrapper here."""
+    outer_call = call.passed_to
     is_run = call.is_awaited or call.statement.keyword == "return"
-    return not is_run and not (taker and is_only_a_wrapper(taker))
+    return not is_run and not (outer_call and is_only_a_wrapper(outer_call))
 
 
 def _actions_among(statements: Iterable[Statement], frame: Frame) -> Iterator[Action]:
-    actions = (each for step in statements for each in _actions_in_passing(step, frame, None))
+    actions = (
+        action for statement in statements for action in _actions_seen_from(statement, frame, None)
+    )
     return limits.HORIZON.first(actions)
 
 

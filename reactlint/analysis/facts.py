@@ -1,4 +1,4 @@
-"""What a test already knows at some point, from its earlier assertions, assignments and waits."""
+"""Works out what a test already knows from its earlier assertions, assignments and waits."""
 
 from typing import Any
 
@@ -17,9 +17,10 @@ _RESETS = ("clear", "reset_mock")
 
 
 def held_before(claim: Claim, history: list[Action]) -> bool | None:
-    """Return whether a claim held, by the last thing known of its topic; None if nothing is known.
+    """Return True if a claim already held, False if it did not, and None if that is unknown.
 
-    `history` lists the test's earlier actions, latest first.
+    `history` lists the test's earlier actions, latest first. The latest fact about the claim's
+    topic decides.
     """
     topic = flow.access_path(claim.topic)
     for action in history:
@@ -37,7 +38,7 @@ def held_before(claim: Claim, history: list[Action]) -> bool | None:
 
 
 def claims_absence(claim: Claim) -> bool:
-    """Return True for `not seen`, and for an unread helper such as `assert_no_mail()`."""
+    """Return True for `not seen`, and for a helper with a name such as `assert_no_mail`."""
     if claim.relation is not Relation.HOLDS or type(claim.subject.node) is not cst.Call:
         return claim.says_nothing_is_there
     name, last_given = last_name(claim.subject.node), arguments(claim.subject)[-1:]
@@ -68,12 +69,16 @@ def _facts_from(action: Action) -> list[Claim]:
     site = action.site
     if action.effect is Effect.RECORD and type(site.node) is cst.Assign:
         value = site.at(site.node.value)
-        return [_assignment(site.at(each.target), value) for each in site.node.targets]
+        return [_assignment(site.at(target.target), value) for target in site.node.targets]
     if action.effect is not Effect.WAIT:
         return effects.claims_of(action)
     if type(site.node) is cst.Call:
         predicates = filter(None, (value_of(given).lambda_ for given in arguments(site)))
-        return [fact for each in predicates for fact in claims_in(each.at(each.node.body))]
+        return [
+            fact
+            for predicate in predicates
+            for fact in claims_in(predicate.at(predicate.node.body))
+        ]
     poll = poll_at(site.statement)
     return [
         fact
@@ -88,9 +93,9 @@ def _assignment(target: Site[Any], value: Site[Any]) -> Claim:
 
 
 def _implies(fact: Claim, claim: Claim) -> bool:
-    """Return True if a claim follows from, or only pins down, a fact about the same topic."""
+    """Return True if a claim follows from a fact about the same topic, or only refines it."""
     if claim.is_an_upper_bound:
-        numbers = [constant(each.sides[-1]) for each in (fact, claim)]
+        numbers = [constant(compared.sides[-1]) for compared in (fact, claim)]
         known, bound = (number if isinstance(number, int | float) else 0 for number in numbers)
         return fact.relation is not Relation.EQUAL or known <= bound
     if claims_absence(fact) or claims_absence(claim):
@@ -106,5 +111,5 @@ def _implies(fact: Claim, claim: Claim) -> bool:
 
 
 def _terms(claim: Claim) -> set[AccessPath]:
-    """Return the sides of a claim. That of a mock is the assertion, with its arguments."""
+    """Return the access paths of a claim's sides. For a mock, the side is the whole assertion."""
     return {flow.access_path(side.method_call or side) for side in claim.sides}

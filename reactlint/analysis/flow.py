@@ -1,4 +1,4 @@
-"""What rules ask about the order of a function's statements and about its variables."""
+"""Gathers the questions that rules ask about the order of statements and about variables."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -83,6 +83,7 @@ def dropped_call(statement: Statement) -> Site[cst.Call] | None:
 
 
 def _is_kept(name: str, scope: Scope) -> bool:
+    """Return True if a variable may be read later, or is marked as unused by a leading `_`."""
     if not scope.is_function or name.startswith("_") or scope.mentioning("locals"):
         return True
     return any(use.keyword or name in use.reads for use in scope.mentioning(name))

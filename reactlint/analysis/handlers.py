@@ -1,4 +1,4 @@
-"""`except` clauses and `suppress` blocks: what they guard, what they catch, what they do."""
+"""Describes `except` clauses and `suppress` blocks: what they guard, catch and do."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ class Handler(NamedTuple):
     guard: Statement
     """The `try` or the `with`."""
     caught: tuple[str, ...]
-    """The last names of the types; `BaseException` for a bare `except`."""
+    """The unqualified names of the caught types. A bare `except` has `BaseException`."""
     actions: tuple[Statement, ...]
     """The statements of an `except` clause."""
 
@@ -44,12 +44,12 @@ class Handler(NamedTuple):
 
     @property
     def guarded(self) -> list[Statement]:
-        """The statements of the guarded block, at every depth."""
+        """Return the statements of the guarded block, at every depth."""
         return list(self.guard.inside())
 
     @property
     def otherwise(self) -> list[Statement]:
-        """The statements of the `else` block."""
+        """Return the statements of the `else` block."""
         clauses = (clause for clause in self.guard.clauses() if clause.keyword == "else")
         return [statement for clause in clauses for statement in clause.inside()]
 
@@ -63,11 +63,11 @@ class Handler(NamedTuple):
 
     @property
     def catches_checks(self) -> bool:
-        """Whether it names the error of a failed assertion or of `pytest.fail`."""
+        """Return True if the handler names the error of a failed assertion or of `pytest.fail`."""
         return "AssertionError" in self.caught or "Failed" in self.caught
 
     def catches(self, check: Check) -> bool:
-        """Return True if it catches the error that a check raises when it fails."""
+        """Return True if the handler catches the error that a check raises when it fails."""
         if check.raises_assertion_error:
             return self.is_broad or "AssertionError" in self.caught
         return "BaseException" in self.caught or "Failed" in self.caught
@@ -75,6 +75,7 @@ class Handler(NamedTuple):
 
 @query(on_cycle=())
 def _type_names(site: Site[Any]) -> tuple[str, ...]:
+    """Return the unqualified names of the exception types that an expression refers to."""
     value = value_of(site)
     if value.kind is Kind.COLLECTION and value.site and type(value.site.node) is cst.Tuple:
         parts = [value.site.at(element.value) for element in value.site.node.elements]
@@ -98,7 +99,7 @@ def handler_of(check: Check) -> Handler | None:
 
 
 def takes_error_of(catcher: Statement, failing: Statement) -> bool:
-    """Return True if an `except` clause or a `with` takes the error of a check or a `raise`."""
+    """Return True if an `except` clause or a `with` catches the error of a check or a `raise`."""
     handlers = [
         handler
         for handler in Handler.of(catcher.opener)
@@ -122,7 +123,7 @@ def takes_error_of(catcher: Statement, failing: Statement) -> bool:
 
 
 def expected_by(context: Site[Any]) -> frozenset[str]:
-    """Return the last names of the types in `pytest.raises(T)` or `self.assertRaises(T)`."""
+    """Return the unqualified type names in `pytest.raises(T)` or `self.assertRaises(T)`."""
     if type(context.node) is not cst.Call or last_name(context.node) not in RAISES:
         return frozenset()
     return frozenset(_type_names(argument(context, 0, "expected_exception") or context))
@@ -134,7 +135,7 @@ def expected_errors(statement: Statement) -> frozenset[str]:
 
 
 def expects_an_error(statement: Statement) -> bool:
-    """Return True if a statement stands under `raises`, or in a `try` that has a handler."""
+    """Return True if a statement is inside `raises`, or inside a `try` that has a handler."""
     return bool(expected_errors(statement)) or any(handlers_around(statement))
 
 
@@ -147,7 +148,7 @@ def only_logs(site: Site[Any]) -> bool:
         return True
     if name not in _LOG_METHODS or type(function) is not cst.Attribute:
         return False
-    made = value_of(site.at(function.value)).site
+    creation = value_of(site.at(function.value)).site
     return vocabulary.LOGGER.end(owner) or bool(
-        made and vocabulary.LOGGER.end(last_name(made.node))
+        creation and vocabulary.LOGGER.end(last_name(creation.node))
     )

@@ -1,4 +1,4 @@
-"""The functions that are written for tests, as against those of the product."""
+"""Tells test helpers from the functions of the product."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -16,8 +16,8 @@ from reactlint.syntax.tree import Module, Scope
 
 
 @query()
-def _is_named_as_support(module: Module) -> bool:
-    """Test code, or a product's `testing` module."""
+def _is_support_module(module: Module) -> bool:
+    """Return True for test code, and for a product's module with a name such as `testing`."""
     project = module.project
     return (
         project.is_test_code(module.path)
@@ -26,29 +26,29 @@ def _is_named_as_support(module: Module) -> bool:
 
 
 @query()
-def _is_loose(module: Module) -> bool:
-    """Outside any package."""
+def _is_standalone(module: Module) -> bool:
+    """Return True if a module is outside any package."""
     return "." not in module_name(module.project, module.path) and "__init__" not in module.path
 
 
 def is_test_support(function: Scope, user: Module) -> bool:
-    """Whether a function is written for tests, rather than part of the product."""
+    """Return True if a function that `user` calls is written for tests, not for the product."""
     module = function.module
     if module.project.is_installed(module.path):
         return False
-    # The classes of a loose module are more likely what is being tested.
-    is_loose_function = function.parent is module.scope and _is_loose(module)
-    return module.path == user.path or _is_named_as_support(module) or is_loose_function
+    # Methods do not count, because the classes of a standalone module are usually under test.
+    is_standalone_function = function.parent is module.scope and _is_standalone(module)
+    return module.path == user.path or _is_support_module(module) or is_standalone_function
 
 
 def helper_behind(callee: Site[Any]) -> Scope | None:
-    """The function that an expression refers to, if it is written for tests."""
+    """Return the function that an expression refers to, if it is a test helper."""
     function = value_of(callee).function
     return function if function and is_test_support(function, callee.module) else None
 
 
 def uses_in_helper(given: Site[Any]) -> list[Site[Any]] | None:
-    """Return where a test helper uses an argument, or None if no such helper is given it."""
+    """Return the uses of an argument inside a test helper, or None if it goes to no helper."""
     call = given.passed_to
     helper = helper_behind(call.at(call.node.func)) if call else None
     if call is None or helper is None:
@@ -63,32 +63,45 @@ def uses_in_helper(given: Site[Any]) -> list[Site[Any]] | None:
 def helpers_mentioning(
     module: Module, words: Iterable[str], only_sync: bool = False
 ) -> frozenset[str]:
-    """For a screen: the names of the helpers that hold one of the words, and of their callers.
+    """Return the names of the helpers that mention one of the words, and of their callers.
 
-    `only_sync` leaves those that can block on one: they are not async, and they call it.
+    Screens use this. With `only_sync`, a helper counts only if it is not async and calls one of the
+    words, so that it can block on that call.
     """
     wanted = frozenset(words)
-    homes = set[Module]().union(*map(_support_in_layer, layers_of(module)))
-    shared = frozenset[str]().union(*(_holders(home, wanted, only_sync) for home in homes))
-    own = _holders(module, wanted, only_sync) - shared
-    # Asked apart, the shared names make a question that many test files have in common.
+    helper_modules = set[Module]().union(*map(_helper_modules_in, layers_of(module)))
+    shared = frozenset[str]().union(
+        *(
+            _functions_mentioning(helper_module, wanted, only_sync)
+            for helper_module in helper_modules
+        )
+    )
+    own = _functions_mentioning(module, wanted, only_sync) - shared
+    # The shared names get their own query, so that many test files can reuse its answer.
     callers = (
-        _holders(home, home.words_among(names), only_sync)
+        _functions_mentioning(helper_module, helper_module.words_among(names), only_sync)
         for names in filter(None, (shared, own))
-        for home in (module, *homes)
+        for helper_module in (module, *helper_modules)
     )
     return module.with_aliases(shared.union(own, *callers))
 
 
 @query()
-def _support_in_layer(layer: Layer) -> list[Module]:
-    return [it for it in layer.modules if _is_named_as_support(it) or _is_loose(it)]
+def _helper_modules_in(layer: Layer) -> list[Module]:
+    return [
+        module for module in layer.modules if _is_support_module(module) or _is_standalone(module)
+    ]
 
 
 @query()
-def _holders(module: Module, words: frozenset[str], only_sync: bool) -> frozenset[str]:
+def _functions_mentioning(module: Module, words: frozenset[str], only_sync: bool) -> frozenset[str]:
+    """Return the names of a module's functions, other than tests, that mention one of the words."""
     present = module.words_among(module.with_aliases(words))
-    lines_with = module.scope.calling if only_sync else module.scope.mentioning
-    scopes = {line.scope for word in present for line in lines_with(word)}
-    functions = (it for it in scopes if it.is_function and not (only_sync and it.is_async))
-    return frozenset(it.called_as for it in functions if not it.name.startswith("test"))
+    statements_with = module.scope.calling if only_sync else module.scope.mentioning
+    scopes = {statement.scope for word in present for statement in statements_with(word)}
+    functions = (
+        scope for scope in scopes if scope.is_function and not (only_sync and scope.is_async)
+    )
+    return frozenset(
+        function.called_as for function in functions if not function.name.startswith("test")
+    )

@@ -1,4 +1,4 @@
-"""Reads that use something up, because they go through an iterator, a file or a cursor."""
+"""Finds reads that consume an iterator, a file or a cursor, and so cannot be repeated."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -27,6 +27,7 @@ def may_use_up_an_iterator(statement: Statement) -> bool:
 
 
 def _iterated_in(site: Site[Any]) -> Iterator[Site[Any]]:
+    """Yield the expressions that a piece of code iterates over, unpacks or searches with `in`."""
     for call in site.find(cst.Call):
         is_spread = any(given.star == "*" for given in call.node.args)
         if is_spread or last_name(call.node) in _ITERATING_CALLS:
@@ -43,7 +44,7 @@ def _iterated_in(site: Site[Any]) -> Iterator[Site[Any]]:
 
 def _may_be_an_iterator(site: Site[Any]) -> bool:
     if not site.path:
-        return False  # A call or a display makes a new object each time.
+        return False  # A call or a literal makes a new object each time.
     value = value_of(site)
     if value.kind is Kind.GENERATOR or last_name(site.node) in _PIPES:
         return True

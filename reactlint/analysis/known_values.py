@@ -1,4 +1,4 @@
-"""The literal values that variables are known to hold on one path, and what follows from them."""
+"""Tracks the literal values that variables hold on one path, and evaluates claims with them."""
 
 import operator
 from collections.abc import Callable
@@ -20,7 +20,7 @@ Values = dict[str, object]
 UNKNOWN = NOT_CONSTANT
 UNBOUND = object()
 _EMPTY = ()
-"""Stands for any empty list, tuple or dictionary."""
+"""This stands for any empty list, tuple or dictionary."""
 
 _TESTS: dict[Relation, Callable[[Any], object]] = {
     Relation.TRUE: bool,
@@ -39,9 +39,10 @@ _COMPARISONS: dict[Relation, Callable[[Any, Any], object]] = {
 
 
 def value_at(variable: str, statement: Statement) -> object:
-    """Return the empty default that a local variable holds when a statement starts, or `UNBOUND`.
+    """Return the empty default that a local variable holds when a statement starts.
 
-    A flag is `UNKNOWN`: a test that reads one has planned for both of its values.
+    The result is `UNBOUND` if nothing has been assigned yet, and `UNKNOWN` for any other value.
+    That includes a boolean flag, because a test that reads one has planned for both of its values.
     """
     function = statement.scope
     if not function.is_function or variable in signature(function).parameters:
@@ -85,12 +86,15 @@ def literal_of(expression: Site[Any], values: Values) -> object:
 
 
 def is_empty(value: object) -> bool:
-    """Return True for None, zero, and an empty string or collection. False is a verdict."""
+    """Return True for None, zero, and an empty string or collection, but not for False.
+
+    False is a deliberate result, not a missing one.
+    """
     return value is not False and not value
 
 
 def all_hold(claims: list[Claim], values: Values) -> bool | None:
-    """Return whether all of the claims hold for these values, or None if they do not decide it."""
+    """Return True if all claims hold for these values, False if one fails, and None if unknown."""
     verdicts = {_holds(claim, values) for claim in claims}
     if False in verdicts:
         return False

@@ -1,4 +1,4 @@
-"""Objects that do nothing until they are awaited, as a coroutine does."""
+"""Recognises objects that do nothing until they are awaited, as a coroutine does."""
 
 from typing import Any
 
@@ -44,7 +44,7 @@ def builds_a_query(call: Site[cst.Call]) -> bool:
 
 
 def _is_a_query(value: Value) -> bool:
-    """Return True if awaiting it runs an async method, and does not just wait for running work."""
+    """Return True if awaiting a value runs an async method, rather than joins running work."""
     if value.kind is Kind.UNION:
         return all(_is_a_query(item()) for item in value.items)
     await_method = _await_method_of(value)

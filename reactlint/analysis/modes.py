@@ -1,4 +1,4 @@
-"""Code that serves both a sync and an async mode, and chooses between them with a branch."""
+"""Recognises code that supports both sync and async use, and chooses with a branch."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,9 +17,9 @@ def is_in_sync_branch(site: Site[Any]) -> bool:
 
 
 def awaitability_check(site: Site[Any]) -> bool | None:
-    """Return how a check such as `iscoroutinefunction` came out on the way to an expression.
+    """Return the result of a check such as `iscoroutinefunction` that guards an expression.
 
-    None means that there is no such check, or that it is about something else.
+    The result is None if there is no such check, or if the check is about something else.
     """
     for condition, holds in _conditions_of(site):
         check = flow.source_of(condition)

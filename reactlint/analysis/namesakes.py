@@ -1,4 +1,4 @@
-"""What the project's methods of one name say about a call whose receiver is not known."""
+"""Resolves a call on an unknown receiver by looking up the project's methods of that name."""
 
 from io import StringIO
 from pathlib import Path
@@ -43,7 +43,7 @@ def _is_defined_in_subclass(method: Scope, cls: Scope) -> bool:
 
 
 def _gives_a_coroutine(method: Scope) -> bool:
-    """Return True if it still does after its decorators and the hooks of its class."""
+    """Return True if a method returns a coroutine, even after its decorators and class hooks."""
     if not method.is_async or method.module.is_a_stub or method.parent is None:
         return False
     instance = Value(Kind.INSTANCE, full_name(method.parent), method.parent)
@@ -52,7 +52,7 @@ def _gives_a_coroutine(method: Scope) -> bool:
 
 
 def _comes_from_the_product(callee: Value) -> bool:
-    """Return True if the last known value on the way to it is neither a test's nor a library's."""
+    """Return True if the last known value in a callee's trail is defined in the product."""
     known = next((step for step in callee.trail() if step.is_known), None)
     if known is None or known.scope is None or known.kind is Kind.MODULE:
         return False
@@ -64,15 +64,21 @@ def _comes_from_the_product(callee: Value) -> bool:
 
 @query()
 def methods_named(module: Module, name: str) -> list[Scope]:
-    """Return the methods of this name in a module's reach, unless any object may have the name."""
+    """Return the methods of this name in a module's reach, or none if the name is too common."""
     is_one_word = len(vocabulary.words_of(name)) == 1
     is_everyday = is_one_word and any(name in verbs for verbs in _EVERYDAY_VERBS)
     if is_everyday or name in _BUILT_IN_MEMBERS:
         return []
-    homes = [
-        home for layer in layers_of(module) for home in _modules_by_method(layer).get(name, ())
+    defining_modules = [
+        defining_module
+        for layer in layers_of(module)
+        for defining_module in _modules_by_method(layer).get(name, ())
     ]
-    return [method for home in (module, *homes) for method in _methods_in(home).get(name, ())]
+    return [
+        method
+        for defining_module in (module, *defining_modules)
+        for method in _methods_in(defining_module).get(name, ())
+    ]
 
 
 @query()

@@ -1,4 +1,4 @@
-"""The Rx operators that a call applies, in each of their spellings."""
+"""Lists the Rx operators that a call applies, whether by `pipe`, a method or a direct call."""
 
 from typing import Any, NamedTuple
 
@@ -50,7 +50,9 @@ def _operators(sites: list[Site[Any]]) -> list[Operator]:
 @query(on_cycle=[])
 def _operators_at(site: Site[Any]) -> list[Operator]:
     value = value_of(site)
-    made = value.site if is_operator(value) else None
-    if made and called_name(made) in ("reactivex.compose", "reactivex.pipe"):
-        return _operators(arguments(made))
-    return [Operator(operator_name(value.base) if made and value.base else "", made or site)]
+    creation = value.site if is_operator(value) else None
+    if creation and called_name(creation) in ("reactivex.compose", "reactivex.pipe"):
+        return _operators(arguments(creation))
+    return [
+        Operator(operator_name(value.base) if creation and value.base else "", creation or site)
+    ]

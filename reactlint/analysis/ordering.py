@@ -1,7 +1,7 @@
-"""The statements before and after a statement, on one pass through its function.
+"""Lists the statements before and after a statement, on one pass through its function.
 
-This is the control-flow graph without its back edges: the end of a loop's body leads out of the
-loop. Every edge then points down the page, so the answers come in source order.
+This uses the control-flow graph without its back edges, so the end of a loop's body leads out of
+the loop. Every edge then points forward, and the answers come in source order.
 """
 
 import heapq
@@ -18,7 +18,7 @@ from reactlint.syntax.tree import Scope, Statement
 
 
 class _Place(NamedTuple):
-    """A statement. One in a `finally` block has a place for each way into that block."""
+    """The position of a statement. In a `finally` block, it has one for each way into the block."""
 
     position: int
     suspended: Suspended
@@ -55,7 +55,7 @@ def _successors(statement: Statement, suspended: Suspended) -> Iterator[_Place]:
 
 @query()
 def _predecessors(function: Scope) -> dict[int, dict[Suspended, list[_Place]]]:
-    """Return the places that lead to each place, counting errors that a `try` takes."""
+    """Return the places that lead to each place, including errors that a `try` catches."""
     found: dict[int, dict[Suspended, list[_Place]]] = defaultdict(lambda: defaultdict(list))
 
     def link(place: _Place) -> list[_Place]:
@@ -73,7 +73,7 @@ def _predecessors(function: Scope) -> dict[int, dict[Suspended, list[_Place]]]:
 
 
 def _places(edges: Iterable[Edge], first_index: int) -> Iterator[_Place]:
-    """Yield where edges lead. One that points back up the page is followed out of its block."""
+    """Yield the places that edges lead to. A backward edge is followed out of its block."""
     for edge in edges:
         if edge.target is None:
             continue
@@ -89,7 +89,7 @@ def _places(edges: Iterable[Edge], first_index: int) -> Iterator[_Place]:
 def _in_order(
     start: Iterable[_Place], neighbours: Callable[[_Place], Iterable[_Place]], step: int = 1
 ) -> Iterator[_Place]:
-    """Yield the places that can be reached, down the page, or up it if `step` is -1."""
+    """Yield the reachable places in source order, or in reverse order if `step` is -1."""
     seen = set(start)
     pending = sorted((step * place.position, place) for place in seen)
     while pending:

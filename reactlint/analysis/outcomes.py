@@ -1,9 +1,9 @@
-"""Whether a test still fails after a mishap, such as a caught error or a poll that runs out.
+"""Decides whether a test still fails after a mishap, such as a caught error or a poll's timeout.
 
 A mishap is an edge of the control-flow graph that a healthy run does not take. The walk follows
 every path from that edge to the end of the test, through the callers of a helper. On the way it
-tracks the *witnesses*: the variables whose values show that the mishap took place. A failure
-counts as noticing the mishap if it reads a witness, or if only the mishap leads to it.
+tracks the *witnesses*, which are the variables whose values show that the mishap took place. A
+failure counts as noticing the mishap if it reads a witness, or if only the mishap leads to it.
 """
 
 from collections.abc import Iterable, Iterator
@@ -56,12 +56,12 @@ def outcome_after(
 ) -> Outcome:
     """Return how the test ends if one of the edges is taken each time that its source runs.
 
-    `about` names variables that are then not as they should be, besides those that the skipped
-    statements would have set. `instead_of` is the way that a healthy run takes; by default it is
-    the source's other edges.
+    `about` names the variables that then have wrong values. The variables that the skipped
+    statements would have set are added to them. `instead_of` gives the edges that a healthy run
+    takes, which by default are the source's other edges.
 
     `affects_product` says that the product's work is not done, so any claim that something has
-    happened may fail. `affects_later_steps` says that any step but a stop may then fail as well.
+    happened may fail. `affects_later_steps` says that any later step except a stop may fail too.
     """
     edges = list(edges)
     if not edges:
@@ -129,11 +129,11 @@ def _error_edges(failing: Statement, candidates: list[Edge]) -> list[Edge]:
 
 @dataclass(frozen=True)
 class _Mishap:
-    """What has gone wrong, as one function sees it."""
+    """A mishap, as seen from one function on the way to the end of the test."""
 
     statement: Statement
     edges: list[Edge]
-    """They are taken again each time that their source runs."""
+    """These edges are taken again each time that their source runs."""
     consequences: set[Statement]
     """The statements that a healthy run does not reach."""
     affects_product: bool
@@ -148,13 +148,13 @@ class _Path(NamedTuple):
     edge: Edge
     witnesses: frozenset[tuple[str, object]]
     has_diverged: bool = False
-    """Whether a witness has chosen the way, so that any failure from here on is the mishap's."""
+    """This is True once a witness has decided a branch. Any later failure is due to the mishap."""
     error: Statement | None = None
     """The statement whose error is passing through a `finally` block."""
 
 
 class _Walk:
-    """The paths from a mishap to the end of its function."""
+    """Follows the paths from a mishap to the end of its function."""
 
     def __init__(self, mishap: _Mishap) -> None:
         self._mishap = mishap
@@ -175,7 +175,7 @@ class _Walk:
         return Outcome.MAY_FAIL if self._is_noticed else Outcome.CANNOT_FAIL
 
     def _paths_after(self, path: _Path) -> Iterator[_Path]:
-        """Yield the paths that go on from the next statement, which may fail or pass."""
+        """Yield the paths that continue after the next statement, which may fail or pass."""
         statement, witnesses = control_flow.statement_run_by(path.edge), dict(path.witnesses)
         if path.edge.target is None:
             self._end_with(_outcomes_after_return(self._mishap, witnesses))
@@ -210,7 +210,7 @@ class _Walk:
         witnesses = dict(path.witnesses)
         reads_a_witness = _reads_any(statement, witnesses)
         edges = [edge for edge in self._mishap.edges if edge.source is statement]
-        if not edges or statement.keyword in ("if", "elif"):  # A poll's `if` has other rounds.
+        if not edges or statement.keyword in ("if", "elif"):  # A poll's `if` may differ later.
             edges = verdicts.possible_edges(statement, path.edge.suspended, witnesses)
         if reads_a_witness or statement in self._mishap.consequences:
             witnesses |= _values_set_by(statement, witnesses)
@@ -222,7 +222,7 @@ class _Walk:
         return self._follow(path, edges)
 
     def _follow(self, path: _Path, edges: list[Edge]) -> Iterator[_Path]:
-        """Yield the paths along edges. At the end of a `finally`, error edges resume an error."""
+        """Yield the paths along these edges. The end of a `finally` re-raises a pending error."""
         resumed = [edge for edge in edges if edge.is_error and edge not in self._mishap.edges]
         yield from (path._replace(edge=edge) for edge in edges if edge not in resumed)
         if resumed:
@@ -251,7 +251,8 @@ def _outcomes_after_return(mishap: _Mishap, witnesses: Values) -> Iterable[Outco
         return {Outcome.MAY_FAIL}
     if uses := references(function) or references_from_tests(function):
         return (_outcome_in_caller(mishap, use, escaping) for use in uses)
-    # Nothing calls it. That is only certain in a test file, and a verdict is meant for a caller.
+    # No caller was found. Only in a test file does that prove the helper unused, and a helper that
+    # returns a result still expects a caller to check it.
     module = function.module
     is_unused = function.parent is module.scope and module.project.layout.is_test_file(module.path)
     gives_a_verdict = not is_empty(escaping.get(_RESULT))
@@ -259,6 +260,7 @@ def _outcomes_after_return(mishap: _Mishap, witnesses: Values) -> Iterable[Outco
 
 
 def _outcome_in_caller(mishap: _Mishap, use: Site[Any], escaping: Values) -> Outcome:
+    """Return the outcome after one call of a helper, given the witnesses that escape from it."""
     call = use.called_as or use.passed_to
     if call is None:
         return Outcome.MAY_FAIL

@@ -1,4 +1,4 @@
-"""Where a test replaces an attribute with a stand-in, however it does so."""
+"""Finds where a test replaces an attribute, by `patch`, `setattr` or a plain assignment."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -18,14 +18,16 @@ _CONFIGURERS = ("configure_mock", "attach_mock")
 
 
 class Patch(NamedTuple):
+    """One replacement of an attribute."""
+
     at: Site[Any]
     """The call or the assignment."""
     owner: Site[Any] | None
-    """None where a string names it."""
+    """The object whose attribute is replaced, or None if a string names the target."""
     path: str
-    """What is replaced, as far as it is spelt: `time.sleep`, `bell.ring`."""
+    """The target as it is written, such as `time.sleep` or `bell.ring`."""
     replacement: Site[Any] | None
-    """None where a mock is made after the original."""
+    """The new value, or None if `patch` creates a mock by itself."""
 
     @property
     def name(self) -> str:
@@ -40,13 +42,15 @@ def patch_at(call: Site[cst.Call], unnamed: str = "") -> Patch | None:
     patcher = receiver(call) if last_name(call.node) == "object" else call
     if patcher is None or last_name(patcher.node) not in call.module.with_aliases(_PATCHERS):
         return None
-    target, made = argument(call, 0, "target"), argument(call, None, "new_callable")
+    target, factory = argument(call, 0, "target"), argument(call, None, "new_callable")
     if path := _text_of(target):
-        return Patch(call, None, path, argument(call, 1, "new", "value") or made)
+        return Patch(call, None, path, argument(call, 1, "new", "value") or factory)
     name = _text_of(argument(call, 1, "attribute", "name")) or unnamed
     if target is None or not name:
         return None
-    return Patch(call, target, f"{target.path}.{name}", argument(call, 2, "new", "value") or made)
+    return Patch(
+        call, target, f"{target.path}.{name}", argument(call, 2, "new", "value") or factory
+    )
 
 
 def _text_of(given: Site[Any] | None) -> str:
@@ -75,6 +79,7 @@ def _may_name(statement: Statement, name: str) -> bool:
 
 
 def _is_listed_by_a_loop(statement: Statement, name: str) -> bool:
+    """Return True if an enclosing `for` iterates over strings that include the name."""
     loops = (block for block in statement.ancestors() if type(block.node) is cst.For)
     return any(name in strings_in(Site(loop.node.iter, loop)) for loop in loops)
 

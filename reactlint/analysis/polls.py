@@ -1,4 +1,4 @@
-"""Loops that wait for a condition, and the callables that they try again and again."""
+"""Recognises polls: loops that wait for a condition, and the callables that they retry."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -21,21 +21,23 @@ from reactlint.syntax.tree import Scope, Statement
 
 
 class Poll(NamedTuple):
+    """A loop that repeats until a condition holds."""
+
     loop: Statement
 
     @property
     def exits(self) -> list[Statement]:
-        """The `return` and `break` statements that end it."""
+        """Return the `return` and `break` statements that end the loop."""
         return flow.exits_of(self.loop)
 
     @property
     def has_no_condition(self) -> bool:
-        """Whether it is `while True`."""
+        """Return True if the loop is `while True`."""
         return flow.is_always_entered(self.loop)
 
     @property
     def is_bounded(self) -> bool:
-        """Whether it ends by itself when what it waits for never happens."""
+        """Return True if the loop ends even when its condition never holds."""
         loop = self.loop
         if loop.keyword == "for":
             return any(last_name(call.node) == "range" for call in calls_in(loop))
@@ -44,7 +46,7 @@ class Poll(NamedTuple):
 
     @property
     def conditions(self) -> list[Statement]:
-        """The `if` and `while` headers that test what it waits for."""
+        """Return the `if` and `while` headers that test the awaited condition."""
         conditions = [guard for guard in self._exit_guards if not self.counts_down(guard)]
         if type(self.loop.node) is cst.While and not self.has_no_condition:
             is_combined = type(self.loop.node.test) is cst.BooleanOperation
@@ -53,7 +55,7 @@ class Poll(NamedTuple):
 
     @property
     def timeout_edges(self) -> list[flow.Edge]:
-        """The edges that are taken when it runs out of time or of attempts."""
+        """Return the edges that are taken when the loop runs out of time or of attempts."""
         loop = self.loop
         runs_out = loop.keyword == "for" or self.counts_down(loop)
         edges = flow.edges_around(loop) if runs_out else []
@@ -65,45 +67,48 @@ class Poll(NamedTuple):
 
     @property
     def _exit_guards(self) -> list[Statement]:
+        """Return the `if` and `elif` headers that decide whether an exit is taken."""
         arms = (statement.parent for statement in self.exits if statement.parent)
         guards = (arm if arm.keyword == "elif" else arm.opener for arm in arms)
         return list(dict.fromkeys(guard for guard in guards if guard.keyword in ("if", "elif")))
 
     def counts_down(self, test: Statement) -> bool:
-        """Return True if an `if` or `while` watches the clock, or a counter that the loop moves."""
+        """Return True if an `if` or `while` reads the clock, or a counter that the loop updates."""
         steps = [step for step in self.loop.inside() if step.binds and _measures_progress(step)]
-        return _is_timed(test) or any(test.mentions(step.binds) for step in steps)
+        return _reads_clock(test) or any(test.mentions(step.binds) for step in steps)
 
 
-def _is_timed(statement: Statement) -> bool:
+def _reads_clock(statement: Statement) -> bool:
     return any(map(reads_the_clock, calls_in(statement)))
 
 
 def _measures_progress(step: Statement) -> bool:
+    """Return True if a statement reads the clock, or updates a counter with `+=` or `-=`."""
     operator = step.node.operator if type(step.node) is cst.AugAssign else None
-    return isinstance(operator, cst.AddAssign | cst.SubtractAssign) or _is_timed(step)
+    return isinstance(operator, cst.AddAssign | cst.SubtractAssign) or _reads_clock(step)
 
 
 def poll_at(loop: Statement) -> Poll | None:
-    """For a loop that ends on a condition, or that is named as a series of tries."""
+    """Return the poll for a `while`, or for a `for` that can exit early or is named as a retry."""
     if loop.keyword not in flow.LOOPS:
         return None
     is_poll = (
         loop.keyword == "while"
-        or any(line.keyword in ("break", "return", "raise") for line in loop.inside())
-        or _is_named_as_tries(loop)
+        or any(statement.keyword in ("break", "return", "raise") for statement in loop.inside())
+        or _is_named_as_retry(loop)
     )
     return Poll(loop) if is_poll else None
 
 
-def _is_named_as_tries(loop: Statement) -> bool:
-    return any(it.node.value in vocabulary.POLLING for it in Site.of(loop).find(cst.Name))
+def _is_named_as_retry(loop: Statement) -> bool:
+    """Return True if a loop's header has a name such as `attempt` or `retries`."""
+    return any(name.node.value in vocabulary.POLLING for name in Site.of(loop).find(cst.Name))
 
 
 def in_poll(at: Statement | Site[Any]) -> bool:
-    """Whether it is repeated until something holds: in a loop, or in a callable that a poll calls.
+    """Return True if code is repeated by a poll: in its body, its condition or a polled callable.
 
-    The condition of a `while` is, too. Only a site can tell that it stands in a lambda.
+    Pass a site if the code may be in a lambda, because a statement cannot show that.
     """
     statement = at if isinstance(at, Statement) else at.statement
     return any(_polls_around(statement)) or _is_in_a_polled_callable(at)
@@ -116,13 +121,16 @@ def _polls_around(statement: Statement) -> Iterator[Poll]:
 
 def _is_in_a_polled_callable(at: Statement | Site[Any]) -> bool:
     around = at.ancestors() if isinstance(at, Site) else ()
-    lambdas = (it for it in around if type(it.node) is cst.Lambda)
+    lambdas = (ancestor for ancestor in around if type(ancestor.node) is cst.Lambda)
     return any(map(is_polled, lambdas)) or _is_only_polled(at.scope)
 
 
 @query(on_cycle=False)
 def _is_only_polled(function: Scope) -> bool:
-    """A test that is run again repeats its actions too, so it waits for nothing."""
+    """Return True if a function has a retry decorator, or if every use of it is polled.
+
+    A test never counts. Rerunning it repeats its actions too, so it waits for nothing.
+    """
     if not function.is_function or is_test(function):
         return False
     if any(_decorator_polls(mark.value, mark.spelling) for mark in decorators_of(function)):
@@ -138,41 +146,45 @@ def _decorator_polls(decorator: Value, spelling: str) -> bool:
 
 @query(on_cycle=False)
 def is_polled(function: Site[Any]) -> bool:
-    """Whether a poll calls the callable that an expression gives."""
+    """Return True if a poll calls the callable that an expression evaluates to."""
     if function.called_as:
-        return _is_tried_again(function)
-    if taker := function.passed_to:
-        is_partial = called_name(taker) == "functools.partial"
-        return is_polled(taker) if is_partial else _polls_its_argument(taker, function)
+        return _is_retried(function)
+    if outer_call := function.passed_to:
+        is_partial = called_name(outer_call) == "functools.partial"
+        return is_polled(outer_call) if is_partial else _polls_its_argument(outer_call, function)
     name = function.stored_as
     return bool(name) and any(map(is_polled, flow.uses_of(name, function.scope)))
 
 
-def _is_tried_again(use: Site[Any]) -> bool:
-    """A loop that only works through its items tries nothing again."""
-    decides = use.statement.keyword in ("while", "if")
+def _is_retried(use: Site[Any]) -> bool:
+    """Return True if a poll retries this use. A loop that only iterates over items does not."""
+    is_condition = use.statement.keyword in ("while", "if")
     return _is_in_a_polled_callable(use) or any(
-        (decides and poll.loop.keyword == "while")
+        (is_condition and poll.loop.keyword == "while")
         or poll.is_bounded
-        or _is_named_as_tries(poll.loop)
+        or _is_named_as_retry(poll.loop)
         or any(map(sleeps_in, poll.loop.inside()))
         for poll in _polls_around(use.statement)
     )
 
 
 def _polls_its_argument(call: Site[cst.Call], given: Site[Any]) -> bool:
-    """Its name counts only where its body does not show what becomes of the argument."""
+    """Return True if the called function polls the callable that it is given.
+
+    The function's name is evidence only if its body does not show what happens to the argument.
+    """
     callee = callee_of(call)
     uses = list(_uses_of_argument(callee, call, given))
-    if any(_is_tried_again(use) or is_polled(use) for use in uses):
+    if any(_is_retried(use) or is_polled(use) for use in uses):
         return True
     if uses and all(use.called_as and use.scope is callee.function for use in uses):
         return False
-    names = [callee.name, *(it.node.value for it in call.at(call.node.func).find(cst.Name))]
+    names = [callee.name, *(part.node.value for part in call.at(call.node.func).find(cst.Name))]
     return any(name in vocabulary.POLLING or name in vocabulary.POLLER for name in names)
 
 
 def _uses_of_argument(callee: Value, call: Site[cst.Call], given: Site[Any]) -> Iterator[Site[Any]]:
+    """Yield the uses, in the callee's body, of the parameter that receives `given`."""
     if function := callee.function:
         parameters = signature(function).parameters.values()
         for position, parameter in enumerate(parameters, -1 if callee.bound else 0):
@@ -181,6 +193,11 @@ def _uses_of_argument(callee: Value, call: Site[cst.Call], given: Site[Any]) -> 
 
 
 def is_fixed_wait(sleep: Sleep) -> bool:
-    """Real time that the test flow spends outside any poll."""
-    line = sleep.call.statement
-    return sleep.seconds != 0 and not in_poll(line) and in_test_flow(line) and not sleep.is_virtual
+    """Return True if a sleep takes real time in the test flow, outside any poll."""
+    statement = sleep.call.statement
+    return (
+        sleep.seconds != 0
+        and not in_poll(statement)
+        and in_test_flow(statement)
+        and not sleep.is_virtual
+    )

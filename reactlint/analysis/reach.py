@@ -1,7 +1,7 @@
-"""What a module can reach through its imports.
+"""Works out which modules and packages a module can reach through its imports.
 
-Screens use this to avoid working out the value of a call that can be of no interest. The names
-of installed packages are recorded, but their modules are not followed.
+Screens use this to avoid inferring the value of a call that cannot matter. The names of installed
+packages are recorded, but their modules are not followed.
 """
 
 from collections.abc import Iterator
@@ -48,43 +48,47 @@ class Layer:
 
 
 def reaches(module: Module, *packages: str) -> bool:
-    """Return True if it or a `conftest.py` imports one of these packages, directly or not."""
+    """Return True if a module or its `conftest.py` imports one of the packages, even indirectly."""
     return not packages_in_reach(module).isdisjoint(packages)
 
 
 def may_reach(module: Module, *packages: str) -> bool:
-    """Return True also if one is only installed, as another package may hand out its objects."""
+    """Return True if a module reaches one of the packages, or if one is installed.
+
+    Being installed is enough, because another package may return its objects.
+    """
     is_installed = (modules.is_in_environment(module.project, name) for name in packages)
     return reaches(module, *packages) or any(is_installed)
 
 
 @query()
 def reads_installed(module: Module) -> bool:
-    """Return True if it or a `conftest.py` imports a package that is read in the environment."""
+    """Return True if a module or its `conftest.py` imports a package from the environment."""
     if not module.project.layout.environment.prefix:
         return False
-    homes = (module, *modules.conftests_of(module))
-    packages = (name for home in homes for name in _imported_by(home).packages)
+    importers = (module, *modules.conftests_of(module))
+    packages = (name for importer in importers for name in _imported_by(importer).packages)
     stems = (stem for package in packages for stem in modules.locate(module, package))
     return any(map(module.project.is_installed, stems))
 
 
 def reaches_text(module: Module, text: str) -> bool:
-    """Return True if the text stands anywhere in it or in the modules that it reaches."""
-    return text in module.text or any(_holds(layer, text) for layer in layers_of(module))
+    """Return True if the text occurs in a module or in any module that it reaches."""
+    return text in module.text or any(_layer_has_text(layer, text) for layer in layers_of(module))
 
 
 @query()
-def _holds(layer: Layer, text: str) -> bool:
+def _layer_has_text(layer: Layer, text: str) -> bool:
     return any(module.has_text(text) for module in sorted(layer.modules, key=_outermost_first))
 
 
 def modules_around(module: Module, *packages: str) -> list[frozenset[Module]]:
     """Return the other modules in reach that are likely to handle objects of these packages.
 
-    That is all of them if test code imports such a package, or if none is named. Otherwise it is
-    the test code, the users of the packages, and what a user imports and so can hand an object to.
-    They come in groups that many tests share, so an answer about a group is worth remembering.
+    If test code imports such a package, or if none is named, that is every module in reach.
+    Otherwise it is the test code, the modules that use the packages, and the modules that those
+    import. The result comes in groups that many tests share, so an answer about a group can be
+    reused.
     """
     layers = layers_of(module)
     test_code = list(map(_test_code_in, layers))
@@ -99,7 +103,7 @@ def modules_around(module: Module, *packages: str) -> list[frozenset[Module]]:
 
 @query()
 def _test_code_in(layer: Layer) -> frozenset[Module]:
-    return frozenset(each for each in layer.modules if each.project.is_test_code(each.path))
+    return frozenset(module for module in layer.modules if module.project.is_test_code(module.path))
 
 
 @query()
@@ -110,7 +114,7 @@ def _around_users_in(layer: Layer, packages: tuple[str, ...]) -> frozenset[Modul
 
 @query()
 def _is_user_of(module: Module, packages: tuple[str, ...]) -> bool:
-    """Return True if it imports one of the packages, or imports a module that does."""
+    """Return True if a module imports one of the packages, or imports a module that does."""
     importers = (module, *_imports_and_reexports(module))
     return any(_imported_by(importer).packages.intersection(packages) for importer in importers)
 
@@ -129,9 +133,11 @@ def packages_in_reach(module: Module) -> frozenset[str]:
 
 @query()
 def layers_of(module: Module) -> list[Layer]:
-    """Return layers that together hold each module that it reaches, once."""
+    """Return the modules that a module reaches, split into layers that do not overlap."""
     layers: list[Layer] = []
-    shared = (each for each in shared_modules(module) if not module.project.is_installed(each.path))
+    shared = (
+        other for other in shared_modules(module) if not module.project.is_installed(other.path)
+    )
     # What most tests have in common comes first: the outermost conftest.py, a package's __init__.
     for start in sorted({*shared, *_imported_by(module).modules}, key=_outermost_first):
         if not layers:
@@ -159,13 +165,16 @@ def _next_layer(before: Layer, start: Module) -> Layer:
 @query()
 def _imported_by(module: Module) -> _Imports:
     imports = imports_in(module)
-    packages = frozenset(each.module.partition(".")[0] for each in imports if not each.level)
-    paths = {path for each in imports for path in _files_of(each, module) if path}
+    packages = frozenset(
+        import_.module.partition(".")[0] for import_ in imports if not import_.level
+    )
+    paths = {path for import_ in imports for path in _files_of(import_, module) if path}
     found = (modules.module_at(module.project, path) for path in paths)
     return _Imports(frozenset(filter(None, found)), packages)
 
 
 def _files_of(found: Import, importer: Module) -> Iterator[str | None]:
+    """Yield the project files that an import may load."""
     if not found.level and libraries.is_always_external(found.module.partition(".")[0]):
         return
     project, stems = importer.project, modules.locate(importer, found.module, found.level)

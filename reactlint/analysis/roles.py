@@ -1,4 +1,4 @@
-"""What part a function plays: in the test's flow, in the background, or in cleanup."""
+"""Decides what role a function has: test, set-up, helper, background code or cleanup."""
 
 from enum import Enum, auto
 from typing import Any
@@ -26,31 +26,33 @@ _PLAIN_DECORATORS = CONTEXT_MANAGERS | {"classmethod", "staticmethod", "abstract
 
 
 class Role(Enum):
+    """The part that a function plays in a test."""
+
     TEST = auto()
     SET_UP = auto()
     """A fixture or a set-up hook."""
     HELPER = auto()
-    """Called or awaited from the test flow."""
+    """A function that the test flow calls or awaits."""
     BACKGROUND = auto()
-    """Handed to other code: a fake, a handler, a callback, a thread's target."""
+    """A function that other code calls: a fake, a handler, a callback or a thread's target."""
     CLEANUP = auto()
     NONE = auto()
-    """Not a function."""
+    """A scope that is not a function, or a `describe` block."""
 
     @property
     def is_flow(self) -> bool:
-        """Whether the test goes on only when it is over."""
+        """Return True if the test waits for a function with this role before it continues."""
         return self in (Role.TEST, Role.SET_UP, Role.HELPER)
 
 
 def in_test_flow(statement: Statement) -> bool:
-    """Whether a test runs it as one of its own steps: not in the background, and not in cleanup."""
+    """Return True if a test runs the statement itself, not in the background or in cleanup."""
     return role_of(statement.scope).is_flow and not in_cleanup(statement)
 
 
 @query(on_cycle=False)
 def is_script_code(scope: Scope) -> bool:
-    """Return True if only the module's own top-level code runs it, as under `__main__`.
+    """Return True if only the module's top-level code runs a scope, as under `__main__`.
 
     No test runner calls such a function, even if it is named like a test.
     """
@@ -64,18 +66,21 @@ def is_script_code(scope: Scope) -> bool:
 
 
 def in_cleanup(statement: Statement) -> bool:
-    """In `finally`, after a fixture's `yield`, or in a function that only cleanup calls."""
+    """Return True for code in `finally`, after a fixture's `yield`, or in a cleanup function."""
     scope = statement.scope
     if any(block.keyword == "finally" for block in (statement, *statement.ancestors())):
         return True
-    hands_over = is_fixture(scope) or not CONTEXT_MANAGERS.isdisjoint(decorator_names(scope))
-    if hands_over and scope.yields and scope.yields[-1].index < statement.index:
+    yields_to_test = is_fixture(scope) or not CONTEXT_MANAGERS.isdisjoint(decorator_names(scope))
+    if yields_to_test and scope.yields and scope.yields[-1].index < statement.index:
         return True
     return role_of(scope) is Role.CLEANUP
 
 
 def is_shared(function: Scope) -> bool:
-    """Whether any test may call it: it stands in a module or a test class, not in a fake."""
+    """Return True if any test may call a function.
+
+    Such a function is defined in a module, a test class or a `describe` block, not in a fake.
+    """
     parent = function.parent
     return parent is not None and (
         parent.header is None or is_test_class(parent) or is_describe_block(parent)
@@ -84,15 +89,18 @@ def is_shared(function: Scope) -> bool:
 
 @query(on_cycle=False)
 def is_test_class(cls: Scope) -> bool:
+    """Return True if a class defines tests, or if it or a base is named like a test class."""
     if not cls.is_class:
         return False
-    has_tests = any(line.defines and is_test(line.defines) for line in cls.statements)
-    return has_tests or any(vocabulary.TEST_CLASS.end(it.name) for it in lineage(cls))
+    has_tests = any(
+        statement.defines and is_test(statement.defines) for statement in cls.statements
+    )
+    return has_tests or any(vocabulary.TEST_CLASS.end(ancestor.name) for ancestor in lineage(cls))
 
 
 @query(on_cycle=Role.HELPER)
 def role_of(scope: Scope) -> Role:
-    """The part that a function plays, by how its module uses it."""
+    """Return the role of a function, judged by its name, its decorators and how it is used."""
     if not scope.is_function or scope.parent is None:
         return Role.NONE
     if is_test(scope):
@@ -108,23 +116,25 @@ def role_of(scope: Scope) -> Role:
         if role in own:
             return role
     if not is_shared(scope) or not decorator_names(scope) <= _PLAIN_DECORATORS:
-        return Role.BACKGROUND  # A fake's method, or what a decorator has registered.
+        return Role.BACKGROUND  # It is a fake's method, or a decorator has registered it.
     others = [_role_from(reference) for reference in references_from_tests(scope)]
     return next(
-        (it for it in (Role.HELPER, Role.CLEANUP, Role.BACKGROUND) if it in others), Role.HELPER
+        (role for role in (Role.HELPER, Role.CLEANUP, Role.BACKGROUND) if role in others),
+        Role.HELPER,
     )
 
 
 def _role_from(reference: Site[Any]) -> Role:
+    """Return the role that one use of a function implies."""
     call = reference.called_as
-    taker = (call or reference).passed_to
-    taken_by = last_name(taker.node) if taker else ""
-    if taken_by in _REGISTER_CLEANUP:
+    outer_call = (call or reference).passed_to
+    outer_name = last_name(outer_call.node) if outer_call else ""
+    if outer_name in _REGISTER_CLEANUP:
         return Role.CLEANUP
     if reference.in_lambda:
         return Role.BACKGROUND
-    is_gathered = call and taker and taken_by == "gather" and taker.is_awaited
-    if taken_by not in _RUNNERS and not is_gathered:
+    is_gathered = call and outer_call and outer_name == "gather" and outer_call.is_awaited
+    if outer_name not in _RUNNERS and not is_gathered:
         function = value_of(reference).scope
         if call is None:
             return Role.BACKGROUND
@@ -133,7 +143,9 @@ def _role_from(reference: Site[Any]) -> Role:
         if function and function.is_async and not is_direct:
             return Role.BACKGROUND
     elif (
-        call is None and taker and any(it.node.value == "to_thread" for it in taker.find(cst.Name))
+        call is None
+        and outer_call
+        and any(name.node.value == "to_thread" for name in outer_call.find(cst.Name))
     ):
         return Role.BACKGROUND
     if in_cleanup(reference.statement):

@@ -1,4 +1,4 @@
-"""Everything that prepares a test: its marks, its fixtures and its hooks."""
+"""Finds everything that prepares a test: its marks, its fixtures and its hooks."""
 
 from collections.abc import Container, Iterator
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class SetUp(NamedTuple):
     """The fixtures and hooks, in the order in which they run."""
 
     def uses(self, names: Container[str]) -> bool:
-        """Return True if it uses a fixture, mark, module or definition with one of the names."""
+        """Return True if the test uses a fixture, mark, module or definition of such a name."""
         return any(
             any(name in names for name in requested_by(scope)) or _statements_using(scope, names)
             for scope in self._scopes()
@@ -39,7 +39,7 @@ class SetUp(NamedTuple):
         return [use for scope in self._scopes() for use in _statements_using(scope, names)]
 
     def patches(self, name: str) -> list[Patch]:
-        """Return each place where it, its set-up or their helpers replace an attribute."""
+        """Return each place where the test, its set-up or their helpers replace an attribute."""
         own = [*self.before, self.function]
         nested = (header.defines for header in self.function.statements if header.keyword == "def")
         helpers = (helper for scope in own for helper in _helpers_mentioning(scope, name))
@@ -114,11 +114,13 @@ def _applies_to(statement: Statement, function: Scope) -> bool:
 @query()
 def _spellings(module: Module, names: Container[str]) -> list[str]:
     """Return the module's words that are among the names, or are imported from one of them."""
-    imports = (each for statement in module.mentioning("import") for each in statement.imports)
+    imports = (
+        import_ for statement in module.mentioning("import") for import_ in statement.imports
+    )
     imported = [
-        each.binds
-        for each in imports
-        if any(part in names for part in (*each.module.split("."), each.member))
+        import_.binds
+        for import_ in imports
+        if any(part in names for part in (*import_.module.split("."), import_.member))
     ]
     return sorted({*imported, *(word for word in module.words if word in names)})
 
@@ -127,7 +129,9 @@ def _refers_to(statement: Statement, word: str) -> bool:
     """Return True if a statement uses a word as more than a local variable or a keyword."""
     if statement.imports:
         return False
-    if any(last_name(each.node) == word for each in Site.of(statement).find(cst.Attribute)):
+    if any(
+        last_name(attribute.node) == word for attribute in Site.of(statement).find(cst.Attribute)
+    ):
         return True
     functions = (scope for scope in statement.scope.outward() if scope.is_function)
     binders = (binder for function in functions for binder in binders_of(function, word))

@@ -1,4 +1,4 @@
-"""Calls that only let time pass."""
+"""Recognises sleeps, which are calls that only let time pass."""
 
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
@@ -27,11 +27,13 @@ _ASYNC = (
     "asyncio.sleep", "anyio.sleep", "trio.sleep", "tornado.gen.sleep", "curio.sleep",
     "reactivex.timer", "textual.pilot.Pilot.pause", "twisted.internet.task.deferLater",
 )  # fmt: skip
-_PLAYWRIGHTS = "wait_for_timeout"
-_WORDS = ("sleep", "timer", "pause", "deferLater", _PLAYWRIGHTS)
+_PLAYWRIGHT_SLEEP = "wait_for_timeout"
+_WORDS = ("sleep", "timer", "pause", "deferLater", _PLAYWRIGHT_SLEEP)
 
 
 class Sleep(NamedTuple):
+    """One sleep: the call, the library function that sleeps, and the length if it is known."""
+
     call: Site[cst.Call]
     name: str
     seconds: float | None
@@ -46,25 +48,25 @@ class Sleep(NamedTuple):
 
     @property
     def is_direct(self) -> bool:
-        """Whether the call is the library's own sleep, and no helper around it."""
+        """Return True if the call is to the library's sleep itself, not to a helper around it."""
         return public_name(callee_of(self.call)) == self.name
 
     @property
     def length(self) -> Site[Any] | None:
-        """The argument that a library's own sleep takes as seconds."""
+        """Return the argument that gives the seconds, for a direct call of a library's sleep."""
         is_known = self.name in (*_BLOCKING, *_GREEN, *_ASYNC) and self.is_direct
-        return _length_of(self.call) if is_known else None
+        return _length_argument(self.call) if is_known else None
 
     @property
     def is_proven_needed(self) -> bool:
-        """`reactlint prove` has seen a test fail without it."""
+        """Return True if `reactlint prove` has seen a test fail without this sleep."""
         module = self.call.module
         needed = module.project.needed_sleeps
         return bool(needed) and (module.path, self.call.statement.line) in needed
 
     @property
     def is_virtual(self) -> bool:
-        """No real time passes: the loop's clock jumps, or the sleep is patched."""
+        """Return True if no real time passes, because of a virtual clock or a patched sleep."""
         function = self.call.scope
         patched = [patch.path for patch in set_up_of(function).patches("sleep")]
         if self.blocks_the_thread:
@@ -74,72 +76,88 @@ class Sleep(NamedTuple):
 
 @query()
 def sleep_words(module: Module) -> frozenset[str]:
-    """The words by which a module can call a sleep."""
+    """Return the names under which a module may call a sleep, including aliases and helpers."""
     listed = [name.rpartition(".")[2] for name in module.project.settings.sleep_functions]
     words = [word for pattern in listed for word in module.words if fnmatchcase(word, pattern)]
-    helpers = _pauses_in(module).union(*map(_pauses_in_layer, layers_of(module)))
+    helpers = _sleep_helpers_in(module).union(*map(_sleep_helpers_in_layer, layers_of(module)))
     return module.words_among(module.with_aliases([*_WORDS, *words, *helpers]))
 
 
 @query()
-def _pauses_in_layer(layer: Layer) -> frozenset[str]:
-    return frozenset[str]().union(*map(_pauses_in, layer.modules))
+def _sleep_helpers_in_layer(layer: Layer) -> frozenset[str]:
+    return frozenset[str]().union(*map(_sleep_helpers_in, layer.modules))
 
 
 @query()
-def _pauses_in(module: Module) -> frozenset[str]:
-    """The names of the functions that may do nothing but sleep."""
+def _sleep_helpers_in(module: Module) -> frozenset[str]:
+    """Return the names of the functions that may do nothing but sleep, and of their fixtures."""
     if not has_short_function_with(module, "sleep"):
         return frozenset()
-    functions = {line.scope for line in module.scope.mentioning("sleep")}
-    pauses = [it for it in functions if _only_step(it) and not it.name.startswith("test")]
-    return frozenset(it.name for pause in pauses for it in (pause, _fixture_around(pause)) if it)
+    functions = {statement.scope for statement in module.scope.mentioning("sleep")}
+    helpers = [
+        function
+        for function in functions
+        if _only_statement(function) and not function.name.startswith("test")
+    ]
+    return frozenset(
+        scope.name for helper in helpers for scope in (helper, _fixture_around(helper)) if scope
+    )
 
 
 def _fixture_around(function: Scope) -> Scope | None:
     return function.parent if function.parent and is_fixture(function.parent) else None
 
 
-def _only_step(function: Scope) -> Statement | None:
-    lines = function.statements if function.is_function else []
-    steps = [line for line in lines if not line.does_nothing] if len(lines) <= 2 else []
-    return steps[0] if len(steps) == 1 and steps[0].keyword in ("", "return") else None
+def _only_statement(function: Scope) -> Statement | None:
+    """Return the body of a function if it is one simple statement, such as a call or `return`."""
+    body = function.statements if function.is_function else []
+    effective = (
+        [statement for statement in body if not statement.does_nothing] if len(body) <= 2 else []
+    )
+    return effective[0] if len(effective) == 1 and effective[0].keyword in ("", "return") else None
 
 
 @query(on_cycle=None)
 def sleep_at(call: Site[cst.Call]) -> Sleep | None:
-    """A sleep that takes place here: called, and awaited if it has to be."""
+    """Return the sleep that a call performs. An async sleep counts only if it is waited for."""
     if last_name(call.node) not in sleep_words(call.module) or call.in_lambda:
         return None
     callee = callee_of(call)
     name = public_name(callee)
     if name in (*_BLOCKING, *_GREEN):
-        return _lasting(call, name) if call.node.args else Sleep(call, name, 0)
+        return _sleep_with_length(call, name) if call.node.args else Sleep(call, name, 0)
     if name in _ASYNC:
-        return _lasting(call, name) if _is_waited_out(call) and _only_pauses(call, name) else None
+        return (
+            _sleep_with_length(call, name)
+            if _is_waited_for(call) and _only_pauses(call, name)
+            else None
+        )
     if value_of(call).kind is Kind.COROUTINE and not call.is_awaited:
         return None
-    if last_name(call.node) == _PLAYWRIGHTS and (
+    if last_name(call.node) == _PLAYWRIGHT_SLEEP and (
         not callee.is_known or name.startswith("playwright.")
     ):
-        return _lasting(call, f"playwright.{_PLAYWRIGHTS}", unit=0.001)
+        return _sleep_with_length(call, f"playwright.{_PLAYWRIGHT_SLEEP}", unit=0.001)
     if is_named(callee, call.module.project.settings.sleep_functions, call.module):
-        return _lasting(call, name)
-    return _through_a_helper(call, callee)
+        return _sleep_with_length(call, name)
+    return _sleep_in_helper(call, callee)
 
 
-def _lasting(call: Site[cst.Call], name: str, unit: float = 1) -> Sleep:
-    length = constant(_length_of(call))
+def _sleep_with_length(call: Site[cst.Call], name: str, unit: float = 1) -> Sleep:
+    length = constant(_length_argument(call))
     return Sleep(call, name, length * unit if isinstance(length, int | float) else None)
 
 
-def _length_of(call: Site[cst.Call]) -> Site[Any] | None:
+def _length_argument(call: Site[cst.Call]) -> Site[Any] | None:
     position = int(last_name(call.node) == "deferLater")
     return argument(call, position, "delay", "seconds", "duration", "duetime", "timeout")
 
 
 def _only_pauses(call: Site[cst.Call], name: str) -> bool:
-    """Textual's bare `pause()` waits until the app is idle; `deferLater` may have work to do."""
+    """Return True if a call of an async sleep does nothing but let time pass.
+
+    Textual's bare `pause()` waits until the app is idle, and `deferLater` may run a function.
+    """
     if not name.endswith("deferLater"):
         return bool(call.node.args)
     work, clock = argument(call, 2, "callable"), argument(call, 0, "clock")
@@ -147,24 +165,32 @@ def _only_pauses(call: Site[cst.Call], name: str) -> bool:
     return is_idle and not (clock and is_instance(value_of(clock), "twisted.internet.task.Clock"))
 
 
-def _through_a_helper(call: Site[cst.Call], callee: Value) -> Sleep | None:
-    """A function whose body only sleeps: for as long as it is told, or as a helper of the tests."""
+def _sleep_in_helper(call: Site[cst.Call], callee: Value) -> Sleep | None:
+    """Return the sleep in a called function whose body only sleeps.
+
+    The function must either take the length as an argument or be a test helper.
+    """
     function = callee.scope if callee.kind is Kind.FUNCTION else None
-    step = _only_step(function) if function else None
-    if function is None or step is None or not call.is_dropped:
+    statement = _only_statement(function) if function else None
+    if function is None or statement is None or not call.is_dropped:
         return None
-    inner = next(filter(None, map(sleep_at, calls_in(step, enter(callee, call))[:1])), None)
+    inner = next(filter(None, map(sleep_at, calls_in(statement, enter(callee, call))[:1])), None)
     if inner is None:
         return None
-    is_told = not step.reads.isdisjoint(signature(function).parameters.keys() - {"self", "cls"})
+    takes_length = not statement.reads.isdisjoint(
+        signature(function).parameters.keys() - {"self", "cls"}
+    )
     is_a_helper = (is_shared(function) or _fixture_around(function)) and is_test_support(
         function, call.module
     )
-    return inner._replace(call=call) if is_told or is_a_helper else None
+    return inner._replace(call=call) if takes_length or is_a_helper else None
 
 
-def _is_waited_out(call: Site[cst.Call]) -> bool:
-    """Also `asyncio.run(sleep(1))`, `await timer(1).pipe(first())` and `timer(1).run()`."""
+def _is_waited_for(call: Site[cst.Call]) -> bool:
+    """Return True if an async sleep is awaited, returned or run to its end.
+
+    That includes `asyncio.run(sleep(1))`, `await timer(1).pipe(first())` and `timer(1).run()`.
+    """
     runner, piped = call.passed_to, call.method_call
     if runner:
         return last_name(runner.node) in ("run", "run_until_complete")
@@ -174,7 +200,7 @@ def _is_waited_out(call: Site[cst.Call]) -> bool:
 
 
 def sleeps_in(statement: Statement) -> list[Sleep]:
-    """The sleeps that take place when a statement runs."""
+    """Return the sleeps that take place when a statement runs."""
     code = statement.code
     if not any(word in code for word in sleep_words(statement.module)):
         return []

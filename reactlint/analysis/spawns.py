@@ -1,4 +1,4 @@
-"""Work that a test hands to a task, a thread, a process or a callback."""
+"""Finds the work that a test starts in a task, a thread, a process or a callback."""
 
 from enum import Enum
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ class Runner(Enum):
 
 
 _LOOP = "asyncio.AbstractEventLoop."
-# What runs the work, and the position and keyword of the argument that names it.
+# Each entry gives the runner, and the position and keyword of the argument that holds the work.
 _SPAWNERS = {
     "asyncio.create_task": (Runner.TASK, 0, "coro"),
     "asyncio.ensure_future": (Runner.TASK, 0, "coro_or_future"),
@@ -59,14 +59,14 @@ _DO_NOT_READ_OUTCOME = frozenset(
 
 
 class Spawn(NamedTuple):
-    """Work that is handed over to run beside the test."""
+    """Work that is started to run concurrently with the test."""
 
     call: Site[cst.Call]
     runner: Runner
     work: Site[Any]
-    """A function, or for a task the coroutine."""
+    """The function to run, or the coroutine if the runner is a task."""
     is_certain: bool
-    """False where the receiver only looks like an asyncio loop, as Tornado's does."""
+    """This is False if the receiver only looks like an asyncio loop, as Tornado's does."""
 
     @property
     def is_parallel(self) -> bool:
@@ -89,18 +89,18 @@ class Spawn(NamedTuple):
     def outcome_may_be_read(self) -> bool:
         """Return True if a failure of the work can reach the test. Cancelling reads nothing."""
         if self.runner is Runner.THREAD:
-            return _hears_thread_errors(self.call)
+            return _notices_thread_errors(self.call)
         return _may_be_read(self.call, 1)
 
     @property
     def arguments(self) -> dict[str, Site[Any]]:
-        """Return what the function is given by position, under the names of its parameters."""
+        """Return the positional arguments of the work, keyed by parameter name."""
         function = self.function
         parameters = signature(function).positional if function else []
         names = [name for name in parameters if name != "self"]
-        return dict(zip(names, self._given(), strict=False))
+        return dict(zip(names, self._positional_arguments(), strict=False))
 
-    def _given(self) -> list[Site[Any]]:
+    def _positional_arguments(self) -> list[Site[Any]]:
         if self.runner is Runner.TASK:
             return arguments(self.work) if type(self.work.node) is cst.Call else []
         if self.runner in (Runner.JOB, Runner.CALLBACK):
@@ -112,7 +112,7 @@ class Spawn(NamedTuple):
 
 
 def spawn_at(call: Site[cst.Call]) -> Spawn | None:
-    """Return the work that a call such as `create_task`, `Thread` or `submit` hands over."""
+    """Return the work that a call such as `create_task`, `Thread` or `submit` starts."""
     method = last_name(call.node)
     if method not in call.module.with_aliases(SPAWN_WORDS):
         return None
@@ -132,7 +132,7 @@ def spawn_at(call: Site[cst.Call]) -> Spawn | None:
 
 @query(on_cycle=[])
 def spawns_in(function: Scope) -> list[Spawn]:
-    """Return the work that a function hands over, in order."""
+    """Return the work that a function starts, in order."""
     names = function.module.words_among(function.module.with_aliases(SPAWN_WORDS))
     mentions = {statement for name in names for statement in function.mentioning(name)}
     own = [statement for statement in mentions if statement.scope is function]
@@ -141,7 +141,7 @@ def spawns_in(function: Scope) -> list[Spawn]:
     return [spawn for call in calls if (spawn := spawn_at(call))]
 
 
-def _hears_thread_errors(call: Site[cst.Call]) -> bool:
+def _notices_thread_errors(call: Site[cst.Call]) -> bool:
     """Return True if the test catches the errors of threads, or pytest fails the run on them."""
     contexts = (last_name(context.node) for context in flow.enclosing_contexts(call.statement))
     if "excepthook" in call.module.words or "catch_threading_exception" in contexts:

@@ -1,4 +1,4 @@
-"""Whether a test, or code that it reaches, has put something else in the place of a function."""
+"""Decides whether a test, or code that it reaches, has replaced a function with a stand-in."""
 
 import re
 from collections.abc import Iterator
@@ -78,7 +78,7 @@ def _owner_of(attribute: Site[Any]) -> Site[Any]:
 
 
 def _may_apply(patch: Patch, path: Site[Any]) -> bool:
-    """Return False if a patch is not in force at a path, or is of an unrelated class."""
+    """Return True unless a patch is not active at this use, or targets an unrelated class."""
     start, use = patch.at.statement, path.statement
     if start.scope is use.scope and (
         start.index > use.index or (start.keyword == "with" and not start.contains(use))

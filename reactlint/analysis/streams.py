@@ -1,4 +1,4 @@
-"""An observable as its source and the operators applied to it."""
+"""Describes Rx observables and the subscriptions to them."""
 
 from typing import Any, NamedTuple
 
@@ -69,7 +69,7 @@ class Stream(NamedTuple):
 
     @property
     def selects_items(self) -> bool:
-        """Return True if its first item need not be the first item of its source."""
+        """Return True if the stream's first item need not be the first item of its source."""
         return any(
             operator.predicate or operator.name.startswith(_SELECTORS) or not operator.name
             for operator in self.operators
@@ -77,7 +77,7 @@ class Stream(NamedTuple):
 
     @property
     def is_literal(self) -> bool:
-        """Return True if the test builds it from ready items, so that it cannot hang."""
+        """Return True if the test builds the stream from fixed items, so that it cannot hang."""
         frame = self.source.site.frame if self.source.site else None
         owner = frame.scope.parent if frame else None
         if frame and owner and owner.is_class and not is_shared(frame.scope):
@@ -98,7 +98,7 @@ class Stream(NamedTuple):
 
     @property
     def feeding_thread(self) -> Site[Any] | None:
-        """Return the call that puts it on another thread, unless it is handed back to the loop."""
+        """Return the call that moves the stream to another thread, unless it returns to the loop."""
         for operator in reversed(self.operators):
             if operator.name in ("observe_on", "subscribe_on"):
                 scheduler = _class_of(argument(operator.call, 0, "scheduler"))
@@ -107,11 +107,11 @@ class Stream(NamedTuple):
                 if scheduler in _THREADED_SCHEDULERS:
                     thread: Site[Any] = operator.call
                     return thread
-        made = self.source.site
-        if made and type(made.node) is cst.Call:
-            if any(_class_of(given) in _THREADED_SCHEDULERS for given in arguments(made)):
-                return made
-            return _thread_that_emits(made) if self.is_from_a_subject else None
+        creation = self.source.site
+        if creation and type(creation.node) is cst.Call:
+            if any(_class_of(given) in _THREADED_SCHEDULERS for given in arguments(creation)):
+                return creation
+            return _thread_that_emits(creation) if self.is_from_a_subject else None
         return None
 
 
@@ -144,9 +144,10 @@ def _combines_only_literals(call: Site[cst.Call]) -> bool:
 
 
 def _joins_only_finite(operator: Operator) -> bool:
+    """Return True if every stream that an operator such as `merge` brings in is finite."""
     given = map(value_of, arguments(operator.call))
-    made = [value.within() if value.kind is Kind.CALLABLE else value for value in given]
-    return bool(made) and all(value.kind is Kind.PLAIN or _is_finite(value) for value in made)
+    joined = [value.within() if value.kind is Kind.CALLABLE else value for value in given]
+    return bool(joined) and all(value.kind is Kind.PLAIN or _is_finite(value) for value in joined)
 
 
 def _thread_that_emits(subject: Site[cst.Call]) -> Site[Any] | None:
@@ -154,7 +155,11 @@ def _thread_that_emits(subject: Site[cst.Call]) -> Site[Any] | None:
     variable = subject.stored_as
     for spawn in spawns_in(subject.scope) if variable else ():
         statements = spawn.statements
-        names = {name.node.value for each in statements for name in Site.of(each).find(cst.Name)}
+        names = {
+            name.node.value
+            for statement in statements
+            for name in Site.of(statement).find(cst.Name)
+        }
         signals = not names.isdisjoint(("on_next", "on_error", "on_completed"))
         is_handed_back = not names.isdisjoint(("call_soon_threadsafe", "run_coroutine_threadsafe"))
         uses_subject = any(statement.mentions([variable]) for statement in statements)
@@ -181,6 +186,8 @@ def stream_of(site: Site[Any]) -> Stream | None:
 
 
 class Subscription(NamedTuple):
+    """A `subscribe` call: the stream and the three callbacks."""
+
     stream: Stream | None
     """The stream is None if only the keywords show that this is an Rx subscription."""
     on_next: Site[Any] | None
@@ -206,17 +213,20 @@ def subscription_at(call: Site[cst.Call]) -> Subscription | None:
         if not (is_spelled_as_rx and reaches_rx(call.module)) or value_of(subject).scope:
             return None
     first = argument(call, 0, "observer")
-    if first and any(methods := [_method(first, names) for names in _CALLBACKS]):
+    if first and any(methods := [_observer_method(first, names) for names in _CALLBACKS]):
         return Subscription(stream, *methods)
-    made = value_of(first).site if first else None
-    if made and called_name(made) in ("reactivex.Observer", "aioreactive.AsyncAnonymousObserver"):
-        call = made
+    creation = value_of(first).site if first else None
+    if creation and called_name(creation) in (
+        "reactivex.Observer",
+        "aioreactive.AsyncAnonymousObserver",
+    ):
+        call = creation
     return Subscription(
         stream, *(argument(call, position, *names) for position, names in enumerate(_CALLBACKS))
     )
 
 
-def _method(observer: Site[Any], names: tuple[str, ...]) -> Site[Any] | None:
+def _observer_method(observer: Site[Any], names: tuple[str, ...]) -> Site[Any] | None:
     """Return `observer.on_next` or the like, if a class of the tests defines that method."""
     methods = (observer.at(cst.Attribute(observer.node, cst.Name(name))) for name in names)
     return next(filter(helper_behind, methods), None)

@@ -1,4 +1,4 @@
-"""Whether awaiting a call is sure to come to an end without any help from its caller.
+"""Decides whether awaiting a call is sure to finish without any help from its caller.
 
 Any wait, and any loop that is not over a collection, counts as something that may never end.
 """
@@ -19,7 +19,7 @@ from reactlint.syntax.site import Site, arguments, calls_in, receiver
 from reactlint.syntax.tree import Scope, Statement
 
 _LONGEST_SLEEP = 30
-# A service's main loop lies within a few calls of its entry point. What is deeper counts as ending.
+# A service's main loop is near its entry point, so deeper calls are assumed to end.
 _DEEPEST_CALL = 3
 _ENDLESS_ITERATORS = ("itertools.count", "itertools.cycle", "itertools.repeat", "builtins.iter")
 _RUN_IN_A_THREAD = ("to_thread", "run_sync", "run_in_executor")
@@ -131,7 +131,7 @@ def _may_loop_for_ever(statement: Statement) -> bool:
 
 
 def _iterated_by(statement: Statement) -> Iterator[tuple[Site[Any], bool]]:
-    """Yield what a statement's loop and comprehensions go through, and whether they are async."""
+    """Yield each iterable of a statement's loop and comprehensions, and whether it is async."""
     site = Site.of(statement)
     loops: list[Site[Any]] = [*site.find(cst.For), *site.find(cst.CompFor)]
     for loop in loops:
@@ -146,8 +146,8 @@ def _is_endless(items: Site[Any]) -> bool:
 
 
 def _is_left_to_a_task(coroutine: Site[cst.Call]) -> bool:
-    taker = coroutine.passed_to
-    return taker is not None and effects.starts(taker) and not taker.is_awaited
+    outer_call = coroutine.passed_to
+    return outer_call is not None and effects.starts(outer_call) and not outer_call.is_awaited
 
 
 def _gives_a_future(call: Site[cst.Call]) -> bool:
@@ -174,13 +174,13 @@ def _is_named_as_endless(name: str) -> bool:
 
 
 def _may_be_full(call: Site[cst.Call]) -> bool:
-    """Return True if it puts an item in a queue or channel that may have no room for it."""
+    """Return True if a call puts an item in a queue or channel that may have no room for it."""
     owner, name = receiver(call), last_name(call.node)
     if owner is None or name not in ("put", "send"):
         return False
     container = value_of(owner)
     if is_instance(container, "asyncio.Queue"):
-        made = container.site
-        return made is None or type(made.node) is not cst.Call or bool(made.node.args)
+        creation = container.site
+        return creation is None or type(creation.node) is not cst.Call or bool(creation.node.args)
     is_a_channel = callee_of(call).name.startswith(("trio.", "anyio."))
     return is_a_channel or (name == "put" and not container.is_known and len(call.node.args) == 1)

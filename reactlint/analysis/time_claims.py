@@ -1,4 +1,4 @@
-"""Claims that put timestamps in order, or that bound a duration."""
+"""Recognises claims that compare timestamps, or that put a bound on a duration."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -26,7 +26,7 @@ def times_in(claim: Claim) -> list[Site[Any]]:
 
 
 def is_timed(statement: Statement) -> bool:
-    """Return True if a later claim needs time to pass after a reading that precedes a statement."""
+    """Return True if a later claim depends on the time since a clock was read before a statement."""
     readings = {earlier for earlier in flow.before(statement) if _takes_a_reading(earlier)}
     actions = effects.actions_after(statement) if readings else ()
     return any(

@@ -1,4 +1,4 @@
-"""The calls that a test makes, in order: its fixtures, its set-up hooks, its body, its helpers."""
+"""Lists the calls that a test makes, in order, through its set-up, its body and its helpers."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -41,12 +41,12 @@ class Step(NamedTuple):
     @property
     def is_polled(self) -> bool:
         """Return True if a poll makes the call, or the call is given a function to poll."""
-        return any(in_poll(call) or _polled_by(call) for call in self.path)
+        return any(in_poll(call) or _polled_arguments(call) for call in self.path)
 
     @property
     def can_be_followed(self) -> bool:
-        """Return True if the calls that it makes in turn are in sight."""
-        has_bodies = bool(_bodies_behind(self.call))
+        """Return True if the model can see the calls that the callee makes in turn."""
+        has_bodies = bool(_bodies_run_by(self.call))
         return has_bodies and not limits.HELPERS.is_passed_by(len(self.through) + 1)
 
 
@@ -75,7 +75,7 @@ class Timeline:
                     step = Step(call, callee_of(call), through)
                     yield step
                     if goes_into(step) and step.can_be_followed:
-                        for inner in _bodies_behind(call):
+                        for inner in _bodies_run_by(call):
                             yield from steps(inner, step.path)
 
         function = self._function
@@ -98,18 +98,18 @@ def _frame_of(cls: Scope, hook: Scope) -> Frame | None:
 
 
 @query(on_cycle=[])
-def _bodies_behind(call: Site[cst.Call]) -> list[_Body]:
+def _bodies_run_by(call: Site[cst.Call]) -> list[_Body]:
     """Return the body of the callee, or for a poll the bodies of the functions that it tries."""
     callee = callee_of(call)
     if callee.kind is Kind.CLASS:
         callee = member(value_of(call), "__init__")
-    polled = [_body_of(value_of(function), None) for function in _polled_by(call)]
+    polled = [_body_of(value_of(function), None) for function in _polled_arguments(call)]
     bodies = polled or [_body_of(callee, call)]
     return list(filter(None, bodies)) if all(bodies) else []
 
 
 @query(on_cycle=[])
-def _polled_by(call: Site[cst.Call]) -> list[Site[Any]]:
+def _polled_arguments(call: Site[cst.Call]) -> list[Site[Any]]:
     return [given for given in arguments(call) if _may_be_callable(given) and is_polled(given)]
 
 
@@ -122,8 +122,8 @@ def _may_be_callable(given: Site[Any]) -> bool:
 
 
 def _body_of(callee: Value, call: Site[cst.Call] | None) -> _Body | None:
-    if made := callee.lambda_:
-        return _Body([made.statement], made.frame, made)
+    if lambda_ := callee.lambda_:
+        return _Body([lambda_.statement], lambda_.frame, lambda_)
     function = callee.scope if callee.kind is Kind.FUNCTION else None
     if function is None or limits.HELPER_STATEMENTS.is_passed_by(len(function.statements)):
         return None
@@ -144,14 +144,14 @@ def _until_yield(function: Scope) -> list[Statement]:
 @query(on_cycle=[])
 def _calls_at(site: Site[Any]) -> list[Site[cst.Call]]:
     """Return the calls of a statement or a lambda, innermost first."""
-    if any(_is_passed_over(block, site.frame) for block in site.statement.ancestors()):
+    if any(_is_skipped(block, site.frame) for block in site.statement.ancestors()):
         return []
     is_lambda = type(site.node) is cst.Lambda
     calls = site.find(cst.Call) if is_lambda else calls_in(site.statement, site.frame)
     return sorted(calls, key=lambda call: -sum(1 for _ in call.ancestors()))
 
 
-def _is_passed_over(block: Statement, frame: Frame | None) -> bool:
+def _is_skipped(block: Statement, frame: Frame | None) -> bool:
     """Return True for a handler, and for an arm of `if flag:` that an argument rules out."""
     opener = block.opener
     if frame is None or opener.keyword != "if" or type(opener.node) is not cst.If:

@@ -1,4 +1,4 @@
-"""What the other calls of a function say about whether its result has to be awaited."""
+"""Uses the other calls of a function as evidence of whether its result has to be awaited."""
 
 from typing import Any, NamedTuple
 
@@ -33,7 +33,7 @@ class Uses(NamedTuple):
     awaited: list[Site[Any]]
     dropped: list[Site[Any]]
     kept: list[Site[Any]]
-    """All others."""
+    """The calls whose result is used in any other way."""
 
     @property
     def used_as_is(self) -> list[Site[Any]]:
@@ -82,7 +82,7 @@ def _may_differ_by_call(call: Site[cst.Call]) -> bool:
     if function and sets_work_going(function):
         return True
     if function and not receiver(call) and call.node.args and function.module is call.module:
-        return True  # What such a helper gives depends on what it is given.
+        return True  # The result of such a helper depends on its arguments.
     return any(binder.defines for binder in binders_of(call.scope, dotted(call.node.func)))
 
 
@@ -99,28 +99,30 @@ def _conditions(call: Site[Any]) -> set[tuple[object, bool]]:
 
 def _is_comparable(call: Site[cst.Call], other: Site[Any]) -> bool:
     """Return True for a call in the same branch, with the same modes and expected errors."""
-    expected, theirs = expected_errors(call.statement), expected_errors(other.statement)
-    if (expected and not theirs) or (expected ^ theirs) & _RAISED_AT_ONCE:
+    expected, other_expected = expected_errors(call.statement), expected_errors(other.statement)
+    if (expected and not other_expected) or (expected ^ other_expected) & _RAISED_AT_ONCE:
         return False
     is_local = call.scope is other.scope
     if not (_conditions(other) <= _conditions(call) if is_local else not _conditions(call)):
         return False
-    return _choices(call) == _choices(other) or last_name(call.node) != last_name(other.node)
+    return _modes_in_chain(call) == _modes_in_chain(other) or last_name(call.node) != last_name(
+        other.node
+    )
 
 
-def _choices(call: Site[cst.Call]) -> set[object]:
-    """Return the modes that a call passes, and those that picked its receiver."""
-    choices = _modes(call)
+def _modes_in_chain(call: Site[cst.Call]) -> set[object]:
+    """Return the mode arguments of a call, and of the calls that produced its receiver."""
+    choices = _mode_arguments(call)
     for step in callee_of(call).trail():
         site = step.site if step.site and step.site.scope is call.scope else None
         if site and type(site.node) is cst.Call:
-            choices |= _modes(site)
+            choices |= _mode_arguments(site)
         elif site and type(site.node) is cst.Subscript:
             choices.update(key for key in strings_in(site) if key in vocabulary.MODE)
     return choices
 
 
-def _modes(call: Site[cst.Call]) -> set[object]:
+def _mode_arguments(call: Site[cst.Call]) -> set[object]:
     """Return the arguments that can choose between a sync and an async result."""
     found: set[object] = set()
     for arg in call.node.args:
@@ -139,8 +141,12 @@ def _modes(call: Site[cst.Call]) -> set[object]:
 @query()
 def may_be_awaited(module: Module, name: str) -> bool:
     """Return True if the name follows an awaiting word, here or in a `conftest.py` above."""
-    homes = (home for home in (module, *conftests_of(module)) if home.has_word(name))
-    statements = (statement for home in homes for statement in home.scope.mentioning(name))
+    candidates = (
+        candidate for candidate in (module, *conftests_of(module)) if candidate.has_word(name)
+    )
+    statements = (
+        statement for candidate in candidates for statement in candidate.scope.mentioning(name)
+    )
     return any(_may_await(statement, name) for statement in statements)
 
 
@@ -153,9 +159,9 @@ def similar_calls(call: Site[cst.Call]) -> Uses:
     """Return the calls of the method on receivers of the same origin, here and in `conftest.py`."""
     name, origin = last_name(call.node), callee_of(call).origin
     total = Uses([], [], [])
-    for home in (call.module, *conftests_of(call.module)) if origin else ():
-        for awaiting in (True, False) if home.has_word(name) else ():
-            if uses := _calls_by_origin(home, name, awaiting).get(origin):
+    for module in (call.module, *conftests_of(call.module)) if origin else ():
+        for awaiting in (True, False) if module.has_word(name) else ():
+            if uses := _calls_by_origin(module, name, awaiting).get(origin):
                 total.awaited.extend(uses.awaited)
                 total.dropped.extend(uses.dropped)
                 total.kept.extend(uses.kept)
@@ -164,7 +170,11 @@ def similar_calls(call: Site[cst.Call]) -> Uses:
 
 @query(on_cycle={})
 def _calls_by_origin(module: Module, name: str, awaiting: bool) -> dict[str, Uses]:
-    """Return a sample of the calls. Those that may await are sampled apart from the others."""
+    """Return a sample of the calls of a name, grouped by the origin of the callee.
+
+    `awaiting` selects either the statements that may await the call or the others, so that a sample
+    of many calls cannot miss a rare `await`.
+    """
     by_origin: dict[str, Uses] = {}
     statements = [
         statement
@@ -176,13 +186,13 @@ def _calls_by_origin(module: Module, name: str, awaiting: bool) -> dict[str, Use
     for statement in statements[::stride]:
         for call in calls_in(statement):
             if last_name(call.node) == name:
-                _add(call, by_origin.setdefault(callee_of(call).origin, Uses([], [], [])))
+                _classify(call, by_origin.setdefault(callee_of(call).origin, Uses([], [], [])))
     return by_origin
 
 
-def _add(call: Site[cst.Call], uses: Uses) -> None:
-    taker = call.passed_to
-    if call.is_awaited or (taker and last_name(taker.node) in _TAKE_AWAITABLES):
+def _classify(call: Site[cst.Call], uses: Uses) -> None:
+    outer_call = call.passed_to
+    if call.is_awaited or (outer_call and last_name(outer_call.node) in _TAKE_AWAITABLES):
         is_guarded = modes.awaitability_check(call) is not None
         (uses.kept if is_guarded else uses.awaited).append(call)
     else:
@@ -213,7 +223,7 @@ def _mode_of(call: Site[cst.Call]) -> tuple[bool, bool]:
 
 
 def is_made_at_run_time(method: Value) -> bool:
-    """Return True if `__getattr__` makes the method up, as on a client built from a schema."""
+    """Return True if `__getattr__` creates the method, as on a client built from a schema."""
     owner = method.base
     if method.is_known or owner is None or owner.kind is not Kind.INSTANCE or owner.scope is None:
         return False

@@ -1,4 +1,4 @@
-"""What one statement does when some variables are known: pass, fail, or choose a branch."""
+"""Decides what one statement does when some values are known: pass, fail, or take a branch."""
 
 from typing import Any
 
@@ -41,13 +41,13 @@ def passes(statement: Statement, values: Values) -> bool | None:
         if verdict is False and all(_is_always_reached(claim.subject) for claim in claims):
             return False
         return True if verdict and not is_a_step(statement) else None
-    return None if is_a_step(statement) or _may_trip_over(statement, values) else True
+    return None if is_a_step(statement) or _may_raise_on_value(statement, values) else True
 
 
 def is_a_step(statement: Statement) -> bool:
-    """Return True if a statement needs the product: it acts, waits or takes an item.
+    """Return True if a statement depends on the product: it acts, waits or indexes a value.
 
-    Stopping the product and cleaning up are no steps, because they work in any state.
+    Stopping the product and cleaning up do not count, because they work in any state.
     """
     if always_fails(statement):
         return False  # Its calls only make the error.
@@ -112,7 +112,7 @@ def _claims_of(statement: Statement) -> list[Claim]:
     ]
 
 
-def _may_trip_over(statement: Statement, values: Values) -> bool:
+def _may_raise_on_value(statement: Statement, values: Values) -> bool:
     """Return True if a statement takes a task's result, or an attribute of a value that is None."""
     if values.keys().isdisjoint(statement.reads):
         return False

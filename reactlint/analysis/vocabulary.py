@@ -1,4 +1,4 @@
-"""Every guess that is made from a name. A guess matches whole words of an identifier."""
+"""Lists every guess that is made from a name. A guess matches whole words of an identifier."""
 
 import re
 from functools import lru_cache
@@ -8,12 +8,15 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 @lru_cache(maxsize=16384)
 def words_of(name: str) -> tuple[str, ...]:
-    """`wait`, `for` and `index` of both `wait_for_index` and `waitForIndex`."""
+    """Return the lower-case words of a name, in `snake_case` or in `camelCase`."""
     return tuple(word.lower() for word in _WORD.findall(name))
 
 
 class Words:
-    """`name in words` where it holds one of them. `wait_closed` is two words in a row."""
+    """A set of words. `name in words` is True if the name contains one of them.
+
+    An entry such as `wait_closed` matches those two words in a row.
+    """
 
     def __init__(self, listed: str) -> None:
         self._phrases = frozenset(tuple(entry.split("_")) for entry in listed.split())
@@ -21,6 +24,7 @@ class Words:
         self._lengths = sorted({len(phrase) for phrase in self._phrases})
 
     def holds_at(self, words: tuple[str, ...], start: int, end: int | None = None) -> bool:
+        """Return True if an entry begins at `words[start]`, and ends at `end` if that is given."""
         sizes = self._lengths if end is None else [end - start]
         return any(words[start : start + size] in self._phrases for size in sizes)
 
@@ -31,9 +35,11 @@ class Words:
         )
 
     def start(self, name: str) -> bool:
+        """Return True if a name starts with one of the words."""
         return self.holds_at(words_of(name), 0)
 
     def end(self, name: str) -> bool:
+        """Return True if a name ends with one of the words."""
         words = words_of(name)
         return any(self.holds_at(words, start, len(words)) for start in range(len(words)))
 
@@ -41,7 +47,7 @@ class Words:
 STREAM_TERMINALS = ("emit", "match", "be", "complete", "not_emit", "error")
 """The whole names of the methods that end a `should` chain."""
 
-# What a function does.
+# These words say what a function does.
 TIDYING = Words(
     """abort aclose cancel clean cleanup clear close del delete deregister destroy disconnect
     dispose drop flush flushall flushdb join kill purge quit release remove reset restore rm rmdir
@@ -83,7 +89,7 @@ AWAITABILITY_CHECK = Words(
 )
 RECOVERING = Words("catch fall_back fallback falls_back recover recovers resume resumes")
 
-# What a thing is.
+# These words say what an object is.
 TEST_SUPPORT = Words("test testing testkit tests testutil testutils")
 TEST_CLASS = Words("test test_base test_case test_mixin tests tests_mixin")
 SWITCHED_OFF = Words("broken_test disabled_test dont_test notest skip_test todo_test x xtest")
@@ -98,7 +104,7 @@ MODE = Words("async asynchronous await background block blocking defer lazy nowa
 OPTIONS = Words("options")
 ONCE = Words("once")
 
-# Time.
+# These words are about time.
 DEADLINE = Words("deadline fail_after fail_at move_on timeout")
 IO_ERROR = Words(
     "cancelled client closed connect connection disconnected http os response server status timeout"
@@ -132,13 +138,13 @@ PACING = Words(
 )
 ONE_AT_A_TIME = Words("benchmark serial timing xdist_group")
 
-# States.
+# These words name states.
 ENDING = Words("cancelled close closed done exit failed finished returncode stopped")
 NOT_BEGUN = Words("enqueued pending queued")
 LIVENESS = Words("active alive connected is_open pending running waiting")
 HAS_HAPPENED = Words("await_count call_count called cancelled closed collected done is_set stopped")
 
-# Stores.
+# These words are about data stores.
 WRITE = Words("create delete insert put save update upsert write")
 QUERY = Words("query search")
 BARRIER = Words(
@@ -157,7 +163,7 @@ FAKE_SERVER = Words(
     vcr"""
 )
 
-# Flaky tests that are switched off.
+# These words mark flaky tests that are switched off.
 CI = Words("buildkite ci circleci github_actions jenkins_url tf_build travis")
 FLAKINESS = Words(
     """fails_randomly fails_sometimes flakes flakey flakiness flaky intermittent intermittently race
