@@ -31,7 +31,7 @@ def is_in_a_renamed_test(statement: Statement) -> bool:
 
 @query(on_cycle=False)
 def _was_renamed(function: Scope) -> bool:
-    """Return True for a function such as `xtest_opens` that nothing collects, registers or calls."""
+    """Return True for a function like `xtest_opens` that nothing collects, registers or calls."""
     module = function.module
     if not vocabulary.SWITCHED_OFF.start(function.name) or is_test(function):
         return False

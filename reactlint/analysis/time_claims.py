@@ -26,7 +26,7 @@ def times_in(claim: Claim) -> list[Site[Any]]:
 
 
 def is_timed(statement: Statement) -> bool:
-    """Return True if a later claim depends on the time since a clock was read before a statement."""
+    """Return True if a later claim depends on time that was measured from before a statement."""
     readings = {earlier for earlier in flow.before(statement) if _takes_a_reading(earlier)}
     actions = effects.actions_after(statement) if readings else ()
     return any(
