@@ -1,4 +1,4 @@
-"""Screens for what the model knows, and parts from which to build others."""
+"""Provides ready-made screens, and the parts from which rules build their own."""
 
 from reactlint.analysis.assertions import RAISES as _RAISES
 from reactlint.analysis.assertions import WAIT_HELPERS as _WAIT_HELPERS
@@ -36,6 +36,7 @@ __all__ = [
 
 
 def _may_take_time(statement: Statement) -> bool:
+    """Return False for a plain `await sleep(0)`, which only yields to the event loop."""
     code = statement.code
     return not (code.endswith("sleep(0)") and code.startswith("await ") and code.count("(") == 1)
 
@@ -45,6 +46,6 @@ CLOCK_READS = words(*CLOCK_WORDS).holding("(")
 SPAWNS = words(*SPAWN_WORDS)
 RAISES = words(*_RAISES)
 STREAM_CHECKS = words("should", "within", *STREAM_TERMINALS).only_if(
-    lambda it: "should" in it.words
+    lambda module: "should" in module.words
 )
 WAIT_HELPERS = words(*_WAIT_HELPERS).holding("(")

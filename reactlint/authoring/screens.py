@@ -1,7 +1,7 @@
-"""Screens choose the statements that libcst parses for a rule.
+"""Defines screens, which choose the statements that libcst parses for a rule.
 
-A screen may say no because a word is absent, or because the model said so. Its rule must find
-the same with the screen off.
+A screen may reject a statement because a word is absent, or because the model rules it out. A rule
+must report the same findings with its screen turned off.
 """
 
 from collections.abc import Callable, Iterable
@@ -19,7 +19,7 @@ class Screen:
         self._pickers = pickers
 
     def pick(self, module: Module) -> list[Statement]:
-        """Return the chosen statements. One that several parts choose is repeated."""
+        """Return the chosen statements. A statement that several pickers choose is repeated."""
         picked: list[Statement] = []
         for picker in self._pickers:
             picked += _picked(module, picker)
@@ -29,17 +29,22 @@ class Screen:
         return Screen(*self._pickers, *other._pickers)
 
     def where(self, keep: Callable[[Statement], object]) -> "Screen":
+        """Return a screen that keeps only the statements which `keep` accepts."""
         return Screen(lambda module: filter(keep, self.pick(module)))
 
     def holding(self, *pieces: str) -> "Screen":
-        """Only statements whose code, with strings and comments blanked, holds one of these."""
+        """Return a screen that keeps only the statements whose code contains one of the pieces.
+
+        Strings and comments are not searched.
+        """
         return self.where(lambda statement: any(map(statement.code.__contains__, pieces)))
 
     def only_if(self, wanted: Callable[[Module], object]) -> "Screen":
+        """Return a screen that picks nothing in a module unless `wanted` accepts the module."""
         return Screen(lambda module: self.pick(module) if wanted(module) else ())
 
     def blocks(self, *keywords: str) -> "Screen":
-        """The headers around the statements instead: `blocks("def")` gives their functions."""
+        """Return a screen for the enclosing headers. `blocks("def")` picks the functions."""
 
         def pick(module: Module) -> Iterable[Statement]:
             for statement in self.pick(module):
@@ -62,7 +67,7 @@ EVERYTHING = Screen(lambda module: module.statements)
 
 
 def words(*names: str) -> Screen:
-    """Statements that hold one of these words or an alias of it. `*` is a wildcard."""
+    """Return a screen for statements with one of these words or its alias. `*` is a wildcard."""
     plain = frozenset(name for name in names if "*" not in name)
     wild = [name for name in names if "*" in name]
     stems = {max(glob.split("*"), key=len) for glob in wild}
@@ -77,7 +82,7 @@ def words(*names: str) -> Screen:
 
 
 def words_from(wanted: Callable[[Module], Iterable[str]]) -> Screen:
-    """Statements that hold one of the words that are wanted in their module."""
+    """Return a screen for statements that contain one of the words in `wanted(module)`."""
 
     def pick(module: Module) -> Iterable[Statement]:
         present = module.words.intersection(wanted(module))
@@ -87,7 +92,7 @@ def words_from(wanted: Callable[[Module], Iterable[str]]) -> Screen:
 
 
 def calls_from(wanted: Callable[[Module], Iterable[str]]) -> Screen:
-    """Statements in which one of the words that are wanted in their module is called."""
+    """Return a screen for statements that call one of the words in `wanted(module)`."""
 
     def pick(module: Module) -> Iterable[Statement]:
         present = module.words.intersection(wanted(module))
@@ -97,5 +102,8 @@ def calls_from(wanted: Callable[[Module], Iterable[str]]) -> Screen:
 
 
 def keywords(*names: str) -> Screen:
-    """Statements that start with one of these keywords; `""` is expressions and assignments."""
+    """Return a screen for statements that start with one of these keywords.
+
+    The empty string stands for expressions and assignments.
+    """
     return Screen(lambda module: chain(*(module.by_keyword.get(name, ()) for name in names)))

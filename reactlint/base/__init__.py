@@ -1,1 +1,1 @@
-"""Errors, findings, files and remembered answers. It imports nothing else of reactlint."""
+"""Provides errors, findings, files and memoised queries. It imports nothing else of reactlint."""

@@ -1,4 +1,4 @@
-"""The entry points of installed packages. Importing `importlib.metadata` costs far more."""
+"""Reads the entry points of installed packages, without the slow `importlib.metadata`."""
 
 import os
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import suppress
 
 
 def declarations_of(group: str, folder: str) -> Iterator[tuple[str, str]]:
-    """The metadata folders that have entry points in a group, each with all that it declares."""
+    """Yield the name and `entry_points.txt` of each package in a folder that uses a group."""
     with suppress(OSError):
         for name in sorted(os.listdir(folder)):
             if name.endswith((".dist-info", ".egg-info")):

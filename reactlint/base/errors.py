@@ -1,4 +1,4 @@
-"""Errors that are the user's to mend, shown without a traceback."""
+"""Defines the errors that the user has to fix, which are shown without a traceback."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,7 @@ class ReactlintError(Exception):
 
 
 def did_you_mean(word: str, valid: Iterable[str]) -> str:
+    """Return the end of an error message that suggests the closest valid word."""
     from difflib import get_close_matches
 
     spellings = {spelling.lower(): spelling for spelling in valid}

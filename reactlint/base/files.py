@@ -1,4 +1,4 @@
-"""Reading and writing source files."""
+"""Reads and writes source files."""
 
 import os
 import re
@@ -11,13 +11,14 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 class UnreadableSource(Exception):
-    """The message says why a file cannot be analysed."""
+    """A file cannot be analysed. The message says why."""
 
 
 def read_bytes(path: str) -> bytes:
+    """Return a file's content, up to just past the size limit, or raise `UnreadableSource`."""
     try:
         found = os.stat(path)
-        # Opening a folder says what is wrong.
+        # A folder is let through, because `open` gives a clearer error for it.
         if not (stat.S_ISREG(found.st_mode) or stat.S_ISDIR(found.st_mode)):
             raise UnreadableSource("not a regular file")
         with open(path, "rb") as file:
@@ -27,7 +28,7 @@ def read_bytes(path: str) -> bytes:
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """The text, with its own line ends, and the encoding that Python would read it in."""
+    """Return a file's text with its original line ends, and the encoding that Python would use."""
     if len(data) > MAX_FILE_BYTES:
         raise UnreadableSource(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
     if b"\0" in data:
@@ -40,7 +41,7 @@ def decode(data: bytes) -> tuple[str, str]:
 
 
 def split_lines(text: str) -> list[str]:
-    """With their ends. Unlike `str.splitlines`, a form feed ends no line."""
+    """Return the lines with their ends. Unlike in `str.splitlines`, a form feed ends no line."""
     return _LINE.findall(text)
 
 
@@ -49,17 +50,17 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def stem_of(path: str) -> str:
-    """A module's path without `.py` or `/__init__.py`."""
+    """Return a module's path without `.py` or `/__init__.py`."""
     return path.removesuffix(".py").removesuffix(".pyi").removesuffix(os.sep + "__init__")
 
 
 def placed(mirror: str, path: str) -> str:
-    """Where an absolute path stands in a folder that mirrors the whole file system."""
+    """Return the place of an absolute path inside a folder that mirrors the whole file system."""
     return mirror + os.path.splitdrive(path)[1]
 
 
 def write_atomically(path: str, data: bytes, *, follow_symlinks: bool = True) -> None:
-    """Readers see the old content or the new. The file's mode and owner are kept."""
+    """Replace a file's content in one step, and keep its mode and owner."""
     target = os.path.realpath(path) if follow_symlinks else path
     draft = os.path.join(os.path.dirname(target), f".reactlint-{os.urandom(6).hex()}.tmp")
     try:

@@ -1,4 +1,4 @@
-"""What a run produces. Plain data, so that it crosses processes and rests in the cache."""
+"""Defines the results of a run. They are plain data, so that they can be pickled and cached."""
 
 import os
 from typing import Any, Literal, NamedTuple
@@ -10,7 +10,10 @@ UNREADABLE = "RL900"
 
 
 class Region(NamedTuple):
-    """Lines and columns count from 1, columns in code points; the end is one past the last."""
+    """A range of text. Lines and columns count from 1, and the end is exclusive.
+
+    Columns count code points.
+    """
 
     line: int
     column: int
@@ -49,22 +52,20 @@ class Finding(NamedTuple):
     """The enclosing function's dotted name, empty at module level."""
     function_lines: tuple[int, int] = (1, 1)
     digest: str = ""
-    """Of the flagged code, and blind to its formatting."""
+    """A digest of the flagged code that ignores its formatting."""
     statement_line: int = 1
     seconds: float = 0
     """How long the flagged sleep lasts, where that is known."""
-    seal: str = ""
-    """On its way to the cache: a digest of it and of its inputs."""
     is_test: bool = False
-    """Whether `function` is a test."""
+    """This is True if `function` is a test."""
     needs_wait_helpers: bool = False
-    """Whether it has no fix only because the project lacks the wait helpers."""
+    """This is True if there is no fix only because the project lacks the wait helpers."""
     test: str = ""
-    """For a finding of `prove`: the node id of the test that showed it."""
+    """The node id of the test in which `prove` made this finding."""
     margin: float | None = None
-    """For a flaky test: the shortest delay in seconds that failed it."""
+    """The shortest delay, in seconds, that made a flaky test fail."""
     replay: str = ""
-    """For a flaky test: a command that shows the failure."""
+    """A command that reproduces the failure of a flaky test."""
 
     @property
     def path(self) -> str:
@@ -83,7 +84,7 @@ class Finding(NamedTuple):
 
     @classmethod
     def from_json(cls, row: list[Any]) -> "Finding":
-        """The inverse of `json.dumps`, which turns every tuple into a list."""
+        """Return the finding that `json.dumps` turned into nested lists."""
         raw: Any = cls(*row)
         spans = [Span(path, Region(*at), *rest) for path, at, *rest in (raw.span, *raw.related)]
         fix = None
@@ -106,15 +107,15 @@ class FileResult(NamedTuple):
     checked: frozenset[str] = frozenset()
     """The rules that saw all of the file, apart from what is `unread`."""
     notes: tuple[str, ...] = ()
-    """What may have cost a finding, such as an import that could not be read."""
+    """Problems that may have hidden a finding, such as an import that could not be read."""
     limits: tuple[str, ...] = ()
-    """The limits that its analysis ran into."""
+    """The limits that the analysis of this file reached."""
     unread: tuple[str, ...] = ()
     """For each statement that did not parse, the name of its function."""
     rests_on: tuple[Dependency, ...] | None = None
     """What was read of other files and folders, where that is known and needed."""
-    seal: str = ""
-    """On its way to the cache: a digest of the file and of the settings."""
+    cache_key: str = ""
+    """A digest of the file and the settings. It is set only until the result is cached."""
 
 
 class Report(NamedTuple):
@@ -132,13 +133,14 @@ class Report(NamedTuple):
     held_back: int = 0
     """Fixes that were asked for, and not made because the baseline accepts their findings."""
     notes: tuple[str, ...] = ()
-    """What may have cost a finding, each said once. They do not fail a run."""
+    """Problems that may have hidden a finding, each listed once. They do not fail a run."""
     environments: tuple[str, ...] = ()
-    """Those in which imports were looked for."""
+    """The Python environments that were searched for imports."""
 
 
-def unreadable(span: Span, reason: str, way_out: str) -> Finding:
-    advice = f"this code is not checked: mend it, or {way_out}"
+def unreadable(span: Span, reason: str, alternative: str) -> Finding:
+    """Return the finding for code that cannot be read. `alternative` ends the advice."""
+    advice = f"this code is not checked: mend it, or {alternative}"
     line = span.region.line
     return Finding(
         UNREADABLE, "unreadable-source", "error", reason, advice, span, function_lines=(line, line)
@@ -151,7 +153,7 @@ def unreadable_file(path: str, reason: str) -> FileResult:
 
 
 def shown_path(path: str, base: str = os.curdir) -> str:
-    """Relative, with forward slashes."""
+    """Return a path as reports show it: relative to `base`, and with forward slashes."""
     same_drive = (
         os.path.splitdrive(path)[0].lower() == os.path.splitdrive(os.path.abspath(base))[0].lower()
     )

@@ -1,4 +1,4 @@
-"""The files and folders that findings rest on, each read once and known by a digest."""
+"""Reads the files and folders that findings depend on, and keeps a digest of each."""
 
 import hashlib
 import os
@@ -21,9 +21,9 @@ class Dependency(NamedTuple):
     path: str
     """A file, or a folder with a separator at its end."""
     content: str
-    """The digest that it had then."""
+    """The digest of its content when it was read."""
     question: str = ""
-    """One of `syntax/questions.py`. If there is none, any change to the content counts."""
+    """A question from `syntax/questions.py`. If it is empty, any change to the content counts."""
     argument: str = ""
     answer: str = ""
 
@@ -33,7 +33,7 @@ KnownAnswers = dict[tuple[str, str, str], str]
 
 
 class Inputs:
-    """A key is the path of a file, or of a folder with a separator at its end."""
+    """The files and folders that have been read. A folder's key ends in a path separator."""
 
     def __init__(self) -> None:
         self._digests: dict[str, str] = {}
@@ -57,7 +57,7 @@ class Inputs:
         return data, found
 
     def listing(self, folder_key: str) -> frozenset[str]:
-        """Python and project files, and subfolders with `/` appended."""
+        """Return a folder's Python and project files, and its subfolders with `/` appended."""
         if folder_key not in self._listings:
             self._stamps[folder_key] = _settled_stamp(folder_key)
             try:
@@ -79,7 +79,7 @@ class Inputs:
         return self._digests[key]
 
     def are_current(self) -> bool:
-        """Only what may have been touched is read again."""
+        """Return True if no input has changed. Only inputs that may have changed are read again."""
         now = Inputs()
         for key, stamp in list(self._stamps.items()):
             current = _settled_stamp(key)
@@ -90,7 +90,10 @@ class Inputs:
 
 
 def _settled_stamp(path: str) -> object:
-    """None if it changed so lately that a further change might leave the same stamp."""
+    """Return a path's times, size and inode, or None if they cannot be trusted.
+
+    Just after a change, a second change could leave the same timestamps.
+    """
     try:
         found = os.stat(path)
     except OSError:

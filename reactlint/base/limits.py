@@ -1,4 +1,4 @@
-"""The bounds on the model's work that can cost a finding. docs/architecture.md lists each."""
+"""Defines the limits on analysis that can hide a finding. docs/architecture.md lists them."""
 
 from reactlint.base.query import Limit
 
@@ -13,7 +13,7 @@ LIST_USES = Limit(30, "uses of one list")
 TRAIL = Limit(30, "attributes and calls in one chain")
 TERMS = Limit(6, "operations in one constant")
 ELAPSED = Limit(8, "operations in one elapsed time")
-# Looking further would make a huge function cost more than its size.
+# Without this limit, the time for a huge function would grow faster than its size.
 HORIZON = Limit(150, "statements or operators in a row")
 PATHS = Limit(2000, "steps along the paths through one function")
 HELPERS = Limit(4, "nested helpers")

@@ -1,4 +1,4 @@
-"""Hold many large sets of the same items cheaply, each as the bits of one integer."""
+"""Stores many large sets of the same items cheaply, each as the bits of one integer."""
 
 import re
 from collections.abc import Hashable, Iterable
@@ -24,11 +24,12 @@ class Numbering(Generic[T]):
         return number
 
     def replace(self, number: int, item: T) -> None:
-        """Give an item the bit of another, in every set."""
+        """Put an item in the place of the one with this number, in every set."""
         self._numbers.pop(self.items[number], None)
         self.items[number], self._numbers[item] = item, number
 
     def pack(self, items: Iterable[T]) -> int:
+        """Return the integer that stands for a set of items."""
         numbers = list(map(self.number_of, items))
         digits = bytearray(b"0") * (len(self.items) + 1)
         for number in numbers:
@@ -36,6 +37,7 @@ class Numbering(Generic[T]):
         return int(digits[::-1], 2)
 
     def unpack(self, bits: int) -> list[T]:
+        """Return the items that an integer stands for."""
         return list(compress(self.items, _digits(bits).translate(_DIGITS_AS_FLAGS)))
 
 

@@ -1,4 +1,4 @@
-"""Answer each question once, cut cycles, and remember which inputs an answer rests on."""
+"""Memoises the model's answers, cuts cycles, and records the inputs that each answer depends on."""
 
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -15,7 +15,7 @@ _ACYCLIC: Any = object()
 
 
 class Subject(Protocol):
-    """What a question is about. Its answers live as long as its `memo` does."""
+    """The first argument of a query. The query's answers are stored in its `memo`."""
 
     @property
     def memo(self) -> Memo: ...
@@ -26,7 +26,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class _Inquiry:
+class _QueryState:
+    """The state of the queries that are running in one thread."""
+
     __slots__ = ("consulted", "depth", "ledger", "provisional")
 
     def __init__(self) -> None:
@@ -38,10 +40,10 @@ class _Inquiry:
 
 
 class _Thread(threading.local):
-    """Its attributes are slow to reach, so it has only one."""
+    """Thread-local storage. It has only one attribute, because each access is slow."""
 
     def __init__(self) -> None:
-        self.inquiry = _Inquiry()
+        self.state = _QueryState()
 
 
 _thread = _Thread()
@@ -50,11 +52,12 @@ _thread = _Thread()
 def query(
     on_cycle: object = _ACYCLIC,
 ) -> Callable[[Callable[Concatenate[S, P], T]], Callable[Concatenate[S, P], T]]:
-    """Remember a function's answers with its first argument. Pass the others by position.
+    """Return a decorator that memoises a function in the `memo` of its first argument.
 
-    `on_cycle` is the answer where the question leads back to itself, or lies too deep. Whatever
-    rests on it depends on where the cycle was entered, so it is forgotten once the outermost
-    question is answered. That keeps findings independent of order.
+    The other arguments must be passed by position. `on_cycle` is the answer if the query leads back
+    to itself or is nested too deeply. Answers that used it depend on where the cycle was entered,
+    so they are forgotten when the outermost query returns. That keeps findings independent of
+    order.
     """
     can_recur = on_cycle is not _ACYCLIC
 
@@ -66,84 +69,89 @@ def query(
             if entry is not None and entry is not _PENDING:
                 answer, used = entry
                 if used:
-                    # A large project makes long numbers, which `|` copies even beside a zero.
-                    inquiry = _thread.inquiry
-                    inquiry.consulted = inquiry.consulted | used if inquiry.consulted else used
+                    # These integers get long, and `|` copies one even if the other is zero.
+                    state = _thread.state
+                    state.consulted = state.consulted | used if state.consulted else used
                 return answer
-            inquiry = _thread.inquiry
-            outer = inquiry.consulted
-            is_deep = inquiry.depth >= MAX_DEPTH.size
+            state = _thread.state
+            outer = state.consulted
+            is_deep = state.depth >= MAX_DEPTH.size
             if can_recur and (
-                entry is _PENDING or (is_deep and MAX_DEPTH.is_passed_by(inquiry.depth + 1))
+                entry is _PENDING or (is_deep and MAX_DEPTH.is_passed_by(state.depth + 1))
             ):
-                inquiry.consulted |= _PROVISIONAL
+                state.consulted |= _PROVISIONAL
                 return on_cycle
-            memo[key], inquiry.consulted = _PENDING, 0
-            inquiry.depth += 1
+            memo[key], state.consulted = _PENDING, 0
+            state.depth += 1
             try:
                 answer = work(subject, *others) if others else work(subject)
-                memo[key] = answer, inquiry.consulted
-                if inquiry.consulted & _PROVISIONAL:
-                    inquiry.provisional.append((memo, key))
+                memo[key] = answer, state.consulted
+                if state.consulted & _PROVISIONAL:
+                    state.provisional.append((memo, key))
                 return answer
             except BaseException:
                 memo.pop(key, None)
                 raise
             finally:
-                inquiry.depth -= 1
+                state.depth -= 1
                 if outer:
-                    used = inquiry.consulted
-                    inquiry.consulted = outer | used if used else outer
-                if not inquiry.depth and inquiry.consulted & _PROVISIONAL:
-                    _forget_provisional_answers(inquiry)
+                    used = state.consulted
+                    state.consulted = outer | used if used else outer
+                if not state.depth and state.consulted & _PROVISIONAL:
+                    _forget_provisional_answers(state)
 
         return ask
 
     return decorate
 
 
-def _forget_provisional_answers(inquiry: _Inquiry) -> None:
-    inquiry.consulted ^= _PROVISIONAL
-    while inquiry.provisional:
-        memo, key = inquiry.provisional.pop()
+def _forget_provisional_answers(state: _QueryState) -> None:
+    state.consulted ^= _PROVISIONAL
+    while state.provisional:
+        memo, key = state.provisional.pop()
         memo.pop(key, None)
 
 
 class Ledger:
-    """The inputs that answers rest on, and their gaps. A remembered answer brings both with it."""
+    """Records the dependencies, gaps and limits that answers have used.
+
+    Reusing a memoised answer counts as using everything that it used.
+    """
 
     def __init__(self) -> None:
         self._keys = Numbering[Hashable]([None])  # The first bit is `_PROVISIONAL`.
         self._of_kind: dict[type, int] = {}
 
     def consult(self, key: Hashable) -> None:
+        """Record that the running queries depend on a key."""
         count = len(self._keys.items)
         number = self._keys.number_of(key)
-        bit, inquiry = 1 << number, _thread.inquiry
+        bit, state = 1 << number, _thread.state
         if number == count:
             self._of_kind[type(key)] = self._of_kind.get(type(key), 0) | bit
-        inquiry.consulted = inquiry.consulted | bit if inquiry.consulted else bit
+        state.consulted = state.consulted | bit if state.consulted else bit
 
     @property
     def size(self) -> int:
-        """The number of different keys that have been consulted."""
+        """Return the number of different keys that have been consulted."""
         return len(self._keys.items) - 1
 
     def start_afresh(self) -> None:
-        _thread.inquiry.consulted, _thread.inquiry.ledger = 0, self
+        """Make this the current thread's ledger, with nothing consulted yet."""
+        _thread.state.consulted, _thread.state.ledger = 0, self
 
     def consulted(self, kind: type[T]) -> list[T]:
-        """Since this thread last started afresh."""
-        used = _thread.inquiry.consulted & self._of_kind.get(kind, 0)
+        """Return the keys of one type that this thread has used since `start_afresh`."""
+        used = _thread.state.consulted & self._of_kind.get(kind, 0)
         return cast(list[T], self._keys.unpack(used))
 
 
 class Gap(NamedTuple):
-    """Something that could not be read, and so may have cost a finding."""
+    """Something that could not be read, and so may have hidden a finding."""
 
     path: str
     line: int
-    """0 for all of it."""
+    """The line is 0 if the whole file is affected."""
     reason: str
 
     def __str__(self) -> str:
@@ -161,13 +169,13 @@ class Limit(NamedTuple):
         return f"{self.size} {self.counted}"
 
     def is_passed_by(self, count: int) -> bool:
-        """If so, every answer that rests on this one remembers it."""
-        if count > self.size and _thread.inquiry.ledger:
-            _thread.inquiry.ledger.consult(self)
+        """Return True if a count exceeds the limit, and then record that in the ledger."""
+        if count > self.size and _thread.state.ledger:
+            _thread.state.ledger.consult(self)
         return count > self.size
 
     def first(self, items: Iterable[T]) -> Iterator[T]:
-        """It counts as passed only if one more is asked for."""
+        """Yield items up to the limit. It is exceeded only if the caller asks for one more."""
         for count, item in enumerate(items, 1):
             if self.is_passed_by(count):
                 return

@@ -1,11 +1,12 @@
-"""Settings for a process that is reactlint's own. The Python API leaves its host alone."""
+"""Tunes a process that reactlint owns. The Python API never changes its host process."""
 
 import gc
 
 
 def relax_garbage_collector() -> None:
-    """Nearly everything that a run allocates stays in use, so passes over it find little.
+    """Turn off automatic garbage collection.
 
-    The engine collects when it has dropped enough of what it read.
+    Nearly everything that a run allocates stays in use, so a collection frees little. The engine
+    collects by itself after it has dropped enough modules.
     """
     gc.disable()

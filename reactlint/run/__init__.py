@@ -1,1 +1,1 @@
-"""One run over many files: discovery, cache, workers, baseline, changes and fixes."""
+"""Runs the linter over many files: discovery, cache, workers, baseline, changes and fixes."""

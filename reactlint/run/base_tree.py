@@ -1,4 +1,4 @@
-"""The files as they were at the merge base, laid out in a temporary folder.
+"""Recreates the files as they were at the merge base, in a temporary folder.
 
 Only what has changed is written out, and everything else is a link to the real thing. So ignored
 files, environments and settings above the repository are the same on both sides of a comparison.
@@ -25,17 +25,19 @@ class BaseTree:
     def __init__(self, changes: Changes) -> None:
         self._repositories = list(_with_submodules(changes))
         self._changed: dict[str, Entry | None] = {}
-        for it in self._repositories:
+        for repository in self._repositories:
             # An environment that nobody has told git to ignore is no part of the change.
-            new = (path for path in it.untracked if "site-packages" not in path.split(os.sep))
-            for path, entry in (dict.fromkeys(new) | it.before).items():
-                if _matters(path, entry):
+            new = (
+                path for path in repository.untracked if "site-packages" not in path.split(os.sep)
+            )
+            for path, entry in (dict.fromkeys(new) | repository.before).items():
+                if _can_affect_findings(path, entry):
                     self._changed[path] = entry
         self._real = cache(os.path.realpath)
         self._revalidator = Revalidator(self._old_content)
 
     def may_differ_for(self, path: str, rests_on: tuple[Dependency, ...] | None) -> bool:
-        """Return True if a file may have had other findings, given what they rest on."""
+        """Return True if a file with these dependencies may have had other findings at the base."""
         if rests_on is None or self._reshapes_project:
             return bool(self._changed)
         affected, real = self._affected, self._real
@@ -52,7 +54,7 @@ class BaseTree:
 
     @cached_property
     def _old_contents(self) -> dict[str, bytes]:
-        """What the merge base has in each changed file or link."""
+        """Return the content at the merge base of each changed file or link."""
         return self._contents_of(self._changed.values())
 
     def _contents_of(self, entries: Collection[Entry | None]) -> dict[str, bytes]:
@@ -65,6 +67,7 @@ class BaseTree:
 
     @cached_property
     def _reshapes_project(self) -> bool:
+        """Return True if a change to settings, links or `conftest.py` may affect every file."""
         return any(
             path.endswith(_SETTINGS)
             or _is_link(path, entry)
@@ -75,7 +78,7 @@ class BaseTree:
 
     @cached_property
     def _affected(self) -> set[str]:
-        """The changed files, and the folders whose listing has changed."""
+        """Return the changed files, and the folders whose listing has changed."""
         affected = set(self._changed)
         for path, entry in self._changed.items():
             if entry is None or not os.path.lexists(path):
@@ -83,11 +86,11 @@ class BaseTree:
         return affected
 
     def write(self, root: str, linted: list[str]) -> None:
-        """Each path then stands at `placed(root, path)`."""
+        """Write the old tree under `root`, with each path at `placed(root, path)`."""
         entries = dict(self._changed)
-        for it in self._repositories:
-            # Written again, they lead to the old files and not to today's.
-            entries |= {link.path: link for link in _links(it)}
+        for repository in self._repositories:
+            # Links are recreated, so that they lead to the old files and not to the current ones.
+            entries |= {link.path: link for link in _links(repository)}
         self._link_the_rest(root, entries, linted)
         contents = self._contents_of(entries.values())
         for entry in filter(None, entries.values()):
@@ -101,13 +104,15 @@ class BaseTree:
     def _link_the_rest(
         self, root: str, entries: dict[str, Entry | None], linted: list[str]
     ) -> None:
-        on_the_way = {at for path in (*entries, *linted) for at in upward(os.path.dirname(path))}
-        folders = {it for it in on_the_way if not any(map(entries.get, upward(it)))}
-        # All before the first link, so that nothing is ever written through one.
+        on_the_way = {
+            parent for path in (*entries, *linted) for parent in upward(os.path.dirname(path))
+        }
+        folders = {folder for folder in on_the_way if not any(map(entries.get, upward(folder)))}
+        # Create every folder before the first link, so that nothing is written through a link.
         for folder in folders:
             os.makedirs(placed(root, folder), exist_ok=True)
         # Where a link has replaced a folder, git lists every file of the folder as gone.
-        for folder in (it for it in folders if self._real(it) == it):
+        for folder in (folder for folder in folders if self._real(folder) == folder):
             for name in names_in(folder) - {"__pycache__"}:
                 path = os.path.join(folder, name)
                 if path not in entries and path not in folders:
@@ -121,7 +126,7 @@ def _with_submodules(changes: Changes) -> Iterator[Changes]:
             yield from _with_submodules(Changes(path, entry.object_name))
 
 
-def _matters(path: str, entry: Entry | None) -> bool:
+def _can_affect_findings(path: str, entry: Entry | None) -> bool:
     if entry and entry.mode == _SUBMODULE:
         return False
     return path.endswith((*_SOURCES, *_SETTINGS)) or _is_link(path, entry)
@@ -132,9 +137,9 @@ def _is_link(path: str, entry: Entry | None) -> bool:
 
 
 def _links(changes: Changes) -> Iterator[Entry]:
-    for line in git_fields(changes.top, "ls-tree", "-r", changes.base):
-        if line.startswith(_LINK):
-            header, _, name = line.partition("\t")
+    for row in git_fields(changes.top, "ls-tree", "-r", changes.base):
+        if row.startswith(_LINK):
+            header, _, name = row.partition("\t")
             yield Entry(changes.top, full_path(changes.top, name), _LINK, header.split()[2])
 
 

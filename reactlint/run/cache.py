@@ -1,4 +1,4 @@
-"""Findings of earlier runs. Any doubt about an entry is a miss."""
+"""Caches the findings of earlier runs. An entry that is in any doubt counts as a miss."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ FOLDER = ".reactlint_cache"
 
 @cache
 def _code_digest() -> str:
-    """Of reactlint's own code and tables, and of what is installed around it."""
+    """Return a digest of reactlint's code and tables, and of Python, libcst and the plugins."""
     parts = [sys.version, *advertised_entry_points()]
     files = [parser.origin] if (parser := find_spec("libcst")) and parser.origin else []
     for package in ("reactlint", "reactlint.rules"):
@@ -35,7 +35,7 @@ def _code_digest() -> str:
             for folder, _, names in sorted(os.walk(top)):
                 sources = sorted(name for name in names if name.endswith((".py", ".toml")))
                 files += [os.path.join(folder, name) for name in sources]
-    stamps = [(it.st_mtime_ns, it.st_size) for it in map(os.stat, files)]
+    stamps = [(stat.st_mtime_ns, stat.st_size) for stat in map(os.stat, files)]
     return digest(ascii((parts, files, stamps)).encode())
 
 
@@ -59,7 +59,7 @@ class Cache:
         if not os.path.isfile(path):
             return None
         try:
-            body = file.get(path, self._seal(layout, self._inputs.digest_of(path)))
+            body = file.get(path, self._cache_key(layout, self._inputs.digest_of(path)))
             if body is None:
                 return None
             rows, checked, notes, limits, unread = json.loads(body)
@@ -95,26 +95,28 @@ class Cache:
         if not result.checked or result.errors:
             return result
         if self._options.cache:
-            result = result._replace(seal=self._seal(engine.layouts.of(path), digest(data)))
+            result = result._replace(
+                cache_key=self._cache_key(engine.layouts.of(path), digest(data))
+            )
         if self._options.cache or self._needs_dependencies(result):
             result = result._replace(rests_on=tuple(engine.dependencies_of(path)))
         return result
 
     def keep(self, layout: Layout, result: FileResult) -> FileResult:
         """Store a result of `lint`, and return it without what only the cache needs."""
-        if result.seal:
+        if result.cache_key:
             parts = [result.findings, sorted(result.checked), result.notes, result.limits]
             body = json.dumps([*parts, result.unread])
-            self._file(layout).put(result.path, result.seal, result.rests_on or (), body)
+            self._file(layout).put(result.path, result.cache_key, result.rests_on or (), body)
         rests_on = result.rests_on if self._needs_dependencies(result) else None
-        return result._replace(seal="", rests_on=rests_on)
+        return result._replace(cache_key="", rests_on=rests_on)
 
     def save(self) -> None:
         for file in self._files.values():
             file.save()
 
     def _needs_dependencies(self, result: FileResult) -> bool:
-        """Return True if the rest of the run asks what this result's findings rest on."""
+        """Return True if the rest of the run needs to know what this result's findings depend on."""
         options = self._options
         return bool(result.findings and (options.changed_since or options.write_baseline))
 
@@ -126,9 +128,10 @@ class Cache:
         return self._files[layout.root]
 
     def _renew(self, dependency: Dependency) -> Dependency | None:
+        """Return a dependency updated for the current files, or None if it no longer holds."""
         if self._inputs.digest_of(dependency.path) == dependency.content:
             return dependency
         return self._revalidator.renewed(dependency)
 
-    def _seal(self, layout: Layout, content: str) -> str:
+    def _cache_key(self, layout: Layout, content: str) -> str:
         return digest(f"{self._context(layout)} {content}".encode())

@@ -1,4 +1,4 @@
-"""One project's cache file. Its entries share most of their dependencies, so it lists each once."""
+"""Reads and writes one project's cache file, which lists each shared dependency only once."""
 
 import json
 import os
@@ -18,17 +18,18 @@ DAMAGE = (OSError, ValueError, TypeError, LookupError, AttributeError, Recursion
 
 
 class Entry(NamedTuple):
-    seal: str
+    key: str
     dependencies: str
     """The bits of `CacheFile.dependencies`, compressed."""
     body: str
 
 
 class CacheFile:
-    """Of two runs that write it at once, the later wins; the other's entries are then misses.
+    """The cache entries of one project.
 
-    `renew` returns a dependency as it is today, or None if it no longer holds. A file that was
-    written by another `version` of reactlint counts as empty.
+    `renew` returns a dependency updated for the current files, or None if it no longer holds. A
+    file that was written by another `version` of reactlint counts as empty. If two runs write the
+    file at once, the later one wins, and the other's entries become misses.
     """
 
     def __init__(
@@ -46,10 +47,10 @@ class CacheFile:
                 self.dependencies = Numbering(map(Dependency._make, dependencies))
                 self._entries = {source: Entry(*entry) for source, entry in entries.items()}
 
-    def get(self, source: str, seal: str) -> str | None:
-        """Return the body of a source's entry, if it has this seal and its dependencies hold."""
+    def get(self, source: str, key: str) -> str | None:
+        """Return the body of a source's entry, if it has this key and its dependencies hold."""
         entry = self._entries.get(source)
-        if entry is None or entry.seal != seal:
+        if entry is None or entry.key != key:
             return None
         bits = _decompress(entry.dependencies)
         for number in numbers_in(bits & ~self._checked):
@@ -60,8 +61,8 @@ class CacheFile:
     def dependencies_of(self, source: str) -> list[Dependency]:
         return self.dependencies.unpack(_decompress(self._entries[source].dependencies))
 
-    def put(self, source: str, seal: str, dependencies: Iterable[Dependency], body: str) -> None:
-        self._entries[source] = Entry(seal, _compress(self.dependencies.pack(dependencies)), body)
+    def put(self, source: str, key: str, dependencies: Iterable[Dependency], body: str) -> None:
+        self._entries[source] = Entry(key, _compress(self.dependencies.pack(dependencies)), body)
         self._has_changed = True
 
     def save(self) -> None:
@@ -96,7 +97,7 @@ class CacheFile:
         if reduce(or_, bits.values(), 0).bit_count() * 2 < len(old.items):
             self.dependencies, self._checked, self._outdated = Numbering(), 0, 0
             for source, entry in entries.items():
-                self.put(source, entry.seal, old.unpack(bits[source]), entry.body)
+                self.put(source, entry.key, old.unpack(bits[source]), entry.body)
 
     def _checksum(self, data: bytes) -> bytes:
         return f"{digest(self._version + data)}\n".encode()

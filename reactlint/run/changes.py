@@ -1,4 +1,4 @@
-"""What has changed in a repository since its merge base with a revision."""
+"""Finds what has changed in a repository since its merge base with a revision."""
 
 import os
 import re
@@ -26,14 +26,19 @@ class Entry(NamedTuple):
 
 
 class Hunk(NamedTuple):
+    """A range of changed lines in the current file."""
+
     first: int
     last: int
-    """A deletion between two lines has them as `last` and `first`."""
+    """For a deletion, `last` is the line before it and `first` is the line after it."""
     growth: int
 
 
 class Changes:
-    """From a commit to the working tree. Paths are absolute, with no link among their folders."""
+    """The differences between a commit and the working tree.
+
+    Paths are absolute, and none of their folders is a link.
+    """
 
     def __init__(self, top: str, base: str) -> None:
         self.top, self.base = top, base
@@ -63,15 +68,16 @@ class Changes:
         return self._old_paths.get(path, path)
 
     def touch(self, path: str, first: int, last: int) -> bool:
+        """Return True if a file is new, or if any line from `first` to `last` has changed."""
         hunks = self.hunks(path)
-        return hunks is None or any(it.first <= last and first <= it.last for it in hunks)
+        return hunks is None or any(hunk.first <= last and first <= hunk.last for hunk in hunks)
 
     def old_line(self, path: str, line: int) -> int:
-        """Where a line that has not changed used to be."""
-        return line - sum(it.growth for it in self.hunks(path) or () if it.last < line)
+        """Return the number that an unchanged line had at the merge base."""
+        return line - sum(hunk.growth for hunk in self.hunks(path) or () if hunk.last < line)
 
     def _read_hunks(self, path: str) -> list[Hunk] | None:
-        """None for a new file."""
+        """Return the changed ranges of a file, or None if the file is new."""
         if path not in self.before:
             return [] if path in self._tracked else None
         patch = git(self.top, "diff", *_PLAIN_LINES, self.base, "--", self.old_path(path), path)
@@ -82,7 +88,7 @@ class Changes:
             if length:
                 hunks.append(Hunk(line, line + length - 1, growth))
             else:
-                # A deletion: inside a function, or indented code off its end.
+                # Deleted indented code belongs to the line above, as it may have ended a function.
                 is_tail = _INDENTED_CODE.match(first_line)
                 hunks.append(Hunk(line if is_tail else line + 1, line, growth))
         return hunks

@@ -1,4 +1,4 @@
-"""What pytest and unittest collect, beyond what a file's name says.
+"""Works out what pytest and unittest collect, beyond what a file's name says.
 
 The few sources that matter are read with `ast`, so that a cached run needs no libcst.
 """
@@ -28,12 +28,12 @@ class Collection:
         self._listed = cache(self._read_list)
 
     def ignores(self, path: str) -> bool:
-        """Whether pytest is told to pass over a file or folder."""
+        """Return True if pytest is configured to ignore a file or folder."""
         paths, patterns = self._ignores(os.path.dirname(path))
         return path in paths or any(fnmatch(path, pattern) for pattern in patterns)
 
     def finds_tests_in(self, path: str, layout: Layout) -> bool:
-        """For a file that a runner looks into, and that may as well be part of the product."""
+        """Return True if a runner would find tests in a file whose name does not prove it a test."""
         is_named = path in self.test_paths(layout.pytest)
         has_own_patterns = layout.pytest.python_files != PytestConfig().python_files
         if not is_named and (has_own_patterns or not os.path.basename(path).startswith("test")):
@@ -42,17 +42,20 @@ class Collection:
         return _holds_test_cases(module) or (is_named and any(_tests_in(module)))
 
     def _read_ignores(self, folder: str) -> tuple[list[str], list[str]]:
+        """Return the paths and the glob patterns that pytest ignores in a folder."""
         layout = self._layouts.of_folder(folder)
         conftests = [
-            os.path.join(at, "conftest.py")
-            for at in upward(folder, layout.pytest.folder or layout.workspace)
-            if "conftest.py" in self._layouts.names_in(at)
+            os.path.join(parent, "conftest.py")
+            for parent in upward(folder, layout.pytest.folder or layout.workspace)
+            if "conftest.py" in self._layouts.names_in(parent)
         ]
 
         def ignored(variable: str, option: str) -> list[str]:
             # Only the nearest list counts.
             lists = (self._listed(conftest, variable) for conftest in conftests)
-            return next((it for it in lists if it is not None), []) + layout.pytest.paths_of(option)
+            return next(
+                (paths for paths in lists if paths is not None), []
+            ) + layout.pytest.paths_of(option)
 
         return ignored("collect_ignore", "--ignore"), ignored(
             "collect_ignore_glob", "--ignore-glob"
@@ -65,7 +68,10 @@ class Collection:
         return names and [os.path.normpath(os.path.join(folder, name)) for name in names]
 
     def _parse(self, path: str, needed: str, otherwise: str) -> ast.Module:
-        """Empty unless the source holds the text that is `needed`."""
+        """Return a file's tree, or an empty one if the file lacks the text `needed`.
+
+        If the file does not parse, a note gives the cause, followed by `otherwise`.
+        """
         try:
             source = read_bytes(path)
             with warnings.catch_warnings(action="ignore"):
@@ -95,11 +101,13 @@ def _test_paths(config: PytestConfig) -> frozenset[str]:
 
 
 def _tests_in(owner: ast.Module | ast.ClassDef) -> Iterator[ast.AST]:
-    return (it for it in owner.body if isinstance(it, _FUNCTIONS) and it.name.startswith("test"))
+    return (
+        node for node in owner.body if isinstance(node, _FUNCTIONS) and node.name.startswith("test")
+    )
 
 
 def _holds_test_cases(module: ast.Module) -> bool:
-    """Test methods that assert, or that stand beside a subclass of some `TestCase`."""
+    """Return True if a module has test methods, and they assert or it has a `TestCase` subclass."""
     classes = [node for node in ast.walk(module) if isinstance(node, ast.ClassDef)]
     tests = [test for cls in classes for test in _tests_in(cls)]
     bases = [ast.unparse(base) for cls in classes for base in cls.bases]
@@ -109,13 +117,14 @@ def _holds_test_cases(module: ast.Module) -> bool:
         for test in tests
         for node in ast.walk(test)
     )
-    return bool(tests and bases) and (asserts or any(it.endswith("TestCase") for it in bases))
+    return bool(tests and bases) and (asserts or any(base.endswith("TestCase") for base in bases))
 
 
 def _always_listed(module: ast.Module, variable: str) -> list[str] | None:
-    """The strings that a list holds on every machine; None if the module has no such list.
+    """Return the strings that a module's list always contains, or None if it has no such list.
 
-    What is added under a condition is collected somewhere, and so is what may be taken out.
+    An entry that is added under a condition, or that may be removed, is left out, because pytest
+    collects that path on some machines.
     """
     listed: list[str] | None = None
     for statement in module.body:

@@ -1,4 +1,4 @@
-"""Find the files to lint."""
+"""Finds the files to lint."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -17,13 +17,16 @@ _ENVIRONMENT_MARKERS = frozenset(["pyvenv.cfg", "conda-meta"])
 
 class Discovery:
     def __init__(self, layouts: Layouts, notes: list[str]) -> None:
-        """What cannot be found out is added to `notes`."""
+        """Prepare a search. Any problem that it meets is added to `notes`."""
         self._layouts = layouts
         self._git, self._collection = GitIgnores(layouts, notes), Collection(layouts, notes)
         self.searched_folders: set[str] = set()
 
     def find(self, paths: Iterable[str], force_exclude: bool) -> list[str]:
-        """Absolute paths, sorted. A folder that cannot be listed is among them, to be reported."""
+        """Return the sorted absolute paths to lint.
+
+        A folder that cannot be listed is included, so that it gets reported.
+        """
         found: set[str] = set()
         for given in paths:
             path = os.path.abspath(given)
@@ -38,7 +41,7 @@ class Discovery:
         return sorted(found)
 
     def wants(self, path: str) -> bool:
-        """Whether a file is test code that neither the settings nor pytest leave out."""
+        """Return True if a file is test code that neither the settings nor pytest leave out."""
         return (
             path.endswith(".py")
             and not self._is_left_out(path, is_folder=False)
@@ -53,22 +56,24 @@ class Discovery:
         """Return True if a search from the top of the repository would not reach the path."""
         folder = path if is_folder else os.path.dirname(path)
         top = self._layouts.workspace_of(folder)
-        way = [(at, is_folder or at != path) for at in upward(path, top)][:-1]
+        steps = [(part, is_folder or part != path) for part in upward(path, top)][:-1]
         try:
             layout = self._layouts.of_folder(folder)
         except ReactlintError:
             # Invalid settings matter only if a search from the top would come to read them.
             if any(
-                self._is_excluded(*step) or self._is_passed_over(*step) or self._is_a_sample(*step)
-                for step in reversed(way)
+                self._is_excluded(*step)
+                or self._is_ignored_by_pytest(*step)
+                or self._is_a_sample(*step)
+                for step in reversed(steps)
             ):
                 return True
             raise
         # pytest goes straight to its `testpaths`.
         starts = self._collection.test_paths(layout.pytest)
-        searched = takewhile(lambda step: step[0] not in starts, way)
-        return any(self._is_excluded(*step) for step in way) or any(
-            self._is_passed_over(*step) for step in searched
+        searched = takewhile(lambda step: step[0] not in starts, steps)
+        return any(self._is_excluded(*step) for step in steps) or any(
+            self._is_ignored_by_pytest(*step) for step in searched
         )
 
     def _is_excluded(self, path: str, is_folder: bool) -> bool:
@@ -83,8 +88,8 @@ class Discovery:
             or not _ENVIRONMENT_MARKERS.isdisjoint(self._layouts.names_in(path))
         )
 
-    def _is_passed_over(self, path: str, is_folder: bool) -> bool:
-        """By pytest. It loads a `conftest.py` whatever it is told to ignore."""
+    def _is_ignored_by_pytest(self, path: str, is_folder: bool) -> bool:
+        """Return True if pytest skips a path. It loads a `conftest.py` even if told to ignore it."""
         layout = self._layouts.of(path)
         return (is_folder and layout.skips_folder(path)) or (
             self._collection.ignores(path)
@@ -110,7 +115,7 @@ class Discovery:
                     not (is_folder or is_source)
                     or path in (ignored or ())
                     or self._is_excluded(path, is_folder)
-                    or self._is_passed_over(path, is_folder)
+                    or self._is_ignored_by_pytest(path, is_folder)
                     or self._is_a_sample(path, is_folder)
                 ):
                     continue
@@ -134,7 +139,7 @@ class Discovery:
         return False
 
     def _in_test_paths(self, top: str) -> Iterator[str]:
-        """pytest collects them even where a search would not go, as in `build`."""
+        """Yield the files in pytest's `testpaths`, even in a folder such as `build`."""
         for config in {self._layouts.of_folder(at).pytest for at in self.searched_folders}:
             for path in self._collection.test_paths(config):
                 if not is_within(path, top):

@@ -1,4 +1,4 @@
-"""Decide whether what was read of a file is the same in another version of it."""
+"""Decides whether what was read from a file is the same in another version of that file."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ _MODULES_KEPT = 200
 
 
 class Revalidator:
-    """`read` returns the other version of a file, or raises `UnreadableSource`."""
+    """Asks recorded questions again, of another version of each file.
+
+    `read` returns that version, or raises `UnreadableSource`.
+    """
 
     def __init__(self, read: Callable[[str], bytes]) -> None:
         self._read = read

@@ -1,1 +1,1 @@
-"""From source text to statements, which libcst parses one at a time when they are needed."""
+"""Splits source text into statements, which libcst parses one at a time when they are needed."""

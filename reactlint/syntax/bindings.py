@@ -1,4 +1,4 @@
-"""Which statements bind a name, and which of them can reach a use."""
+"""Finds the statements that bind a name, and those of them that can reach a use."""
 
 import re
 from bisect import bisect_left
@@ -18,11 +18,14 @@ _WALRUS = re.compile(r"(\w+)\s*:=")
 
 @query()
 def bindings(scope: Scope) -> dict[str, list[Statement]]:
-    """By name or attribute path, the statements that are worth parsing to see if they bind it."""
+    """Return the statements that may bind each name or attribute path in a scope.
+
+    This only searches the text. `binders_of` parses the candidates to confirm them.
+    """
     found: dict[str, list[Statement]] = {}
     code = scope.module._source.code
     for statement in scope.statements:
-        for name in _skim(statement, code[statement.start : statement.end]):
+        for name in _candidate_names(statement, code[statement.start : statement.end]):
             binders = found.setdefault(name, [])
             if not binders or binders[-1] is not statement:
                 binders.append(statement)
@@ -30,15 +33,16 @@ def bindings(scope: Scope) -> dict[str, list[Statement]]:
 
 
 def binders_of(scope: Scope, path: str) -> list[Statement]:
-    """The statements of a scope that bind a name or attribute path."""
+    """Return the statements of a scope that bind a name or attribute path."""
     return [
-        line
-        for line in bindings(scope).get(path, ())
-        if line.defines or line.imports or path in map(dotted, line.tree.targets)
+        statement
+        for statement in bindings(scope).get(path, ())
+        if statement.defines or statement.imports or path in map(dotted, statement.tree.targets)
     ]
 
 
-def _skim(statement: Statement, code: str) -> list[str]:
+def _candidate_names(statement: Statement, code: str) -> list[str]:
+    """Return the names that a statement may bind, found without parsing it."""
     keyword, targets = statement.keyword, ""
     if not keyword:
         name, equals, rest = code.partition(" = ")
@@ -49,7 +53,7 @@ def _skim(statement: Statement, code: str) -> list[str]:
     elif statement.defines:
         return [statement.defines.name]
     elif keyword in ("from", "import"):
-        return [it.binds for it in statement.imports]
+        return [import_.binds for import_ in statement.imports]
     elif keyword in ("with", "except"):
         targets = " ".join(_AFTER_AS.findall(code))
     elif keyword == "for":
@@ -61,7 +65,7 @@ def _skim(statement: Statement, code: str) -> list[str]:
 
 
 def latest_first(binders: list[Statement], use: Statement) -> Iterator[Statement]:
-    """The binders that come before a use, except those in a branch that it does not share."""
+    """Yield the binders before a use, latest first, except those in another branch."""
     before = bisect_left(binders, use.index, key=lambda binder: binder.index)
     for index in limits.LOOKBACK.first(reversed(range(before))):
         if binders[index].parent is use.parent or not in_other_branch(binders[index], use):
@@ -69,19 +73,21 @@ def latest_first(binders: list[Statement], use: Statement) -> Iterator[Statement
 
 
 def in_other_branch(one: Statement, other: Statement) -> bool:
-    """Whether two statements stand in different arms of one `if` or `match`."""
+    """Return True if two statements are in different branches of one `if` or `match`."""
     for arm in one.ancestors():
         if arm.contains(other):
             return False
         if arm.keyword == "case":
-            return any(rival.parent is arm.parent for rival in other.ancestors())
-        if arm.opener.keyword == "if" and any(it.opener is arm.opener for it in other.ancestors()):
+            return any(enclosing.parent is arm.parent for enclosing in other.ancestors())
+        if arm.opener.keyword == "if" and any(
+            block.opener is arm.opener for block in other.ancestors()
+        ):
             return True
     return False
 
 
 def always_precedes(earlier: Statement, later: Statement | None) -> bool:
-    """Whether reaching `later`, or the scope's end, means that `earlier` has run."""
+    """Return True if `earlier` has always run by the time `later` or the scope's end is reached."""
     for block in earlier.ancestors():
         if later and block.contains(later):
             return True
@@ -91,7 +97,7 @@ def always_precedes(earlier: Statement, later: Statement | None) -> bool:
 
 
 def always_leaves(block: Statement) -> bool:
-    """Whether every way through a block ends in `return`, `raise`, `break` or `continue`."""
+    """Return True if every path through a block ends in `return`, `raise`, `break` or `continue`."""
     body = block.body
     last = body[-1].opener if body else None
     if last is None or last.keyword in ("return", "raise", "break", "continue"):
@@ -101,7 +107,7 @@ def always_leaves(block: Statement) -> bool:
         return arms[-1].keyword == "else" and all(map(always_leaves, arms))
     if last.keyword == "try":
         handlers = [arm for arm in arms if arm.keyword == "except"]
-        return any(always_leaves(it) for it in arms if it not in handlers) and all(
+        return any(always_leaves(arm) for arm in arms if arm not in handlers) and all(
             map(always_leaves, handlers)
         )
     if last.keyword == "match":

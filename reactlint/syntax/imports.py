@@ -1,4 +1,4 @@
-"""An import statement in parts. Like a function's signature, it belongs to the outline."""
+"""Splits an import statement into its parts, without libcst."""
 
 import re
 from functools import lru_cache
@@ -9,10 +9,12 @@ _TOKEN = re.compile(r"[.,*]|[^\s.,*()\\]+")
 
 
 class Import(NamedTuple):
+    """One name that an import statement imports."""
+
     level: int
     module: str
     member: str
-    """Empty for `import a.b`."""
+    """The name after `from ... import`. It is empty for `import a.b`."""
     alias: str
 
     @property
@@ -22,7 +24,10 @@ class Import(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def split_import(code: str) -> tuple[Import, ...]:
-    """`code` has its comments blanked. A malformed statement gives what can be made of it."""
+    """Return the imports of a statement, whose comments must already be blanked.
+
+    For a malformed statement, the result has the parts that can be recognised.
+    """
     tokens = _TOKEN.findall(code.removeprefix("lazy"))
     if "import" not in tokens:
         return ()

@@ -1,4 +1,4 @@
-"""Blank out strings and comments, so that regular expressions see only code."""
+"""Blanks out strings and comments, so that regular expressions see only code."""
 
 import re
 
@@ -20,7 +20,7 @@ _MAX_TEMPLATE_NESTING = 100
 
 
 def mask(text: str) -> tuple[str, list[tuple[int, int]]]:
-    """The text at its own length, and where its comments lie.
+    """Return the masked text, which has the same length, and the offsets of its comments.
 
     Comments become spaces and strings become runs of `"`. An f-string keeps the words of its
     fields, which are code.
@@ -56,13 +56,16 @@ def _is_template(text: str, quote_at: int) -> bool:
 
 
 def _end_of_template(text: str, start: int, nesting: int) -> int | None:
-    """Since Python 3.12 a field may hold its string's own quote, comments and line breaks."""
+    """Return the offset after an f-string or a t-string, or None if it is never closed.
+
+    Since Python 3.12, a field may contain its string's own quote, comments and line breaks.
+    """
     quote = text[start] * 3 if text.startswith(text[start] * 3, start) else text[start]
     return _end_of_text(text, start + len(quote), quote, quote, nesting)
 
 
 def _end_of_text(text: str, start: int, quote: str, closer: str, nesting: int) -> int | None:
-    """Past the literal part of an f-string, or of a format spec, that ends in `closer`."""
+    """Return the offset after `closer`, which ends an f-string's text or a format spec."""
     at: int | None = start
     while at and (token := _IN_TEXT.search(text, at)):
         at = token.end()
@@ -77,6 +80,7 @@ def _end_of_text(text: str, start: int, quote: str, closer: str, nesting: int) -
 
 
 def _end_of_field(text: str, start: int, quote: str, nesting: int) -> int | None:
+    """Return the offset after the `}` that closes a replacement field, or None if there is none."""
     depth = 0
     at: int | None = start
     while at and nesting < _MAX_TEMPLATE_NESTING and (token := _IN_FIELD.search(text, at)):

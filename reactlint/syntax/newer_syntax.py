@@ -1,4 +1,4 @@
-"""Let `ast` read a module that was written for a newer Python than the running one."""
+"""Lets `ast` read a module that was written for a newer Python than the running one."""
 
 import ast
 

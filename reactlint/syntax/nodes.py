@@ -1,4 +1,4 @@
-"""Facts about libcst nodes that need nothing but the nodes."""
+"""Answers the questions about libcst nodes that need nothing but the nodes."""
 
 import dataclasses
 import warnings
@@ -26,7 +26,7 @@ _BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")
 
 
 def dotted(node: cst.CSTNode | None) -> str:
-    """`a.b.c` for a chain of plain names, otherwise empty."""
+    """Return `a.b.c` for a chain of plain names, and an empty string for any other node."""
     if type(node) is cst.Name:
         return node.value
     if type(node) is cst.Attribute and (base := dotted(node.value)):
@@ -36,7 +36,7 @@ def dotted(node: cst.CSTNode | None) -> str:
 
 @lru_cache(maxsize=8192)
 def of_path(path: str) -> cst.Name | cst.Attribute | None:
-    """The reverse of `dotted`, at a tenth of the parser's cost."""
+    """Return the node for a dotted name. This is ten times as fast as parsing the name."""
     base, dot, name = path.rpartition(".")
     if not name.isidentifier() or len(path) > _LONGEST_PATH:
         return None
@@ -45,7 +45,7 @@ def of_path(path: str) -> cst.Name | cst.Attribute | None:
 
 
 def last_name(node: cst.CSTNode | None) -> str:
-    """`c` for `a.b.c` and for `a().c(x)`."""
+    """Return the last name in an expression, which is `c` for both `a.b.c` and `a().c(x)`."""
     if type(node) is cst.Call:
         node = node.func
     if type(node) is cst.Attribute:
@@ -55,7 +55,11 @@ def last_name(node: cst.CSTNode | None) -> str:
 
 @cache
 def _child_fields(kind: Any) -> list[str]:
-    """Last first. A header's block is a placeholder: the real one is made of other statements."""
+    """Return the fields of a node type that may hold child nodes, in reverse order.
+
+    A header's block is left out. It is a placeholder, and the real block is made of other
+    statements.
+    """
     if kind in (cst.Name, cst.SimpleString, cst.Integer, cst.Float):
         return []
     skipped = _LAYOUT.union(_BLOCKS) if issubclass(kind, STATEMENTS) else _LAYOUT
@@ -64,7 +68,7 @@ def _child_fields(kind: Any) -> list[str]:
 
 
 def parents_below(root: cst.CSTNode) -> dict[cst.CSTNode, cst.CSTNode | None]:
-    """Every node at or below one, parents first and in source order, with its parent."""
+    """Return the parent of every node at or below `root`, in source order with parents first."""
     parents: dict[cst.CSTNode, cst.CSTNode | None] = {}
     pending: list[tuple[cst.CSTNode, cst.CSTNode | None]] = [(root, None)]
     while pending:
@@ -79,14 +83,14 @@ def parents_below(root: cst.CSTNode) -> dict[cst.CSTNode, cst.CSTNode | None]:
 
 
 def literal_value(node: cst.CSTNode | None) -> object:
-    """Of a number, a string, `None`, `True` or `False`; otherwise `NOT_CONSTANT`."""
+    """Return the value of a number, a string, `None`, `True` or `False`, or else `NOT_CONSTANT`."""
     if type(node) is cst.Name:
         return _KEYWORD_CONSTANTS.get(node.value, NOT_CONSTANT)
     if type(node) is cst.ConcatenatedString and isinstance(node.left, cst.TemplatedString):
         return NOT_CONSTANT
     if isinstance(node, cst.BaseNumber | cst.SimpleString | cst.ConcatenatedString):
         try:
-            with warnings.catch_warnings(action="ignore"):  # About the user's escape sequences.
+            with warnings.catch_warnings(action="ignore"):  # Bad escape sequences would warn.
                 value = node.evaluated_value  # type: ignore[union-attr]
         except (SyntaxError, ValueError, cst.CSTLogicError):
             return NOT_CONSTANT
@@ -96,21 +100,21 @@ def literal_value(node: cst.CSTNode | None) -> object:
 
 @lru_cache(maxsize=8192)
 def shape_of(root: cst.CSTNode) -> tuple[object, ...]:
-    """Equal for code that differs only in layout, parentheses and the spelling of literals."""
+    """Return a key for code that ignores layout, parentheses and the spelling of literals."""
     parts: list[object] = []
-    sizes: dict[cst.CSTNode | None, int] = {None: 0}
+    depths: dict[cst.CSTNode | None, int] = {None: 0}
     for node, parent in parents_below(root).items():
-        if parent not in sizes:
+        if parent not in depths:
             continue
         literal = literal_value(node)
         if literal is not NOT_CONSTANT:
-            parts.append((sizes[parent], literal))
+            parts.append((depths[parent], literal))
             continue
-        sizes[node] = sizes[parent] + 1
+        depths[node] = depths[parent] + 1
         is_text = isinstance(node, cst.Name | cst.FormattedStringText | cst.TemplatedStringText)
         word = node.value if is_text else ""  # type: ignore[attr-defined]
         operator = type(getattr(node, "operator", None))
-        parts.append((sizes[parent], type(node), operator, word))
+        parts.append((depths[parent], type(node), operator, word))
     return tuple(parts)
 
 
@@ -123,7 +127,7 @@ def _unpacked(target: cst.CSTNode) -> Iterator[cst.CSTNode]:
 
 
 def targets_among(parents: dict[cst.CSTNode, cst.CSTNode | None]) -> Iterator[cst.CSTNode]:
-    """The names, attributes and items that are assigned to, outside comprehensions."""
+    """Yield the names, attributes and items that are assigned to, outside comprehensions."""
     for node in parents:
         if isinstance(
             node, cst.AssignTarget | cst.AnnAssign | cst.AugAssign | cst.NamedExpr | cst.For
@@ -134,7 +138,7 @@ def targets_among(parents: dict[cst.CSTNode, cst.CSTNode | None]) -> Iterator[cs
 
 
 def variable_of(node: cst.CSTNode) -> str:
-    """The name, or the attribute of `self`, that a chain of attributes and items starts from."""
+    """Return the name, or the attribute of `self`, that starts a chain of attributes and items."""
     while isinstance(node, cst.Attribute | cst.Subscript):
         if type(node) is cst.Attribute and dotted(node.value) in ("self", "cls"):
             return dotted(node)
@@ -143,7 +147,7 @@ def variable_of(node: cst.CSTNode) -> str:
 
 
 def is_variable(node: cst.CSTNode, parent: cst.CSTNode | None) -> bool:
-    """Whether a name stands for a variable, not for an attribute, a keyword or a definition."""
+    """Return True if a name is a variable, rather than an attribute, a keyword or a definition."""
     match parent:
         case cst.Attribute(attr=name) | cst.Arg(keyword=name) | cst.Param(name=name):
             return name is not node
@@ -153,7 +157,7 @@ def is_variable(node: cst.CSTNode, parent: cst.CSTNode | None) -> bool:
 
 
 def variables_among(parents: dict[cst.CSTNode, cst.CSTNode | None]) -> dict[cst.CSTNode, str]:
-    """Each plain name and `self.x`, by its node."""
+    """Return the variable for each node that is a plain name or has the form `self.x`."""
     found = {}
     for node, parent in parents.items():
         if (

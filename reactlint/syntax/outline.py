@@ -1,4 +1,4 @@
-"""Split masked source into nested statements: the only parser written here."""
+"""Splits masked source into nested statements. This is the only hand-written parser."""
 
 from __future__ import annotations
 
@@ -31,6 +31,7 @@ _BLANK = " \t\f\\\n"
 
 @cache
 def _logical_line(depth: int) -> re.Pattern[str]:
+    """Return a pattern for one logical line whose brackets are nested at most this deep."""
     brackets = "(?!)"
     for _ in range(depth):
         brackets = rf"[(\[{{](?:[^(\[{{}}\])\0]++|{brackets})*+[}}\])]"
@@ -39,7 +40,7 @@ def _logical_line(depth: int) -> re.Pattern[str]:
 
 
 def read_module(path: str, text: str, project: Project, *, folded: bool = False) -> tree.Module:
-    """Return the module for a text. What cannot be split is noted in `module.damage`.
+    """Return the module for a text. Code that cannot be split is recorded in `module.damage`.
 
     `folded` keeps the bodies of functions out of `module.statements` until they are asked for.
     """
@@ -76,6 +77,7 @@ class _Outliner:
         self._blocks: list[tuple[int, tree.Statement | None]] = []
 
     def run(self, at: int, end: int, parent: tree.Statement | None) -> None:
+        """Append the statements between two offsets to the listing."""
         module, listing, code = self._module, self._listing, self._module._source.code
         first = _NEXT_LINE.match(code, at)
         last_indent = first[1] if first and parent else ""
@@ -114,7 +116,7 @@ class _Outliner:
         self._leave_blocks(0)
 
     def _enter_or_leave(self, header: tree.Statement | None, width: int) -> str:
-        """Open or close blocks for a line of this indentation, and say what is wrong with it."""
+        """Open or close blocks for a line of this indentation. Return the problem, if any."""
         blocks, damage = self._blocks, self._module._damage
         if width > blocks[-1][0]:
             if header is None:
@@ -136,7 +138,10 @@ class _Outliner:
     def _add_parts(
         self, start: int, end: int, keyword: str, parent: tree.Statement | None
     ) -> tree.Statement | None:
-        """For `if ready: go(); stop()`. Returns the header if its block is still to come."""
+        """Add the statements of a line such as `if ready: go(); stop()`.
+
+        Return the header if its block is on the following lines.
+        """
         module, listing, opens = self._module, self._listing, keyword in _OPENS_A_BLOCK
         parts = _split_line(module._source.code, start, end, opens)
         header = tree.Statement(module, listing, *next(parts), keyword, parent) if opens else None
@@ -155,7 +160,7 @@ class _Outliner:
 
 
 def _unusual_line(code: str, at: int) -> tuple[str, str, str, int, str] | None:
-    """A deeply nested or broken line: its indentation, text, first word and end, and its fault."""
+    """Return the indentation, text, first word, end and problem of a deep or broken line."""
     first = _NEXT_LINE.match(code, at)
     if first is None:
         return None
@@ -179,7 +184,7 @@ def _dedent(indent: int) -> re.Pattern[str]:
 
 
 def _end_of_body(code: str, at: int, indent: str) -> int:
-    """Where a function's body ends, if its indentation alone shows that; otherwise 0."""
+    """Return the end of a function's body if its indentation alone shows that, or else 0."""
     end = _next_dedent(code, at - 1, len(indent))
     body = code[at:end]
     is_whole = sum(map(body.count, "([{")) == sum(map(body.count, ")]}"))
@@ -198,6 +203,7 @@ def _width(indent: str) -> int:
 
 
 def _diagnose(text: str) -> str:
+    """Return the most likely reason why a line could not be split."""
     if UNTERMINATED in text:
         return "a string is never closed"
     opened, closed = sum(map(text.count, "([{")), sum(map(text.count, ")]}"))
@@ -209,6 +215,7 @@ def _diagnose(text: str) -> str:
 
 
 def _split_line(code: str, start: int, end: int, has_header: bool) -> Iterator[tuple[int, int]]:
+    """Yield the offsets of each statement on a line, starting with the header if there is one."""
     depth = lambdas = 0
     for token in _SEPARATOR.finditer(code, start, end):
         char = token[0]

@@ -1,4 +1,4 @@
-"""Hand one statement to libcst, and walk what comes back without rebuilding it."""
+"""Parses one statement with libcst, and indexes the resulting nodes."""
 
 import re
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ PARSER_ERRORS = (
     ValueError,
 )
 
-# A clause parses only inside its whole statement, so each is given the least that will do.
+# A header or a clause does not parse alone, so it gets the shortest prefix and suffix that work.
 _SURROUNDINGS = {
     "@": ("", "\ndef _():pass"),
     "case": ("match _:\n ", "pass"),
@@ -38,7 +38,7 @@ _validate_concatenation = cst.ConcatenatedString._validate
 
 
 def _accept_adjacent_t_strings(node: Any) -> None:
-    """libcst parses and prints `t"a" t"b"`, but its check of the node does not know t-strings."""
+    """Validate a concatenation, but allow `t"a" t"b"`, which libcst parses and then rejects."""
     if not (isinstance(node.left, cst.TemplatedString) and type(node.right) is cst.TemplatedString):
         _validate_concatenation(node)
 
@@ -47,7 +47,7 @@ cst.ConcatenatedString._validate = _accept_adjacent_t_strings  # type: ignore[me
 
 
 class Tree:
-    """One statement as libcst sees it. Statements with the same text share a tree."""
+    """The libcst nodes of one statement. Statements with the same text share a tree."""
 
     def __init__(self, whole: Any, root: cst.CSTNode, prefix: str, text: str) -> None:
         self._whole, self._prefix, self._text = whole, prefix, text
@@ -55,7 +55,7 @@ class Tree:
 
     @cached_property
     def parents(self) -> dict[cst.CSTNode, cst.CSTNode | None]:
-        """Every node, parents first and in source order."""
+        """Return the parent of every node, in source order with parents first."""
         return nodes.parents_below(self.root)
 
     @cached_property
@@ -70,19 +70,19 @@ class Tree:
 
     @cached_property
     def opens_a_scope(self) -> bool:
-        """Whether it holds a lambda or a comprehension."""
+        """Return True if the statement contains a lambda or a comprehension."""
         return cst.Lambda in self._by_type or cst.CompFor in self._by_type
 
     @property
     def awaits(self) -> bool:
-        """Whether it holds an `await` or an async comprehension."""
+        """Return True if the statement contains an `await` or an async comprehension."""
         return bool(self.find(cst.Await)) or any(
             loop.asynchronous for loop in self.find(cst.CompFor)
         )
 
     @property
     def is_placeholder(self) -> bool:
-        """Whether it is `...`, or a docstring in several parts."""
+        """Return True if the statement is `...`, or a docstring in several parts."""
         value = self.root.value if type(self.root) is cst.Expr else None
         return isinstance(value, cst.Ellipsis | cst.ConcatenatedString)
 
@@ -113,7 +113,7 @@ class Tree:
         return [0, *(found.end() for found in re.finditer("\n", self._prefix + self._text))]
 
     def offsets(self, node: cst.CSTNode) -> tuple[int, int]:
-        """From the start of the statement."""
+        """Return the start and the end of a node, counted from the start of the statement."""
         at, starts, shift = self._positions[node], self._line_starts, len(self._prefix)
         return (
             starts[at.start.line - 1] + at.start.column - shift,
@@ -129,6 +129,7 @@ def surrounded(keyword: str, text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def parse(keyword: str, text: str) -> Tree | None:
+    """Return the tree of one statement, or None if it is not valid Python."""
     prefix, _ = _SURROUNDINGS.get(keyword, ("", ""))
     try:
         whole: Any = cst.parse_statement(surrounded(keyword, text))
@@ -151,7 +152,10 @@ def parse(keyword: str, text: str) -> Tree | None:
 
 
 def parse_bounded(keyword: str, text: str, code: str) -> Tree | None:
-    """`code` is the text with its strings and comments blanked."""
+    """Return the tree of one statement, or None if it is invalid or too long to parse safely.
+
+    `code` is the text with its strings and comments blanked.
+    """
     return None if chain_is_too_long(code) else parse(keyword, text)
 
 
@@ -162,7 +166,10 @@ def why_unparsed(code: str) -> str:
 
 
 def chain_is_too_long(code: str) -> bool:
-    """libcst recurses once per link of `a + b + …` or `a.b().c()…`, and overflows its stack."""
+    """Return True if a chain such as `a + b + …` or `a.b().c()…` would crash libcst.
+
+    libcst recurses once for each link, so a long chain overflows its stack.
+    """
     if len(code) <= MAX_CHAIN_TOKENS:
         return False
     length, outer = 0, [0]

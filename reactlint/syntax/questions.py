@@ -1,4 +1,4 @@
-"""The questions that can be asked about an imported module without depending on all of its text.
+"""Answers questions about an imported module, so that findings need not depend on all its text.
 
 Each answer is a string, and is recorded as a `Dependency`. After an edit the cache asks the same
 questions again, and keeps the findings for which no answer has changed. Any other way of reading
@@ -49,7 +49,7 @@ def method_names_in(module: Module) -> frozenset[str]:
 
 
 def has_short_function_with(module: Module, word: str) -> bool:
-    """Return True if a word stands in a function that has at most two statements."""
+    """Return True if a word occurs in a function that has at most two statements."""
     return bool(_ask(module, "short function with word", word))
 
 
@@ -68,6 +68,7 @@ def answer(module: Module, question: str, argument: str) -> str:
 
 @query()
 def _ask(module: Module, question: str, argument: str) -> str:
+    """Return the answer to a question, and record it as a dependency if the module is imported."""
     if not isinstance(module, ImportedModule):
         return answer(module, question, argument)
     known, key = module.project.known_answers, (module.content, question, argument)
@@ -100,7 +101,9 @@ def _body(module: Module, index: str) -> str:
 
 def _bodies_with_word(module: Module, word: str) -> str:
     functions = map(module._folded_function_at, module._source.offsets_of(word))
-    return joined(str(each.header.index) for each in functions if each and each.header)
+    return joined(
+        str(function.header.index) for function in functions if function and function.header
+    )
 
 
 def _statements_with(module: Module, word: str) -> list[Statement]:
@@ -117,7 +120,7 @@ def _has_short_function_with(module: Module, word: str) -> str:
 
 def _imports(module: Module, _: str) -> str:
     statements = _statements_with(module, "import")
-    return joined(" ".join(each.code.split()) for each in statements if each.imports)
+    return joined(" ".join(statement.code.split()) for statement in statements if statement.imports)
 
 
 def _damage(module: Module, _: str) -> str:
@@ -136,7 +139,11 @@ def _async_names(module: Module, _: str) -> str:
 
 
 def _method_names(module: Module, _: str) -> str:
-    return joined(each.name for each in _functions(module) if each.parent and each.parent.is_class)
+    return joined(
+        function.name
+        for function in _functions(module)
+        if function.parent and function.parent.is_class
+    )
 
 
 def _aliases(module: Module, names: str) -> str:

@@ -1,4 +1,4 @@
-"""A function's header in parts, so that libcst parses only the parameter that is asked about."""
+"""Splits a function's header, so that libcst parses only the parameter that is asked about."""
 
 import re
 from typing import Any, NamedTuple
@@ -38,6 +38,7 @@ class Parameter(NamedTuple):
         return Site(node.default, self.header) if node and node.default else None
 
     def _parsed(self, needs: str) -> cst.Param | None:
+        """Return the parameter's node, or None without parsing if its code lacks `needs`."""
         source = self.header.module._source
         code = source.code[self.start : self.end]
         if needs not in code:
@@ -56,15 +57,16 @@ class Parameter(NamedTuple):
 class Signature(NamedTuple):
     parameters: dict[str, Parameter]
     end: int
-    """Past the closing parenthesis."""
+    """The offset just after the closing parenthesis."""
 
     @property
     def positional(self) -> list[str]:
-        return [it.name for it in self.parameters.values() if it.is_positional]
+        return [parameter.name for parameter in self.parameters.values() if parameter.is_positional]
 
 
 @query()
 def signature(function: Scope) -> Signature:
+    """Return the parameters of a function. A class or a module has none."""
     header, code = function.header, function.module._source.code
     parameters: dict[str, Parameter] = {}
     if header is None or not function.is_function:

@@ -1,4 +1,4 @@
-"""A libcst node together with the statement that it stands in."""
+"""Defines `Site`, which is a libcst node together with the statement that contains it."""
 
 from __future__ import annotations
 
@@ -27,12 +27,15 @@ class Frame:
     ) -> None:
         self.scope, self.call, self.outer, self.depth = scope, call, outer, depth
         self.arguments: dict[str, Callable[[], Any]] = {}
-        """How to find the value of each parameter."""
+        """For each parameter, a function that computes its value."""
         self.memo: Memo = {}
 
 
 class Site(Generic[N]):
-    """`frame` holds the arguments when the node is reached by following a call."""
+    """A libcst node in its statement.
+
+    If the node was reached by following a call, `frame` holds the arguments of that call.
+    """
 
     __slots__ = ("frame", "node", "statement")
 
@@ -41,12 +44,12 @@ class Site(Generic[N]):
 
     @staticmethod
     def of(statement: Statement, frame: Frame | None = None) -> Site[Any]:
-        """The statement's own node."""
+        """Return the site of a statement's root node."""
         return Site(statement.tree.root, statement, frame)
 
     @staticmethod
     def of_path(path: str, statement: Statement) -> Site[Any] | None:
-        """A dotted name as if it stood in a statement, which is left unparsed."""
+        """Return a site for a dotted name as if it were in a statement, without parsing that."""
         node = nodes.of_path(path)
         return Site(node, statement) if node else None
 
@@ -64,7 +67,7 @@ class Site(Generic[N]):
         return f"<{self.text} in {self.statement}>"
 
     def at(self, node: M) -> Site[M]:
-        """Another node of the same statement."""
+        """Return the site of another node of the same statement."""
         return Site(node, self.statement, self.frame)
 
     @property
@@ -85,29 +88,29 @@ class Site(Generic[N]):
 
     @property
     def path(self) -> str:
-        """`a.b.c` for a chain of plain names, otherwise empty."""
+        """Return `a.b.c` for a chain of plain names, and an empty string for any other node."""
         return dotted(self.node)
 
     @property
     def variables(self) -> frozenset[str]:
-        """The plain names, and attributes of `self`, at or below it."""
+        """Return the plain names, and the attributes of `self`, at or below this node."""
         return frozenset(nodes.variables_among(nodes.parents_below(self.node)).values())
 
     @property
     def shape(self) -> object:
-        """Equal for code that is the same but for layout and the spelling of literals."""
+        """Return a key for the code that ignores layout and the spelling of literals."""
         return nodes.shape_of(self.node)
 
     @property
     def is_literal(self) -> bool:
-        """A constant as it is written, or a list, tuple, set or dictionary display."""
+        """Return True for a constant, or for a list, tuple, set or dictionary literal."""
         kinds = (cst.BaseString, cst.List, cst.Dict, cst.Tuple, cst.Set)
         return (
             isinstance(self.node, kinds) or nodes.literal_value(self.node) is not nodes.NOT_CONSTANT
         )
 
     def contains(self, other: Site[Any]) -> bool:
-        """Whether code of the other's shape stands at or below it."""
+        """Return True if code with the shape of `other` occurs at or below this node."""
         shape = other.shape
         return any(part.shape == shape for part in self.find(type(other.node)))
 
@@ -126,14 +129,14 @@ class Site(Generic[N]):
         return None if parent is None else self.at(parent)
 
     def ancestors(self) -> Iterator[Site[Any]]:
-        """The enclosing nodes within the statement, innermost first."""
+        """Yield the enclosing nodes within the statement, innermost first."""
         site = self.parent
         while site:
             yield site
             site = site.parent
 
     def find(self, kind: type[M]) -> list[Site[M]]:
-        """The nodes of one type at or below this one."""
+        """Return the nodes of one type at or below this node."""
         tree = self.statement.parsed
         if tree and self.node is tree.root:
             return [self.at(node) for node in tree.find(kind)]
@@ -153,25 +156,25 @@ class Site(Generic[N]):
 
     @property
     def called_as(self) -> Site[cst.Call] | None:
-        """The call that calls this node."""
+        """Return the call `node(...)` if this node is called, or else None."""
         parent = self.parent
         return parent if parent and type(parent.node) is cst.Call else None
 
     @property
     def method_call(self) -> Site[cst.Call] | None:
-        """The call of a method of this node."""
+        """Return the call `node.method(...)` if this node is its receiver, or else None."""
         parent = self.parent
         return parent.called_as if parent and type(parent.node) is cst.Attribute else None
 
     @property
     def is_awaited(self) -> bool:
-        """By `await`, or by `yield` as in Tornado's coroutines; not by an async generator's."""
+        """Return True if the node is awaited. In a plain `def`, Tornado's `yield` counts too."""
         kind = type(self.parent.node) if self.parent else None
         return kind is cst.Await or (kind in (cst.Yield, cst.From) and not self.scope.is_async)
 
     @property
     def is_dropped(self) -> bool:
-        """Whether it is a statement by itself, awaited or not."""
+        """Return True if the node's result is unused: it is a whole statement, awaited or not."""
         parent = self.parent
         if parent and self.is_awaited:
             return parent.is_dropped
@@ -179,14 +182,14 @@ class Site(Generic[N]):
 
     @property
     def passed_to(self) -> Site[cst.Call] | None:
-        """The call that takes this node as an argument."""
+        """Return the call that takes this node as an argument, or None."""
         parent = self.parent
         call = parent.parent if parent and type(parent.node) is cst.Arg else None
         return call if call and type(call.node) is cst.Call else None
 
     @property
     def stored_as(self) -> str:
-        """The name or attribute path that this node's result is assigned to."""
+        """Return the name or attribute path that this node's result is assigned to, if any."""
         parent = self.parent
         match parent.node if parent else None:
             case cst.Await() if parent:
@@ -201,18 +204,18 @@ class Site(Generic[N]):
 
 
 def receiver(call: Site[cst.Call]) -> Site[Any] | None:
-    """`a.b` of `a.b.c()`."""
+    """Return the object whose method is called, which is `a.b` in `a.b.c()`."""
     func = call.node.func
     return call.at(func.value) if type(func) is cst.Attribute else None
 
 
 def arguments(call: Site[cst.Call]) -> list[Site[Any]]:
-    """All that a call is given, by position or by keyword."""
+    """Return all the arguments of a call, both positional and keyword."""
     return [call.at(arg.value) for arg in call.node.args]
 
 
 def argument(call: Site[cst.Call], position: int | None, *keywords: str) -> Site[Any] | None:
-    """The argument that is given at a position or by one of the keywords."""
+    """Return the argument that is passed at a position or by one of the keywords, or None."""
     for index, arg in enumerate(call.node.args):
         if arg.keyword.value in keywords if arg.keyword else index == position and not arg.star:
             return call.at(arg.value)
@@ -220,7 +223,7 @@ def argument(call: Site[cst.Call], position: int | None, *keywords: str) -> Site
 
 
 def calls_in(statement: Statement, frame: Frame | None = None) -> list[Site[cst.Call]]:
-    """The calls that a statement makes when it runs, so none inside a lambda."""
+    """Return the calls that a statement makes when it runs. Calls in a lambda are left out."""
     if statement.defines or statement.keyword == "@" or "(" not in statement.code:
         return []
     calls = [Site(node, statement, frame) for node in statement.tree.find(cst.Call)]

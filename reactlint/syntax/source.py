@@ -1,4 +1,4 @@
-"""A module's text, and searches in it. Only the syntax layer may use it directly."""
+"""Holds a module's text and searches it. Only the syntax layer may use this directly."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -13,7 +13,7 @@ _SCANS_BEFORE_INDEXING = 300
 
 
 class Source:
-    """The text has Unix line ends. It is masked on first use."""
+    """A module's text with Unix line ends. It is masked on first use."""
 
     def __init__(self, text: str) -> None:
         if "\r" in text:
@@ -27,7 +27,7 @@ class Source:
 
     @cached_property
     def code(self) -> str:
-        """The text with strings and comments blanked out."""
+        """Return the text with strings and comments blanked out."""
         return self._masked[0]
 
     @property
@@ -55,7 +55,7 @@ class Source:
         return line, offset - self.line_starts[line - 1] + 1
 
     def offsets_of(self, word: str, start: int = 0, end: int | None = None) -> list[int]:
-        """Return the offsets at which a whole word, or a dotted name, stands in the code."""
+        """Return the offsets at which a whole word, or a dotted name, occurs in the code."""
         code = self.code
         end = len(code) if end is None else end
         self._scanned += end - start
@@ -83,4 +83,4 @@ SEARCHES: dict[str, Callable[[Source, str], str]] = {
     "has text": lambda source, text: "yes" if text in source.text else "",
     "has match": lambda source, regex: "yes" if re.search(regex, source.text) else "",
 }
-"""The questions that the text answers without an outline."""
+"""These questions are answered from the text alone, without an outline."""

@@ -1,7 +1,7 @@
-"""A module as nested statements and scopes.
+"""Represents a module as nested statements and scopes.
 
-The cache has to know what was read of an imported module. So every public way to its text or to
-a folded function calls `Module._record`, and private members are for the syntax layer alone.
+The cache has to know what was read of an imported module. So every public way to its text or to a
+folded function calls `Module._record`, and private members are for the syntax layer alone.
 """
 
 from __future__ import annotations
@@ -32,10 +32,11 @@ _ASSIGNED_ALIAS = re.compile(r"\n[ \t]*+(\w++) *+= *+(?:\w++\.)*+(\w++) *+(?=\n)
 class Statement:
     """A simple statement, a decorator, or the header of a block such as `try:` or `else:`.
 
-    `keyword` is its first word after any `async` or `lazy`, and empty for an expression or
-    an assignment.
-    `opener` is the `if`, `try` or loop that a clause belongs to. It stands at `index` in `listing`,
-    followed by its block, up to `stop`.
+    `keyword` is its first word after any `async` or `lazy`. It is empty for an expression or an
+    assignment. `opener` is the `if`, `try` or loop that a clause belongs to.
+
+    `listing` is a flat list of statements in source order. This statement is `listing[index]`, and
+    its block is `listing[index + 1 : stop]`.
     """
 
     __slots__ = (
@@ -51,7 +52,7 @@ class Statement:
         keyword: str,
         parent: Statement | None,
     ) -> None:
-        """Appends itself to the listing."""
+        """Create a statement and append it to the listing."""
         self.module, self.listing, self.start, self.end = module, listing, start, end
         self.keyword, self.parent = keyword, parent
         self.scope: Scope = (parent.defines or parent.scope) if parent else module.scope
@@ -72,7 +73,7 @@ class Statement:
 
     @property
     def code(self) -> str:
-        """The text with strings and comments blanked out."""
+        """Return the text with strings and comments blanked out."""
         return self.module._source.code[self.start : self.end]
 
     @property
@@ -81,7 +82,10 @@ class Statement:
 
     @property
     def tree(self) -> Tree:
-        """Parsed on first use. What does not parse reads as `pass` and is noted as damage."""
+        """Return the statement's libcst tree, which is parsed on first use.
+
+        A statement that does not parse is treated as `pass`, and is recorded as damage.
+        """
         module = self.module
         if self.parsed is None:
             # Checking the cache needs only the outline, and libcst is slow to import.
@@ -109,12 +113,12 @@ class Statement:
 
     @property
     def is_async(self) -> bool:
-        """`async def`, `async for` or `async with`."""
+        """Return True for `async def`, `async for` and `async with`."""
         return bool(self.keyword) and self.module._source.code.startswith("async", self.start)
 
     @property
     def does_nothing(self) -> bool:
-        """`pass`, `...` or a docstring."""
+        """Return True for `pass`, `...` and a docstring."""
         if self.keyword or not self.code.endswith(('"', "...")):
             return self.keyword == "pass"
         is_one_string = not self.code.lstrip("rRuU").strip('"')
@@ -126,7 +130,7 @@ class Statement:
 
     @property
     def awaits(self) -> bool:
-        """Whether it hands control to the event loop."""
+        """Return True if the statement can hand control to the event loop."""
         if self.defines:
             return False
         code = self.code
@@ -134,21 +138,21 @@ class Statement:
 
     @property
     def reads(self) -> frozenset[str]:
-        """The variables that it uses: plain names, and attributes of `self` as `self.x`."""
+        """Return the variables that the statement reads: plain names, and those like `self.x`."""
         return frozenset() if self.imports else self.tree.reads
 
     @property
     def binds(self) -> frozenset[str]:
-        """The variables that it assigns to, or to a part of."""
+        """Return the variables that the statement assigns to, in whole or in part."""
         if self.defines:
             return frozenset([self.defines.name])
         if imports := self.imports:
-            return frozenset(it.binds for it in imports)
+            return frozenset(import_.binds for import_ in imports)
         may_bind = self.keyword in ("with", "for", "except", "case") or "=" in self.code
         return self.tree.binds if may_bind else frozenset()
 
     def mentions(self, variables: Collection[str]) -> bool:
-        """Whether it reads or binds one of them."""
+        """Return True if the statement reads or binds one of the variables."""
         code = self.code
         if not any(name.rpartition(".")[2] in code for name in variables):
             return False
@@ -156,18 +160,18 @@ class Statement:
 
     @property
     def body(self) -> list[Statement]:
-        """The statements directly in this block."""
+        """Return the statements directly in this block."""
         return [statement for statement in self.inside() if statement.parent is self]
 
     def inside(self) -> Iterator[Statement]:
-        """Every statement in this block, except the bodies of nested functions and classes."""
+        """Yield every statement in this block, except the bodies of nested definitions."""
         if self.defines and self.defines.folded_end:
-            return _own(self.defines.unfolded, 0, len(self.defines.unfolded))
-        return _own(self.listing, self.index + 1, self.stop)
+            return _without_nested_scopes(self.defines.unfolded, 0, len(self.defines.unfolded))
+        return _without_nested_scopes(self.listing, self.index + 1, self.stop)
 
     @property
     def block_end(self) -> int:
-        """The offset at which its block ends."""
+        """Return the offset at which the statement's block ends."""
         self.module._record()
         return self._block_end
 
@@ -177,7 +181,7 @@ class Statement:
         return (last.defines.folded_end if last.defines else 0) or last.end
 
     def ancestors(self) -> Iterator[Statement]:
-        """The enclosing headers within the same scope, innermost first."""
+        """Yield the enclosing headers within the same scope, innermost first."""
         parent = self.parent
         while parent and not parent.defines:
             yield parent
@@ -188,7 +192,7 @@ class Statement:
 
     @property
     def next(self) -> Statement | None:
-        """The next statement or clause in the same block."""
+        """Return the next statement or clause in the same block, or None."""
         statements = self.listing
         if self.stop < len(statements) and statements[self.stop].parent is self.parent:
             return statements[self.stop]
@@ -202,7 +206,7 @@ class Statement:
         return None if other is self.parent else other
 
     def clauses(self) -> list[Statement]:
-        """The `elif`, `else`, `except` and `finally` clauses that follow this header."""
+        """Return the `elif`, `else`, `except` and `finally` clauses that follow this header."""
         found, clause = [], self.next
         while clause and clause.keyword in CLAUSES:
             found.append(clause)
@@ -219,7 +223,7 @@ class Scope:
         self.is_function = header is not None and header.keyword == "def"
         self.is_class = header is not None and not self.is_function
         self.folded_end = 0
-        """Where the body ends, if it is left to be outlined when it is asked for."""
+        """The offset at which a folded function's body ends, or 0 if it is not folded."""
         self.memo: Memo = {}
         named = header and _DEFINED_NAME.match(module._source.code, header.start, header.end)
         self.name = named[1] if named else ""
@@ -236,7 +240,7 @@ class Scope:
 
     @property
     def called_as(self) -> str:
-        """The name that its users write: a special method is run by way of its class."""
+        """Return the name that callers write. For a special method, that is its class's name."""
         is_special = self.name.startswith("__") and self.name.endswith("__")
         return self.parent.name if is_special and self.parent else self.name
 
@@ -250,7 +254,7 @@ class Scope:
 
     @property
     def statements(self) -> list[Statement]:
-        """Its own statements at every depth, in source order."""
+        """Return the scope's statements at every depth, in source order, without nested scopes."""
         if self.header is None:
             self.module._record("outline")
         elif self.folded_end:
@@ -263,11 +267,11 @@ class Scope:
         if header and not self.folded_end:
             return list(header.inside())
         listing = self._unfolded if header else self.module._outline.statements
-        return list(_own(listing, 0, len(listing)))
+        return list(_without_nested_scopes(listing, 0, len(listing)))
 
     @property
     def unfolded(self) -> list[Statement]:
-        """Every statement of a folded function, nested scopes included."""
+        """Return every statement of a folded function, including those of nested scopes."""
         self._record_body()
         return self._unfolded
 
@@ -281,7 +285,7 @@ class Scope:
 
     @property
     def offsets(self) -> tuple[int, int]:
-        """The start and the end of its body."""
+        """Return the start and the end of the scope's body."""
         self.module._record()
         return self._offsets
 
@@ -293,7 +297,7 @@ class Scope:
 
     @query()
     def mentioning(self, word: str) -> list[Statement]:
-        """Return the statements that hold a word or a dotted name, nested scopes included."""
+        """Return the statements that contain a word or a dotted name, nested scopes included."""
         module = self.module
         offsets = module._source.offsets_of(word, *self._offsets)
         found = list(dict.fromkeys(map(module.statement_at, offsets)))
@@ -305,9 +309,9 @@ class Scope:
         return found
 
     def calling(self, word: str) -> list[Statement]:
-        """Those in which it may be called."""
+        """Return the statements in which a word is followed by `(`, and so may be called."""
         called = re.compile(rf"{word}[\s\\)]*\(")
-        return [line for line in self.mentioning(word) if called.search(line.code)]
+        return [statement for statement in self.mentioning(word) if called.search(statement.code)]
 
     @property
     def checks_types(self) -> bool:
@@ -315,16 +319,20 @@ class Scope:
 
     @property
     def yields(self) -> list[Statement]:
-        """The statements that make it a generator."""
+        """Return the statements that make this function a generator."""
         return [statement for statement in self.mentioning("yield") if statement.scope is self]
 
     def is_same_as(self, other: Scope) -> bool:
-        """Also across the linted text and its copy on disk, which another module may import."""
+        """Return True if two scopes are the same definition.
+
+        A file can be loaded twice: once as the text being linted, and once as an import.
+        """
         if self.module is other.module:
             return self is other
         return (self.module.path, self.dotted_name) == (other.module.path, other.dotted_name)
 
     def outward(self) -> Iterator[Scope]:
+        """Yield this scope and then each scope around it."""
         scope: Scope | None = self
         while scope:
             yield scope
@@ -374,7 +382,7 @@ class Module(ABC):
 
     @property
     def code(self) -> str:
-        """The text with strings and comments blanked out."""
+        """Return the text with strings and comments blanked out."""
         return self._whole_source.code
 
     @property
@@ -387,15 +395,15 @@ class Module(ABC):
 
     @property
     def words(self) -> frozenset[str]:
-        """Every word of the code. For an imported module, prefer `has_word` or `words_among`."""
+        """Return every word of the code. For an imported module, prefer `has_word`."""
         return self._whole_source.words
 
     def has_word(self, word: str) -> bool:
-        """Return True if a word stands in the code."""
+        """Return True if a word occurs in the code."""
         return bool(self._search("words among", word))
 
     def words_among(self, names: Iterable[str]) -> frozenset[str]:
-        """Return those of the names that stand in the code."""
+        """Return those of the names that occur in the code."""
         return frozenset(self._search("words among", " ".join(sorted(names))).split())
 
     def words_matching(self, regex: str) -> frozenset[str]:
@@ -403,7 +411,7 @@ class Module(ABC):
         return frozenset(self._search("words matching", regex).split())
 
     def has_text(self, text: str) -> bool:
-        """Return True if a text stands anywhere, even in a string or a comment."""
+        """Return True if a text occurs anywhere, even in a string or a comment."""
         return bool(self._search("has text", text))
 
     def has_match(self, regex: str) -> bool:
@@ -418,7 +426,7 @@ class Module(ABC):
 
     @property
     def damage(self) -> dict[Statement, str]:
-        """The problem of each statement that could not be split or parsed so far."""
+        """Return the problem with each statement that has so far failed to split or to parse."""
         self._record()
         _ = self._outline
         return self._damage
@@ -441,7 +449,10 @@ class Module(ABC):
         return found
 
     def with_aliases(self, names: Iterable[str]) -> frozenset[str]:
-        """Return the words that may spell these names here. The model says whether one does."""
+        """Return the names together with their possible aliases in this module.
+
+        An alias is only a candidate. Inference has to confirm what it refers to.
+        """
         return self._with_aliases(frozenset(names))
 
     @query()
@@ -454,14 +465,19 @@ class Module(ABC):
 
     @cached_property
     def _aliases(self) -> list[tuple[str, str]]:
-        """Each `import old as new` and `new = module.old`, as (old, new)."""
+        """Return an (old, new) pair for each `import old as new` and each `new = module.old`."""
         statements = (*self._by_keyword["from"], *self._by_keyword["import"])
-        renamed = (each for statement in statements for each in statement.imports if each.alias)
-        found = [(each.member or each.module.rpartition(".")[2], each.alias) for each in renamed]
+        renamed = (
+            import_ for statement in statements for import_ in statement.imports if import_.alias
+        )
+        found = [
+            (import_.member or import_.module.rpartition(".")[2], import_.alias)
+            for import_ in renamed
+        ]
         return found + [(old, new) for new, old in _ASSIGNED_ALIAS.findall(self._source.code)]
 
     def mentioning(self, word: str) -> list[Statement]:
-        """Return the statements that hold a word or a dotted name."""
+        """Return the statements that contain a word or a dotted name."""
         return self.scope.mentioning(word)
 
     def statement_at(self, offset: int) -> Statement:
@@ -493,7 +509,7 @@ def _last_before(listing: list[Statement], offset: int) -> Statement:
     return listing[max(0, bisect_right(listing, offset, key=attrgetter("start")) - 1)]
 
 
-def _own(listing: list[Statement], index: int, stop: int) -> Iterator[Statement]:
+def _without_nested_scopes(listing: list[Statement], index: int, stop: int) -> Iterator[Statement]:
     while index < stop:
         statement = listing[index]
         yield statement
