@@ -190,7 +190,7 @@ def _creates_a_coroutine(call: Site[cst.Call]) -> bool:
 
 
 def _is_sync_call_in_sync_code(function: Scope | None, caller: Scope) -> bool:
-    """Return True if sync code calls a plain function, which may support both sync and async use."""
+    """Return True if sync code calls a plain function, which may have a sync mode."""
     return function is not None and not (function.is_async or caller.is_async)
 
 

@@ -181,7 +181,9 @@ def claims_in(condition: Site[Any], negated: bool = False) -> list[Claim]:
         case cst.UnaryOperation(operator=cst.Not(), expression=inner):
             return claims_in(condition.at(inner), not negated)
         case cst.BooleanOperation(left, operator, right) if (type(operator) is cst.Or) == negated:
-            return [it for side in (left, right) for it in claims_in(condition.at(side), negated)]
+            return [
+                claim for side in (left, right) for claim in claims_in(condition.at(side), negated)
+            ]
         case cst.Comparison(left=left, comparisons=links) if not negated or len(links) == 1:
             terms = [condition.at(term) for term in (left, *(link.comparator for link in links))]
             relations = [_RELATIONS[type(link.operator)] for link in links]

@@ -166,7 +166,7 @@ def _edges_to_next(source: Statement, statement: Statement, suspended: Suspended
 
 
 def _edges_at_end_of(source: Statement, block: Statement, suspended: Suspended) -> list[Edge]:
-    """Return the edges from `source`, the last statement that runs in a block, out of that block."""
+    """Return the edges that are taken when a block ends normally after `source`."""
     if block.keyword in LOOPS:
         return [Edge(source, block, False, suspended)]
     if block.keyword == "finally":

@@ -135,7 +135,7 @@ def recorded_by(work: Site[Any]) -> frozenset[str]:
 
 
 def claims_of(action: Action) -> list[Claim]:
-    """Return the claims of an action, in terms of the variables of the function that contains it."""
+    """Return the claims of an action, in terms of the variables of its own function."""
     site = action.site
     if action.effect is not Effect.CHECK:
         return []

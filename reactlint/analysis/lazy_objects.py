@@ -8,7 +8,7 @@ from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.helpers import is_test_support
 from reactlint.inference import Kind, Value, callee_of, member, value_of
 from reactlint.inference.members import defines
-from reactlint.inference.results import returned, sets_work_going
+from reactlint.inference.results import returned, starts_a_task
 from reactlint.syntax.site import Site, receiver
 from reactlint.syntax.tree import Scope
 
@@ -35,7 +35,7 @@ def builds_a_query(call: Site[cst.Call]) -> bool:
     if root and _is_a_query(value_of(root)):
         return False  # It may change a stored query in place.
     function = callee_of(call).function
-    if function is None or sets_work_going(function) or is_test_support(function, call.module):
+    if function is None or starts_a_task(function) or is_test_support(function, call.module):
         return False
     results = [flow.source_of(result) for result in returned(function, None)]
     return bool(results) and all(
@@ -61,7 +61,7 @@ def _await_method_of(value: Value) -> Scope | None:
     if value.kind is not Kind.INSTANCE or value.optional or not defines(value, "__await__"):
         return None
     constructor = member(value, "__init__").function
-    if constructor and sets_work_going(constructor):
+    if constructor and starts_a_task(constructor):
         return None
     return member(value, "__await__").function
 

@@ -171,11 +171,11 @@ def _may_be_read(handle: Site[Any], hops: int) -> bool:
             return _may_be_read(parent, hops)
         case cst.Arg() if (uses := uses_in_helper(handle)) is not None:
             return any(_may_be_read(use, hops + 1) for use in uses)
-        case cst.Arg() if taker := handle.passed_to:
-            container = receiver(taker)
-            if container and last_name(taker.node) in ("append", "add"):
+        case cst.Arg() if outer_call := handle.passed_to:
+            container = receiver(outer_call)
+            if container and last_name(outer_call.node) in ("append", "add"):
                 return _is_read_through(dotted(container.node), handle, hops)
-            return last_name(taker.node) != "len"
+            return last_name(outer_call.node) != "len"
     return True
 
 

@@ -98,7 +98,7 @@ class Stream(NamedTuple):
 
     @property
     def feeding_thread(self) -> Site[Any] | None:
-        """Return the call that moves the stream to another thread, unless it returns to the loop."""
+        """Return the call that moves the stream to another thread, unless it is moved back."""
         for operator in reversed(self.operators):
             if operator.name in ("observe_on", "subscribe_on"):
                 scheduler = _class_of(argument(operator.call, 0, "scheduler"))

@@ -14,7 +14,7 @@ from reactlint.inference.branches import conditions_around
 from reactlint.inference.members import defines
 from reactlint.inference.modules import conftests_of
 from reactlint.inference.naming import strings_in
-from reactlint.inference.results import sets_work_going
+from reactlint.inference.results import starts_a_task
 from reactlint.syntax.bindings import binders_of
 from reactlint.syntax.nodes import dotted, last_name
 from reactlint.syntax.site import Site, calls_in, receiver
@@ -79,7 +79,7 @@ def _may_differ_by_call(call: Site[cst.Call]) -> bool:
     if callee.kind is Kind.MOCK or last_name(call.node) == "pipe":
         return True  # All mocks share an origin, and a pipe gives what its last operator does.
     function = callee.scope if callee.scope and callee.scope.is_function else None
-    if function and sets_work_going(function):
+    if function and starts_a_task(function):
         return True
     if function and not receiver(call) and call.node.args and function.module is call.module:
         return True  # The result of such a helper depends on its arguments.

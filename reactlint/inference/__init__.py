@@ -1,6 +1,7 @@
-"""What an expression is, worked out lazily by reading source. Analysed code is never imported.
+"""Infers what an expression is, lazily and from source alone. Analysed code is never imported.
 
-Its modules call each other, as those of any evaluator do; every such cycle passes a `query`.
+Its modules call each other, as those of any evaluator do. Every such cycle goes through a `query`,
+which cuts it.
 """
 
 from reactlint.inference.infer import value_of

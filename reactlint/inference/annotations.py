@@ -1,4 +1,4 @@
-"""The value that a type annotation promises."""
+"""Turns a type annotation into the value that it declares."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from reactlint.syntax.site import Site, argument
 
 SELF = "typing.Self"
 
-# For each generic type, its kind and which of its arguments lies within.
+# Each generic type has a kind, and the position of the type argument that gives its content.
 _WRAPPERS = {
     name: meaning
     for names, meaning in {
@@ -33,18 +33,21 @@ _WRAPPERS = {
 }
 _TYPING_MODULES = ("typing", "builtins", "collections", "contextlib", "types")
 _MAPPINGS = ("dict", "Dict", "Mapping", "MutableMapping", "defaultdict")
-_SAY_NOTHING = ("Any", "object", "TypeAlias", "NoReturn", "Never", "Protocol", "Generic")
+_UNINFORMATIVE = ("Any", "object", "TypeAlias", "NoReturn", "Never", "Protocol", "Generic")
 
 
 def later(site: Site[Any]) -> Lazy:
+    """Return the value that an annotation declares, to be computed when it is needed."""
     return Lazy(promised, site)
 
 
 def promised(site: Site[Any]) -> Value:
+    """Return the value that an annotation declares."""
     return _read(Site(site.node, site.statement))  # No call's arguments change an annotation.
 
 
 def is_generic(value: Value) -> bool:
+    """Return True if subscripting a value gives a generic type rather than an item."""
     if value.kind is Kind.EXTERNAL:
         is_described = libraries.result_of(value.name) is not None
         return (
@@ -76,22 +79,24 @@ def _read(site: Site[Any]) -> Value:
 
 
 def _quoted(site: Site[Any], text: str) -> Value:
+    """Return the value that an annotation in a string declares."""
     scratch = read_module("", f"({text})", site.module.project).statements
     root = scratch[0].node if len(scratch) == 1 else None
     return promised(site.at(root.value)) if isinstance(root, cst.Expr) else UNKNOWN
 
 
 def _apply(generic: Value, given: list[Site[Any]]) -> Value:
-    made = generic.site
-    if made and isinstance(made.node, cst.Subscript | cst.BinaryOperation):
-        return promised(made)  # An alias.
+    """Return an instance of a type, with the given type arguments."""
+    definition = generic.site
+    if definition and isinstance(definition.node, cst.Subscript | cst.BinaryOperation):
+        return promised(definition)  # The name is a type alias.
     items = tuple(map(later, given))
     if generic.kind is Kind.NONE:
         return NONE
     if generic.kind is Kind.CLASS:
         return Value(Kind.INSTANCE, generic.name, generic.scope, items=items)
-    if made and type(made.node) is cst.Call and last_name(made.node) == "TypeVar":
-        bound, name = argument(made, None, "bound"), argument(made, 0)
+    if definition and type(definition.node) is cst.Call and last_name(definition.node) == "TypeVar":
+        bound, name = argument(definition, None, "bound"), argument(definition, 0)
         spelled = str(literal_value(name.node)) if name else ""
         return Value(Kind.TYPE_VARIABLE, spelled, inner=later(bound) if bound else None)
     if generic.kind is not Kind.EXTERNAL:
@@ -108,6 +113,7 @@ def _apply(generic: Value, given: list[Site[Any]]) -> Value:
 
 
 def _special_form(name: str, items: tuple[Lazy, ...]) -> Value:
+    """Return the value for a built-in or `typing` form, such as `list[T]` or `Optional[T]`."""
     if name in _WRAPPERS:
         kind, position = _WRAPPERS[name]
         inner = items[position] if items else None
@@ -121,12 +127,16 @@ def _special_form(name: str, items: tuple[Lazy, ...]) -> Value:
     if name in ("Annotated", "Final", "ClassVar"):
         return items[0]() if items else UNKNOWN
     if name in ("type", "Type"):
-        of = items[0]() if items else UNKNOWN
-        kind = Kind.CLASS if of.scope else Kind.EXTERNAL
-        return Value(kind, of.name, of.scope) if of.kind is Kind.INSTANCE else UNKNOWN
+        instance = items[0]() if items else UNKNOWN
+        kind = Kind.CLASS if instance.scope else Kind.EXTERNAL
+        return (
+            Value(kind, instance.name, instance.scope)
+            if instance.kind is Kind.INSTANCE
+            else UNKNOWN
+        )
     if name == "Self":
         return Value(Kind.TYPE_VARIABLE, SELF)
-    return UNKNOWN if name in _SAY_NOTHING else PLAIN
+    return UNKNOWN if name in _UNINFORMATIVE else PLAIN
 
 
 def specialise(
@@ -144,10 +154,10 @@ def specialise(
     if value.inner is None and not value.items:
         return value
 
-    def specialised(way: Lazy) -> Lazy:
-        return Lazy(lambda: specialise(way(), receiver, solve))
+    def specialised(lazy: Lazy) -> Lazy:
+        return Lazy(lambda: specialise(lazy(), receiver, solve))
 
-    twin = value.copy()
-    twin.inner = specialised(value.inner) if value.inner else None
-    twin.items = tuple(map(specialised, value.items))
-    return twin
+    result = value.copy()
+    result.inner = specialised(value.inner) if value.inner else None
+    result.items = tuple(map(specialised, value.items))
+    return result

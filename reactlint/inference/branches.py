@@ -1,4 +1,4 @@
-"""What the conditions around a statement say: whether it runs, and which class a name holds."""
+"""Reads the conditions around a statement, to tell if it runs and which class a name holds."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def parts_of(site: Site[Any], holds: bool) -> Iterator[Condition]:
 
 
 def is_dead(statement: Statement) -> bool:
-    """Return True if a constant of a module rules a statement out."""
+    """Return True if a statement never runs, because a constant makes its condition false."""
     headers = (scope.header for scope in statement.scope.outward() if scope.header)
     conditions = (
         condition
@@ -78,6 +78,7 @@ def is_dead(statement: Statement) -> bool:
 
 
 def _fixed_truth(site: Site[Any]) -> bool | None:
+    """Return the truth of a condition that depends only on constants, or else None."""
     match site.node:
         case cst.Comparison(
             left, [cst.ComparisonTarget(cst.Equal() | cst.NotEqual() as sign, right)]
@@ -90,15 +91,19 @@ def _fixed_truth(site: Site[Any]) -> bool | None:
 
 
 def _fixed_value(site: Site[Any]) -> object:
-    made = infer.value_of(site).site if site.path or site.is_literal else None
-    is_fixed = made is not None and (made == site or _is_a_module_constant(made))
+    definition = infer.value_of(site).site if site.path or site.is_literal else None
+    is_fixed = definition is not None and (definition == site or _is_a_module_constant(definition))
     return naming.constant(site) if is_fixed else NOT_CONSTANT
 
 
-def _is_a_module_constant(made: Site[Any]) -> bool:
-    """Return True if test code binds it once. A product's constant may be changed from outside."""
-    module, name = made.module, made.stored_as
-    if made.scope.header or made.statement.parent or not module.project.is_test_code(module.path):
+def _is_a_module_constant(definition: Site[Any]) -> bool:
+    """Return True if test code binds a global only once. A product's may be changed elsewhere."""
+    module, name = definition.module, definition.stored_as
+    if (
+        definition.scope.header
+        or definition.statement.parent
+        or not module.project.is_test_code(module.path)
+    ):
         return False
     is_rebound = any(statement.keyword == "global" for statement in module.scope.mentioning(name))
     return len(binders_of(module.scope, name)) == 1 and not is_rebound
@@ -130,7 +135,7 @@ def _type_tests(scope: Scope, name: str) -> list[Site[cst.Call]]:
 
 
 def _outcome_at(statement: Statement, test: Site[Any], use: Statement) -> bool | None:
-    """Return how a test in an earlier `if` or `assert` came out, if the use was reached."""
+    """Return the result that an earlier `if` or `assert` test must have had to reach a use."""
     if statement.index >= use.index:
         return None
     known = list(conditions_around(use)) if statement.keyword in ("if", "elif") else []

@@ -1,4 +1,4 @@
-"""What a call gives."""
+"""Infers the result of a call."""
 
 from __future__ import annotations
 
@@ -39,10 +39,11 @@ _WRAPPERS = {
 
 
 def result_of_call(callee: Value, call: Site[cst.Call] | None) -> Value:
+    """Return the result of calling a value. `call` is None if the arguments are unknown."""
     if call and (piped := pipelines.result_of_call(callee, call)):
         return piped.reached(call, callee, "()")
     result = _result(callee, call)
-    # What a function's body made keeps the trail that it has there.
+    # A value that was created in the function's body keeps its trail from there.
     if result.base or (result.site and result.is_known):
         return result
     return result.reached(call, callee, "()")
@@ -62,6 +63,7 @@ def result_of_any_call(callee: Value) -> Value | None:
 
 
 def call_method(owner: Value, name: str) -> Value:
+    """Return the result of calling a method with unknown arguments."""
     method = members.member(owner, name)
     is_known = method.kind is Kind.FUNCTION or libraries.result_of(method.name)
     return result_of_call(method, None) if is_known else UNKNOWN
@@ -74,7 +76,7 @@ def _result(callee: Value, call: Site[cst.Call] | None) -> Value:
         case Kind.EXTERNAL:
             return _library_result(callee, call)
         case Kind.CLASS if members.defines(callee, "__new__") and callee.scope:
-            return _allocated(callee)
+            return _result_of_new(callee)
         case Kind.CLASS:
             return Value(Kind.INSTANCE, callee.name, callee.scope, items=callee.items)
         case Kind.CALLABLE:
@@ -92,13 +94,16 @@ def _result(callee: Value, call: Site[cst.Call] | None) -> Value:
     return UNKNOWN
 
 
-def _allocated(cls: Value) -> Value:
-    """Return the instance that its own `__new__` makes, which may be of another class."""
+def _result_of_new(cls: Value) -> Value:
+    """Return the instance that a class's own `__new__` makes, which may be of another class."""
     allocator = members.member(cls, "__new__").scope
     declared = overloads.declared_result(allocator) if allocator else UNKNOWN
     given = results.returned(allocator, None) if allocator else ()
-    made = (naming.callee_of(call) for site in given for call in site.find(cst.Call))
-    if any(maker.kind is Kind.CLASS and not members.is_instance(maker, cls.name) for maker in made):
+    callees = (naming.callee_of(call) for site in given for call in site.find(cst.Call))
+    if any(
+        callee.kind is Kind.CLASS and not members.is_instance(callee, cls.name)
+        for callee in callees
+    ):
         return declared if declared.name != cls.name else UNKNOWN
     is_other = declared.kind is Kind.INSTANCE and not members.is_instance(cls, declared.name)
     return (
@@ -122,6 +127,7 @@ def _library_result(callee: Value, call: Site[cst.Call] | None) -> Value:
 
 
 def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
+    """Return the result of a library function that a table cannot describe, such as `cast`."""
     if name not in _SPECIAL:
         return None
     first, second = argument(call, 0), argument(call, 1)
@@ -145,7 +151,7 @@ def _special_result(name: str, call: Site[cst.Call]) -> Value | None:
         scope = function.scope if function.kind is Kind.FUNCTION else None
         return Value(Kind.CALLABLE, function.name, scope, Lazy(_result, function, None))
     if name == "builtins.super" and call.scope.parent and call.scope.parent.is_class:
-        return Value(Kind.SUPER, scope=call.scope.parent, inner=Lazy(_own_receiver, call))
+        return Value(Kind.SUPER, scope=call.scope.parent, inner=Lazy(_value_of_self, call))
     return UNKNOWN
 
 
@@ -168,7 +174,7 @@ def _is_made_by_tests(site: Site[Any]) -> bool:
     return value.kind is Kind.MOCK or bool(cls and cls.module.project.is_test_code(cls.module.path))
 
 
-def _own_receiver(call: Site[Any]) -> Value:
+def _value_of_self(call: Site[Any]) -> Value:
     names = signature(call.scope).positional or [""]
     return parameters.value_of_parameter(call.scope, names[0], call.frame) or UNKNOWN
 

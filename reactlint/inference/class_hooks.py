@@ -1,4 +1,4 @@
-"""Code that can replace the members of a class, so that its body no longer says what they are.
+"""Finds code that can replace the members of a class, so that its body cannot be trusted.
 
 Such a hook is a metaclass, a class decorator, `__init_subclass__`, `__getattribute__`, or a
 function that the class is passed to. A hook that cannot be read may replace any member.
@@ -76,7 +76,7 @@ def _methods(cls: Scope, *names: str) -> list[Scope]:
 
 
 def _only_looks_up(getattribute: Scope) -> bool:
-    """Return True if a `__getattribute__` defines no wrapper and passes the member to none."""
+    """Return True if a `__getattribute__` returns each member without wrapping it."""
     for statement in getattribute.statements:
         if statement.defines or statement.tree.find(cst.Lambda):
             return False
@@ -178,7 +178,7 @@ def _set_to(key: Site[Any], value: Site[Any]) -> Iterator[str]:
 
 
 def _may_be_a_wrapper(value: Site[Any], depth: int) -> bool:
-    """Return True for a new function, or an object built around something. A copy is neither."""
+    """Return True for a new function, or an object built around another, but not for a copy."""
     if value.find(cst.Lambda) or infer.value_of(value).function:
         return True
     if any(not given.is_literal for call in value.find(cst.Call) for given in arguments(call)):

@@ -1,4 +1,4 @@
-"""Which functions and classes pytest and unittest collect as tests."""
+"""Decides which functions and classes pytest and unittest collect as tests."""
 
 from __future__ import annotations
 
@@ -27,7 +27,10 @@ def _is_named_as(name: str, patterns: tuple[str, ...]) -> bool:
 
 @query(on_cycle=False)
 def is_test(function: Scope) -> bool:
-    """Return True if it is named and placed as a test. A subclass may collect any method."""
+    """Return True if a function has the name and the position of a test.
+
+    The name of its class does not matter, because a subclass may be collected.
+    """
     if not function.is_function or function.parent is None or is_describe_block(function):
         return False
     patterns = ("test", *function.module.project.layout.pytest.python_functions)
@@ -43,7 +46,7 @@ def is_test(function: Scope) -> bool:
 
 
 def is_describe_block(scope: Scope) -> bool:
-    """Return True if pytest-describe collects the functions in it, as if it were a class."""
+    """Return True if pytest-describe collects the functions inside this function."""
     prefixes, parent = scope.module.project.layout.pytest.describe_prefixes, scope.parent
     if not (scope.is_function and scope.name.startswith(prefixes) and parent) or scope.is_async:
         return False

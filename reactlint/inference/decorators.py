@@ -1,4 +1,4 @@
-"""What a decorated function is."""
+"""Infers what a function becomes once its decorators are applied."""
 
 from __future__ import annotations
 
@@ -63,12 +63,12 @@ def _decorate(function: Value, site: Site[Any]) -> Value:
     is_factory = type(site.node) is cst.Call
     decorator = infer.value_of(site.at(site.node.func) if is_factory else site)
     if decorator.kind in (Kind.EXTERNAL, Kind.CLASS):
-        # As `sync_to_async` does, it may put an object with an async `__call__` in its place.
+        # Like `sync_to_async`, it may replace the function with an async callable object.
         result = calls.call_method(calls.result_of_call(decorator, None), "__call__")
         if result.kind is Kind.COROUTINE:
             return Value(Kind.CALLABLE, function.name, function.scope, already(result))
-    if made := _object_made_by(site, is_factory, function):
-        return made
+    if replacement := _object_made_by(site, is_factory, function):
+        return replacement
     if is_factory and decorator.kind is Kind.FUNCTION:
         decorator = _made_by_factory(decorator, site)
     wrapper = UNKNOWN
@@ -88,30 +88,34 @@ def _decorate(function: Value, site: Site[Any]) -> Value:
 def _made_by_factory(factory: Value, call: Site[Any]) -> Value:
     """Return the decorator that a call such as `@retry(3)` gives."""
     frame = functions.enter(factory, call)
-    made = results.from_body(factory.scope, frame)
-    if made.kind is Kind.FUNCTION or factory.scope is None or frame is None:
-        return made
+    decorator = results.from_body(factory.scope, frame)
+    if decorator.kind is Kind.FUNCTION or factory.scope is None or frame is None:
+        return decorator
     given = map(infer.value_of, results.returned(factory.scope, frame))
     own = [
         result for result in given if result.function and result.function.parent is factory.scope
     ]
-    return own[0] if len(own) == 1 else made
+    return own[0] if len(own) == 1 else decorator
 
 
 def _object_made_by(site: Site[Any], is_factory: bool, function: Value) -> Value | None:
     """Return the task, agent or command that an annotated decorator puts in a function's place."""
     call = site if is_factory else None
-    maker = infer.value_of(site.at(site.node.func) if is_factory else site)
-    if maker.kind is not Kind.FUNCTION or maker.scope is None:
+    decorator = infer.value_of(site.at(site.node.func) if is_factory else site)
+    if decorator.kind is not Kind.FUNCTION or decorator.scope is None:
         return None
     objects = []
-    for promise in overloads.promises_of(maker, call):
-        made = promise.within() if is_factory and promise.kind is Kind.CALLABLE else promise
-        if made.kind is Kind.INSTANCE and made.scope and (promise is made) != is_factory:
-            objects.append(made)
-    if len({made.scope for made in objects}) > 1:  # One for sync functions, and one for async ones.
+    for promise in overloads.promises_of(decorator, call):
+        instance = promise.within() if is_factory and promise.kind is Kind.CALLABLE else promise
+        if (
+            instance.kind is Kind.INSTANCE
+            and instance.scope
+            and (promise is instance) != is_factory
+        ):
+            objects.append(instance)
+    if len({instance.scope for instance in objects}) > 1:  # Sync and async functions differ.
         is_async = bool(function.scope and function.scope.is_async)
-        objects.sort(key=lambda made: _is_async_callable(made) != is_async)
+        objects.sort(key=lambda instance: _is_async_callable(instance) != is_async)
     return next(iter(objects), None)
 
 
@@ -121,7 +125,7 @@ def _is_async_callable(instance: Value) -> bool:
 
 def _forwards(wrapper: Value, function: Value) -> bool:
     """Return True if calling the wrapper gives what calling the function would."""
-    if wrapper.kind is Kind.UNION:  # One wrapper for sync functions and one for async ones.
+    if wrapper.kind is Kind.UNION:  # Sync and async functions get different wrappers.
         return any(_forwards(item(), function) for item in wrapper.items)
     if wrapper.kind is not Kind.FUNCTION or not (wrapper.scope and function.scope):
         return False

@@ -1,4 +1,4 @@
-"""pytest's fixtures, found in pytest's own order."""
+"""Finds pytest's fixtures, in the order that pytest looks for them."""
 
 from __future__ import annotations
 
@@ -36,8 +36,8 @@ def supplied(function: Scope, name: str) -> Value:
     cls = function.parent if function.parent and function.parent.is_class else None
     if cls and collection.is_test(function) and _is_a_test_case(cls):
         return UNKNOWN  # Only a decorator can pass arguments to a `TestCase`'s method.
-    heirs = collection.subclasses_of(cls) if cls and not collection.is_collected(cls) else []
-    return merge(_requested(function, place, function, name) for place in heirs or [function])
+    subclasses = collection.subclasses_of(cls) if cls and not collection.is_collected(cls) else []
+    return merge(_requested(function, place, function, name) for place in subclasses or [function])
 
 
 def _is_a_test_case(cls: Scope) -> bool:
@@ -58,23 +58,26 @@ def _requested(test: Scope, place: Scope, requester: Scope, name: str) -> Value:
 def _of_a_plugin(test: Scope, name: str) -> str | None:
     """Return the description of a plugin's fixture, choosing between its sync and async forms."""
     plain, usual = libraries.fixture(name, False), libraries.fixture(name, test.is_async)
-    if plain == usual or not _imports_its_home(test, plain):
+    if plain == usual or not _imports_module_of(test, plain):
         return usual
-    return None if _imports_its_home(test, usual) else plain
+    return None if _imports_module_of(test, usual) else plain
 
 
-def _imports_its_home(test: Scope, description: str | None) -> bool:
-    home = (description or "").rpartition(".")[0]
+def _imports_module_of(test: Scope, description: str | None) -> bool:
+    """Return True if a test's module imports the module of the described class."""
+    module_name = (description or "").rpartition(".")[0]
     imports = (
         imported for statement in test.module.mentioning("import") for imported in statement.imports
     )
     return any(
-        home in (imported.module, f"{imported.module}.{imported.member}") for imported in imports
+        module_name in (imported.module, f"{imported.module}.{imported.member}")
+        for imported in imports
     )
 
 
 @query(on_cycle=False)
 def _sees_other_fixtures(test: Scope, place: Scope, fixture: Scope) -> bool:
+    """Return True if a test overrides something that a fixture requests, directly or not."""
     for name in signature(fixture).parameters:
         found, usual = _find(place, fixture, name), find_fixture(fixture, name)
         if not (found.is_same_as(usual) if found and usual else found is usual):
@@ -86,43 +89,50 @@ def _sees_other_fixtures(test: Scope, place: Scope, fixture: Scope) -> bool:
 
 @query(on_cycle=UNKNOWN)
 def _provided(fixture: Scope) -> Value:
-    return _handed_over(fixture, Frame(fixture, None, None, 1))
+    """Return a fixture's value for a test that overrides nothing that the fixture requests."""
+    return _value_of_fixture(fixture, Frame(fixture, None, None, 1))
 
 
 @query(on_cycle=UNKNOWN)
 def _provided_to(test: Scope, place: Scope, fixture: Scope) -> Value:
+    """Return a fixture's value, with its own requests resolved from the test's position."""
     frame = Frame(fixture, None, None, 1)
     for name in signature(fixture).parameters:
         if name not in ("self", "cls"):
             frame.arguments[name] = Lazy(_requested, test, place, fixture, name)
-    return _handed_over(fixture, frame)
+    return _value_of_fixture(fixture, frame)
 
 
-def _handed_over(fixture: Scope, frame: Frame) -> Value:
+def _value_of_fixture(fixture: Scope, frame: Frame) -> Value:
     declared = Lazy(overloads.declared_for, functions.undecorated(fixture), None)
     value = results.body_first(results.from_body(fixture, frame), declared)
     return value.within() if fixture.yields else value
 
 
 def find_fixture(requester: Scope, name: str) -> Scope | None:
+    """Return the fixture that a test or another fixture gets for a name, or None."""
     return _find(requester, requester, name)
 
 
 def _find(place: Scope, requester: Scope, name: str) -> Scope | None:
     """Return the fixture of a name. One that requests its own name gets the one it overrides."""
-    offers = _offers(place, name)
+    candidates = _fixtures_named(place, name)
     return next(
-        iter(offers[offers.index(requester) + 1 :] if requester in offers else offers), None
+        iter(
+            candidates[candidates.index(requester) + 1 :] if requester in candidates else candidates
+        ),
+        None,
     )
 
 
 @query(on_cycle=[])
-def _offers(place: Scope, name: str) -> list[Scope]:
+def _fixtures_named(place: Scope, name: str) -> list[Scope]:
+    """Return every fixture of a name that is visible from a scope, nearest first."""
     scopes = [
-        *_places(place),
+        *_lookup_scopes(place),
         *(plugin.scope for plugin in plugins.installed_offering(place.module, name)),
     ]
-    return list(dict.fromkeys(filter(None, (_offered(scope, name) for scope in scopes))))
+    return list(dict.fromkeys(filter(None, (_fixture_in(scope, name) for scope in scopes))))
 
 
 @query(on_cycle=[])
@@ -130,7 +140,9 @@ def fixtures_used(test: Scope) -> list[Scope]:
     """Return every fixture that runs for a test, each after those that it requests."""
     ordered: dict[Scope, None] = {}
     entered: set[Scope] = set()
-    automatic = [name for scope in reversed(list(_places(test))) for name in _automatic_in(scope)]
+    automatic = [
+        name for scope in reversed(list(_lookup_scopes(test))) for name in _autouse_in(scope)
+    ]
     pending = [(test, iter([*automatic, *requested_by(test)]))]
     while pending:
         requester, wanted = pending[-1]
@@ -150,7 +162,8 @@ def requested_by(function: Scope) -> list[str]:
     return [*named, *signature(function).parameters]
 
 
-def _places(requester: Scope) -> Iterator[Scope]:
+def _lookup_scopes(requester: Scope) -> Iterator[Scope]:
+    """Yield the classes and modules in which pytest looks for fixtures, nearest first."""
     for scope in requester.outward():
         if scope.is_class:
             yield from (cls.scope for cls in members.lineage(scope) if cls.scope)
@@ -160,7 +173,7 @@ def _places(requester: Scope) -> Iterator[Scope]:
 
 
 @query(on_cycle=None)
-def _offered(scope: Scope, name: str) -> Scope | None:
+def _fixture_in(scope: Scope, name: str) -> Scope | None:
     if found := _defined_in(scope).get(name):
         return found
     binders = bindings(scope)
@@ -188,7 +201,7 @@ def _defined_in(scope: Scope) -> dict[str, Scope]:
 
 
 @query(on_cycle=[])
-def _automatic_in(scope: Scope) -> list[str]:
+def _autouse_in(scope: Scope) -> list[str]:
     marked = (
         (name, collection.fixture_mark(fixture)) for name, fixture in _defined_in(scope).items()
     )

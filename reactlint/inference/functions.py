@@ -1,4 +1,4 @@
-"""Functions of the project as values, and the frames in which they run."""
+"""Represents the project's functions as values, and builds the frames in which they run."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def bind(function: Value, owner: Value, name: str, site: Site[Any] | None) -> Va
 
 
 def enter(function: Value, call: Site[Any] | None, site: Site[Any] | None = None) -> Frame | None:
-    """Return the frame of one call, or None where calls are already followed deep enough."""
+    """Return the frame of one call, or None if calls are already nested too deeply."""
     outer_frames = (*(place.frame for place in (call, site) if place), function.frame)
     depth = 1 + max(frame.depth if frame else 0 for frame in outer_frames)
     if function.scope is None or limits.CALLS.is_passed_by(depth):
@@ -77,6 +77,7 @@ def enter_method(method: Scope, owner: Value) -> Frame | None:
 
 @query(on_cycle=None)
 def _construction(call: Site[Any], instance: Value, method: Scope) -> Frame | None:
+    """Return the frame of an `__init__` for one constructor call, following `super()`."""
     initialiser = members.member(instance, "__init__")
     frame = enter(initialiser, call) if initialiser.bound else None
     while frame and frame.scope is not method:
@@ -85,8 +86,9 @@ def _construction(call: Site[Any], instance: Value, method: Scope) -> Frame | No
 
 
 @query()
-def general_frame(home: Scope, function: Scope, receiver: Kind | None) -> Frame | None:
-    return enter(general(home, function, receiver), None)
+def general_frame(cls: Scope, function: Scope, receiver: Kind | None) -> Frame | None:
+    """Return the frame of a function whose arguments are unknown. See `general`."""
+    return enter(general(cls, function, receiver), None)
 
 
 def _enter_super_init(frame: Frame) -> Frame | None:
@@ -106,7 +108,8 @@ def generalised(function: Value) -> tuple[Scope, Scope, Kind | None]:
     return (bound.scope, scope, bound.kind) if bound and bound.scope else (scope, scope, None)
 
 
-def general(home: Scope, function: Scope, receiver: Kind | None) -> Value:
+def general(cls: Scope, function: Scope, receiver: Kind | None) -> Value:
+    """Return a function bound to any instance of `cls`, or unbound if `receiver` is None."""
     value = undecorated(function)
-    value.bound = Value(receiver, full_name(home), home) if receiver else None
+    value.bound = Value(receiver, full_name(cls), cls) if receiver else None
     return value

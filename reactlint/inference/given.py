@@ -1,4 +1,4 @@
-"""The parameters of a test that get something other than a fixture."""
+"""Infers the parameters of a test that get something other than a fixture."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def given_to(test: Scope, name: str) -> Value | None:
     applied = marks.marks_of(test)
     if patched := _patched(test).get(name):
         return patched
-    if mark := next((each for each in applied if _gives(each, name)), None):
+    if mark := next((candidate for candidate in applied if _gives(candidate, name)), None):
         return _listed_definitions(mark.call, name) if "parametrize" in mark.names else UNKNOWN
     return UNKNOWN if name in _generated(test.module) else None
 
@@ -64,6 +64,7 @@ def _names_in(argnames: Site[Any]) -> list[str]:
 
 
 def _gives(mark: marks.Mark, name: str) -> bool:
+    """Return True if a decorator or a mark may pass the parameter of this name."""
     if "parametrize" in mark.names:
         call = None if mark.lacks(name) else mark.call
         return call is not None and name in _parametrized(call)
@@ -84,11 +85,12 @@ def _parametrized(call: Site[cst.Call]) -> set[str]:
 
 @query(on_cycle=frozenset())
 def _generated(module: Module) -> frozenset[str]:
-    homes = (module, *modules.conftests_of(module))
+    """Return the parameters that a `pytest_generate_tests` hook fills."""
+    candidates = (module, *modules.conftests_of(module))
     hooks = (
         binder.defines
-        for home in homes
-        for binder in binders_of(home.scope, "pytest_generate_tests")
+        for candidate in candidates
+        for binder in binders_of(candidate.scope, "pytest_generate_tests")
     )
     statements = (
         statement for hook in hooks if hook for statement in hook.mentioning("parametrize")

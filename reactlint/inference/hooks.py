@@ -1,6 +1,6 @@
-"""The methods and functions that pytest and unittest call by name around a test."""
+"""Lists the methods and functions that pytest and unittest call by name around a test."""
 
-# In the order in which they run, each with its counterpart.
+# The set-up hooks are in the order in which they run, each with its teardown hook.
 _PAIRS = {
     "setUpModule": "tearDownModule",
     "setup_module": "teardown_module",

@@ -1,4 +1,4 @@
-"""Follow imports to the project's or the environment's modules, or to a library's dotted name."""
+"""Follows imports to a module of the project or the environment, or to a library's name."""
 
 from __future__ import annotations
 
@@ -13,9 +13,10 @@ TESTING = "reactlint.testing"
 
 
 def external(name: str) -> Value:
+    """Return the value of a library's dotted name."""
     value = Value(Kind.EXTERNAL, libraries.canonical(name))
     word, *rest = (libraries.result_of(value.name) or "unknown").split()
-    # An object that a module or a class holds, such as a model's `objects`.
+    # A property is an object that a module or a class holds, such as a model's `objects`.
     return calls.described(rest, value, None) if word == "property" else value
 
 
@@ -29,7 +30,7 @@ def import_module(importer: Module, name: str, level: int = 0) -> Value:
 
 
 def _package(importer: Module, name: str, stems: tuple[str, ...]) -> Value:
-    """The scope is the importer's; it is there to reach the project."""
+    """Return the value of a module. Its scope is the importer's, and only leads to the project."""
     if importer.project.layout.is_wait_helpers(stems[0]):
         return external(TESTING)
     value = Value(Kind.MODULE, name, importer.scope)
@@ -46,12 +47,13 @@ def module_of(value: Value) -> Module | None:
 
 
 def module_member(value: Value, name: str, importer: Module | None = None) -> Value:
+    """Return an attribute of a module, which is a global name or a submodule."""
     assert value.scope
     module = module_of(value)
     # `from . import sibling` in a package's own `__init__.py` asks for the submodule.
     is_own = module is not None and importer is not None and module.path == importer.path
     project = value.scope.module.project
-    # So does a module of the package, which the package may be about to star.
+    # So does a module inside the package, because the package may star-import that module.
     if module and importer and is_within(importer.path, value.paths[0]):
         is_unnamed = name not in bindings(module.scope)
         is_own = is_own or (is_unnamed and bool(modules.submodule(project, value.paths, name)))
@@ -70,8 +72,9 @@ def module_member(value: Value, name: str, importer: Module | None = None) -> Va
 
 
 def imported(statement: Statement, name: str) -> Value | None:
+    """Return the value that an import statement binds to a name, or None."""
     importer = statement.module
-    found = next((it for it in statement.imports if it.binds == name), None)
+    found = next((import_ for import_ in statement.imports if import_.binds == name), None)
     if found is None:
         return None
     if not found.member:
@@ -84,20 +87,26 @@ def imported(statement: Statement, name: str) -> Value | None:
 
 
 def starred(statement: Statement, name: str) -> Value | None:
+    """Return the value that `from ... import *` binds to a name, or None."""
     if name.startswith("_"):
         return None
     source = _source(statement.module, statement.imports[0])
     if module := module_of(source):
-        is_a_cycle = _takes_it_from(statement.module, module, name)
+        is_a_cycle = _imports_name_from(statement.module, module, name)
         return None if is_a_cycle else names.global_value(module, name)
     value = external(f"{source.name}.{name}")
     return value if libraries.result_of(value.name) else None
 
 
-def _takes_it_from(package: Module, module: Module, name: str) -> bool:
-    """Then the package had the name before it starred the module."""
+def _imports_name_from(package: Module, module: Module, name: str) -> bool:
+    """Return True if `module` imports a name from `package`, which must already have it."""
     binders = bindings(module.scope).get(name, ())
-    taken = [it for line in binders for it in line.imports if it.binds == it.member == name]
+    taken = [
+        import_
+        for binder in binders
+        for import_ in binder.imports
+        if import_.binds == import_.member == name
+    ]
     source = module_of(_source(module, taken[0])) if len(binders) == len(taken) == 1 else None
     return source is not None and source.path == package.path
 

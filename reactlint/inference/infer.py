@@ -1,4 +1,4 @@
-"""The value of an expression."""
+"""Infers the value of an expression."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _LITERALS = (
 
 
 def value_of(site: Site[Any]) -> Value:
-    """Return what is known of an expression, or `Kind.UNKNOWN` where it cannot be told."""
+    """Return what is known of an expression. Its kind is `Kind.UNKNOWN` if nothing is."""
     node = site.node
     if type(node) is not cst.Name:
         return _evaluate(site)
@@ -32,6 +32,7 @@ def value_of(site: Site[Any]) -> Value:
 
 
 def later(site: Site[Any]) -> Lazy:
+    """Return the value of an expression, to be computed when it is needed."""
     return Lazy(value_of, site)
 
 
@@ -149,6 +150,7 @@ def item_later(whole: Lazy, index: int) -> Lazy:
 
 
 def element(iterable: Value) -> Value:
+    """Return the value that iterating over another value yields."""
     yields = iterable.kind in (Kind.COLLECTION, Kind.GENERATOR) and iterable.name != "dict"
     found = iterable.within() if yields else UNKNOWN
     return found if found.is_known or found.base else Value(base=iterable, step="[]")
@@ -159,6 +161,7 @@ def element_later(site: Site[Any]) -> Lazy:
 
 
 def awaited(value: Value) -> Value:
+    """Return the result of awaiting a value."""
     if value.kind is Kind.UNKNOWN:
         return value
     result = value.within() if value.kind in AWAITABLE else UNKNOWN
@@ -191,6 +194,7 @@ def entered_later(site: Site[Any]) -> Lazy:
 
 
 def _keeping_trail(result: Value, source: Value) -> Value:
+    """Return a result with the trail of `source`, unless it has a trail of its own."""
     if result.base or (result.site and result.is_known):
         return result
     return result.reached(source.site, source.base, source.step)

@@ -1,4 +1,4 @@
-"""Decorators and pytest marks, by what they refer to rather than by how they are spelt."""
+"""Identifies decorators and pytest marks by what they refer to, not by how they are spelt."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Mark(NamedTuple):
     spelling: str
     """The last name as it is written."""
     at: Site[Any] | Statement
-    """Its expression; or its `@` line, which is parsed only for its arguments."""
+    """The mark's expression, or its `@` statement, which is parsed only for its arguments."""
 
     @property
     def statement(self) -> Statement:
@@ -34,12 +34,12 @@ class Mark(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Return the dotted name, such as `pytest.mark.skipif`, or nothing if it is unknown."""
+        """Return the dotted name, such as `pytest.mark.skipif`, or an empty string if unknown."""
         return naming.public_name(self.value)
 
     @property
     def names(self) -> frozenset[str]:
-        """Return its last name as it is written here, and as it is defined."""
+        """Return the mark's last name, both as it is written here and as it is defined."""
         return frozenset([self.spelling, self.name.rpartition(".")[2]]) - {""}
 
     @property
@@ -52,7 +52,7 @@ class Mark(NamedTuple):
         return at if type(at.node) is cst.Call else None
 
     def lacks(self, word: str) -> bool:
-        """Return True if its arguments are literals without this word, and so need no parsing."""
+        """Return True if the arguments are literals without this word, and so need no parsing."""
         at = self.at
         return (
             isinstance(at, Statement)
@@ -112,9 +112,9 @@ def _assigned(scope: Scope) -> list[Mark]:
 
 
 def _listed(site: Site[Any]) -> Iterator[Site[Any]]:
-    made = infer.value_of(site).site or site
-    if isinstance(made.node, cst.List | cst.Tuple):
-        yield from (made.at(element.value) for element in made.node.elements)
+    definition = infer.value_of(site).site or site
+    if isinstance(definition.node, cst.List | cst.Tuple):
+        yield from (definition.at(element.value) for element in definition.node.elements)
     else:
         yield site
 
@@ -125,8 +125,8 @@ def _written_as(site: Site[Any]) -> Mark:
 
 def _mark(head: Site[Any], at: Site[Any] | Statement) -> Mark:
     value = infer.value_of(head)
-    maker = value.base if value.step == "()" else None
-    if maker and maker.kind is Kind.EXTERNAL and value.site:
-        # `slow = pytest.mark.timeout(60)`, and then `@slow`.
-        return Mark(maker, last_name(head.node), value.site)
+    factory = value.base if value.step == "()" else None
+    if factory and factory.kind is Kind.EXTERNAL and value.site:
+        # This is `@slow` after `slow = pytest.mark.timeout(60)`.
+        return Mark(factory, last_name(head.node), value.site)
     return Mark(value, last_name(head.node), at)

@@ -1,4 +1,4 @@
-"""Attributes of modules, classes and instances."""
+"""Infers the attributes of modules, classes and instances."""
 
 from __future__ import annotations
 
@@ -41,6 +41,7 @@ _INITIALISERS = frozenset(["__init__", "__post_init__", *hooks.SET_UP])
 
 
 def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
+    """Return the value of an attribute. `site` is the expression that reads it, if there is one."""
     kind = owner.kind
     if kind is Kind.MODULE:
         return imports.module_member(owner, name)
@@ -82,22 +83,29 @@ def member(owner: Value, name: str, site: Site[Any] | None = None) -> Value:
 
 
 def _given_to_a_namespace(owner: Value, name: str) -> Site[Any] | None:
-    made = owner.site if owner.name == "types.SimpleNamespace" else None
-    given = argument(made, None, name) if made and type(made.node) is cst.Call else None
-    return given if given and not given.is_literal else None  # Such data is there to be changed.
+    creation = owner.site if owner.name == "types.SimpleNamespace" else None
+    given = argument(creation, None, name) if creation and type(creation.node) is cst.Call else None
+    return given if given and not given.is_literal else None  # Tests often overwrite literals.
 
 
 def _lacks(value: Value, name: str) -> bool:
-    """Return True if an object surely lacks a member, so code that uses it holds another."""
+    """Return True if an object certainly lacks a member, which rules it out of a union."""
     is_ours = value.kind is Kind.INSTANCE and value.scope is not None
     return is_ours and not defines(value, name, "__getattr__")
 
 
 def _of_instance(owner: Value, cls: Scope, name: str, site: Site[Any] | None) -> Value:
     found = inherited(owner, lineage(cls), name, site)
-    if owner.kind is Kind.CLASS and not found.is_known and (maker := class_hooks.metaclass_of(cls)):
+    if (
+        owner.kind is Kind.CLASS
+        and not found.is_known
+        and (metaclass := class_hooks.metaclass_of(cls))
+    ):
         own = inherited(
-            Value(Kind.INSTANCE, maker.name, maker.scope), _classes_of(maker), name, site
+            Value(Kind.INSTANCE, metaclass.name, metaclass.scope),
+            _classes_of(metaclass),
+            name,
+            site,
         )
         found = own.reached(site, owner, name) if own.is_known else found
     if found.kind is Kind.CLASS and class_hooks.may_replace(cls, name):
@@ -115,7 +123,7 @@ def _of_instance(owner: Value, cls: Scope, name: str, site: Site[Any] | None) ->
 
 
 def _may_be_wrapped(cls: Scope, method: Scope, name: str) -> bool:
-    """Return True if a class hook, or the instance itself, may put something in its place."""
+    """Return True if a class hook, or an assignment to `self`, may replace a method."""
     classes = [ancestor.scope for ancestor in lineage(cls) if ancestor.scope]
     if method.parent not in classes:
         return False  # It is a function that an attribute holds.
@@ -142,6 +150,7 @@ def _library_member(owner: Value, class_name: str, name: str) -> Value:
 
 
 def inherited(owner: Value, classes: list[Value], name: str, site: Site[Any] | None) -> Value:
+    """Return a member from the first of the classes that defines it."""
     for ancestor in classes:
         if ancestor.scope:
             if _may_define(ancestor.scope, name) and (
@@ -152,7 +161,7 @@ def inherited(owner: Value, classes: list[Value], name: str, site: Site[Any] | N
             found = _library_member(owner, ancestor.name, name)
             if found.kind is not Kind.EXTERNAL or libraries.result_of(found.name):
                 return found.reached(site, owner, name)
-    return _made_up(owner, classes, name).reached(site, owner, name)
+    return _from_getattr(owner, classes, name).reached(site, owner, name)
 
 
 def _may_define(cls: Scope, name: str) -> bool:
@@ -160,7 +169,7 @@ def _may_define(cls: Scope, name: str) -> bool:
     return name in bindings(cls) or bool(_assignments(cls, name))
 
 
-def _made_up(owner: Value, classes: list[Value], name: str) -> Value:
+def _from_getattr(owner: Value, classes: list[Value], name: str) -> Value:
     """Return what an annotated `__getattr__` gives, unless an unknown base may have the name."""
     is_whole = all(
         cls.scope or cls.name.startswith(("builtins.", "typing.", "abc.")) for cls in classes
@@ -205,8 +214,10 @@ def _assigned(owner: Value, cls: Scope, name: str) -> Value | None:
             if value.kind is not Kind.NONE and (
                 method.name in _INITIALISERS or type(statement.node) is cst.AnnAssign
             ):
-                rivals = [other for other, _ in _assignments(cls, name) if other.scope is method]
-                if statement is rivals[-1] or value.site is None:
+                in_same_method = [
+                    other for other, _ in _assignments(cls, name) if other.scope is method
+                ]
+                if statement is in_same_method[-1] or value.site is None:
                     break
     return merge(values) if values else None
 

@@ -1,4 +1,4 @@
-"""`unittest.mock` objects: which are async, and what the test has put on them."""
+"""Infers `unittest.mock` objects: which of them are async, and how the test has configured them."""
 
 from __future__ import annotations
 
@@ -74,8 +74,8 @@ def replacement_in(patch: Site[cst.Call], factory: str) -> Site[Any] | None:
 
 def made_by_patch(patch: Site[cst.Call], factory: str) -> Value:
     """Return the mock that `patch` makes: an `AsyncMock` for an `async def`, by default."""
-    if maker := argument(patch, None, "new_callable"):
-        is_async = last_name(maker.node) == "AsyncMock"
+    if new_callable := argument(patch, None, "new_callable"):
+        is_async = last_name(new_callable.node) == "AsyncMock"
     else:
         is_async = _is_async_def(_target_of(patch, factory))
     return Value(Kind.ASYNC_MOCK if is_async else Kind.MOCK, site=patch)
@@ -131,24 +131,25 @@ def entered(mock: Value, item: Site[Any] | None) -> Value:
 
 
 def _is_configured_out_of_sight(mock: Value) -> bool:
-    made = mock.site
-    if made is None or type(made.node) is not cst.Call:
+    """Return True if `**kwargs` or `mock_add_spec` may have configured a mock."""
+    creation = mock.site
+    if creation is None or type(creation.node) is not cst.Call:
         return False
-    specs = made.scope.mentioning("mock_add_spec")
-    is_spread = any(arg.star == "**" for arg in made.node.args)
-    return is_spread or any(statement.mentions([made.stored_as]) for statement in specs)
+    specs = creation.scope.mentioning("mock_add_spec")
+    is_spread = any(arg.star == "**" for arg in creation.node.args)
+    return is_spread or any(statement.mentions([creation.stored_as]) for statement in specs)
 
 
 def _configured(mock: Value, name: str) -> Value | None:
     """Return an attribute that is passed to the constructor or assigned where the mock is made."""
-    made = mock.site
-    if made is None or type(made.node) is not cst.Call:
+    creation = mock.site
+    if creation is None or type(creation.node) is not cst.Call:
         return None
-    path = f"{made.stored_as}.{name}"
-    for binder in reversed(bindings(made.scope).get(path, ())):
-        if value := names.bound_value(binder, path, made.frame):
+    path = f"{creation.stored_as}.{name}"
+    for binder in reversed(bindings(creation.scope).get(path, ())):
+        if value := names.bound_value(binder, path, creation.frame):
             return value
-    given = argument(made, None, name) if _is_constructor(made) else None
+    given = argument(creation, None, name) if _is_constructor(creation) else None
     return infer.value_of(given) if given else None
 
 
@@ -164,22 +165,24 @@ def result_of_call(mock: Value, call: Site[cst.Call] | None) -> Value:
 
 
 def _default_result(mock: Value, use: Site[Any] | None) -> Value:
-    """Return the mock that a mock gives by default: a new one, as async as itself.
+    """Return a mock's default result, which is a new mock that is async if the first one is.
 
-    The result is unknown unless the first mock's constructor is in sight and nothing may have
-    chosen another result.
+    The result is unknown unless the first mock's constructor is visible and nothing may have
+    configured another result.
     """
     trail = list(mock.trail())
-    made = next((step.site for step in trail if step.site and _is_constructor(step.site)), None)
-    if use is None or made is None or _is_specified(made):
+    creation = next((step.site for step in trail if step.site and _is_constructor(step.site)), None)
+    if use is None or creation is None or _is_specified(creation):
         return UNKNOWN
-    # The names through which a statement could reach this mock.
-    spellings = {step.step for step in trail if step.step.isidentifier()} - {last_name(made.node)}
-    spellings |= {made.stored_as.rpartition(".")[2], *use.variables} - {""}
-    for module in {made.module, use.module}:
+    # These are the names through which a statement could reach this mock.
+    spellings = {step.step for step in trail if step.step.isidentifier()} - {
+        last_name(creation.node)
+    }
+    spellings |= {creation.stored_as.rpartition(".")[2], *use.variables} - {""}
+    for module in {creation.module, use.module}:
         for word in (*_RESULT_SETTINGS, *(name for name in spellings if name.startswith("__"))):
             for statement in module.scope.mentioning(word):
-                if _may_configure(statement, spellings, (made, use)):
+                if _may_configure(statement, spellings, (creation, use)):
                     return UNKNOWN
     return Value(mock.kind, site=use, base=mock, step="()")
 

@@ -1,4 +1,4 @@
-"""Find and read the other modules of a project and of its environment, on demand.
+"""Finds and reads the other modules of a project and of its environment, on demand.
 
 A module's *stem* is its path without `.py` or `/__init__.py`.
 """
@@ -24,6 +24,7 @@ _SOURCE_FOLDERS = ("src", "lib")
 
 @query()
 def module_at(project: Project, path: str) -> Module | None:
+    """Return the module at a path, or None if the file cannot be read."""
     data, content = project.inputs.read(path)
     try:
         if path in project.inputs.problems:
@@ -40,7 +41,7 @@ def module_at(project: Project, path: str) -> Module | None:
 
 @query()
 def file_of(project: Project, stem: str) -> str | None:
-    """A stub wins over the source that it describes."""
+    """Return the file for a stem, or None. A stub is preferred to the source that it describes."""
     folder, name = os.path.split(stem)
     beside = project.listing(folder)
     if f"{name}/" in beside:
@@ -52,7 +53,7 @@ def file_of(project: Project, stem: str) -> str | None:
 
 @query()
 def submodule(project: Project, stems: Stems, name: str) -> Stems:
-    """One stem for a module or package; one for each part of a namespace package."""
+    """Return the stems of a submodule. A namespace package has one for each of its parts."""
     mapped = _mapped_below(project, stems, name)
     return _chosen(project, dict.fromkeys([*_candidates(project, stems, name), *mapped]))
 
@@ -64,7 +65,10 @@ def _candidates(project: Project, folders: Iterable[str], name: str) -> Iterator
 
 
 def _chosen(project: Project, candidates: Iterable[str]) -> Stems:
-    """A package of stubs may leave modules out, so the one that it describes comes behind it."""
+    """Return the stems that an import uses, in order.
+
+    A stub package may leave modules out, so the package that it describes is listed after it.
+    """
     stubs, parts = [], []
     for stem in candidates:
         if not file_of(project, stem):
@@ -77,7 +81,7 @@ def _chosen(project: Project, candidates: Iterable[str]) -> Stems:
 
 
 def locate(importer: Module, dotted_name: str, level: int = 0) -> Stems:
-    """The stems of an imported module; none for a missing one, or one that is known by name."""
+    """Return the stems of an imported module, or none if it is missing or known by name."""
     stems = _locate(importer.project, importer.folder, dotted_name, level)
     # `import yarl` in a helper named yarl.py means the library.
     return () if stems and not level and stems[0] + ".py" == importer.path else stems
@@ -141,15 +145,15 @@ def _mapped_below(project: Project, package: Stems, name: str) -> Iterator[str]:
 
 
 def is_in_environment(project: Project, package: str) -> bool:
-    """Whether a top-level package is installed, whether or not it is read."""
+    """Return True if a top-level package is installed, even if its source is not read."""
     folders = project.layout.environment.folders
     return bool(_mapped(project, package)) or any(_candidates(project, folders, package))
 
 
 @query()
 def _import_base(project: Project, folder: str) -> str:
-    """The folder that pytest puts on `sys.path` for a file: the first that is no package."""
-    return next((at for at in upward(folder) if not _is_package(project, at)), folder)
+    """Return the folder that pytest adds to `sys.path`: the nearest that is not a package."""
+    return next((parent for parent in upward(folder) if not _is_package(project, parent)), folder)
 
 
 def _is_package(project: Project, folder: str) -> bool:
@@ -162,6 +166,7 @@ def _located(project: Project, paths: tuple[str, ...]) -> tuple[str, ...]:
 
 @query()
 def _roots(project: Project, base: str) -> tuple[str, ...]:
+    """Return the folders in which a top-level import is looked up, in order."""
     layout = project.layout
     inside = os.path.join(base, "").startswith(os.path.join(layout.workspace, ""))
     above = [*(upward(base, layout.workspace) if inside else [base]), layout.root]
@@ -176,12 +181,15 @@ def _source_folders(project: Project, folder: str) -> list[str]:
     if _is_package(project, folder) and folder != project.layout.root:
         return []
     names = project.listing(folder)
-    return [folder, *(os.path.join(folder, it) for it in _SOURCE_FOLDERS if f"{it}/" in names)]
+    return [
+        folder,
+        *(os.path.join(folder, name) for name in _SOURCE_FOLDERS if f"{name}/" in names),
+    ]
 
 
 @query()
 def _member_roots(project: Project) -> tuple[str, ...]:
-    """The other projects of a monorepo."""
+    """Return the source folders of the other projects in a monorepo."""
     roots = []
     for folder in _subfolders(project, project.layout.workspace):
         is_project = not PROJECT_FILES.isdisjoint(project.listing(folder))
@@ -200,6 +208,7 @@ def _subfolders(project: Project, folder: str) -> Iterator[str]:
 
 @query()
 def module_name(project: Project, path: str) -> str:
+    """Return the dotted name under which a file is imported."""
     if name := project.installed_name(path):
         return name
     base = _import_base(project, os.path.dirname(path))
@@ -215,10 +224,14 @@ def module_name(project: Project, path: str) -> str:
 
 @query()
 def conftests_of(module: Module) -> list[Module]:
-    """The `conftest.py` files above a module, nearest first."""
+    """Return the `conftest.py` files above a module, nearest first."""
     project = module.project
     folders = upward(module.folder, project.layout.workspace)
     paths = [
-        os.path.join(at, "conftest.py") for at in folders if "conftest.py" in project.listing(at)
+        os.path.join(folder, "conftest.py")
+        for folder in folders
+        if "conftest.py" in project.listing(folder)
     ]
-    return [it for path in paths if path != module.path and (it := module_at(project, path))]
+    return [
+        conftest for path in paths if path != module.path and (conftest := module_at(project, path))
+    ]

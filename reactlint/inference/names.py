@@ -1,4 +1,4 @@
-"""What a name refers to."""
+"""Infers what a name refers to."""
 
 from __future__ import annotations
 
@@ -29,6 +29,7 @@ from reactlint.syntax.tree import Module, Scope, Statement
 
 
 def value_of_name(site: Site[cst.Name]) -> Value:
+    """Return the value of a name, looked up through the enclosing scopes as Python does."""
     name, statement, frame = site.node.value, site.statement, site.frame
     if (
         statement.parsed
@@ -63,6 +64,7 @@ def _builtin(name: str) -> Value:
 
 
 def _bound_in_expression(site: Site[cst.Name]) -> Value | None:
+    """Return the value of a name that an enclosing lambda or comprehension binds, or None."""
     name, inner = site.node.value, [site.node]
     for outer in site.ancestors():
         node = outer.node
@@ -108,10 +110,12 @@ def value_in(scope: Scope, name: str, use: Statement | None, frame: Frame | None
         if given := parameters.value_of_parameter(scope, name, frame):
             values.append(given)
         elif use and not values:
-            later, _ = _reaching([b for b in binders[-2:] if b is not use], name, None, frame, True)
+            later, _ = _reaching(
+                [binder for binder in binders[-2:] if binder is not use], name, None, frame, True
+            )
             return UNKNOWN if later else None
     if len(values) > 1 and any(binder.keyword in ("import", "from") for binder in found):
-        # Alternative imports are stand-ins for the first.
+        # Later imports of the same name are fallbacks, so the first one is used.
         return values[-1] if values[-1].kind is not Kind.NONE else values[0]
     if values and not scope.is_class:
         rebinders = _rebinders(scope).get(name, ())
@@ -170,37 +174,39 @@ def _bind(place: Frame | Scope, binder: Statement, name: str) -> Value | None:
     if binder.keyword in ("import", "from"):
         return imports.imported(binder, name)
     site = Site.of(binder, frame)
-    ways: list[tuple[cst.CSTNode, Lazy]] = []
+    assignments: list[tuple[cst.CSTNode, Lazy]] = []
     match site.node:
         case cst.Assign(targets=targets, value=value):
-            ways = [(target.target, infer.later(site.at(value))) for target in targets]
+            assignments = [(target.target, infer.later(site.at(value))) for target in targets]
         case cst.AnnAssign(target=target) if dotted(target) == name:
             return _annotated(site)
         case cst.AugAssign(target=target) if dotted(target) == name:
             return Value(Kind.UNKNOWN, site=site)
         case cst.For(target=target, iter=source):
-            ways = [(target, infer.element_later(site.at(source)))]
+            assignments = [(target, infer.element_later(site.at(source)))]
         case cst.With(items=items):
-            ways = [
-                (i.asname.name, infer.entered_later(site.at(i.item))) for i in items if i.asname
+            assignments = [
+                (item.asname.name, infer.entered_later(site.at(item.item)))
+                for item in items
+                if item.asname
             ]
         case (
             cst.ExceptHandler(name=cst.AsName(name=target))
             | cst.ExceptStarHandler(name=cst.AsName(name=target))
         ):
-            ways = [(target, already(PLAIN))]
+            assignments = [(target, already(PLAIN))]
         case cst.MatchCase():
-            ways = [
+            assignments = [
                 (capture.node.name, already(UNKNOWN))
                 for capture in site.find(cst.MatchAs)
                 if capture.node.name
             ]
     if ":=" in binder.code:
         walruses = site.find(cst.NamedExpr)
-        ways += [
+        assignments += [
             (walrus.node.target, infer.later(site.at(walrus.node.value))) for walrus in walruses
         ]
-    return next(filter(None, (_unpack(target, name, way) for target, way in ways)), None)
+    return next(filter(None, (_unpack(target, name, lazy) for target, lazy in assignments)), None)
 
 
 def _annotated(site: Site[cst.AnnAssign]) -> Value:
@@ -215,6 +221,7 @@ def _annotated(site: Site[cst.AnnAssign]) -> Value:
 
 
 def _unpack(target: cst.CSTNode, name: str, whole: Lazy) -> Value | None:
+    """Return the part of a value that an assignment target binds to a name, or None."""
     if not isinstance(target, cst.Tuple | cst.List):
         return whole() if dotted(target) == name else None
     starred = False

@@ -1,4 +1,4 @@
-"""Dotted names of what is called, and constants."""
+"""Resolves the dotted names of callees, and the values of constants."""
 
 from __future__ import annotations
 
@@ -41,17 +41,17 @@ def public_name(value: Value) -> str:
 
 
 def called_name(site: Site[Any]) -> str:
-    """Return the dotted name of what a call calls, or nothing for any other node."""
+    """Return the dotted name of what a call calls, or an empty string for any other node."""
     return public_name(callee_of(site)) if type(site.node) is cst.Call else ""
 
 
 def is_named(value: Value, patterns: tuple[str, ...], module: Module) -> bool:
-    """Return True if a setting names a value, its class or the function that gave it."""
-    maker = [value.base] if value.base and value.step == "()" else []
+    """Return True if a pattern matches a value, its class or the function that returned it."""
+    factory = [value.base] if value.base and value.step == "()" else []
     return any(
         _is_named(candidate, pattern, module)
         for pattern in patterns
-        for candidate in (value, *maker)
+        for candidate in (value, *factory)
     )
 
 
@@ -88,21 +88,21 @@ def constant(site: Site[Any] | None) -> object:
 
 def _constant(site: Site[Any] | None, depth: int) -> object:
     value = infer.value_of(site) if site else None
-    made = value.site if value and not value.optional else None
-    match made.node if made and not limits.TERMS.is_passed_by(depth) else None:
-        case cst.BinaryOperation(left=left, operator=op, right=right) if made:
-            one, other = (_constant(made.at(term), depth + 1) for term in (left, right))
+    definition = value.site if value and not value.optional else None
+    match definition.node if definition and not limits.TERMS.is_passed_by(depth) else None:
+        case cst.BinaryOperation(left=left, operator=op, right=right) if definition:
+            one, other = (_constant(definition.at(term), depth + 1) for term in (left, right))
             is_numeric = isinstance(one, int | float) and isinstance(other, int | float)
             if is_numeric and type(op) in _ARITHMETIC:
                 try:
                     return _ARITHMETIC[type(op)](one, other)  # type: ignore[arg-type]
                 except (ArithmeticError, ValueError):
                     return NOT_CONSTANT
-    return literal_value(made.node) if made else NOT_CONSTANT
+    return literal_value(definition.node) if definition else NOT_CONSTANT
 
 
 def strings_in(site: Site[Any]) -> list[str]:
-    """Return the string constants that an expression is, or lists, also through a variable."""
-    made = (infer.value_of(site).site if type(site.node) is cst.Name else None) or site
-    found = (literal_value(part.node) for part in made.find(cst.SimpleString))
+    """Return the string constants in an expression, or in the value of a variable."""
+    definition = (infer.value_of(site).site if type(site.node) is cst.Name else None) or site
+    found = (literal_value(part.node) for part in definition.find(cst.SimpleString))
     return [text for text in found if isinstance(text, str)]

@@ -1,4 +1,4 @@
-"""What a function's annotations promise for one call: its overload, and its type variables."""
+"""Infers a call's result from annotations, by choosing an overload and solving type variables."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from reactlint.syntax.tree import Scope
 
 
 def versions_of(function: Scope) -> list[Scope]:
-    """Return every definition of its name in its scope, in order."""
+    """Return every definition of a function's name in its scope, in order."""
     binders = bindings(function.parent).get(function.name, []) if function.parent else []
     return [binder.defines for binder in binders if binder.defines] or [function]
 
@@ -41,6 +41,7 @@ def declared_result(function: Scope) -> Value:
 
 
 def declared_for(function: Value, call: Site[Any] | None) -> Value:
+    """Return the declared result of a call, from the overloads that fit its arguments."""
     scope = function.scope
     assert scope
     fitting = [version for version in _overloads(scope) if call and _fits(version, function, call)]
@@ -83,6 +84,7 @@ def _fits(version: Scope, function: Value, call: Site[Any]) -> bool:
 
 
 def _accepts(annotation: Site[Any], given: Site[Any]) -> bool:
+    """Return False only if an argument visibly does not fit an annotation."""
     form, literal = _form_of(annotation), naming.constant(given)
     if form == "Literal" and literal is not NOT_CONSTANT:
         allowed = list(map(naming.constant, types.type_arguments(annotation)))
@@ -100,18 +102,20 @@ def _form_of(annotation: Site[Any]) -> str:
 def _solve(version: Scope, function: Value, call: Site[Any] | None, variable: str) -> Value:
     """Return what a type variable stands for, going by the arguments that mention it."""
 
-    def is_it(value: Value) -> bool:
+    def is_the_variable(value: Value) -> bool:
         return value.kind is Kind.TYPE_VARIABLE and value.name == variable
 
     for annotation, site in _annotated_arguments(version, function, call) if call else ():
         wanted = types.promised(annotation)
         if _form_of(annotation) in ("type", "Type"):
-            if any(is_it(types.promised(given)) for given in types.type_arguments(annotation)):
+            if any(
+                is_the_variable(types.promised(given)) for given in types.type_arguments(annotation)
+            ):
                 return calls.result_of_call(infer.value_of(site), None)
-        elif is_it(wanted):
+        elif is_the_variable(wanted):
             return infer.value_of(site)
-        elif wanted.kind is Kind.CALLABLE and is_it(wanted.within()):
+        elif wanted.kind is Kind.CALLABLE and is_the_variable(wanted.within()):
             return calls.result_of_call(infer.value_of(site), None)
-        elif wanted.kind is Kind.COROUTINE and is_it(wanted.within()):
+        elif wanted.kind is Kind.COROUTINE and is_the_variable(wanted.within()):
             return infer.awaited(infer.value_of(site))
     return UNKNOWN

@@ -1,4 +1,4 @@
-"""What a function's parameters hold."""
+"""Infers the values of a function's parameters."""
 
 from __future__ import annotations
 
@@ -17,10 +17,11 @@ class Arguments(NamedTuple):
     by_name: dict[str, Site[Any]]
     is_spread: bool
     can_bind: bool
-    """False where Python would raise a `TypeError` before the body runs."""
+    """This is False if Python would raise a `TypeError` before the body runs."""
 
 
 def match_arguments(function: Scope, has_receiver: bool, call: Site[Any]) -> Arguments:
+    """Return which argument of a call goes to which parameter of a function."""
     named = signature(function).parameters
     receiver, free = (
         signature(function).positional[:has_receiver],
@@ -61,6 +62,7 @@ def can_bind(call: Site[Any]) -> bool:
 
 
 def pass_arguments(frame: Frame, receiver: Value | None) -> None:
+    """Fill a frame with the receiver, the arguments and the defaults of its call."""
     if receiver and (names := signature(frame.scope).positional):
         frame.arguments[names[0]] = already(receiver)
     if frame.call is None:
@@ -80,6 +82,7 @@ def _default(parameter: Parameter, frame: Frame | None) -> Value:
 
 
 def value_of_parameter(function: Scope, name: str, frame: Frame | None) -> Value | None:
+    """Return the value of a parameter, or None if the function has none of this name."""
     if name not in signature(function).parameters:
         return None
     if frame and frame.scope is function and name in frame.arguments:
@@ -98,7 +101,7 @@ def _passed(frame: Frame, name: str) -> Value:
 
 @query(on_cycle=UNKNOWN)
 def _assumed(function: Scope, name: str) -> Value:
-    """Return a parameter's value with no call in sight: a receiver, a fixture or its annotation."""
+    """Return a parameter's value if no call is known: a receiver, a fixture or its annotation."""
     parameters = signature(function).parameters
     parameter, cls = parameters[name], function.parent
     if parameter.star:
@@ -118,6 +121,6 @@ def _assumed(function: Scope, name: str) -> Value:
     )
     if value.base or (value.is_known and value.site):
         return value
-    # Something to tell it by: parameters of one name have one origin.
+    # Parameters with the same name get the same origin, so that their uses can be compared.
     root = Value(name=f"<parameter {name}>")
     return value.reached(None, root, "") if value.kind not in (Kind.UNKNOWN, Kind.NONE) else root

@@ -1,4 +1,4 @@
-"""Recognise the calls that apply Rx operators, in each of their spellings."""
+"""Recognises the calls that apply Rx operators, by `pipe`, a method or a direct call."""
 
 from __future__ import annotations
 
@@ -30,6 +30,7 @@ def operator_name(callee: Value) -> str:
 
 
 def fluent_method(class_name: str, name: str) -> str:
+    """Return the operator that a method of an observable stands for, or an empty string."""
     lineage = libraries.lineage(class_name)
     if OBSERVABLE in lineage or "aioreactive.AsyncRx" in lineage:
         operator = f"reactivex.operators.{name}" if OBSERVABLE in lineage else f"aioreactive.{name}"
@@ -42,6 +43,7 @@ def is_fluent(callee: Value) -> bool:
 
 
 def result_of_call(callee: Value, call: Site[cst.Call]) -> Value | None:
+    """Return the result of a call that applies Rx operators, or None for any other call."""
     if callee.step == "pipe" or callee.name in PIPE_FUNCTIONS:
         return _piped(callee, [infer.value_of(given) for given in arguments(call)])
     if callee.kind is Kind.EXTERNAL and callee.name in _FACTORY_MAKERS:
@@ -74,6 +76,7 @@ def _piped(callee: Value, given: list[Value]) -> Value | None:
 
 
 def _after(last_operator: Value, result: str) -> Value:
+    """Return the result of a pipeline that ends with this operator."""
     name = operator_name(last_operator)
     if name == "to_future":
         return Value(Kind.TASK, "reactivex.operators.to_future")

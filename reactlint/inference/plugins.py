@@ -1,4 +1,4 @@
-"""The modules from which pytest takes fixtures for a test: `conftest.py` files and plugins."""
+"""Finds the modules from which pytest takes a test's fixtures: `conftest.py` files and plugins."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def shared_modules(module: Module) -> list[Module]:
 def installed_offering(module: Module, fixture: str) -> Iterator[Module]:
     """Yield the environment's plugins that may have a fixture of this name.
 
-    Only a request counts: their automatic fixtures mostly wait for a mark or an option.
+    Their autouse fixtures are ignored, because most do nothing without a mark or an option.
     """
     for plugin in _installed(module):
         if fixture in plugin.text or STAR in bindings(plugin.scope):

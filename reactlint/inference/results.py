@@ -1,4 +1,4 @@
-"""What calling a function of the project gives. A visible body wins over an annotation."""
+"""Infers the result of calling a function of the project. Its body overrides its annotation."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Frame, Site, calls_in
 from reactlint.syntax.tree import Scope, Statement
 
-_SET_WORK_GOING = (
+_STARTING_CALLS = (
     "Future",
     "create_future",
     "create_task",
@@ -26,10 +26,11 @@ _SET_WORK_GOING = (
 )
 # Types that exist only in stub packages say less than the calls that made the value.
 _STUB_ONLY = ("mypy_boto3", "types_boto3", "types_aiobotocore")
-_PROMISES_TO_WAIT = (Kind.COROUTINE, Kind.FUTURE, Kind.DUAL)
+_NEED_AWAITING = (Kind.COROUTINE, Kind.FUTURE, Kind.DUAL)
 
 
 def result_of(function: Value, call: Site[Any] | None, site: Site[Any] | None = None) -> Value:
+    """Return the result of calling a function, which is a coroutine for an `async def`."""
     scope = function.scope
     assert scope
     applied = marks.decorators_of(scope) if scope.decorators else []
@@ -48,6 +49,7 @@ def result_of(function: Value, call: Site[Any] | None, site: Site[Any] | None = 
 
 
 def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) -> Value:
+    """Return the value that a function's body returns, from the body and the annotation."""
     scope = function.scope
     assert scope
     actual = Lazy(lambda: from_body(scope, functions.enter(function, call, site)))
@@ -55,7 +57,7 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
     if scope.module.project.is_test_code(scope.module.path):
         return body_first(actual(), declared)
     promise = declared()
-    if promise.kind in _PROMISES_TO_WAIT:
+    if promise.kind in _NEED_AWAITING:
         return _awaitable(function, promise)
     # Dual-mode APIs are often annotated for their sync mode only.
     says_none = promise.kind is Kind.NONE and overloads.declared_result(scope).kind is Kind.NONE
@@ -63,11 +65,14 @@ def _outcome(function: Value, call: Site[Any] | None, site: Site[Any] | None) ->
         return actual()
     if promise.kind is Kind.CALLABLE:
         promise = Value(Kind.CALLABLE, inner=Lazy(_result_of_either, actual, promise))
-    return _open_to_correction(promise, actual)
+    return _with_lazy_body(promise, actual)
 
 
 def body_first(found: Value, declared: Lazy) -> Value:
-    """Return what a body gives over its annotation: a fake is often annotated as the real one."""
+    """Return the body's value, or the declared one if the body says little.
+
+    The body comes first because a fake is often annotated as the real class.
+    """
     if found.kind is Kind.GENERATOR:
         items = Lazy(first_known, found.within, lambda: declared().within())
         return Value(found.kind, found.name, inner=items)
@@ -82,7 +87,7 @@ def body_first(found: Value, declared: Lazy) -> Value:
 
 
 def _awaitable(function: Value, promise: Value) -> Value:
-    """Return a promised awaitable as the body shows it: real or not, and started or not."""
+    """Return a declared awaitable, corrected by the body, which may start it or return none."""
     scope = function.scope
     assert scope
     found = _usual_return(*functions.generalised(function))
@@ -95,7 +100,7 @@ def _awaitable(function: Value, promise: Value) -> Value:
     if found.kind is Kind.TASK or is_decided:
         return Value(found.kind, found.name, inner=Lazy(first_known, promise.within, found.within))
     kind = promise.kind
-    is_eager = found.kind is Kind.FUTURE or (found.kind is not kind and sets_work_going(scope))
+    is_eager = found.kind is Kind.FUTURE or (found.kind is not kind and starts_a_task(scope))
     awaitable = Value(
         Kind.FUTURE if kind is Kind.COROUTINE and is_eager else kind,
         function.name,
@@ -107,7 +112,7 @@ def _awaitable(function: Value, promise: Value) -> Value:
 
 
 def _result_of_either(actual: Lazy, promise: Value) -> Value:
-    """Return what a returned function gives. Promised as async, it may visibly be a plain one."""
+    """Return the result of a returned function, which may be sync though declared async."""
     promised = promise.within()
     real = actual() if promised.is_awaitable else UNKNOWN
     found = (
@@ -116,16 +121,16 @@ def _result_of_either(actual: Lazy, promise: Value) -> Value:
     return found if found.is_known or real.kind is Kind.FUNCTION else promised
 
 
-def _open_to_correction(promise: Value, actual: Lazy) -> Value:
-    """Return a promised value whose body is read only if a finding depends on it."""
-    twin = promise.copy()
+def _with_lazy_body(promise: Value, actual: Lazy) -> Value:
+    """Return a declared value whose function body is read only if a finding depends on it."""
+    result = promise.copy()
     if promise.kind in (Kind.INSTANCE, Kind.CALLABLE):
-        twin.actual = actual
+        result.actual = actual
     elif promise.kind is Kind.GENERATOR:
-        twin.inner = Lazy(
-            lambda: _open_to_correction(promise.within(), Lazy(lambda: actual().within()))
+        result.inner = Lazy(
+            lambda: _with_lazy_body(promise.within(), Lazy(lambda: actual().within()))
         )
-    return twin
+    return result
 
 
 def usual_result(function: Value) -> Value:
@@ -134,13 +139,13 @@ def usual_result(function: Value) -> Value:
 
 
 @query(on_cycle=UNKNOWN)
-def _usual_result(home: Scope, function: Scope, receiver: Kind | None) -> Value:
-    return result_of(functions.general(home, function, receiver), None)
+def _usual_result(cls: Scope, function: Scope, receiver: Kind | None) -> Value:
+    return result_of(functions.general(cls, function, receiver), None)
 
 
 @query(on_cycle=UNKNOWN)
-def _usual_return(home: Scope, function: Scope, receiver: Kind | None) -> Value:
-    return from_body(function, functions.general_frame(home, function, receiver))
+def _usual_return(cls: Scope, function: Scope, receiver: Kind | None) -> Value:
+    return from_body(function, functions.general_frame(cls, function, receiver))
 
 
 def _returns_a_call(statement: Statement) -> bool:
@@ -149,17 +154,18 @@ def _returns_a_call(statement: Statement) -> bool:
 
 
 @query(on_cycle=False)
-def sets_work_going(function: Scope) -> bool:
+def starts_a_task(function: Scope) -> bool:
     """Return True if a function makes a future or a task, so its result is already under way."""
-    statements = (statement for name in _SET_WORK_GOING for statement in function.mentioning(name))
+    statements = (statement for name in _STARTING_CALLS for statement in function.mentioning(name))
     return any(
-        last_name(call.node) in _SET_WORK_GOING
+        last_name(call.node) in _STARTING_CALLS
         for statement in statements
         for call in calls_in(statement)
     )
 
 
 def from_body(function: Scope | None, frame: Frame | None) -> Value:
+    """Return the value that a function returns or yields, from its statements alone."""
     if frame is None or function is None:
         return UNKNOWN
     if function.yields:
@@ -171,10 +177,10 @@ def from_body(function: Scope | None, frame: Frame | None) -> Value:
     ):
         return UNKNOWN
     found = _merged(returned(function, frame))
-    return merge([found, NONE]) if found.is_awaitable and _may_give_nothing(function) else found
+    return merge([found, NONE]) if found.is_awaitable and _may_return_none(function) else found
 
 
-def _may_give_nothing(function: Scope) -> bool:
+def _may_return_none(function: Scope) -> bool:
     assert function.header
     bare = (
         statement
@@ -192,6 +198,7 @@ def _merged(sites: Iterator[Site[Any]]) -> Value:
 
 
 def returned(function: Scope, frame: Frame | None) -> Iterator[Site[Any]]:
+    """Yield the expression of each `return` statement in a function."""
     for statement in function.statements:
         if (
             statement.keyword == "return"

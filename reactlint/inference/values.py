@@ -1,4 +1,4 @@
-"""What is known about the value of an expression."""
+"""Defines `Value`, which holds what is known about an expression."""
 
 from __future__ import annotations
 
@@ -18,23 +18,23 @@ class Kind(Enum):
     UNKNOWN = auto()
     NONE = auto()
     PLAIN = auto()
-    """Known, with nothing to follow: a number, a string, the result of a builtin."""
+    """A known value with nothing to follow, such as a number, a string or a builtin's result."""
     MODULE = auto()
     EXTERNAL = auto()
     """A module, class or function of a library, known by its dotted name."""
     CLASS = auto()
     FUNCTION = auto()
     CALLABLE = auto()
-    """A lambda or a `Callable[...]`; calling it gives `inner`."""
+    """A lambda or a `Callable[...]`. Calling it gives `inner`."""
     INSTANCE = auto()
     COROUTINE = auto()
-    """Does nothing until awaited; awaiting it gives `inner`."""
+    """It does nothing until it is awaited. Awaiting it gives `inner`."""
     FUTURE = auto()
-    """Under way already, and meant to be awaited."""
+    """It is already running, and is meant to be awaited."""
     TASK = auto()
-    """Under way already, or an object whose await is optional."""
+    """It is already running, or awaiting it is optional."""
     DUAL = auto()
-    """Awaitable in one mode of its API and not in another."""
+    """It is awaitable in one mode of its API and not in another."""
     CONTEXT = auto()
     COLLECTION = auto()
     GENERATOR = auto()
@@ -83,20 +83,22 @@ class Value:
         return f"{self.kind.name}({self.name})"
 
     def copy(self) -> Value:
-        twin = Value(
+        value = Value(
             self.kind, self.name, self.scope, self.inner, self.items,
             self.site, self.base, self.step,
         )  # fmt: skip
-        twin.optional, twin.bound, twin.frame = self.optional, self.bound, self.frame
-        twin.paths, twin.actual = self.paths, self.actual
-        return twin
+        value.optional, value.bound, value.frame = self.optional, self.bound, self.frame
+        value.paths, value.actual = self.paths, self.actual
+        return value
 
     def reached(self, site: Site[Any] | None, base: Value | None, step: str) -> Value:
-        twin = self.copy()
-        twin.site, twin.base, twin.step = site, base, step
-        return twin
+        """Return a copy whose trail says that it was taken from `base` by `step`, at `site`."""
+        value = self.copy()
+        value.site, value.base, value.step = site, base, step
+        return value
 
     def within(self) -> Value:
+        """Return the inner value: an awaitable's result, a collection's item or a call's result."""
         return self.inner() if self.inner else UNKNOWN
 
     def trail(self) -> Iterator[Value]:
@@ -113,12 +115,12 @@ class Value:
 
     @property
     def is_awaitable(self) -> bool:
-        """Return True if it can be awaited. `awaitable_at` says whether it has to be."""
+        """Return True if the value can be awaited. `awaitable_at` says whether it has to be."""
         return self.kind in AWAITABLE
 
     @property
     def function(self) -> Scope | None:
-        """Return the definition that calling it runs, also behind `partial` or a decorator."""
+        """Return the definition that calling this value runs, through `partial` or a decorator."""
         return self.scope if self.kind in (Kind.FUNCTION, Kind.CALLABLE) else None
 
     @property
@@ -171,7 +173,7 @@ class Lazy:
 
 
 def merge(values: Iterable[Value]) -> Value:
-    """Return what holds for any of the values. None is left out, and makes it optional."""
+    """Return one value that covers all of the values. A None among them makes it optional."""
     found: list[Value] = []
     optional = False
     for value in values:
@@ -230,14 +232,15 @@ def _merged_within(values: list[Value]) -> Value:
 
 
 def already(value: Value) -> Lazy:
+    """Return a `Lazy` for a value that is already known."""
     return Lazy(lambda: value)
 
 
-def first_known(*ways: Callable[[], Value]) -> Value:
+def first_known(*candidates: Callable[[], Value]) -> Value:
     """Return the first known value, or else the first that has a trail."""
     fallback = UNKNOWN
-    for way in ways:
-        value = way()
+    for candidate in candidates:
+        value = candidate()
         if value.kind not in (Kind.UNKNOWN, Kind.NONE):
             return value
         if fallback is UNKNOWN:
@@ -246,4 +249,5 @@ def first_known(*ways: Callable[[], Value]) -> Value:
 
 
 def returning(result: Value) -> Value:
+    """Return a callable value whose call gives `result`."""
     return Value(Kind.CALLABLE, inner=already(result))

@@ -116,7 +116,7 @@ class Cache:
             file.save()
 
     def _needs_dependencies(self, result: FileResult) -> bool:
-        """Return True if the rest of the run needs to know what this result's findings depend on."""
+        """Return True if the rest of the run needs this result's dependencies."""
         options = self._options
         return bool(result.findings and (options.changed_since or options.write_baseline))
 

@@ -33,7 +33,7 @@ class Collection:
         return path in paths or any(fnmatch(path, pattern) for pattern in patterns)
 
     def finds_tests_in(self, path: str, layout: Layout) -> bool:
-        """Return True if a runner would find tests in a file whose name does not prove it a test."""
+        """Return True if a runner would find tests in a file that may also be product code."""
         is_named = path in self.test_paths(layout.pytest)
         has_own_patterns = layout.pytest.python_files != PytestConfig().python_files
         if not is_named and (has_own_patterns or not os.path.basename(path).startswith("test")):

@@ -89,7 +89,7 @@ class Discovery:
         )
 
     def _is_ignored_by_pytest(self, path: str, is_folder: bool) -> bool:
-        """Return True if pytest skips a path. It loads a `conftest.py` even if told to ignore it."""
+        """Return True if pytest skips a path. An ignore option never skips a `conftest.py`."""
         layout = self._layouts.of(path)
         return (is_folder and layout.skips_folder(path)) or (
             self._collection.ignores(path)

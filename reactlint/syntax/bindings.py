@@ -97,7 +97,7 @@ def always_precedes(earlier: Statement, later: Statement | None) -> bool:
 
 
 def always_leaves(block: Statement) -> bool:
-    """Return True if every path through a block ends in `return`, `raise`, `break` or `continue`."""
+    """Return True if a block always ends in `return`, `raise`, `break` or `continue`."""
     body = block.body
     last = body[-1].opener if body else None
     if last is None or last.keyword in ("return", "raise", "break", "continue"):

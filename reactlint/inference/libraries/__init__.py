@@ -80,7 +80,7 @@ def is_described(package: str) -> bool:
 
 
 def is_known_by_name(package: str) -> bool:
-    """Return True if a package's source is read only where the project holds it or lists it."""
+    """Return True if a package's source is read only if the project contains or lists it."""
     return package in _KNOWN_BY_NAME
 
 
@@ -90,6 +90,7 @@ def is_class_name(name: str) -> bool:
 
 
 def result_of(name: str) -> str | None:
+    """Return the table's description of what a dotted name returns, or None if it has none."""
     return table(name.partition(".")[0]).get(name)
 
 
@@ -118,6 +119,7 @@ def canonical(name: str) -> str:
 
 
 def lineage(class_name: str) -> list[str]:
+    """Return the dotted names of a library's class and of its bases."""
     names = [class_name]
     while base := result_of(f"{names[-1]}:base"):
         names.append(base)
