@@ -36,7 +36,7 @@ from reactlint.analysis.handlers import (
     only_logs,
 )
 from reactlint.analysis.helpers import helper_behind
-from reactlint.analysis.namesakes import methods_named
+from reactlint.analysis.methods_by_name import methods_named
 from reactlint.analysis.outcomes import (
     Outcome,
     edge_to_handler,

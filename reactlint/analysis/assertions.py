@@ -56,7 +56,7 @@ class Check(NamedTuple):
         return bool(parts) and all(path and is_exact for path, is_exact in parts)
 
     @property
-    def behind(self) -> "Check | None":
+    def check_in_helper(self) -> "Check | None":
         """Return the first assertion in the test helper that this check calls, if any."""
         return _check_in_helper(self.site) if type(self.site.node) is cst.Call else None
 

@@ -15,7 +15,7 @@ from reactlint.analysis.eager_errors import may_raise_expected_error
 from reactlint.analysis.effects import Effect
 from reactlint.analysis.handlers import expected_errors
 from reactlint.analysis.lazy_objects import builds_a_query, holds_a_coroutine
-from reactlint.analysis.namesakes import async_method_for, methods_named
+from reactlint.analysis.methods_by_name import async_method_for, methods_named
 from reactlint.analysis.roles import Role, role_of
 from reactlint.analysis.set_up import set_up_of
 from reactlint.analysis.stand_ins import (

@@ -34,7 +34,7 @@ def escaping_checks(function: Scope | None, callback: Site[Any]) -> list[Check]:
 
 def _is_caught(check: Check) -> bool:
     """Return True if a handler catches a check's failure, here or in the helper that it calls."""
-    inner = check.behind if check.style is Style.HELPER else None
+    inner = check.check_in_helper if check.style is Style.HELPER else None
     return handler_of(check) is not None or (inner is not None and _is_caught(inner))
 
 

@@ -20,8 +20,7 @@ class Relation(Enum):
     TRUE = auto()
     FALSE = auto()
     NONE = auto()
-    SOME = auto()
-    """The subject is not None."""
+    NOT_NONE = auto()
     EQUAL = auto()
     UNEQUAL = auto()
     ABOUT = auto()
@@ -47,7 +46,7 @@ _SPELLINGS: dict[Relation, tuple[object, ...]] = {
     Relation.TRUE: ("True",),
     Relation.FALSE: ("False",),
     Relation.NONE: ("IsNone",),
-    Relation.SOME: ("IsNotNone",),
+    Relation.NOT_NONE: ("IsNotNone",),
     Relation.EQUAL: (
         cst.Equal,
         cst.Is,
@@ -74,7 +73,7 @@ _OPPOSITES = {
     Relation.TRUE: Relation.FALSE,
     Relation.EQUAL: Relation.UNEQUAL,
     Relation.IN: Relation.NOT_IN,
-    Relation.NONE: Relation.SOME,
+    Relation.NONE: Relation.NOT_NONE,
     Relation.LESS: Relation.AT_LEAST,
     Relation.GREATER: Relation.AT_MOST,
 }
@@ -171,7 +170,7 @@ def claims_of_check(check: Check) -> list[Claim]:
         return [Claim(site, Relation.HOLDS)]
     if relation in (Relation.TRUE, Relation.FALSE):
         return claims_in(first, negated=relation is Relation.FALSE)
-    is_unary = relation in (Relation.NONE, Relation.SOME)
+    is_unary = relation in (Relation.NONE, Relation.NOT_NONE)
     return [_comparison_claim(first, relation, None if is_unary else argument(site, 1))]
 
 
@@ -236,7 +235,7 @@ def confirms_something(statements: Iterable[Statement]) -> bool:
 @query(on_cycle=False)
 def _confirms_something(statement: Statement) -> bool:
     for check in checks_in(statement):
-        if (inner := check.behind) and check.style is not Style.AWAITED:
+        if (inner := check.check_in_helper) and check.style is not Style.AWAITED:
             if confirms_something(inner.statement.scope.statements):
                 return True
         elif not all(claim.says_nothing_is_there for claim in claims_of_check(check)):

@@ -35,7 +35,7 @@ def uses_of(path: str, scope: Scope) -> Iterator[Site[Any]]:
                 yield site
 
 
-def is_used_everywhere(name: str, scope: Scope) -> bool:
+def has_too_many_uses(name: str, scope: Scope) -> bool:
     """Return True if a name has too many uses to follow. A caller should then stay quiet."""
     return limits.HORIZON.is_passed_by(len(scope.mentioning(name.rpartition(".")[2])))
 

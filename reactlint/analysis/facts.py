@@ -103,7 +103,7 @@ def _implies(fact: Claim, claim: Claim) -> bool:
         if is_about_an_item and _terms(fact) != _terms(claim):
             return claims_absence(claim)
         return claims_absence(fact) == claims_absence(claim)
-    if claim.relation in (Relation.TRUE, Relation.SOME) and not claim.subject.method_call:
+    if claim.relation in (Relation.TRUE, Relation.NOT_NONE) and not claim.subject.method_call:
         return True
     reaches_a_bound = {fact.relation, claim.relation} & {Relation.AT_LEAST, Relation.AT_MOST}
     is_as_strong = fact.relation is claim.relation or bool(reaches_a_bound)

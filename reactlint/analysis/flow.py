@@ -26,7 +26,7 @@ from reactlint.analysis.data_flow import (
     access_path,
     assigned_value,
     definitions_reaching,
-    is_used_everywhere,
+    has_too_many_uses,
     lasting_names_in,
     leads_to,
     names_in,
@@ -47,7 +47,7 @@ __all__ = [
     "LOOPS", "Edge", "access_path", "after", "always_runs_before", "assigned_value", "before",
     "callers", "definitions_reaching", "dropped_call", "edges_around", "edges_from", "edges_into",
     "edges_out_of", "edges_past", "enclosing_contexts", "enclosing_loop", "entry_of", "error_edges",
-    "exits_of", "in_other_branch", "is_always_entered", "is_used_everywhere", "lasting_names_in",
+    "exits_of", "has_too_many_uses", "in_other_branch", "is_always_entered", "lasting_names_in",
     "leads_to", "names_in", "on_every_path", "reachable_from", "rebound_by", "skips", "source_of",
     "step_of", "uses_of", "uses_of_definition", "with_items", "written_by",
 ]  # fmt: skip

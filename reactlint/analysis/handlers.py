@@ -98,7 +98,7 @@ def handler_of(check: Check) -> Handler | None:
     return next((handler for handler in around if handler.catches(check)), None)
 
 
-def takes_error_of(catcher: Statement, failing: Statement) -> bool:
+def catches_error_of(catcher: Statement, failing: Statement) -> bool:
     """Return True if an `except` clause or a `with` catches the error of a check or a `raise`."""
     handlers = [
         handler

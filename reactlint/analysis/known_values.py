@@ -26,7 +26,7 @@ _TESTS: dict[Relation, Callable[[Any], object]] = {
     Relation.TRUE: bool,
     Relation.FALSE: operator.not_,
     Relation.NONE: lambda value: value is None,
-    Relation.SOME: lambda value: value is not None,
+    Relation.NOT_NONE: lambda value: value is not None,
 }
 _COMPARISONS: dict[Relation, Callable[[Any, Any], object]] = {
     Relation.EQUAL: operator.eq,

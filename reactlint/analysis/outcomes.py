@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from reactlint.analysis import control_flow, effects, flow, verdicts, vocabulary
 from reactlint.analysis.control_flow import Edge
 from reactlint.analysis.effects import Effect
-from reactlint.analysis.handlers import Handler, expected_by, takes_error_of
+from reactlint.analysis.handlers import Handler, catches_error_of, expected_by
 from reactlint.analysis.known_values import UNKNOWN, Values, is_empty, literal_of, value_at
 from reactlint.analysis.references import references, references_from_tests
 from reactlint.analysis.roles import Role, role_of
@@ -121,7 +121,7 @@ def _error_edges(failing: Statement, candidates: list[Edge]) -> list[Edge]:
     """Return the one edge that a statement's error takes, or none if it leaves the function."""
     for edge in candidates:
         if edge.target and (
-            edge.target.keyword == "finally" or takes_error_of(edge.target, failing)
+            edge.target.keyword == "finally" or catches_error_of(edge.target, failing)
         ):
             return [edge]
     return []
@@ -201,7 +201,7 @@ class _Walk:
             return True
         if Effect.CHECK in effects.effects_of(statement) and path.has_diverged:
             return True
-        if mishap.affects_later_steps and verdicts.is_a_step(statement):
+        if mishap.affects_later_steps and verdicts.depends_on_product(statement):
             return True
         return mishap.affects_product and verdicts.claims_progress(statement, mishap.statement)
 

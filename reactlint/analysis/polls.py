@@ -42,24 +42,24 @@ class Poll(NamedTuple):
         if loop.keyword == "for":
             return any(last_name(call.node) == "range" for call in calls_in(loop))
         tests = [loop, *(test for test in loop.inside() if test.keyword in ("if", "assert"))]
-        return any(map(self.counts_down, tests))
+        return any(map(self.is_limit_test, tests))
 
     @property
     def conditions(self) -> list[Statement]:
         """Return the `if` and `while` headers that test the awaited condition."""
-        conditions = [guard for guard in self._exit_guards if not self.counts_down(guard)]
+        conditions = [guard for guard in self._exit_guards if not self.is_limit_test(guard)]
         if type(self.loop.node) is cst.While and not self.has_no_condition:
             is_combined = type(self.loop.node.test) is cst.BooleanOperation
-            conditions += [self.loop] if is_combined or not self.counts_down(self.loop) else []
+            conditions += [self.loop] if is_combined or not self.is_limit_test(self.loop) else []
         return conditions
 
     @property
     def timeout_edges(self) -> list[flow.Edge]:
         """Return the edges that are taken when the loop runs out of time or of attempts."""
         loop = self.loop
-        runs_out = loop.keyword == "for" or self.counts_down(loop)
+        runs_out = loop.keyword == "for" or self.is_limit_test(loop)
         edges = flow.edges_around(loop) if runs_out else []
-        for guard in filter(self.counts_down, self._exit_guards):
+        for guard in filter(self.is_limit_test, self._exit_guards):
             arms = (exit_.parent for exit_ in self.exits if exit_.parent)
             is_on_true = guard in arms
             edges += flow.edges_into(guard) if is_on_true else flow.edges_around(guard)
@@ -72,7 +72,7 @@ class Poll(NamedTuple):
         guards = (arm if arm.keyword == "elif" else arm.opener for arm in arms)
         return list(dict.fromkeys(guard for guard in guards if guard.keyword in ("if", "elif")))
 
-    def counts_down(self, test: Statement) -> bool:
+    def is_limit_test(self, test: Statement) -> bool:
         """Return True if an `if` or `while` reads the clock, or a counter that the loop updates."""
         steps = [step for step in self.loop.inside() if step.binds and _measures_progress(step)]
         return _reads_clock(test) or any(test.mentions(step.binds) for step in steps)

@@ -111,9 +111,9 @@ def _fixture_around(function: Scope) -> Scope | None:
 def _only_statement(function: Scope) -> Statement | None:
     """Return the body of a function if it is one simple statement, such as a call or `return`."""
     body = function.statements if function.is_function else []
-    effective = (
-        [statement for statement in body if not statement.does_nothing] if len(body) <= 2 else []
-    )
+    if len(body) > 2:
+        return None
+    effective = [statement for statement in body if not statement.does_nothing]
     return effective[0] if len(effective) == 1 and effective[0].keyword in ("", "return") else None
 
 

@@ -186,4 +186,4 @@ def _is_read_through(name: str, handle: Site[Any], hops: int) -> bool:
     functions = [scope for scope in handle.scope.outward() if scope.is_function]
     within = handle.module.scope if "." in name or not functions else functions[-1]
     uses = (use for use in flow.uses_of(name, within) if use != handle)
-    return flow.is_used_everywhere(name, within) or any(_may_be_read(use, hops + 1) for use in uses)
+    return flow.has_too_many_uses(name, within) or any(_may_be_read(use, hops + 1) for use in uses)

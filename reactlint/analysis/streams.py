@@ -61,7 +61,7 @@ class Stream(NamedTuple):
         return is_instance(self.source, "reactivex.Subject", "aioreactive.AsyncSubject")
 
     @property
-    def cut(self) -> Operator | None:
+    def first_item_operator(self) -> Operator | None:
         """Return the operator that ends the stream at its first item."""
         return next(
             (operator for operator in reversed(self.operators) if operator.takes_first), None

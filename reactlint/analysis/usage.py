@@ -6,7 +6,7 @@ import libcst as cst
 
 from reactlint.analysis import flow, modes, vocabulary
 from reactlint.analysis.handlers import expected_errors
-from reactlint.analysis.namesakes import methods_named
+from reactlint.analysis.methods_by_name import methods_named
 from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import Kind, Value, callee_of, constant, member, value_of

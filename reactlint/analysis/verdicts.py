@@ -40,11 +40,11 @@ def passes(statement: Statement, values: Values) -> bool | None:
         # A helper need not reach each of its checks, and may do more than check.
         if verdict is False and all(_is_always_reached(claim.subject) for claim in claims):
             return False
-        return True if verdict and not is_a_step(statement) else None
-    return None if is_a_step(statement) or _may_raise_on_value(statement, values) else True
+        return True if verdict and not depends_on_product(statement) else None
+    return None if depends_on_product(statement) or _may_raise_on_value(statement, values) else True
 
 
-def is_a_step(statement: Statement) -> bool:
+def depends_on_product(statement: Statement) -> bool:
     """Return True if a statement depends on the product: it acts, waits or indexes a value.
 
     Stopping the product and cleaning up do not count, because they work in any state.

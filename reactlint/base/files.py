@@ -54,7 +54,7 @@ def stem_of(path: str) -> str:
     return path.removesuffix(".py").removesuffix(".pyi").removesuffix(os.sep + "__init__")
 
 
-def placed(mirror: str, path: str) -> str:
+def mirrored_path(mirror: str, path: str) -> str:
     """Return the place of an absolute path inside a folder that mirrors the whole file system."""
     return mirror + os.path.splitdrive(path)[1]
 

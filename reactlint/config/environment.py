@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from reactlint.base.errors import ReactlintError
-from reactlint.base.files import is_within, placed, stem_of
+from reactlint.base.files import is_within, mirrored_path, stem_of
 from reactlint.config import site_packages
 from reactlint.config.settings import Names, Options, Settings
 
@@ -128,7 +128,7 @@ class Environments:
         )
 
     def _mirrored(self, path: str) -> str:
-        return placed(self._mirror, os.path.realpath(path)) if self._mirror else path
+        return mirrored_path(self._mirror, os.path.realpath(path)) if self._mirror else path
 
 
 def _activated() -> Iterator[str]:

@@ -9,7 +9,7 @@ import os
 from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 
-from reactlint.base.files import UnreadableSource, placed
+from reactlint.base.files import UnreadableSource, mirrored_path
 from reactlint.base.inputs import Dependency
 from reactlint.config.layout import names_in, upward
 from reactlint.run.changes import Changes, Entry
@@ -86,7 +86,7 @@ class BaseTree:
         return affected
 
     def write(self, root: str, linted: list[str]) -> None:
-        """Write the old tree under `root`, with each path at `placed(root, path)`."""
+        """Write the old tree under `root`, with each path at `mirrored_path(root, path)`."""
         entries = dict(self._changed)
         for repository in self._repositories:
             # Links are recreated, so that they lead to the old files and not to the current ones.
@@ -94,7 +94,7 @@ class BaseTree:
         self._link_the_rest(root, entries, linted)
         contents = self._contents_of(entries.values())
         for entry in filter(None, entries.values()):
-            target = placed(root, entry.path)
+            target = mirrored_path(root, entry.path)
             if entry.mode == _LINK:
                 os.symlink(contents[entry.path], target)
             else:
@@ -110,13 +110,13 @@ class BaseTree:
         folders = {folder for folder in on_the_way if not any(map(entries.get, upward(folder)))}
         # Create every folder before the first link, so that nothing is written through a link.
         for folder in folders:
-            os.makedirs(placed(root, folder), exist_ok=True)
+            os.makedirs(mirrored_path(root, folder), exist_ok=True)
         # Where a link has replaced a folder, git lists every file of the folder as gone.
         for folder in (folder for folder in folders if self._real(folder) == folder):
             for name in names_in(folder) - {"__pycache__"}:
                 path = os.path.join(folder, name)
                 if path not in entries and path not in folders:
-                    os.symlink(path, placed(root, path), os.path.isdir(path))
+                    os.symlink(path, mirrored_path(root, path), os.path.isdir(path))
 
 
 def _with_submodules(changes: Changes) -> Iterator[Changes]:

@@ -6,7 +6,7 @@ from functools import cache
 from tempfile import TemporaryDirectory
 
 from reactlint.base.errors import ReactlintError
-from reactlint.base.files import placed
+from reactlint.base.files import mirrored_path
 from reactlint.base.findings import UNREADABLE, FileResult, Finding, Report
 from reactlint.config.layout import Layouts
 from reactlint.config.settings import Options
@@ -90,7 +90,9 @@ class Gate:
         """
         with TemporaryDirectory(prefix="reactlint-") as root:
             tree.write(root, list(old_paths.values()))
-            config = self._options.config and placed(root, _path_in_git(self._options.config))
+            config = self._options.config and mirrored_path(
+                root, _path_in_git(self._options.config)
+            )
             options = self._options._replace(
                 config=config if config and os.path.exists(config) else None,
                 mirror=root,
@@ -107,7 +109,7 @@ class Gate:
                 paths = {
                     copy: old
                     for path, old in old_paths.items()
-                    if os.path.exists(copy := placed(root, old))
+                    if os.path.exists(copy := mirrored_path(root, old))
                     and (then.wants(copy) or not now.wants(path))
                 }
                 found = self._lint(list(paths), options).findings if paths else []

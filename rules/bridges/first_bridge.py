@@ -47,7 +47,7 @@ def first_bridge(site: Site[Any]) -> Iterator[Fault]:
     because it adds a deadline.
     """
     bridge = bridge_at(site)
-    cut = bridge.stream.cut if bridge else None
+    cut = bridge.stream.first_item_operator if bridge else None
     if bridge is None or cut is None:
         return
     stream = bridge.stream

@@ -100,7 +100,7 @@ def _stream_whose_first_item_is_taken(call: Site[cst.Call]) -> Site[Any] | None:
     if last_name(call.node) == "emit" and (check := stream_check(call)):
         return check.stream
     stream = stream_of(call)
-    cut = stream.cut if stream else None
+    cut = stream.first_item_operator if stream else None
     return call if cut and call in (cut.call, cut.call.passed_to) else None
 
 

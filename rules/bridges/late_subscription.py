@@ -65,7 +65,7 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
         return
     if owner is None or type(owner.node) is not cst.Name:
         return
-    if not _is_local_hot_subject(owner) or flow.is_used_everywhere(owner.path, call.scope):
+    if not _is_local_hot_subject(owner) or flow.has_too_many_uses(owner.path, call.scope):
         return
     listeners = list(_listeners(owner.path, emission))
     if not listeners or any(_may_run_before(listener, emission) for listener in listeners):

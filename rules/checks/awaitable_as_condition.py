@@ -102,7 +102,7 @@ def _check_claim(claim: Claim, is_asserted: bool) -> Iterator[Fault]:
     )
     if tests_truth and claim.other:
         return  # `is True` fails, and so cannot go unnoticed.
-    if tests_truth or claim.relation in (Relation.SOME, Relation.UNEQUAL):
+    if tests_truth or claim.relation in (Relation.NOT_NONE, Relation.UNEQUAL):
         for operand in _operands(claim.subject):
             fault = _awaitable(operand, tests_truth, is_asserted)
             if fault := fault or (

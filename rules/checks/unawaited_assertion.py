@@ -84,7 +84,9 @@ def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
             call,
             f"`{last_name(call.node)}` is never awaited, so its check cannot fail the test",
             _advice(call),
-            related={check.behind.site: "this never runs"} if check.behind else {},
+            related={check.check_in_helper.site: "this never runs"}
+            if check.check_in_helper
+            else {},
             fix=add_await(call, safe=_is_safe_to_await(check)),
         )
 
@@ -98,7 +100,7 @@ def _async_check_at(call: Site[cst.Call]) -> Check | None:
         return check if _is_async_chain(call) else None
     if check.style is Style.AWAITED:
         return check if value_of(call).kind not in (Kind.NONE, Kind.PLAIN) else None
-    return check if check.behind and awaitables.awaitable_at(call) else None
+    return check if check.check_in_helper and awaitables.awaitable_at(call) else None
 
 
 def _is_async_chain(chain: Site[cst.Call]) -> bool:

@@ -84,4 +84,5 @@ def _is_followed_by_a_checked_record(check: Check, spawning: Statement) -> bool:
     records = [step for step in flow.after(check.statement) if not in_cleanup(step)]
     if callbacks.is_confirmed(records, spawning):
         return True
-    return check.behind is not None and _is_followed_by_a_checked_record(check.behind, spawning)
+    inner = check.check_in_helper
+    return inner is not None and _is_followed_by_a_checked_record(inner, spawning)

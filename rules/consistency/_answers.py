@@ -82,7 +82,7 @@ def _is_about_content(claim: Claim) -> bool:
         operands = (subject.at(subject.node.left), subject.at(subject.node.right))
         return any(_is_about_content(part) for operand in operands for part in claims_in(operand))
     if last_name(subject.node) in _TYPE_CHECKS or (
-        claim.relation is Relation.SOME and subject.path
+        claim.relation is Relation.NOT_NONE and subject.path
     ):
         return False
     loops = (block for block in subject.statement.ancestors() if block.keyword == "for")

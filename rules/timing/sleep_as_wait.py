@@ -178,7 +178,7 @@ def is_measured(sleep: Statement) -> bool:
         return True
     if time_claims.is_timed(sleep) and not _follows_a_start(sleep):
         return True
-    claims = [claim for claim in _next_claims(sleep)[0] if claim.relation is not Relation.SOME]
+    claims = [claim for claim in _next_claims(sleep)[0] if claim.relation is not Relation.NOT_NONE]
     awaited = [claim for claim in claims if changes.expects_a_change(claim, sleep)]
     return bool(awaited) and all(map(time_claims.times_in, awaited))
 

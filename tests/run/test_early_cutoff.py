@@ -322,7 +322,7 @@ def test_only_the_syntax_layer_reads_a_module_without_a_record():
 ASKS = """
 import libcst as cst
 from reactlint.api import Fault, rule, screens, words
-from reactlint.analysis.namesakes import methods_named
+from reactlint.analysis.methods_by_name import methods_named
 from reactlint.analysis.sleeps import sleep_words
 
 @rule("HUB002", "warning", on=cst.Call, screen=words("probe"))
