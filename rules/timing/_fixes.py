@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from reactlint.api import Rewrite, Sleep, Statement, edits, flow, is_test, last_name
 
 from . import _layout as layout
 from ._early_errors import early_errors
-from ._retries import NoRetry, awaited_across_a_stop, needs_a_hold, retried_after
+from ._retries import NoRetry, awaited_ahead, needs_a_hold, retried_after
 
 _DEFAULT_TIMEOUT = 10
 _LONGEST_HOLD = 0.1
@@ -54,15 +55,22 @@ def retry_for(sleep: Sleep, failing: Statement | None = None) -> Retry:
         raise NoRetry("the sleep shares its lines with other code or a comment")
     if sleep.seconds is None or not 0 < 2 * sleep.seconds < math.inf:
         raise NoRetry("the length of the sleep is not a constant")
-    ahead = awaited_across_a_stop(statement, failing) if failing else []
-    retried = ahead or retried_after(sleep)
+    if failing and (ahead := awaited_ahead(statement, failing)):
+        with suppress(NoRetry):
+            return _written(sleep, form, ahead, _AHEAD)
+    return _written(sleep, form, retried_after(sleep), _IN_PLACE)
+
+
+def _written(
+    sleep: Sleep, form: layout.Form, retried: list[Statement], writers: dict[str, _Writer]
+) -> Retry:
     # A hold takes at most half of the sleep, so that the test still gets faster.
-    hold = min(_LONGEST_HOLD, sleep.seconds / 2) if needs_a_hold(retried) else 0
+    hold = min(_LONGEST_HOLD, (sleep.seconds or 0) / 2) if needs_a_hold(retried) else 0
     errors = early_errors(retried)
     if not errors and (retry := _with_own_helper(sleep, form, retried, hold)):
         return retry
-    writers = _AHEAD if ahead else _IN_PLACE
-    return _with_reactlint(sleep, form, retried, _options(sleep.seconds, hold, errors), writers)
+    options = _options(sleep.seconds or 0, hold, errors)
+    return _with_reactlint(sleep, form, retried, options, writers)
 
 
 def _form_for(sleep: Sleep) -> layout.Form | None:
@@ -144,5 +152,5 @@ def _with_reactlint(
             name, new_import = imported
             if changes := write(statement, form, retried, name, options):
                 return Retry(helper, retried, timeout, changes, new_import)
-            obstacle = "the assertions do not fit in a retry within the project's line length"
+            obstacle = "the assertions cannot be put in a plain retry within the line length"
     raise NoRetry(obstacle)

@@ -1,5 +1,6 @@
 """Which statements after a sleep can be retried in its place."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
@@ -72,33 +73,43 @@ def retried_after(sleep: Sleep) -> list[Statement]:
     return retried
 
 
-def awaited_across_a_stop(sleep: Statement, failing: Statement) -> list[Statement]:
-    """Return the assertions to wait for in `sleep(); worker.stop(); assert worker.done`.
+def awaited_ahead(sleep: Statement, failing: Statement) -> list[Statement]:
+    """Return the assertions to wait for in the sleep's place, while they stay where they are.
 
-    `failing` is the one that fails without the sleep. The list is empty for any other shape.
+    `failing` is the one that fails without the sleep. Such a wait fits if a stop stands before
+    that assertion, or if several statements go on to examine what has arrived.
     """
     if failing.scope is not sleep.scope or failing.index < sleep.index or expects_an_error(sleep):
         return []
     if not all(block.contains(sleep) for block in failing.ancestors()):
         return []
-    between = [
-        statement
-        for statement in flow.after(sleep)
-        if sleep.index < statement.index < failing.index
-    ]
+    between = [other for other in flow.after(sleep) if sleep.index < other.index < failing.index]
     steps = {action.effect for statement in between for action in effects.actions_in(statement)}
-    if Effect.STOP not in steps or not steps.isdisjoint((Effect.ACT, Effect.START, Effect.SLEEP)):
-        return []
     plain = list(takewhile(_is_a_read_or_an_assertion, [failing, *_statements_below(failing)]))
-    # The assertions that only look closer at the same thing need no wait of their own.
-    awaited = plain[:1] + [
+    if not plain or not steps.isdisjoint((Effect.ACT, Effect.START, Effect.SLEEP)):
+        return []
+    awaited = [failing] + [
         statement
-        for statement in plain[1:]
-        if not statement.reads <= failing.reads
-        and any(_waits_for_a_change(claim, sleep) for claim in claims_among([statement]))
+        for statement in _without_closer_looks(failing, plain[1:])
+        if any(_waits_for_a_change(claim, sleep) for claim in claims_among([statement]))
     ]
     rebound = frozenset[str]().union(*(statement.binds for statement in (*between, *plain)))
-    return [] if any(rebound & statement.reads for statement in awaited) else awaited
+    if any(rebound & statement.reads for statement in awaited):
+        return []
+    only_examines = not between and len(awaited) == 1 and len(plain) > 2
+    return awaited if Effect.STOP in steps or only_examines else []
+
+
+def _without_closer_looks(first: Statement, later: list[Statement]) -> Iterator[Statement]:
+    """Yield the statements that do more than examine an item of what the first one checks."""
+    whole = {name for name in first.reads if re.search(rf"\b{name}\b(?![.(\[])", first.code)}
+    items: set[str] = set()
+    for statement in later:
+        uses_the_whole = any(re.search(rf"\b{name}\b(?!\[\d)", statement.code) for name in whole)
+        if uses_the_whole or statement.reads.isdisjoint(whole | items):
+            yield statement
+        else:
+            items |= statement.binds
 
 
 def _why_nothing_to_retry(sleep: Statement, plain: list[Statement]) -> str:

@@ -54,6 +54,25 @@ def test_sleeps_that_a_failure_did_not_get_to_stay_together(project):
     assert len(project.read("starts")) == 6
 
 
+def test_the_sleeps_of_one_test_are_told_apart_in_one_process(project):
+    source = """
+        def test_heats():
+            kilns = [Kiln()]
+            time.sleep(0.01)  # first
+            kilns.append(Kiln())
+            time.sleep(0.01)  # second
+            kilns.append(Kiln())
+            time.sleep(0.01)  # third
+            os.stat("." if kilns[0].age > 0.025 else "cold")
+
+        turn("starts")
+    """
+    write(project, {"test_a.py": source})
+    assert set(verdicts(prove(project)[1]).values()) == {NEEDED}
+    # As it is, late, cut, cut one by one, and the confirmation.
+    assert len(project.read("starts")) == 5
+
+
 def test_a_sleep_that_has_failed_enough_tests_is_not_cut_for_the_rest(project):
     source = """
         @pytest.mark.parametrize("n", range(10))

@@ -75,6 +75,27 @@ def test_only_the_retries_with_which_the_tests_pass_are_written(project):
     assert "4 passed" in run_pytest(project)
 
 
+def test_a_wait_for_the_first_item_leaves_the_assertions_that_examine_it(project):
+    source = """
+        import threading
+        import time
+
+
+        def test_delivers():
+            seen = []
+            threading.Timer(0.05, seen.append, ["ab"]).start()
+            time.sleep(0.5)
+            assert seen, "nothing came"
+            first = seen[0]
+            assert first == "ab"
+    """
+    project.write({"test_a.py": source})
+    prove(project, "--fix")
+    cured = project.read("test_a.py")
+    assert cured.startswith("\nimport threading\n\nfrom reactlint.testing import until\n\n\n")
+    assert '    until(lambda: bool(seen)).wait()\n    assert seen, "nothing came"\n' in cured
+
+
 def test_each_refusal_has_its_own_reason(project):
     source = """
         import queue

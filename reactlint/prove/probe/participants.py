@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import math
 import os
 import sys
 import threading
@@ -24,6 +25,7 @@ _AUDITED = {
     **dict.fromkeys(("socket.bind", "socket.connect", "socket.sendto"), "socket"),
     **dict.fromkeys(("subprocess.Popen", "os.fork", "os.posix_spawn", "os.system"), "process"),
 }
+_LOOP_PACKAGES = ("anyio", "pytest_trio", "trio")
 _ORIGIN = "_reactlint_source"
 # `call_at` goes by the name of the patch around it.
 _SCHEDULING_FUNCTIONS = ("call_later", "patched")
@@ -40,7 +42,7 @@ class ObservedDelays(Delays):
         self.participants = Participants(events, phases, self)
 
     def timer_armed(self, seconds: object) -> float:
-        if isinstance(seconds, (int, float)) and seconds > 0:
+        if isinstance(seconds, (int, float)) and 0 < seconds < math.inf:
             self.participants.add_timer(seconds)
         return super().timer_armed(seconds)
 
@@ -103,13 +105,11 @@ class Participants:
         """Record a timer, unless the test itself waits on it and so cannot sleep meanwhile."""
         if not self._is_in_test():
             return
-        function = self._library_function()
-        if self._is_wait_of_the_test(function):
-            return
-        place, now = self._delays.places.here(), self._events.now()
+        function, source = self._library_call()
         # `threading.Timer` waits where the project has no frame, so its thread's origin stands in.
-        if source := place.source or getattr(threading.current_thread(), _ORIGIN, None):
-            key = f"{source} {place.key} {seconds:.2f}"
+        source = source or getattr(threading.current_thread(), _ORIGIN, None)
+        if source and not self._is_wait_of_the_test(function):
+            key, now = f"{source} {seconds:.2f}", self._events.now()
             earlier = self._timers.get(key, {"start": now, "times_armed": 0})
             self._timers[key] = {
                 "source": source,
@@ -137,13 +137,16 @@ class Participants:
         is_running = self._item is not None and self._phases.current in (SET_UP, CALL)
         return is_running and not self._delays.lines.is_leftover_thread
 
-    def _library_function(self) -> str:
-        """Return the name of the standard library's function that the project has called."""
+    def _library_call(self) -> tuple[str, tuple[str, int] | None]:
+        """Return the function of Python, trio or anyio that is running, and its caller's line."""
         frame: FrameType | None = sys._getframe()
         function = ""
-        while frame and self._delays.places.role_of(frame) == RUNTIME:
+        while frame:
+            package = str(frame.f_globals.get("__name__")).partition(".")[0]
+            if self._delays.places.role_of(frame) != RUNTIME and package not in _LOOP_PACKAGES:
+                return function, (frame.f_code.co_filename, frame.f_lineno)
             function, frame = frame.f_code.co_name, frame.f_back
-        return function
+        return function, None
 
     def _is_wait_of_the_test(self, function: str) -> bool:
         if self._delays.pauses.in_background:

@@ -1,17 +1,19 @@
 """Choose the trials for the sleeps, and share pytest processes among them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby, pairwise
 
 from reactlint.prove.confirmation import Confirmation
 from reactlint.prove.probe.sleeps import LATE, REMOVED
-from reactlint.prove.runner import Pytest
+from reactlint.prove.runner import Pytest, Record
 from reactlint.prove.trials import Outcome, Trial
 
 _WITNESSES = 3
 """Once a sleep has failed this many tests, its other tests are spared."""
 _OVERLAP_TOLERANCE = 0.002
+_PROCESSES_WORTH_MERGING = 3
+"""Merging costs an extra plain run of some tests, so it must save two starts of pytest."""
 
 
 class Experiments:
@@ -115,9 +117,44 @@ class Experiments:
                 asked._replace(sites=part) for part in parts if part and part != suspects
             )
 
-        batches = [self._pytest.in_order(batch) for batch in share_runs(trials, self.baseline)]
+        left = self._try_in_one_process(trials, label, record, is_wanted)
+        batches = [self._pytest.in_order(batch) for batch in share_runs(left, self.baseline)]
         self._pytest.run(label, batches, record, is_wanted)
         return further
+
+    def _try_in_one_process(
+        self, trials: list[Trial], label: str, record: Record, is_wanted: Callable[[Trial], bool]
+    ) -> list[Trial]:
+        """Run several trials of a test in a row, and return those that need their own process.
+
+        Some tests cannot run twice in a process, so a later failure counts only if the test
+        then passes as it is.
+        """
+        simple = [trial for trial in trials if not self.baseline[trial.test].shared_sleeps]
+        if len(share_runs(simple, self.baseline)) < _PROCESSES_WORTH_MERGING:
+            return trials
+        series: list[Trial] = []
+        for test, own in groupby(self._pytest.in_order(simple), key=lambda trial: trial.test):
+            series += [*own, Trial(test)]
+        has_run: set[str] = set()
+        doubted: dict[str, dict[Trial, Outcome]] = defaultdict(dict)
+
+        def record_or_doubt(trial: Trial, outcome: Outcome) -> None:
+            if trial.is_plain:
+                for failure in doubted.pop(trial.test, {}).items() if outcome.passed else ():
+                    record(*failure)
+            elif outcome.failed and trial.test in has_run:
+                doubted[trial.test][trial] = outcome
+            else:
+                record(trial, outcome)
+            has_run.add(trial.test)
+
+        def is_needed(trial: Trial) -> bool:
+            return trial.test in doubted if trial.is_plain else is_wanted(trial)
+
+        self._pytest.run(label, [series], record_or_doubt, is_needed)
+        unsettled = [trial for failures in doubted.values() for trial in failures]
+        return [trial for trial in trials if trial not in simple] + unsettled
 
     def _next_witnesses(self, sleep: int) -> Iterator[Trial]:
         """Yield the quickest unconfirmed failure on which the sleep's verdict or note rests."""

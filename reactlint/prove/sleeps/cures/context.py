@@ -73,7 +73,9 @@ class Context:
 
 
 def shown(place: Place) -> str:
-    return f"{shown_path(place[0])}:{place[1]}"
+    """Return a file and a line. An installed package's file is named from that package."""
+    _, installed, inside = place[0].rpartition(f"site-packages{os.sep}")
+    return f"{inside if installed else shown_path(place[0])}:{place[1]}"
 
 
 def shown_statement(statement: Statement) -> str:

@@ -71,7 +71,7 @@ def _refuse_hidden_effects(sleep: int, usual: Outcome, context: Context) -> None
             reason = f"{participants[kind]} takes part, and may only have been quick enough"
             raise Refusal(reason, WAIT_FOR_THE_WORK)
     for timer in observations.timers_of(usual):
-        if any(map(timer.outlasts, observations.naps_of(usual, sleep))):
+        if not timer.reads_a_queue and any(map(timer.outlasts, observations.naps_of(usual, sleep))):
             raise Refusal(f"the sleep gives {shown_timer(timer)} time to fire", WATCH_THE_WINDOW)
     if participants:
         return

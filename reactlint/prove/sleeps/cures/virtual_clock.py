@@ -110,14 +110,18 @@ def _with_the_mark(test: Scope) -> Edits:
     """Return the edit that adds looptime's mark: below `mark.asyncio`, or else on top."""
     assert test.header
     top = [*test.decorators, test.header][0]
-    imported = edits.import_for(top, "pytest")
-    if imported is None:
+    bare, package = edits.import_for(top, "pytest", "mark"), edits.import_for(top, "pytest")
+    if bare and not bare[1]:
+        marks, imports = bare[0], []
+    elif package:
+        marks, imports = f"{package[0]}.mark", [("pytest", "")] if package[1] else []
+    else:
         raise Refusal("the name `pytest` is taken in the test's module")
-    mark = f"{edits.indent_of(top)}@{imported[0]}.mark.looptime\n"
+    mark = f"{edits.indent_of(top)}@{marks}.looptime\n"
     above = [decorator for decorator in test.decorators if "mark.asyncio" in decorator.code]
     code = test.module.code
     at = code.index("\n", above[0].end) + 1 if above else top.start - len(edits.indent_of(top))
-    return Edits([(at, at, mark)], [("pytest", "")] if imported[1] else [])
+    return Edits([(at, at, mark)], imports)
 
 
 def _with_the_fixture(test: Scope) -> Edits:
