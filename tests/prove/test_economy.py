@@ -57,13 +57,12 @@ def test_sleeps_that_a_failure_did_not_get_to_stay_together(project):
 def test_the_sleeps_of_one_test_are_told_apart_in_one_process(project):
     source = """
         def test_heats():
-            kilns = [Kiln()]
+            kiln = Kiln()
             time.sleep(0.01)  # first
-            kilns.append(Kiln())
             time.sleep(0.01)  # second
-            kilns.append(Kiln())
             time.sleep(0.01)  # third
-            os.stat("." if kilns[0].age > 0.025 else "cold")
+            time.sleep(0.01)  # fourth
+            os.stat("." if kiln.age > 0.035 else "cold")
 
         turn("starts")
     """

@@ -12,8 +12,8 @@ from reactlint.prove.trials import Outcome, Trial
 _WITNESSES = 3
 """Once a sleep has failed this many tests, its other tests are spared."""
 _OVERLAP_TOLERANCE = 0.002
-_PROCESSES_WORTH_MERGING = 3
-"""Merging costs an extra plain run of some tests, so it must save two starts of pytest."""
+_PROCESSES_WORTH_MERGING = 4
+"""Merging costs an extra plain run of some tests, so it must save several starts of pytest."""
 
 
 class Experiments:
