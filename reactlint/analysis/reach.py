@@ -10,8 +10,7 @@ from typing import NamedTuple
 from reactlint.base.query import Memo, query
 from reactlint.inference import libraries, modules
 from reactlint.inference.plugins import shared_modules
-from reactlint.syntax.imports import Import
-from reactlint.syntax.questions import imports_in
+from reactlint.syntax.questions import modules_imported_by, names_imported_from
 from reactlint.syntax.tree import Module
 
 RX_PACKAGES = ("rx", "reactivex", "aioreactive")
@@ -164,23 +163,24 @@ def _next_layer(before: Layer, start: Module) -> Layer:
 
 @query()
 def _imported_by(module: Module) -> _Imports:
-    imports = imports_in(module)
-    packages = frozenset(
-        import_.module.partition(".")[0] for import_ in imports if not import_.level
-    )
-    paths = {path for import_ in imports for path in _files_of(import_, module) if path}
+    sources = modules_imported_by(module)
+    packages = frozenset(filter(None, (source.partition(".")[0] for source in sources)))
+    paths = {path for source in sources for path in _files_of(source, module) if path}
     found = (modules.module_at(module.project, path) for path in paths)
     return _Imports(frozenset(filter(None, found)), packages)
 
 
-def _files_of(found: Import, importer: Module) -> Iterator[str | None]:
-    """Yield the project files that an import may load."""
-    if not found.level and libraries.is_always_external(found.module.partition(".")[0]):
+def _files_of(source: str, importer: Module) -> Iterator[str | None]:
+    """Yield the project files that the imports from one module may load."""
+    if libraries.is_always_external(source.partition(".")[0]):
         return
-    project, stems = importer.project, modules.locate(importer, found.module, found.level)
+    project, name = importer.project, source.lstrip(".")
+    stems = modules.locate(importer, name, len(source) - len(name))
     stems = tuple(stem for stem in stems if not project.is_installed(stem))
     file = modules.file_of(project, stems[0]) if stems else None
     yield file
-    if stems and found.member and (file is None or file.endswith(("__init__.py", "__init__.pyi"))):
-        inside = modules.submodule(project, stems, found.member)
-        yield from (modules.file_of(project, stem) for stem in inside)
+    # Only a package has submodules, so only there do the imported names matter.
+    if stems and (file is None or file.endswith(("__init__.py", "__init__.pyi"))):
+        for member in names_imported_from(importer, source):
+            inside = modules.submodule(project, stems, member)
+            yield from (modules.file_of(project, stem) for stem in inside)

@@ -16,10 +16,10 @@ from reactlint.inference.collection import is_fixture
 from reactlint.inference.functions import enter
 from reactlint.inference.naming import public_name
 from reactlint.syntax.nodes import last_name
-from reactlint.syntax.questions import has_short_function_with
+from reactlint.syntax.questions import one_line_functions_with
 from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, argument, calls_in
-from reactlint.syntax.tree import Module, Scope, Statement
+from reactlint.syntax.tree import Module, Scope, Statement, only_statement
 
 _BLOCKING = ("time.sleep",)
 _GREEN = ("gevent.sleep", "gevent.hub.sleep", "eventlet.sleep")
@@ -91,30 +91,12 @@ def _sleep_helpers_in_layer(layer: Layer) -> frozenset[str]:
 @query()
 def _sleep_helpers_in(module: Module) -> frozenset[str]:
     """Return the names of the functions that may do nothing but sleep, and of their fixtures."""
-    if not has_short_function_with(module, "sleep"):
-        return frozenset()
-    functions = {statement.scope for statement in module.scope.mentioning("sleep")}
-    helpers = [
-        function
-        for function in functions
-        if _only_statement(function) and not function.name.startswith("test")
-    ]
-    return frozenset(
-        scope.name for helper in helpers for scope in (helper, _fixture_around(helper)) if scope
-    )
+    names = one_line_functions_with(module, "sleep")
+    return frozenset(name for name in names if not name.startswith("test"))
 
 
 def _fixture_around(function: Scope) -> Scope | None:
     return function.parent if function.parent and is_fixture(function.parent) else None
-
-
-def _only_statement(function: Scope) -> Statement | None:
-    """Return the body of a function if it is one simple statement, such as a call or `return`."""
-    body = function.statements if function.is_function else []
-    if len(body) > 2:
-        return None
-    effective = [statement for statement in body if not statement.does_nothing]
-    return effective[0] if len(effective) == 1 and effective[0].keyword in ("", "return") else None
 
 
 @query(on_cycle=None)
@@ -171,7 +153,7 @@ def _sleep_in_helper(call: Site[cst.Call], callee: Value) -> Sleep | None:
     The function must either take the length as an argument or be a test helper.
     """
     function = callee.scope if callee.kind is Kind.FUNCTION else None
-    statement = _only_statement(function) if function else None
+    statement = only_statement(function.statements) if function else None
     if function is None or statement is None or not call.is_dropped:
         return None
     inner = next(filter(None, map(sleep_at, calls_in(statement, enter(callee, call))[:1])), None)

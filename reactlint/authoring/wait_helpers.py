@@ -8,6 +8,7 @@ from reactlint.base.query import query
 from reactlint.config.layout import upward
 from reactlint.config.project import Project
 from reactlint.inference.imports import TESTING
+from reactlint.syntax.questions import file_may_hold
 from reactlint.syntax.tree import Module
 
 # This matches a requirement, but not `[tool.reactlint]`, a comment or a command line.
@@ -56,5 +57,6 @@ def _depends_on_reactlint(project: Project, start: str) -> bool:
             below = os.path.join(folder, "requirements")
             files = (name for name in project.listing(below) if not name.endswith("/"))
             paths += [os.path.join(below, name) for name in files]
-    texts = (project.read(path).decode("utf-8-sig", "replace") for path in sorted(paths))
-    return any("reactlint" in text and _REQUIREMENT.search(text) for text in texts)
+    mentioning = (path for path in sorted(paths) if file_may_hold(project, path, "reactlint"))
+    texts = (project.read(path).decode("utf-8-sig", "replace") for path in mentioning)
+    return any(map(_REQUIREMENT.search, texts))

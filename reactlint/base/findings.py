@@ -112,7 +112,7 @@ class FileResult(NamedTuple):
     """The limits that the analysis of this file reached."""
     unread: tuple[str, ...] = ()
     """For each statement that did not parse, the name of its function."""
-    rests_on: tuple[Dependency, ...] | None = None
+    dependencies: tuple[Dependency, ...] | None = None
     """What was read of other files and folders, where that is known and needed."""
     cache_key: str = ""
     """A digest of the file and the settings. It is set only until the result is cached."""

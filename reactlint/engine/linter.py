@@ -68,7 +68,7 @@ class Engine:
         return self.lint_text(path, text)
 
     def lint_text(self, path: str, text: str) -> FileResult:
-        """`path` is absolute. The file need not exist."""
+        """Return the result for a text. `path` is absolute, and the file need not exist."""
         rules = self.rules_for(path)
         project = self._project(self.layouts.of(path))
         project.ledger.start_afresh()
@@ -83,19 +83,21 @@ class Engine:
             return FileResult(path, errors=(f"internal error: {type(error).__name__}: {error}",))
         self._most_for_one_file = max(self._most_for_one_file, project.size - size_before)
         # The file's own gaps are findings; a quoted annotation has no path.
-        gaps = (it for it in project.ledger.consulted(Gap) if it.path not in (path, ""))
+        gaps = (gap for gap in project.ledger.consulted(Gap) if gap.path not in (path, ""))
         return result._replace(
             notes=tuple(map(str, sorted(gaps))),
             limits=tuple(map(str, sorted(project.ledger.consulted(Limit)))),
         )
 
     def forget_changed_projects(self) -> None:
-        for layout in [k for k, it in self._projects.items() if not it.inputs.are_current()]:
-            self._dropped_size += self._projects.pop(layout).size
+        """Drop what was read of each project in which a file has changed since."""
+        for layout, project in list(self._projects.items()):
+            if not project.inputs.are_current():
+                self._dropped_size += self._projects.pop(layout).size
 
     def _project(self, layout: Layout) -> Project:
         project = self._projects.pop(layout, None)
-        # What one file needs is beyond the budget, or every file would read it all again.
+        # The budget is on top of what one file needs, or every file would read all that again.
         if project and project.size > _MAX_PROJECT_SIZE + self._most_for_one_file:
             self._dropped_size, project = self._dropped_size + project.size, None
         project = project or Project(layout, self._known_answers, self._records_dependencies)
@@ -106,7 +108,7 @@ class Engine:
         return project
 
     def _collect_garbage(self) -> None:
-        """Modules are full of cycles, and the command line collects only here."""
+        """Free dropped modules, which are full of cycles. The command line collects only here."""
         if self._dropped_size > _SIZE_WORTH_COLLECTING:
             gc.collect()
             self._dropped_size = 0
@@ -117,7 +119,7 @@ class Engine:
 
 @contextmanager
 def room_to_recurse() -> Iterator[None]:
-    """libcst prints a long chain recursively, and the model follows one the same way."""
+    """Raise the recursion limit, because libcst and the model follow long chains recursively."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
     try:

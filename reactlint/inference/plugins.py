@@ -12,6 +12,7 @@ from reactlint.config.settings import read_toml, table_at
 from reactlint.inference import imports, modules, naming
 from reactlint.syntax.bindings import binders_of, bindings
 from reactlint.syntax.imports import STAR
+from reactlint.syntax.questions import file_may_hold
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Module
 
@@ -70,8 +71,9 @@ def _options(project: Project) -> list[str]:
 
 def _entry_points(project: Project) -> list[str]:
     path = os.path.join(project.layout.root, "pyproject.toml")
-    if b"pytest11" not in project.read(path):
+    if not file_may_hold(project, path, "pytest11"):
         return []
+    project.depend_on(path)
     try:
         points = table_at(read_toml(path), "project", "entry-points", "pytest11")
     except ReactlintError:

@@ -36,14 +36,14 @@ class BaseTree:
         self._real = cache(os.path.realpath)
         self._revalidator = Revalidator(self._old_content)
 
-    def may_differ_for(self, path: str, rests_on: tuple[Dependency, ...] | None) -> bool:
+    def may_differ_for(self, path: str, dependencies: tuple[Dependency, ...] | None) -> bool:
         """Return True if a file with these dependencies may have had other findings at the base."""
-        if rests_on is None or self._reshapes_project:
+        if dependencies is None or self._reshapes_project:
             return bool(self._changed)
         affected, real = self._affected, self._real
         return real(path) in affected or any(
             real(dependency.path) in affected and not self._revalidator.renewed(dependency)
-            for dependency in rests_on
+            for dependency in dependencies
         )
 
     def _old_content(self, path: str) -> bytes:

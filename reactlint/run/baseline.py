@@ -183,7 +183,7 @@ class Baselines:
         if bare is None:
             return
         layout = self._layouts.of(result.path)
-        paths = {dependency.path for dependency in result.rests_on or ()}
+        paths = {dependency.path for dependency in result.dependencies or ()}
         read = (layout.installed_name(path) for path in paths if os.path.isfile(path))
         packages = sorted({name.partition(".")[0] for name in read if name})
         shown_anyway = _entries(bare)

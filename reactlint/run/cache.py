@@ -74,7 +74,7 @@ class Cache:
         except DAMAGE:
             return None
         if self._needs_dependencies(result):
-            return result._replace(rests_on=tuple(file.dependencies_of(path)))
+            return result._replace(dependencies=tuple(file.dependencies_of(path)))
         return result
 
     def known_answers(self) -> KnownAnswers:
@@ -99,7 +99,7 @@ class Cache:
                 cache_key=self._cache_key(engine.layouts.of(path), digest(data))
             )
         if self._options.cache or self._needs_dependencies(result):
-            result = result._replace(rests_on=tuple(engine.dependencies_of(path)))
+            result = result._replace(dependencies=tuple(engine.dependencies_of(path)))
         return result
 
     def keep(self, layout: Layout, result: FileResult) -> FileResult:
@@ -107,9 +107,9 @@ class Cache:
         if result.cache_key:
             parts = [result.findings, sorted(result.checked), result.notes, result.limits]
             body = json.dumps([*parts, result.unread])
-            self._file(layout).put(result.path, result.cache_key, result.rests_on or (), body)
-        rests_on = result.rests_on if self._needs_dependencies(result) else None
-        return result._replace(cache_key="", rests_on=rests_on)
+            self._file(layout).put(result.path, result.cache_key, result.dependencies or (), body)
+        dependencies = result.dependencies if self._needs_dependencies(result) else None
+        return result._replace(cache_key="", dependencies=dependencies)
 
     def save(self) -> None:
         for file in self._files.values():

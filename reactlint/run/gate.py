@@ -67,7 +67,7 @@ class Gate:
         """Return the findings in unchanged functions that the merge base does not have."""
         tree = BaseTree(changes)
         results = [
-            result for result in results if tree.may_differ_for(result.path, result.rests_on)
+            result for result in results if tree.may_differ_for(result.path, result.dependencies)
         ]
         if not results:
             return set()

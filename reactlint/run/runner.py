@@ -57,7 +57,7 @@ class Run:
 
     @cached_property
     def engine(self) -> Engine:
-        """Importing it loads libcst, which a fully cached run never needs."""
+        """Return the engine. It is imported late, because a fully cached run needs no libcst."""
         from reactlint.engine.linter import Engine
 
         return Engine(self.options, self.layouts, self._known_answers)
@@ -97,7 +97,7 @@ class Run:
         return report._replace(fixed=fixed, diff=diff, stale=stale, held_back=held_back)
 
     def lint_source(self, source: str | bytes, path: str) -> tuple[Report, bytes]:
-        """With the source as the fixes leave it."""
+        """Return the report for a source, and the source as the fixes leave it."""
         if isinstance(source, str):
             return self._report([self.engine.lint_text(path, source)]), b""
         if not (self.options.fix or self.options.diff):
@@ -111,7 +111,7 @@ class Run:
         return self._report([result])._replace(fixed=count, diff=diff, held_back=held_back), data
 
     def skip_source(self) -> Report:
-        """The report of a run that lints nothing."""
+        """Return the report of a run that lints nothing."""
         return self._report([])
 
     def explain(self, finding: Finding) -> str:
@@ -119,6 +119,7 @@ class Run:
         return catalogue.rules[finding.code].explanation
 
     def _lint(self, paths: list[str]) -> Iterator[FileResult]:
+        """Yield each file's result, from the cache where possible, in any order."""
         cache = Cache(self.options)
         sizes = {}
         for path in paths:
@@ -149,14 +150,16 @@ class Run:
             cache.save()
 
     def _without_environment(self, results: list[FileResult]) -> dict[str, FileResult]:
-        """A baseline notes which of its findings only installed packages show."""
-        paths = [it.path for it in results if self.options.write_baseline and it.findings]
+        """Return the results without installed packages, so a baseline can mark what needs them."""
+        paths = [
+            result.path for result in results if self.options.write_baseline and result.findings
+        ]
         bare = Run(self.options._replace(environment=False, cache=False), self._known_answers)
-        found = bare._lint([it for it in paths if self.layouts.of(it).environment.prefix])
+        found = bare._lint([path for path in paths if self.layouts.of(path).environment.prefix])
         return {result.path: result for result in found}
 
     def _inherited(self, results: list[FileResult]) -> Collection[Finding]:
-        """What `--changed-since` hides."""
+        """Return the findings that `--changed-since` hides."""
         if self.options.changed_since is None or not results:
             return ()
         from reactlint.run.gate import Gate
@@ -166,10 +169,11 @@ class Run:
 
         gate = Gate(self.options.changed_since, self.options, lint, self._notes)
         gate.verify(results[0].path)
-        return gate.inherited([it._replace(findings=tuple(self._wanted(it))) for it in results])
+        wanted = [result._replace(findings=tuple(self._wanted(result))) for result in results]
+        return gate.inherited(wanted)
 
     def _wanted(self, result: FileResult) -> list[Finding]:
-        """What neither the baseline nor `--errors-only` hides."""
+        """Return the findings that neither the baseline nor `--errors-only` hides."""
         return list(filter(self._is_severe_enough, self._baselines.unknown(result)))
 
     def _is_severe_enough(self, finding: Finding) -> bool:
@@ -178,7 +182,7 @@ class Run:
     def _fix_file(
         self, result: FileResult, inherited: Collection[Finding]
     ) -> tuple[FileResult, int, bytes]:
-        shown = [it for it in self._wanted(result) if it not in inherited]
+        shown = [finding for finding in self._wanted(result) if finding not in inherited]
         if not any(finding.is_fixable(self.options.unsafe_fixes) for finding in shown):
             return result, 0, b""
         from reactlint.run.fixing import fix_file
@@ -186,14 +190,15 @@ class Run:
         functions = {finding.function for finding in shown}
 
         def reported(current: FileResult) -> list[Finding]:
-            return [it for it in self._wanted(current) if it.function in functions]
+            return [finding for finding in self._wanted(current) if finding.function in functions]
 
         after, count, diff = fix_file(self.engine, result.path, reported)
         if self.options.diff:
             return result._replace(errors=after.errors), count, diff
-        return after._replace(rests_on=result.rests_on), count, diff
+        return after._replace(dependencies=result.dependencies), count, diff
 
     def _held_back(self, results: list[FileResult]) -> int:
+        """Return the number of fixes that were not applied because the baseline holds them."""
         options = self.options
         if not (options.fix or options.diff):
             return 0
@@ -217,12 +222,16 @@ class Run:
         return Report(
             files=[result.path for result in results],
             findings=shown,
-            errors=[f"{shown_path(it.path)}: {error}" for it in results for error in it.errors],
+            errors=[
+                f"{shown_path(result.path)}: {error}"
+                for result in results
+                for error in result.errors
+            ],
             baselined=sum(len(result.findings) for result in results) - len(unknown),
             skipped=len(severe) - len(shown),
             hidden_warnings=len(unknown) - len(severe),
             notes=tuple(dict.fromkeys(notes)),
-            environments=tuple(sorted({each.prefix for each in environments if each.prefix})),
+            environments=tuple(sorted({found.prefix for found in environments if found.prefix})),
         )
 
 

@@ -21,23 +21,24 @@ from reactlint.config.settings import Options
 from reactlint.engine.linter import Engine
 from reactlint.run.cache import Cache
 
-_FILES_IN_HAND = 2
+_FILES_QUEUED_PER_WORKER = 2
 
 
 class _Worker(NamedTuple):
     process: BaseProcess
     paths: deque[str]
-    """Sent and not yet answered; it is working on the first."""
+    """The files that it has been sent and has not answered. It is working on the first."""
     dependencies: Numbering[Dependency]
-    """Those that it has sent. Its results share most of them, so each is sent only once."""
+    """The dependencies that it has sent. Its results share most, so each is sent only once."""
 
 
 def lint_in_workers(
     paths: list[str], options: Options, jobs: int, known_answers: KnownAnswers
 ) -> Iterator[FileResult]:
-    """Results come in any order.
+    """Yield each file's result, in any order.
 
-    The standard pools cannot say which task a dead worker held, and give up all the others.
+    The standard pools are not used, as they cannot say which task a dead worker held, and they
+    give up all the other tasks.
     """
     waiting = deque(paths)
     workers: dict[Any, _Worker] = {}
@@ -46,9 +47,9 @@ def lint_in_workers(
             while waiting and len(workers) < jobs:
                 pipe, process = _start(options, known_answers, list(workers))
                 workers[pipe] = _Worker(process, deque(), Numbering())
-            for in_hand in range(_FILES_IN_HAND):
+            for queued in range(_FILES_QUEUED_PER_WORKER):
                 for pipe, worker in workers.items():
-                    if waiting and len(worker.paths) <= in_hand:
+                    if waiting and len(worker.paths) <= queued:
                         worker.paths.append(waiting.popleft())
                         with suppress(OSError):  # Its death shows when we read.
                             pipe.send(worker.paths[-1])
@@ -78,8 +79,8 @@ def lint_in_workers(
 
 def _send(pipe: Connection, result: FileResult, sent: Numbering[Dependency]) -> None:
     count = len(sent.items)
-    bits = None if result.rests_on is None else sent.pack(result.rests_on)
-    pipe.send((result._replace(rests_on=None), sent.items[count:], bits))
+    bits = None if result.dependencies is None else sent.pack(result.dependencies)
+    pipe.send((result._replace(dependencies=None), sent.items[count:], bits))
 
 
 def _receive(pipe: Connection, received: Numbering[Dependency]) -> FileResult:
@@ -87,7 +88,7 @@ def _receive(pipe: Connection, received: Numbering[Dependency]) -> FileResult:
     result, new, bits = message
     for dependency in new:
         received.number_of(dependency)
-    return result if bits is None else result._replace(rests_on=tuple(received.unpack(bits)))
+    return result if bits is None else result._replace(dependencies=tuple(received.unpack(bits)))
 
 
 def _start(
@@ -113,7 +114,7 @@ def _start(
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A worker inherits this, so Ctrl-C cannot catch it while it is starting."""
+    """Block Ctrl-C. A new worker inherits that, so it cannot be interrupted as it starts."""
     if sys.platform == "win32":
         yield
         return

@@ -7,13 +7,13 @@ the module depends on the whole file.
 
 from collections.abc import Callable
 
+from reactlint.base.files import UnreadableSource, decode
 from reactlint.base.inputs import Dependency, digest
 from reactlint.base.query import query
 from reactlint.config.project import Project
-from reactlint.syntax.imports import Import, split_import
 from reactlint.syntax.outline import OutlinedModule
 from reactlint.syntax.source import SEARCHES, joined
-from reactlint.syntax.tree import Module, Scope, Statement, statement_among
+from reactlint.syntax.tree import Module, Scope, Statement, only_statement, statement_among
 
 
 class ImportedModule(OutlinedModule):
@@ -32,10 +32,27 @@ class ImportedModule(OutlinedModule):
         return _ask(self, question, argument)
 
 
-def imports_in(module: Module) -> list[Import]:
-    """Return everything that a module imports, also inside functions."""
-    codes = _ask(module, "imports", "").splitlines()
-    return [found for code in codes for found in split_import(code)]
+def modules_imported_by(module: Module) -> list[str]:
+    """Return the modules that a module imports, also inside functions, as in `..shop.kiln`."""
+    return _ask(module, "imported modules", "").split()
+
+
+def names_imported_from(module: Module, source: str) -> list[str]:
+    """Return the names that a module imports from one of `modules_imported_by`."""
+    return _ask(module, "imported names", source).split()
+
+
+def file_may_hold(project: Project, path: str, text: str) -> bool:
+    """Return False if a file, which need not be Python, certainly lacks a text.
+
+    Findings then survive every edit to the file that does not add the text.
+    """
+    data, content = project.inputs.read(path)
+    try:
+        return ImportedModule(path, decode(data)[0], project, content).has_text(text)
+    except UnreadableSource:
+        project.depend_on(path)
+        return True
 
 
 def async_names_in(module: Module) -> frozenset[str]:
@@ -48,9 +65,12 @@ def method_names_in(module: Module) -> frozenset[str]:
     return frozenset(_ask(module, "method names", "").split())
 
 
-def has_short_function_with(module: Module, word: str) -> bool:
-    """Return True if a word occurs in a function that has at most two statements."""
-    return bool(_ask(module, "short function with word", word))
+def one_line_functions_with(module: Module, word: str) -> frozenset[str]:
+    """Return the names of the functions whose only statement holds a word.
+
+    The name of a function around such a function is included, because it may return it.
+    """
+    return frozenset(_ask(module, "one-line functions with word", word).split())
 
 
 def first_damage(module: Module) -> tuple[int, str] | None:
@@ -111,16 +131,29 @@ def _statements_with(module: Module, word: str) -> list[Statement]:
     return [statement_among(module._outline.statements, offset) for offset in offsets]
 
 
-def _has_short_function_with(module: Module, word: str) -> str:
-    for scope in {statement.scope for statement in _statements_with(module, word)}:
-        if scope.is_function and len(scope._statements) <= 2:
-            return "yes"
-    return ""
+def _one_line_functions_with(module: Module, word: str) -> str:
+    scopes = {statement.scope for statement in _statements_with(module, word)}
+    short = (scope for scope in scopes if scope.is_function and only_statement(scope._statements))
+    with_parents = (scope for function in short for scope in (function, function.parent))
+    return joined(scope.name for scope in with_parents if scope and scope.is_function)
 
 
-def _imports(module: Module, _: str) -> str:
-    statements = _statements_with(module, "import")
-    return joined(" ".join(statement.code.split()) for statement in statements if statement.imports)
+@query()
+def _imports(module: Module) -> dict[str, list[str]]:
+    """Return the names that are imported from each module. `import a.b` imports none."""
+    names: dict[str, list[str]] = {}
+    for statement in _statements_with(module, "import"):
+        for found in statement.imports:
+            names.setdefault("." * found.level + found.module, []).append(found.member)
+    return names
+
+
+def _imported_modules(module: Module, _: str) -> str:
+    return joined(_imports(module))
+
+
+def _imported_names(module: Module, source: str) -> str:
+    return joined(_imports(module).get(source, ()))
 
 
 def _damage(module: Module, _: str) -> str:
@@ -158,9 +191,10 @@ _ANSWERS: dict[str, Callable[[Module, str], str]] = {
     "outline": _outline,
     "body": _body,
     "bodies with word": _bodies_with_word,
-    "short function with word": _has_short_function_with,
+    "one-line functions with word": _one_line_functions_with,
     "aliases": _aliases,
-    "imports": _imports,
+    "imported modules": _imported_modules,
+    "imported names": _imported_names,
     "async names": _async_names,
     "method names": _method_names,
     "damage": _damage,

@@ -492,6 +492,14 @@ class Module(ABC):
         return _folded_after(_last_before(self._outline.statements, offset), offset)
 
 
+def only_statement(body: list[Statement]) -> Statement | None:
+    """Return the call, assignment or `return` that is all of a body, apart from a docstring."""
+    if len(body) > 2:
+        return None
+    effective = [statement for statement in body if not statement.does_nothing]
+    return effective[0] if len(effective) == 1 and effective[0].keyword in ("", "return") else None
+
+
 def statement_among(outline: list[Statement], offset: int) -> Statement:
     """Return the last statement that starts at or before an offset, and record nothing."""
     found = _last_before(outline, offset)

@@ -279,6 +279,37 @@ def test_an_edit_to_a_body_does_not_relint_a_test_that_only_spawns(project, lint
     assert not linted
 
 
+def test_a_new_version_or_imported_name_relints_nothing_that_it_cannot_affect(project, linted):
+    def write(version, names):
+        files = {
+            "pyproject.toml": f"[project]\nversion = '{version}'\n",
+            "shop.py": f"from typing import {names}\nfrom yard import {names}\n",
+            "yard.py": "from typing import Any, Final\n",
+            "test_a.py": "import shop\n\n\nasync def test_a(kiln):\n    kiln.fire()\n",
+        }
+        project.write(files).lint(cache=True)
+
+    write(1, "Any")
+    linted.clear()
+    write(2, "Any, Final")
+    assert not linted
+
+
+def test_a_newly_imported_submodule_or_plugin_is_noticed(project):
+    plugin = "import pytest\n\nclass Kiln:\n    async def fire(self): ...\n\n@pytest.fixture\ndef kiln():\n    return Kiln()\n"
+    test = "import app\n\n\ndef test_a(kiln):\n    kiln.fire()\n"
+    project.write({"app/__init__.py": "from . import other\n", "app/kilns.py": plugin})
+    assert project.write({"test_a.py": test}).found(cache=True) == []
+    project.write({"pyproject.toml": "[project.entry-points.pytest11]\nkilns = 'app.kilns'\n"})
+    assert project.found(cache=True) == [("test_a.py", 5, "RL102")]
+
+    test = "import app\n\n\ndef test_a():\n    app.kilns.Kiln().fire()\n"
+    project.write({"pyproject.toml": "", "test_a.py": test})
+    assert project.found(cache=True) == project.found()
+    project.write({"app/__init__.py": "from . import kilns, other\n"})
+    assert project.found(cache=True) == [("test_a.py", 5, "RL102")]
+
+
 def test_what_is_recorded_does_not_depend_on_the_files_linted_before(project):
     """An answer that is remembered outside `@query` would be recorded only for its first reader."""
 
