@@ -67,8 +67,8 @@ class Confirmation:
                 self.unsteady.add(trial)
 
         def is_wanted(trial: Trial) -> bool:
-            own = [other for other in trials if other.test == trial.test]
-            return any(map(self.may_hold, own if trial.is_plain else [trial]))
+            trials_of_test = [other for other in trials if other.test == trial.test]
+            return any(map(self.may_hold, trials_of_test if trial.is_plain else [trial]))
 
         series = self._series({*need_own_process, *doubted}, extra_passes)
         batches = [[trial] for trial in series]
@@ -98,9 +98,11 @@ class Confirmation:
         return surprises
 
     def _series(self, trials: set[Trial], extra_passes: Mapping[str, int]) -> Iterator[Trial]:
-        for test, own in groupby(self._pytest.in_order(trials), key=lambda trial: trial.test):
+        for test, trials_of_test in groupby(
+            self._pytest.in_order(trials), key=lambda trial: trial.test
+        ):
             yield Trial(test)
-            yield from (trial for trial in own for _ in range(self._repeats))
+            yield from (trial for trial in trials_of_test for _ in range(self._repeats))
             yield from [Trial(test)] * (self._repeats - 1 + extra_passes.get(test, 0))
 
     def _is_as_expected(self, trial: Trial, outcome: Outcome) -> bool:

@@ -34,7 +34,9 @@ class Findings:
             by_file[finding.path].append(finding)
         paths = sorted({*self._suite.files, *by_file})
         results = [self._result(path, by_file[path], session) for path in paths]
-        targets = [os.path.abspath(path_of(each)) for each in self._suite.request.targets or ["."]]
+        targets = [
+            os.path.abspath(path_of(target)) for target in self._suite.request.targets or ["."]
+        ]
         stale = self._baselines.reconcile(results, targets, (), {})
         shown = [finding for result in results for finding in self._baselines.unknown(result)]
         shown.sort(key=lambda finding: (finding.margin or 0, finding.path, finding.span.region))

@@ -18,7 +18,7 @@ from reactlint.prove.probe.events import EVERY_TEST
 from reactlint.syntax.tree import Module, Scope, Statement
 
 
-class _Lead(NamedTuple):
+class _Route(NamedTuple):
     """A name whose use may lead to one of the statements."""
 
     name: str
@@ -33,26 +33,26 @@ class _Lead(NamedTuple):
 def names_that_reach(statements: Iterable[Statement], modules: list[Module]) -> dict[str, set[str]]:
     """Return, for each file, the names of the tests, classes and fixtures that may reach them."""
     names: dict[str, set[str]] = defaultdict(set)
-    queue = list({lead for statement in statements for lead in _leads_of(statement)})
+    queue = list({route for statement in statements for route in _routes_to(statement)})
     seen = set(queue)
 
     @cache
     def modules_that_see(home: Module, is_member: bool) -> list[Module]:
         return [module for module in modules if _can_see(module, home, is_member)]
 
-    for lead in queue:
-        is_local = lead.name == EVERY_TEST and _stem(lead.home) != "conftest"
-        for module in [lead.home] if is_local else modules_that_see(lead.home, lead.is_member):
-            uses = _statements_mentioning(module, lead.name)
-            if uses or lead.is_automatic or module is lead.home:
-                names[module.path].update(() if lead.is_container else [lead.name])
-            follow = _subclasses_and_aliases if lead.is_container else _leads_of
+    for route in queue:
+        is_local = route.name == EVERY_TEST and _stem(route.home) != "conftest"
+        for module in [route.home] if is_local else modules_that_see(route.home, route.is_member):
+            uses = _statements_mentioning(module, route.name)
+            if uses or route.is_automatic or module is route.home:
+                names[module.path].update(() if route.is_container else [route.name])
+            follow = _subclasses_and_aliases if route.is_container else _routes_to
             found = {further for use in uses for further in follow(use)} - seen
             seen |= found
             queue += found
     # A class may inherit its tests, its fixtures and its set-up from any module.
-    members = {lead.name for lead in seen if lead.is_member and not lead.is_container}
-    return {path: own | members for path, own in names.items()}
+    members = {route.name for route in seen if route.is_member and not route.is_container}
+    return {path: names_in_file | members for path, names_in_file in names.items()}
 
 
 def _can_see(module: Module, home: Module, is_member: bool) -> bool:
@@ -78,22 +78,22 @@ def _statements_mentioning(module: Module, word: str) -> set[Statement]:
     return {statement for statement, offset in located if offset < statement.end}
 
 
-def _leads_of(statement: Statement) -> Iterator[_Lead]:
+def _routes_to(statement: Statement) -> Iterator[_Route]:
     """Yield the names by which a statement comes to be run."""
     if function := outermost_function(statement):
-        yield from _leads_of_function(function)
+        yield from _routes_to_function(function)
         return
     while statement.keyword == "@" and statement.next:
         statement = statement.next
     if statement.scope.is_class or statement.defines:
         yield from _classes_around(statement.defines or statement.scope, is_container=False)
     if statement.imports:
-        yield from (_Lead(alias, statement.module) for alias in _aliases_in(statement))
+        yield from (_Route(alias, statement.module) for alias in _aliases_in(statement))
     elif not statement.defines:
-        yield from (_Lead(name, statement.module) for name in statement.binds)
+        yield from (_Route(name, statement.module) for name in statement.binds)
 
 
-def _leads_of_function(function: Scope) -> Iterator[_Lead]:
+def _routes_to_function(function: Scope) -> Iterator[_Route]:
     name, module, mark = function.name, function.module, fixture_mark(function)
     owner = function.parent if function.parent and function.parent.is_class else None
     is_hook = name in hooks.SET_UP or name.startswith(("__", "pytest_"))
@@ -102,23 +102,23 @@ def _leads_of_function(function: Scope) -> Iterator[_Lead]:
     if mark:
         renamed, autouse = mark.argument(None, "name"), mark.argument(None, "autouse")
         for known_as in {name, str(constant(renamed)) if renamed else name}:
-            yield _Lead(known_as, module, bool(owner), autouse is not None and not owner)
+            yield _Route(known_as, module, bool(owner), autouse is not None and not owner)
     elif not is_hook:
-        yield _Lead(name, module, is_member=bool(owner))
+        yield _Route(name, module, is_member=bool(owner))
     elif not owner:
-        yield _Lead(EVERY_TEST, module, is_automatic=True)
+        yield _Route(EVERY_TEST, module, is_automatic=True)
 
 
-def _classes_around(cls: Scope, is_container: bool) -> Iterator[_Lead]:
+def _classes_around(cls: Scope, is_container: bool) -> Iterator[_Route]:
     for scope in cls.outward():
         if scope.is_class:
             only_contains = is_container or scope is not cls
-            yield _Lead(scope.name, scope.module, is_member=True, is_container=only_contains)
+            yield _Route(scope.name, scope.module, is_member=True, is_container=only_contains)
 
 
-def _subclasses_and_aliases(statement: Statement) -> Iterator[_Lead]:
+def _subclasses_and_aliases(statement: Statement) -> Iterator[_Route]:
     names = statement.binds if statement.keyword == "class" else _aliases_in(statement)
-    return (_Lead(name, statement.module, is_container=True) for name in names)
+    return (_Route(name, statement.module, is_container=True) for name in names)
 
 
 def _aliases_in(statement: Statement) -> list[str]:

@@ -189,10 +189,13 @@ def test_handles(worker):
     "coarse": """
 from time import monotonic
 
+def assert_later(stamp, first):
+    assert stamp > first
+
 def test_stamps_differ():
     first = monotonic()
     sum(range(1000))
-    assert monotonic() > first  # blamed
+    assert_later(monotonic(), first)  # blamed
 """,
     "slow": """
 def test_stamps_differ():

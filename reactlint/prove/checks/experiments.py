@@ -74,13 +74,20 @@ class DeadChecks:
             for point in points
             if point.check
         }
-        untried = [trial for own in trials.values() for trial in own if trial not in outcomes]
+        untried = [
+            trial
+            for trials_of_check in trials.values()
+            for trial in trials_of_check
+            if trial not in outcomes
+        ]
         outcomes |= self._force("Forcing the checks beside those that survived", untried)
-        for (function, point), own in trials.items():
-            if all(_survived(trial, outcomes.get(trial)) for trial in own) and (
-                fault := self._fault_for(function, point, outcomes[own[0]])
+        for (function, point), trials_of_check in trials.items():
+            if all(_survived(trial, outcomes.get(trial)) for trial in trials_of_check) and (
+                fault := self._fault_for(function, point, outcomes[trials_of_check[0]])
             ):
-                self._suspects[own[0]] = Evidence(CHECK_CANNOT_FAIL, fault, own[0].test)
+                self._suspects[trials_of_check[0]] = Evidence(
+                    CHECK_CANNOT_FAIL, fault, trials_of_check[0].test
+                )
 
     def _fault_for(self, function: Scope, point: Point, outcome: Outcome) -> Fault | None:
         assert point.check

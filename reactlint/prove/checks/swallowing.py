@@ -36,7 +36,7 @@ def may_be_swallowed(point: Point, test: Scope) -> bool:
 
 
 def _has_unknown_decorator(test: Scope) -> bool:
-    wrappers = [each for each in test.decorators if ".mark." not in each.code]
+    wrappers = [decorator for decorator in test.decorators if ".mark." not in decorator.code]
     return bool(wrappers) and not decorator_names(test) <= _TRANSPARENT
 
 
@@ -94,7 +94,7 @@ def _expects_an_error(statement: Statement) -> bool:
 def _is_meant_to_catch(
     catcher: Handler | Statement, failing: Statement, point: Point, test: Scope
 ) -> bool:
-    """Return True if the test expects the check to fail, or makes up for its failure."""
+    """Return True if the test expects the check to fail, or can still fail after it does."""
     if isinstance(catcher, Statement):
         is_the_raising_step = failing is point.statement and catcher.body[-1:] == [failing]
         names_a_failure = any(name in catcher.code for name in _FAILURE_NAMES)
@@ -105,7 +105,9 @@ def _is_meant_to_catch(
         return False
     if can_fail([*catcher.actions, *catcher.otherwise]):
         return True
-    later = [each for each in test.statements if each.start > catcher.guard.block_end]
+    later = [
+        statement for statement in test.statements if statement.start > catcher.guard.block_end
+    ]
     return _is_retried(catcher) and can_fail(later)
 
 

@@ -69,7 +69,10 @@ class Unreached:
         if skipped and skipped.keyword == "for" and skipped in before:
             advice = "assert that the collection is not empty, or compare it as a whole"
             return _Cause("its loop had nothing to iterate over", advice, skipped, "no iterations")
-        last = next((each for each in reversed(before) if each.scope is statement.scope), None)
+        last = next(
+            (candidate for candidate in reversed(before) if candidate.scope is statement.scope),
+            None,
+        )
         return _cut_short(blocks[: blocks.index(skipped) + 1] if skipped else blocks, last)
 
     def _has_run(self, block: Statement) -> bool:

@@ -12,7 +12,7 @@ from reactlint.prove.runner import Pytest
 from reactlint.prove.trials import Event, Function, Outcome, Place, Trial
 
 MODES = (TIMER, THREAD, WAKE, COARSE_CLOCK)
-"""In the order of blame: a timer's line is the one that usually has to change."""
+"""The kinds of delay. Timers come first, because their line is usually the one to change."""
 
 # Each is just above a round number, because a delay that equals a timeout wins only by luck.
 _LENGTHS = [step * 10**power / 10_000 for power in range(6) for step in (11, 22, 33, 55)]
@@ -54,7 +54,11 @@ class DelaySearch:
                 if self.confirmation.is_confirmed(trial):
                     outcome = self.confirmation.latest.get(trial) or self.failures[trial]
                     line = self._blame(trial.test)
-                    others = [t for t in group if t != trial.test and self._blame(t) == line]
+                    others = [
+                        other
+                        for other in group
+                        if other != trial.test and self._blame(other) == line
+                    ]
                     yield Flake(trial, outcome, others, group)
                     break
 
@@ -70,7 +74,7 @@ class DelaySearch:
         for round_number in range(1, _CONFIRMATION_ROUNDS + 1):
             settled = {flake.trial.test for flake in self.flakes()}
             open_groups = [group for group in self._groups if settled.isdisjoint(group)]
-            tests = [test for group in open_groups if (test := self._next_witness(group))]
+            tests = [test for group in open_groups if (test := self._next_to_confirm(group))]
             self._shorten([test for test in tests if test not in self._candidates])
             candidates = list(map(self._unconfirmed, tests))
             is_last_round = round_number == _CONFIRMATION_ROUNDS
@@ -88,9 +92,9 @@ class DelaySearch:
         """
         singles = {
             (test, mode): trials
-            for test, usual in self._pytest.baseline.items()
+            for test, first_run in self._pytest.baseline.items()
             for mode in MODES
-            if usual.passed and (trials := single_delays(test, usual, mode, self._largest))
+            if first_run.passed and (trials := single_delays(test, first_run, mode, self._largest))
         }
         is_thorough = sum(map(len, singles.values())) <= _MOST_PLACES_TRIED_APART
         groups = [trials for trials in singles.values() if len(trials) > 1 or not is_thorough]
@@ -137,9 +141,9 @@ class DelaySearch:
         by_kind = {(trial.test, trial.mode): trial for trial in joints}
         return {
             by_kind[test, mode]: Trial(test, "+".join(pair), delay=self._largest)
-            for test, usual in self._pytest.baseline.items()
+            for test, first_run in self._pytest.baseline.items()
             for pair in _PAIRS
-            if usual.seconds > _SECONDS_OF_A_SLOW_TEST
+            if first_run.seconds > _SECONDS_OF_A_SLOW_TEST
             and all((test, mode) in by_kind for mode in pair)
             for mode in pair
         }
@@ -161,7 +165,11 @@ class DelaySearch:
         """Delay one place at a time, and make a suspect of each trial that fails."""
 
         def suspects_like(trial: Trial) -> list[Trial]:
-            return [each for each in self._suspects.get(trial.test, ()) if each.mode == trial.mode]
+            return [
+                suspect
+                for suspect in self._suspects.get(trial.test, ())
+                if suspect.mode == trial.mode
+            ]
 
         def is_wanted(trial: Trial) -> bool:
             if trial.place == LAGGING_CLOCK:
@@ -210,8 +218,8 @@ class DelaySearch:
             if len(set(map(self._function_of, tests))) > 1:
                 # The finding stands for all of them, so it must be on the line that they share.
                 for test in tests:
-                    line, own = self._blame(test), self._suspects[test]
-                    own[:] = [trial for trial in own if self._line_of(trial) == line]
+                    line, suspects = self._blame(test), self._suspects[test]
+                    suspects[:] = [trial for trial in suspects if self._line_of(trial) == line]
 
     def _function_of(self, test: str) -> Function:
         path, name = self._pytest.tests[test]["function"]
@@ -225,7 +233,7 @@ class DelaySearch:
         blamed = self.place_of(trial).get("blamed")
         return (blamed[0], blamed[1]) if blamed else trial.test.partition("[")[0]
 
-    def _next_witness(self, group: list[str]) -> str | None:
+    def _next_to_confirm(self, group: list[str]) -> str | None:
         untested = (
             test for test in group if test not in self._candidates or self._unconfirmed(test)
         )
@@ -258,10 +266,10 @@ class DelaySearch:
         self._pytest.run("Finding the shortest delays", [trials], record, is_wanted, is_brief=True)
         for test in tests:
             steady = [trial for trial, count in failure_counts.items() if count == 2]
-            own = sorted((trial for trial in steady if trial.test == test), key=_length)
+            shorter = sorted((trial for trial in steady if trial.test == test), key=_length)
             # The longest delay must still get its round if the short ones are not confirmed.
             self._candidates[test] = sorted(
-                [*own[: _CONFIRMATION_ROUNDS - 1], *self._suspects[test]], key=_length
+                [*shorter[: _CONFIRMATION_ROUNDS - 1], *self._suspects[test]], key=_length
             )
 
     def _shorter(self, test: str) -> Iterator[Trial]:
@@ -272,7 +280,7 @@ class DelaySearch:
         for trial in self._suspects[test]:
             if trial.mode != COARSE_CLOCK:
                 timer = math.ceil(self.place_of(trial)["timer"] * 1000 - 1e-6) / 1000
-                lengths = sorted(each for each in {*_LENGTHS, timer} if 0 < each < trial.delay)
+                lengths = sorted(step for step in {*_LENGTHS, timer} if 0 < step < trial.delay)
                 likeliest = [length for length in reversed(lengths) if length <= timer]
                 likeliest = likeliest[: 1 + (timer in lengths)]
                 rest = [length for length in lengths if length not in likeliest]
@@ -285,11 +293,11 @@ def places_of(outcome: Outcome) -> dict[str, Event]:
     return places
 
 
-def single_delays(test: str, usual: Outcome, mode: str, delay: float) -> list[Trial]:
+def single_delays(test: str, first_run: Outcome, mode: str, delay: float) -> list[Trial]:
     """Return a trial for each place of this kind in a test's plain run, its own lines first."""
     if mode == COARSE_CLOCK and delay < CLOCK_TICK:
         return []
-    places = places_of(usual)
+    places = places_of(first_run)
     keys = [key for key in places if places[key]["mode"] == mode]
     keys.sort(key=lambda key: (not places[key].get("is_on_stack"), places[key]["timer"]))
     delay = CLOCK_TICK if mode == COARSE_CLOCK else delay

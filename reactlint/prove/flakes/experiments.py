@@ -77,8 +77,8 @@ class Flakes:
             )
         obstacles = Counter(
             obstacle
-            for usual in self._pytest.baseline.values()
-            for obstacle in usual.observed.get("obstacles", ())
+            for first_run in self._pytest.baseline.values()
+            for obstacle in first_run.observed.get("obstacles", ())
         )
         obstacles.update(_COMPARES_CLOCKS for _ in self._search.compare_clocks)
         for obstacle, count in obstacles.items():
@@ -119,12 +119,17 @@ class Flakes:
         label: str,
         related: dict[Statement, str],
     ) -> Evidence | None:
-        """Return the evidence at the blamed line, or else at the failing line or the `def`."""
+        """Return the evidence at the blamed line, or else at the test's failing line or `def`."""
         suite = self._suite
         definition = suite.definition_of(self._pytest.tests[trial.test])
         frames = [frame for frame in outcome.traceback if suite.is_test_code(frame[0])]
-        failing = suite.statement_at(*frames[-1]) if frames else definition
-        at = blamed or failing
+        stack = list(filter(None, (suite.statement_at(*frame) for frame in frames)))
+        failing = stack[-1] if stack else definition
+        # An asserting helper is shared with other tests, so the line that calls it is blamed.
+        in_test = [
+            statement for statement in stack if definition and definition.contains(statement)
+        ]
+        at = blamed or (in_test[-1] if in_test else failing)
         if at is None:
             suite.notes.append(f"{message}, and has no Python source: {headline(outcome)}")
             return None

@@ -29,7 +29,7 @@ class Rates:
 
     def __init__(self, pytest: Pytest) -> None:
         self._pytest = pytest
-        self._reruns = {test: [usual] for test, usual in pytest.baseline.items()}
+        self._reruns = {test: [first_run] for test, first_run in pytest.baseline.items()}
         """The outcomes of each test in shared processes, beginning with its first run."""
         self._fresh_runs: dict[str, list[Outcome]] = defaultdict(list)
         """The outcomes of each test, each in a new process."""
@@ -42,7 +42,7 @@ class Rates:
 
     def retry_failures(self) -> set[str]:
         """Return the tests that failed at first and pass now. That pass becomes their baseline."""
-        failed = [test for test, (usual,) in self._reruns.items() if usual.failed]
+        failed = [test for test, (first_run,) in self._reruns.items() if first_run.failed]
         self._rerun("Running the failed tests again", dict.fromkeys(failed, _RUNS))
         recovered = {test for test in failed if self._reruns[test][-1].passed}
         self._pytest.baseline.update({test: self._reruns[test][-1] for test in recovered})
@@ -60,9 +60,9 @@ class Rates:
         counts = {
             test: _RUNS
             if test in suspects or described[test]["marks"]
-            else min(int(share / usual.seconds), _RUNS)
-            for test, usual in baseline.items()
-            if usual.passed and test not in failed_alone
+            else min(int(share / first_run.seconds), _RUNS)
+            for test, first_run in baseline.items()
+            if first_run.passed and test not in failed_alone
         }
         self._rerun("Running tests again as they are", counts)
         self._fresh_runs.update({test: [failure] for test, failure in failed_alone.items()})
@@ -73,9 +73,9 @@ class Rates:
         }
 
         def is_wanted(trial: Trial) -> bool:
-            own = self._fresh_runs[trial.test]
-            is_promising = _recovers(self._reruns[trial.test]) or not _is_steady(own)
-            return len(own) < (_RUNS if is_promising else _RUNS_OF_A_STEADY_TEST)
+            history = self._fresh_runs[trial.test]
+            is_promising = _recovers(self._reruns[trial.test]) or not _is_steady(history)
+            return len(history) < (_RUNS if is_promising else _RUNS_OF_A_STEADY_TEST)
 
         def record(trial: Trial, outcome: Outcome) -> None:
             self._fresh_runs[trial.test].append(outcome)
@@ -87,11 +87,11 @@ class Rates:
         """Run each test so many times in one process, or until more runs would show nothing."""
 
         def is_wanted(trial: Trial) -> bool:
-            own = self._reruns[trial.test]
-            if _recovers(own) or own[-1].has_hung or not own[-1].seconds:
+            history = self._reruns[trial.test]
+            if _recovers(history) or history[-1].has_hung or not history[-1].seconds:
                 return False
             is_marked = bool(self._pytest.tests[trial.test]["marks"])
-            failures = sum(not outcome.passed for outcome in own)
+            failures = sum(not outcome.passed for outcome in history)
             return failures < (_RUNS if is_marked else _RUNS_OF_A_STEADY_TEST)
 
         def record(trial: Trial, outcome: Outcome) -> None:
@@ -102,7 +102,7 @@ class Rates:
 
 
 def _recovers(outcomes: list[Outcome]) -> bool:
-    """Return True if a pass follows a failure, which wear from earlier runs cannot explain."""
+    """Return True if a pass follows a failure, which leftover state cannot explain."""
     return any(first.failed and second.passed for first, second in pairwise(outcomes))
 
 

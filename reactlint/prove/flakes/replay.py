@@ -44,7 +44,7 @@ class Replay:
         with self._suite.pytest(setup) as pytest:
             self._suite.survey(pytest)
             self.output = pytest.output
-            if all(usual.status == "skipped" for usual in pytest.baseline.values()):
+            if all(first_run.status == "skipped" for first_run in pytest.baseline.values()):
                 raise ReactlintError("there is nothing to replay: pytest ran no test")
             batches = [[trial] for trial in self._trials(pytest)]
             pytest.run("Replaying", batches, self._record, lambda _: not self.has_failed)
@@ -52,14 +52,18 @@ class Replay:
 
     def _trials(self, pytest: Pytest) -> list[Trial]:
         trials: list[Trial] = []
-        for test, usual in pytest.baseline.items():
-            if usual.status != "skipped" and self._mode == PLAIN:
+        for test, first_run in pytest.baseline.items():
+            if first_run.status != "skipped" and self._mode == PLAIN:
                 trials += [Trial(test)] * _PLAIN_RUNS
-            elif usual.status != "skipped":
+            elif first_run.status != "skipped":
                 # Run alone, a test starts the worker that it would otherwise find in a pool.
                 modes = [WAKE, THREAD] if self._mode == WAKE else [self._mode]
-                own = [t for mode in modes for t in single_delays(test, usual, mode, self._seconds)]
-                trials += [*own, Trial(test, self._mode, delay=self._seconds)]
+                singles = [
+                    single
+                    for mode in modes
+                    for single in single_delays(test, first_run, mode, self._seconds)
+                ]
+                trials += [*singles, Trial(test, self._mode, delay=self._seconds)]
         return trials
 
     def _record(self, _trial: Trial, outcome: Outcome) -> None:

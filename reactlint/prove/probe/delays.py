@@ -21,7 +21,6 @@ from .places import LAGGING_CLOCK, RUNTIME, Place, Places
 _LONGEST_TIMER = 4
 _PAUSES_PER_PLACE = 8
 _SECONDS_OF_WORK = 0.3
-_THREAD_STEPS = ("start", "end", "job")
 _ORIGIN = "_reactlint_origin"
 
 
@@ -181,8 +180,9 @@ class Delays:
 
     def pause(self, key: str) -> None:
         """Pause this thread. All the pauses at one place together last for one delay at most."""
-        count = self._pause_counts.get(key, 0)
-        if not key or not self.is_active or count >= _PAUSES_PER_PLACE:
+        count, seen = self._pause_counts.get(key, 0), self._seen
+        # A thread that outlives its test brings a key that the running test has not seen.
+        if key not in seen or not self.is_active or count >= _PAUSES_PER_PLACE:
             return
         spent, ends, start = self._spent, self._pause_ends, self.pauses.now()
         self._pause_counts[key] = count + 1
@@ -191,16 +191,11 @@ class Delays:
         if key in ends:  # Threads that are held at the same time share one pause.
             self.pauses.pause(ends.get(key, start), horizon)
             return
-        left_in_run = DELAYS_PER_RUN * self._length - self._spent_like(key)
+        of_kind = [other for other in list(seen) if seen[other]["mode"] == seen[key]["mode"]]
+        left_in_run = DELAYS_PER_RUN * self._length - sum(spent.get(other, 0) for other in of_kind)
         before = spent.get(key, 0)
         length = max(min(self._length - before, left_in_run), 0)
         spent[key], ends[key] = before + length, start + length
         self.pauses.pause(start + length, horizon)
         ends.pop(key, None)
         spent[key] = before + min(self.pauses.now() - start, length)
-
-    def _spent_like(self, key: str) -> float:
-        """Return the seconds paused so far at all the places of this one's kind."""
-        is_of_thread = key.startswith(_THREAD_STEPS)
-        spent = self._spent.copy()
-        return sum(spent[each] for each in spent if each.startswith(_THREAD_STEPS) == is_of_thread)

@@ -1,4 +1,4 @@
-"""Hold up one thread, or all of them. Real time passes, so every clock stays truthful."""
+"""Hold up one thread, or all of them. Real time passes, so all clocks still agree."""
 
 from __future__ import annotations
 
