@@ -111,7 +111,7 @@ class Engine:
         """Free dropped modules, which are full of cycles. The command line collects only here."""
         if self._dropped_size > _SIZE_WORTH_COLLECTING:
             gc.collect()
-            self._dropped_size = 0
+            self._dropped_size, self._collects_each_file = 0, True
         elif self._collects_each_file or gc.get_count()[0] > _OBJECTS_BEFORE_COLLECTING:
             self._collects_each_file = True  # A small run ends before it gets here.
             gc.collect(0)  # The youngest generation holds little but the module just linted.
