@@ -164,6 +164,22 @@ def test_a_helper_is_not_changed_while_some_of_its_users_are_left_out(project):
     assert refusals["delete"] == "tests that did not run may also reach the sleep"
 
 
+def test_a_test_is_not_changed_while_a_file_that_inherits_it_is_left_out(project):
+    source = """
+        import time
+
+        class TestKiln:
+            def test_fires(self):
+                pots = sorted("ab")
+                time.sleep(0.05)  # inherited
+                assert pots
+    """
+    heir = "import test_a\n\nclass TestOven(test_a.TestKiln):\n    pass\n"
+    project.write({"test_a.py": source, "test_b.py": heir})
+    refusals = prove(project, "test_a.py")[1]["inherited"]["refusals"]
+    assert refusals["delete"] == "a file that did not run may inherit the test"
+
+
 def test_a_test_that_cannot_run_twice_in_one_process_is_still_cured(project):
     source = """
         import time

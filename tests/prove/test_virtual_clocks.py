@@ -147,6 +147,11 @@ def test_what_would_stay_on_the_real_clock_rules_it_out(project):
             await asyncio.sleep(0.05)  # no longer runs plant.py
             lease.renew()
 
+        async def test_stamps():
+            Lease()
+            await asyncio.sleep(0.05)  # must move the real time
+            Lease()
+
         @pytest.fixture
         async def settled():
             await asyncio.sleep(0.05)  # runs in a fixture
@@ -160,7 +165,7 @@ def test_what_would_stay_on_the_real_clock_rules_it_out(project):
     """
     write_async(project, source)
     sleeps = prove(project)[1]
-    assert len(sleeps) == 7
+    assert len(sleeps) == 8
     for reason, sleep in sleeps.items():
         assert reason in sleep["refusals"]["virtual-clock"]
 

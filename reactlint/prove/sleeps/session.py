@@ -57,7 +57,11 @@ class SleepSession:
         with suite.pytest(setup) as pytest:
             self._experiment(pytest, candidates)
             search = CureSearch(Context(suite, pytest))
-            search.run(self.judgements)
+            try:
+                search.run(self.judgements)
+            except (KeyboardInterrupt, ReactlintError):
+                suite.notes.append("the cures were not all verified, so every remedy is `keep`")
+                raise
         self.timings = search.timings
         suite.notes += _notes_on_looptime(search)
         if self._fixes or self._shows_diff:

@@ -1,6 +1,7 @@
 """What is known of the tests when a cure is proposed."""
 
 import os
+import re
 from collections import defaultdict
 from functools import cache, cached_property
 
@@ -15,6 +16,10 @@ from reactlint.prove.suite import Suite
 from reactlint.prove.trials import Function, Outcome, Place
 from reactlint.syntax.tree import Statement
 
+_REAL_TIME = re.compile(
+    r"(?<!loop\.)(?<!loop\(\)\.)\b(?:time|monotonic|perf_counter|now|utcnow|get[amc]time)(?:_ns)?\("
+    r"|\bst_[amc]time"
+)
 _RUN_THEM_ALL = "run `prove` again with all of those tests selected and passing"
 
 
@@ -37,11 +42,14 @@ class Context:
             usual = self.pytest.baseline[test]
             if not usual.passed:
                 raise Refusal(f"{test} is affected, and {usual.status} as it is", _RUN_THEM_ALL)
+            header = self.suite.definition_of(self.pytest.tests[test])
+            if header and header.scope.is_class and self._is_used_by_other_files(header):
+                raise Refusal("a file that did not run may inherit the test", _RUN_THEM_ALL)
         return affected
 
     def tests_of_the_line(self, judgement: Judgement) -> list[str]:
         """Return the tests that an edit of a sleep affects, or refuse if some were not tried."""
-        sleep, suite = judgement.candidate, self.suite
+        sleep = judgement.candidate
         if any(sleep.number in usual.shared_sleeps for usual in self.runs_of(judgement).values()):
             raise Refusal(
                 "the sleep is in a shared fixture, where no delay can test a change",
@@ -49,10 +57,8 @@ class Context:
             )
         statement = sleep.sleep.call.statement
         if not any(map(is_test, statement.scope.outward())):
-            users = names_that_reach([statement], suite.modules(suite.surrounding_files()))
-            files = {os.path.realpath(path) for path in users if suite.may_hold_tests(path)}
-            ran = {os.path.realpath(test["file"]) for test in self.pytest.tests.values()}
-            if suite.is_narrowed or self.pytest.deselected or not files <= ran:
+            is_narrowed = self.suite.is_narrowed or self.pytest.deselected
+            if is_narrowed or self._is_used_by_other_files(statement):
                 raise Refusal("tests that did not run may also reach the sleep", _RUN_THEM_ALL)
         return self.with_all_parameters(judgement.tests)
 
@@ -63,6 +69,19 @@ class Context:
         """Return the statements of tests, fixtures and helpers that ran, in source order."""
         places = (place for place in sorted(lines_of(outcome)) if self._is_test_code(place[0]))
         return list(dict.fromkeys(filter(None, map(self.statement_at, places))))
+
+    def reading_of_real_time(self, outcome: Outcome) -> Statement | None:
+        """Return a statement of the project that read the real clock or a file's time, if any."""
+        statements = filter(None, map(self.statement_at, sorted(lines_of(outcome))))
+        return next((found for found in statements if _REAL_TIME.search(found.code)), None)
+
+    def _is_used_by_other_files(self, statement: Statement) -> bool:
+        """Return True if a test file from which no test ran may reach a statement."""
+        suite = self.suite
+        users = names_that_reach([statement], suite.modules(suite.surrounding_files()))
+        files = {os.path.realpath(path) for path in users if suite.may_hold_tests(path)}
+        files.discard(os.path.realpath(statement.module.path))
+        return not files <= {os.path.realpath(test["file"]) for test in self.pytest.tests.values()}
 
     @cached_property
     def _tests_by_function(self) -> dict[Function, list[str]]:
@@ -84,4 +103,4 @@ def shown_statement(statement: Statement) -> str:
 
 def shown_timer(timer: Timer) -> str:
     kind = "periodic timer" if timer.times_armed > 1 else "timer"
-    return f"the {timer.seconds:.2g} s {kind} at {shown(timer.source)}"
+    return f"the {round(timer.seconds, 3):g} s {kind} at {shown(timer.source)}"

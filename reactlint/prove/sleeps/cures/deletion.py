@@ -23,9 +23,6 @@ from reactlint.prove.sleeps.verdicts import Judgement, Remedy, Verdict
 from reactlint.prove.trials import Outcome
 from reactlint.syntax.tree import Statement
 
-_READS_THE_TIME = re.compile(
-    r"\b(?:time|monotonic|perf_counter|now|utcnow|get[amc]time)(?:_ns)?\(|\bst_[amc]time"
-)
 _SPEAKS_OF_WAITING = re.compile(
     r"(?i)\b(?:wait|sleep|paus|delay|settl|allow|yield|(?:give|let|time|moment)\b)"
 )
@@ -73,13 +70,10 @@ def _refuse_hidden_effects(sleep: int, usual: Outcome, context: Context) -> None
     for timer in observations.timers_of(usual):
         if not timer.reads_a_queue and any(map(timer.outlasts, observations.naps_of(usual, sleep))):
             raise Refusal(f"the sleep gives {shown_timer(timer)} time to fire", WATCH_THE_WINDOW)
-    if participants:
-        return
     # With no thread to wait for, the sleep may keep two timestamps apart.
-    for statement in filter(None, map(context.statement_at, sorted(observations.lines_of(usual)))):
-        if _READS_THE_TIME.search(statement.code):
-            reason = f"{shown_statement(statement)} reads the time, which the sleep moves on"
-            raise Refusal(reason, CONTROL_THE_CLOCK)
+    if not participants and (reading := context.reading_of_real_time(usual)):
+        reason = f"{shown_statement(reading)} reads the time, which the sleep moves on"
+        raise Refusal(reason, CONTROL_THE_CLOCK)
 
 
 def _removal(sleep: Sleep) -> Change:
