@@ -13,8 +13,11 @@ FLAKY_TEST = Rule(
     survives all of these. The finding stands on the line that started the timer or handed off the
     work, and gives the smallest delay that failed the test and a command that replays it.
 
-    Wait for the event itself, and give every timeout that should not expire several seconds: a
-    generous timeout costs nothing while the test passes. Test timers on a virtual clock.
+    ## Why this is bad
+    The test fails now and then although the code is right, so people learn to rerun it and
+    overlook real failures. Wait for the event itself, and give every timeout that should not
+    expire several seconds: that costs nothing while the test passes. Test timers on a virtual
+    clock.
 
     ## Flagged
     ```python
@@ -47,10 +50,13 @@ CHECK_NEVER_RAN = Rule(
     "error",
     """A check in a passing test that did not run, under any of the test's parameters.
 
-    `reactlint prove --checks` reports this, for the first such check of a test. The test passes
-    whatever the check says. Usually it stands in a callback that nothing calls, in a loop over an
-    empty collection, or after a call that raises. Record what the callback receives and assert on
-    that afterwards, or assert that the collection is not empty.
+    `reactlint prove --checks` reports this, for the first such check of a test. Usually it stands
+    in a callback that nothing calls, in a loop over an empty collection, or after a call that
+    raises.
+
+    ## Why this is bad
+    The test passes whatever the check says. Record what the callback receives and assert on that
+    afterwards, or assert that the collection is not empty.
 
     ## Flagged
     ```python
@@ -86,7 +92,11 @@ CHECK_CANNOT_FAIL = Rule(
 
     `reactlint prove --checks` reports this. Something catches the failure: a handler in the test,
     the product around a callback or a fake, or a thread or task whose result nobody reads. Where
-    it can, the finding shows that line. Record the values, and assert on them in the test itself.
+    it can, the finding shows that line.
+
+    ## Why this is bad
+    The test passes whether the code works or not, and the check may already be failing unseen.
+    Record the values, and assert on them in the test itself.
 
     ## Flagged
     ```python

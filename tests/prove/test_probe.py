@@ -56,8 +56,9 @@ def test_a_late_helper_is_followed_by_a_pause_of_its_own_kind(monkeypatch):
 
 def test_it_needs_only_an_old_python_and_pytest():
     files = Path(probe.__file__).parent.glob("*.py")
-    trees = [ast.parse(it.read_text(), feature_version=(3, 8)) for it in files]
+    trees = [ast.parse(file.read_text(), feature_version=(3, 8)) for file in files]
     nodes = [node for tree in trees for node in ast.walk(tree)]
-    names = [it.module for it in nodes if isinstance(it, ast.ImportFrom) and not it.level]
-    names += [name.name for it in nodes if isinstance(it, ast.Import) for name in it.names]
-    assert {it.partition(".")[0] for it in names} - sys.stdlib_module_names == {"pytest", "_pytest"}
+    names = [node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
+    names += [name.name for node in nodes if isinstance(node, ast.Import) for name in node.names]
+    packages = {name.partition(".")[0] for name in names}
+    assert packages - sys.stdlib_module_names == {"pytest", "_pytest"}

@@ -40,7 +40,7 @@ def test_hangs():
 
 def pids(project):
     file = project.root.parent / "pids"
-    return [int(it) for it in file.read_text().split()] if file.exists() else []
+    return [int(pid) for pid in file.read_text().split()] if file.exists() else []
 
 
 def is_over(pid):
