@@ -49,8 +49,9 @@ def test_both_hooks_run_under_pre_commit(project, clone, tmp_path, monkeypatch):
     revision = run("git", "-C", clone, "rev-parse", "HEAD").stdout.strip()
     hooks = "[{id: reactlint, args: [--force-exclude]}, {id: reactlint-fix}]"
     config = f"repos: [{{repo: '{clone}', rev: '{revision}', hooks: {hooks}}}]"
+    dropped = DROPPED.replace("sleep(1)", "sleep(0)")  # Once awaited, this is no finding.
     project.write(
-        {".pre-commit-config.yaml": config, "test_a.py": DROPPED, "app.py": DROPPED}
+        {".pre-commit-config.yaml": config, "test_a.py": dropped, "app.py": dropped}
     ).commit()
 
     def hook(name):
@@ -63,7 +64,7 @@ def test_both_hooks_run_under_pre_commit(project, clone, tmp_path, monkeypatch):
         False,
     )
     assert "files were modified" in hook("reactlint-fix").stdout
-    assert (hook("reactlint").returncode, project.read("app.py")) == (0, DROPPED)
+    assert (hook("reactlint").returncode, project.read("app.py")) == (0, dropped)
     assert "Environment" not in failed.stdout  # The hook's own is not the project's.
     project.write({"test_a.py": DROPS_HEAT}).install({"oven.py": OVEN})
     assert "test_a.py:5:5" in hook("reactlint").stdout
