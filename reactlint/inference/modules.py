@@ -189,9 +189,10 @@ def _source_folders(project: Project, folder: str) -> list[str]:
 
 @query()
 def _member_roots(project: Project) -> tuple[str, ...]:
-    """Return the source folders of the other projects in a monorepo."""
-    roots = []
-    for folder in _subfolders(project, project.layout.workspace):
+    """Return the source folders of the other projects in a monorepo, the nearest first."""
+    roots, layout = [], project.layout
+    tops = dict.fromkeys([layout.root, layout.workspace])
+    for folder in (folder for top in tops for folder in _subfolders(project, top)):
         is_project = not PROJECT_FILES.isdisjoint(project.listing(folder))
         for member in [folder] if is_project else _subfolders(project, folder):
             if not PROJECT_FILES.isdisjoint(project.listing(member)):

@@ -228,3 +228,14 @@ def test_only_what_a_test_uses_is_read(project, monkeypatch):
 def test_a_known_library_keeps_its_meaning_when_installed(project, files, source, code):
     found = project.install(files).write({"test_a.py": source}).found()
     assert [found_code for *_, found_code in found] == [code]
+
+
+def test_a_workspace_inside_a_repository_finds_its_members_with_nothing_installed(project):
+    files = {
+        "backend/pyproject.toml": "",
+        "backend/packages/kitchen/pyproject.toml": "",
+        "backend/packages/kitchen/oven.py": OVEN,
+        "backend/tests/test_a.py": DROPS_HEAT,
+    }
+    project.write(files).commit()
+    assert project.found() == [("backend/tests/test_a.py", 5, "RL102")]
