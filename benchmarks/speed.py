@@ -172,7 +172,7 @@ def body_edits(modules, count):
         if statement.opener.line > header.line and statement.code.strip('."')
     ]
     edits = []
-    for path, last in random.Random(0).sample(places, count):
+    for path, last in random.Random(0).sample(places, min(count, len(places))):
         line, column = last.module.position(last.opener.start)
         lines = path.read_bytes().splitlines(keepends=True)
         lines.insert(line - 1, lines[line - 1][: column - 1] + b"edited = True\n")

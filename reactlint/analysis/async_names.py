@@ -54,11 +54,11 @@ def _modules_defining_assertions(layer: Layer) -> list[Module]:
 @query()
 def _is_async_in_reach(module: Module, name: str) -> bool:
     # The names of an installed package are not all read, so any name may be among them.
-    return reads_installed(module) or any(name in names for names in _async_names(module))
+    return reads_installed(module) or any(name in names for names in async_names_in_reach(module))
 
 
 @query()
-def _async_names(module: Module) -> list[frozenset[str]]:
+def async_names_in_reach(module: Module) -> list[frozenset[str]]:
     """Return the async names in reach, in groups. Merging them for each test would be slow."""
     packages = packages_in_reach(module) | {"asyncio", "pytest", "unittest"}
     groups = (

@@ -3,9 +3,11 @@
 import gc
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 
+from reactlint.analysis.async_names import async_names_in_reach
+from reactlint.analysis.sleeps import sleep_words
 from reactlint.authoring.rule import Rule
 from reactlint.base.files import UnreadableSource, decode
 from reactlint.base.findings import FileResult, unreadable_file
@@ -16,6 +18,7 @@ from reactlint.config.project import Project
 from reactlint.config.settings import Options
 from reactlint.engine.catalogue import Catalogue
 from reactlint.engine.walker import Walker
+from reactlint.inference.modules import module_at
 from reactlint.syntax.outline import read_module
 
 _RECURSION_LIMIT = 12_000
@@ -47,6 +50,10 @@ class Engine:
         self._collects_each_file = False
         self.needed_sleeps: frozenset[tuple[str, int]] = frozenset()
         """For `Project.needed_sleeps`. Findings that rest on it must not be cached."""
+
+    def __reduce__(self) -> tuple[type["Engine"], tuple[Options, None, KnownAnswers]]:
+        """Pickle only what a spawned worker needs to make an engine of its own."""
+        return Engine, (self.options, None, self._known_answers)
 
     def rules_for(self, path: str) -> list[Rule]:
         layout = self.layouts.of(path)
@@ -88,6 +95,16 @@ class Engine:
             notes=tuple(map(str, sorted(gaps))),
             limits=tuple(map(str, sorted(project.ledger.consulted(Limit)))),
         )
+
+    def read_imports_of(self, path: str) -> None:
+        """Outline the modules that a file reaches, so that workers forked later all share them."""
+        project = self._project(self.layouts.of(path))
+        project.ledger.start_afresh()
+        # An error shows again, and is reported, when the file is linted.
+        with room_to_recurse(), suppress(Exception):
+            if module := module_at(project, path):
+                async_names_in_reach(module)
+                sleep_words(module)
 
     def forget_changed_projects(self) -> None:
         """Drop what was read of each project in which a file has changed since."""

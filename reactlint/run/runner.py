@@ -140,7 +140,7 @@ class Run:
         if jobs > 1:
             from reactlint.run.workers import lint_in_workers
 
-            fresh = lint_in_workers(queue, self.options, jobs, self._known_answers)
+            fresh = lint_in_workers(queue, self.engine, jobs)
         else:
             fresh = (cache.lint(self.engine, path) for path in queue)
         try:

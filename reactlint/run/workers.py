@@ -14,10 +14,9 @@ from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple
 
 from reactlint.base.findings import FileResult
-from reactlint.base.inputs import Dependency, KnownAnswers
+from reactlint.base.inputs import Dependency
 from reactlint.base.numbering import Numbering
 from reactlint.base.tuning import relax_garbage_collector
-from reactlint.config.settings import Options
 from reactlint.engine.linter import Engine
 from reactlint.run.cache import Cache
 
@@ -32,20 +31,20 @@ class _Worker(NamedTuple):
     """The dependencies that it has sent. Its results share most, so each is sent only once."""
 
 
-def lint_in_workers(
-    paths: list[str], options: Options, jobs: int, known_answers: KnownAnswers
-) -> Iterator[FileResult]:
+def lint_in_workers(paths: list[str], engine: Engine, jobs: int) -> Iterator[FileResult]:
     """Yield each file's result, in any order.
 
     The standard pools are not used, as they cannot say which task a dead worker held, and they
     give up all the other tasks.
     """
+    if _start_method() == "fork":
+        engine.read_imports_of(paths[0])
     waiting = deque(paths)
     workers: dict[Any, _Worker] = {}
     try:
         while waiting or any(worker.paths for worker in workers.values()):
             while waiting and len(workers) < jobs:
-                pipe, process = _start(options, known_answers, list(workers))
+                pipe, process = _start(engine, list(workers))
                 workers[pipe] = _Worker(process, deque(), Numbering())
             for queued in range(_FILES_QUEUED_PER_WORKER):
                 for pipe, worker in workers.items():
@@ -91,17 +90,18 @@ def _receive(pipe: Connection, received: Numbering[Dependency]) -> FileResult:
     return result if bits is None else result._replace(dependencies=tuple(received.unpack(bits)))
 
 
-def _start(
-    options: Options, known_answers: KnownAnswers, others: list[Connection]
-) -> tuple[Any, BaseProcess]:
-    # A forked worker starts with libcst and the rules already imported.
+def _start_method() -> str:
+    """Return how to start a worker. A forked one has libcst, the rules and the engine already."""
     can_fork = sys.platform == "linux" and threading.active_count() == 1
-    method = multiprocessing.get_start_method(allow_none=True) or ("fork" if can_fork else "spawn")
+    return multiprocessing.get_start_method(allow_none=True) or ("fork" if can_fork else "spawn")
+
+
+def _start(engine: Engine, others: list[Connection]) -> tuple[Any, BaseProcess]:
+    method = _start_method()
     context: Any = multiprocessing.get_context(method)
     ours, theirs = context.Pipe()
     inherited = [ours, *others] if method == "fork" else []
-    arguments = (theirs, options, known_answers, inherited)
-    process = context.Process(target=_serve, args=arguments, daemon=True)
+    process = context.Process(target=_serve, args=(theirs, engine, inherited), daemon=True)
     with _interrupts_held():
         gc.freeze()  # Or the worker's first collection would copy every page that it shares.
         try:
@@ -125,17 +125,14 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(
-    pipe: Connection, options: Options, known_answers: KnownAnswers, inherited: list[Connection]
-) -> None:
+def _serve(pipe: Connection, engine: Engine, inherited: list[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     for other in inherited:
         other.close()  # So that the parent's death ends every worker's input.
     relax_garbage_collector()
     try:
-        engine, cache = Engine(options, known_answers=known_answers), Cache(options)
-        sent = Numbering[Dependency]()
+        cache, sent = Cache(engine.options), Numbering[Dependency]()
         while True:
             _send(pipe, cache.lint(engine, pipe.recv()), sent)
     except (EOFError, OSError):
