@@ -129,7 +129,7 @@ def environment_for(tool, project):
 
 @contextmanager
 def checkout_of(project):
-    """A copy under git, which may be edited."""
+    """Yield a copy of a project under git, which may be edited."""
     with tempfile.TemporaryDirectory() as scratch:
         copy = shutil.copytree(project, Path(scratch).resolve() / project.name)
         identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
@@ -139,7 +139,7 @@ def checkout_of(project):
 
 
 def after_edits(command, folder, edited, files=()):
-    """The median of runs that each follow a small edit."""
+    """Return the median timing of runs that each follow a small edit."""
     timings = []
     for number in range(arguments.runs):
         with open(folder / edited, "a") as file:
@@ -203,7 +203,7 @@ def shared_edits(projects):
 
 
 def one_file(project):
-    name = min(linted_files(project), key=lambda it: abs(lines_in(project / it) - 2000))
+    name = min(linted_files(project), key=lambda name: abs(lines_in(project / name) - 2000))
     path, text = project / name, (project / name).read_text()
     environment = environment_for("reactlint", project)
     hook = [*REACTLINT.split(), "--force-exclude", *environment]
@@ -242,12 +242,12 @@ def time_the_server(project, name, text):
 
 
 def daily_work(project):
-    """What is run on a whole project once there is a cache."""
+    """Time the runs of a whole project once there is a cache."""
     with checkout_of(project) as copy:
         row(f"{project.name}, first run", measure(REACTLINT, copy, runs=1))
         row("nothing changed", measure(REACTLINT, copy))
-        tests = (it for it in linted_files(copy) if Path(it).name.startswith("test"))
-        test = min(tests, key=lambda it: abs(lines_in(copy / it) - 500))
+        tests = (name for name in linted_files(copy) if Path(name).name.startswith("test"))
+        test = min(tests, key=lambda name: abs(lines_in(copy / name) - 500))
         row("one test file changed", after_edits(REACTLINT, copy, test))
         gate = f"{REACTLINT} --changed-since HEAD"
         row("the same, `--changed-since`", after_edits(gate, copy, test))
@@ -298,7 +298,7 @@ os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PAT
 for package in (reactlint, reactlint.rules):  # As an install would.
     compileall.compile_dir(package.__path__[0], quiet=1)
 projects = corpus.fetch(arguments.pins, arguments.projects, arguments.environment)
-projects = [it for it in projects if not it.name.startswith(arguments.without or ())]
+projects = [project for project in projects if not project.name.startswith(arguments.without or ())]
 print(f"Load average at the start: {os.getloadavg()[0]:.1f}")
 if arguments.part == "suites":
     whole_suites(projects)

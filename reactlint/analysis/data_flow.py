@@ -188,7 +188,7 @@ def names_in(path: AccessPath) -> list[str]:
     return names
 
 
-def lasting_names_in(statement: Statement) -> list[Site[Any]]:
+def non_local_names_in(statement: Statement) -> list[Site[Any]]:
     """Return a statement's names and keys, except local variables, whose names are arbitrary."""
     if statement.defines or statement.imports:
         return []

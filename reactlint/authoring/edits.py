@@ -9,7 +9,7 @@ from reactlint.authoring.import_order import new_import
 from reactlint.authoring.own_waits import own_polling_helper as own_polling_helper
 from reactlint.authoring.own_waits import own_wait_for_a_condition as own_wait_for_a_condition
 from reactlint.authoring.rule import Change as Change
-from reactlint.authoring.wait_helpers import noting_the_dependency as noting_the_dependency
+from reactlint.authoring.wait_helpers import adapt_wait_advice as adapt_wait_advice
 from reactlint.authoring.wait_helpers import wait_helpers_of
 from reactlint.config.style import style_of
 from reactlint.inference.imports import TESTING as TESTING
@@ -22,7 +22,7 @@ from reactlint.syntax.tree import Module, Scope, Statement
 
 
 def replace(site: Site[Any], node: cst.CSTNode) -> Change:
-    """The edit that puts a new node in place of an old one, whose parentheses stay."""
+    """Return the edit that puts a new node in place of an old one, whose parentheses stay."""
     return *site.offsets, code_for(node)
 
 
@@ -36,38 +36,38 @@ def can_await(site: Site[Any]) -> bool:
 
 
 def has_comment(statement: Statement) -> bool:
-    """Within it, where an edit could lose it."""
+    """Return True if there is a comment inside a statement, where an edit could lose it."""
     return any(statement.start < start < statement.end for start, _ in statement.module.comments)
 
 
 def indent_of(statement: Statement) -> str:
-    """All that precedes it on its line."""
+    """Return the text before a statement on its first line."""
     module = statement.module
     return module.text[module.line_starts[statement.line - 1] : statement.start]
 
 
 def has_own_lines(statement: Statement) -> bool:
-    """It shares no line with other code."""
+    """Return True if a statement shares no line with other code."""
     code = statement.module.code
     rest = code[statement.end : code.index("\n", statement.end)]
     return not (indent_of(statement) + rest).strip(" \t")
 
 
 def fits(line: str, module: Module) -> bool:
-    """Whether it is within the project's line length."""
-    width = sum(1 + (east_asian_width(it) in "WF") for it in line.expandtabs(4))
+    """Return True if a line is within the project's line length."""
+    width = sum(1 + (east_asian_width(character) in "WF") for character in line.expandtabs(4))
     return width <= style_of(module.project, module.folder).line_length
 
 
 def import_for(user: Statement, package: str, name: str = "") -> tuple[str, list[Change]] | None:
-    """How `user` can spell a module or one of its names, and the import that this needs.
+    """Return how `user` can spell a module or one of its names, and the import that this needs.
 
-    None where the spelling is taken by something else.
+    The result is None if the name already means something else there.
     """
     module = user.module
     full_name, wanted = (f"{package}.{name}", name) if name else (package, package)
     imports = [*module.by_keyword["import"], *module.by_keyword["from"]]
-    imports = [line for line in imports if line.parent is None and line.index < user.index]
+    imports = [above for above in imports if above.parent is None and above.index < user.index]
     local = [scope for scope in user.scope.outward() if scope.header]
     for spelling in sorted(module.with_aliases([wanted])):
         is_hidden = any(_binds(scope, spelling) for scope in local)

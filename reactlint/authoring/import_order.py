@@ -1,4 +1,4 @@
-"""Where a new import goes, so that sorted imports stay sorted."""
+"""Decides where a new import goes, so that sorted imports stay sorted."""
 
 import os
 import re
@@ -16,22 +16,22 @@ _SECTIONS = ("future", "standard-library", "third-party", "first-party", "local-
 
 
 def new_import(module: Module, package: str, name: str) -> Change:
-    """`from package import name`, or `import package`, among the imports that open the module."""
+    """Return the edit that adds `from package import name`, or `import package`, to a module."""
     style, new = style_of(module.project, module.folder), Import(0, package, name, "")
     text = f"from {package} import {name}\n" if name else f"import {package}\n"
-    preamble = list(takewhile(lambda it: it.imports or it.does_nothing, module.statements))
-    code = dropwhile(lambda it: not it.imports and not it.defines, module.statements)
-    block = list(takewhile(lambda it: it.imports and it.parent is None, code))
+    preamble = list(takewhile(lambda first: first.imports or first.does_nothing, module.statements))
+    code = dropwhile(lambda first: not first.imports and not first.defines, module.statements)
+    block = list(takewhile(lambda statement: statement.imports and statement.parent is None, code))
     if not block:
         return _first_import(module, preamble, text)
     if name and not style.isort("force-single-line"):
-        for line in block:
-            if joined := _joined(line, new):
+        for statement in block:
+            if joined := _joined(statement, new):
                 return joined
     section, rank = _rank(new, module, style)
-    ranks = {line: _rank(line.imports[0], module, style) for line in block}
-    peers = [line for line in block if ranks[line][0] == section]
-    above = [line for line in peers or block if ranks[line] < (section, rank)]
+    ranks = {statement: _rank(statement.imports[0], module, style) for statement in block}
+    peers = [statement for statement in block if ranks[statement][0] == section]
+    above = [statement for statement in peers or block if ranks[statement] < (section, rank)]
     gap = "" if peers else "\n"
     if above:
         at = module.code.index("\n", above[-1].end) + 1
@@ -51,26 +51,26 @@ def _first_import(module: Module, preamble: list[Statement], text: str) -> Chang
     return at, at, text + ("\n" if module.text[at] == "\n" else "\n\n")
 
 
-def _above_its_comments(line: Statement) -> int:
-    module, number = line.module, line.line - 1
+def _above_its_comments(statement: Statement) -> int:
+    module, number = statement.module, statement.line - 1
     starts = module.line_starts
     while number and module.text[starts[number - 1]] == "#" != module.code[starts[number - 1]]:
         number -= 1
     return starts[number]
 
 
-def _joined(line: Statement, new: Import) -> Change | None:
-    """The name added to a one-line import from the same module."""
-    is_plain = all(it.member not in ("", STAR) and not it.alias for it in line.imports)
-    is_plain = is_plain and "\n" not in line.text and not line.code.startswith("lazy")
-    if line.imports[0][:2] != new[:2] or not is_plain:
+def _joined(statement: Statement, new: Import) -> Change | None:
+    """Return the edit that adds a name to a one-line import from the same module, if any."""
+    is_plain = all(old.member not in ("", STAR) and not old.alias for old in statement.imports)
+    is_plain = is_plain and "\n" not in statement.text and not statement.code.startswith("lazy")
+    if statement.imports[0][:2] != new[:2] or not is_plain:
         return None
-    names = sorted(it.member for it in (*line.imports, new))
-    return line.start, line.end, f"from {new.module} import {', '.join(names)}"
+    names = sorted(import_.member for import_ in (*statement.imports, new))
+    return statement.start, statement.end, f"from {new.module} import {', '.join(names)}"
 
 
 def _rank(found: Import, module: Module, style: Style) -> tuple[int, tuple[object, ...]]:
-    """Its section, and its place in that."""
+    """Return the number of an import's section, and its sort key within that section."""
     order = [*style.isort_list("section-order"), *_SECTIONS, *style.own_sections]
     is_from = bool(found.member) and not style.isort("force-sort-within-sections")
     place = is_from, found.module.lower(), found.member
@@ -81,15 +81,16 @@ def _section(found: Import, module: Module, style: Style) -> str:
     top = found.module.partition(".")[0]
     if found.level or top == "__future__":
         return "local-folder" if found.level else "future"
-    known = {it: style.isort_list(f"known-{it}") for it in _SECTIONS}
+    known = {section: style.isort_list(f"known-{section}") for section in _SECTIONS}
     for section, listed in (known | style.own_sections).items():
-        if any(fnmatchcase(name, it) for it in listed for name in (top, found.module)):
+        if any(fnmatchcase(name, pattern) for pattern in listed for name in (top, found.module)):
             return section
     if top in sys.stdlib_module_names:
         return "standard-library"
     project = module.project
     *folders, last = found.module.split(".")
-    parents = (os.path.join(it, *folders) for it in style.source_folders)
-    is_here = any(not project.listing(it).isdisjoint((f"{last}/", f"{last}.py")) for it in parents)
+    parents = (os.path.join(root, *folders) for root in style.source_folders)
+    entries = f"{last}/", f"{last}.py"
+    is_here = any(not project.listing(parent).isdisjoint(entries) for parent in parents)
     is_own_package = module_name(project, module.path).startswith(f"{top}.")
     return "first-party" if is_here or is_own_package else "third-party"

@@ -38,7 +38,7 @@ def has_wait_helpers(module: Module) -> bool:
     )
 
 
-def noting_the_dependency(advice: str, module: Module) -> str:
+def adapt_wait_advice(advice: str, module: Module) -> str:
     """Return advice that names `reactlint.testing`, adapted to how the project can import it."""
     if has_wait_helpers(module):
         return advice.replace(TESTING, wait_helpers_of(module))

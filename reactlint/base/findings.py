@@ -130,7 +130,7 @@ class Report(NamedTuple):
     skipped: int = 0
     """Findings that the merge base has too, outside the functions that changed."""
     hidden_warnings: int = 0
-    held_back: int = 0
+    baselined_fixes: int = 0
     """Fixes that were asked for, and not made because the baseline accepts their findings."""
     notes: tuple[str, ...] = ()
     """Problems that may have hidden a finding, each listed once. They do not fail a run."""

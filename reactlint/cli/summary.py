@@ -48,8 +48,8 @@ def _fix_sentences(report: Report, options: Options, given: Set[str]) -> Iterato
     """Yield a sentence on the fixes that were applied, and on each kind that was not."""
     if report.fixed:
         yield f"{'Would fix' if options.diff else 'Fixed'} {report.fixed}."
-    if report.held_back:
-        fixes = counted(report.held_back, "fix", "fixes")
+    if report.baselined_fixes:
+        fixes = counted(report.baselined_fixes, "fix", "fixes")
         advice = "; add --no-baseline to fix those too"
         advice = advice if can_be_added("--no-baseline", given) else ""
         yield f"Skipped {fixes} for findings in the baseline{advice}."

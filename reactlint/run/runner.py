@@ -81,7 +81,7 @@ class Run:
             diff = b"".join(text for _, _, text in outcomes)
             if fixed and not options.diff:
                 inherited = self._inherited(results)
-        held_back = self._held_back(results)
+        baselined_fixes = self._baselined_fixes(results)
         stale = self._baselines.reconcile(
             results,
             [os.path.abspath(path) for path in given],
@@ -94,7 +94,7 @@ class Run:
             problem = f"no test files in {', '.join(given) or 'an empty list of paths'}: {advice}"
             raise ReactlintError("; ".join([problem, *dict.fromkeys(self._notes)]))
         report = self._report(results, inherited)
-        return report._replace(fixed=fixed, diff=diff, stale=stale, held_back=held_back)
+        return report._replace(fixed=fixed, diff=diff, stale=stale, baselined_fixes=baselined_fixes)
 
     def lint_source(self, source: str | bytes, path: str) -> tuple[Report, bytes]:
         """Return the report for a source, and the source as the fixes leave it."""
@@ -107,8 +107,10 @@ class Run:
         result, data, count = fix_source(self.engine, path, source, self._wanted)
         if self.options.diff:
             result = self.engine.lint_bytes(path, source)._replace(errors=result.errors)
-        diff, held_back = unified_diff(path, source, data), self._held_back([result])
-        return self._report([result])._replace(fixed=count, diff=diff, held_back=held_back), data
+        diff, baselined_fixes = unified_diff(path, source, data), self._baselined_fixes([result])
+        return self._report([result])._replace(
+            fixed=count, diff=diff, baselined_fixes=baselined_fixes
+        ), data
 
     def skip_source(self) -> Report:
         """Return the report of a run that lints nothing."""
@@ -197,7 +199,7 @@ class Run:
             return result._replace(errors=after.errors), count, diff
         return after._replace(dependencies=result.dependencies), count, diff
 
-    def _held_back(self, results: list[FileResult]) -> int:
+    def _baselined_fixes(self, results: list[FileResult]) -> int:
         """Return the number of fixes that were not applied because the baseline holds them."""
         options = self.options
         if not (options.fix or options.diff):

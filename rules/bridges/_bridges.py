@@ -45,4 +45,4 @@ def bridge_at(site: Site[Any]) -> Bridge | None:
 
 def should_advice(module: Module) -> str:
     advice = "wait for the item that you expect with `reactlint.testing.should(stream)`"
-    return edits.noting_the_dependency(advice, module)
+    return edits.adapt_wait_advice(advice, module)

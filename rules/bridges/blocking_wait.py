@@ -170,4 +170,4 @@ def _advice(blocker: Blocker) -> str:
                 f"await `{library}.sleep` if only time must pass, or else retry the check with "
                 "`async for` and `reactlint.testing.eventually`"
             )
-    return edits.noting_the_dependency(advice, call.module)
+    return edits.adapt_wait_advice(advice, call.module)

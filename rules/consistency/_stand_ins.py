@@ -45,9 +45,9 @@ def is_consistent(access: Access, function: Scope) -> bool:
 
 def names_that_count(expression: Site[Any]) -> Iterator[str]:
     """Yield the names in an expression. For a local variable, yield those in its value instead."""
-    lasting = flow.lasting_names_in(expression.statement)
+    non_local = flow.non_local_names_in(expression.statement)
     for name in expression.find(cst.Name):
-        if name in lasting:
+        if name in non_local:
             yield name.node.value
         elif (source := flow.source_of(name)) != name:
             yield from (part.node.value for part in source.find(cst.Name))

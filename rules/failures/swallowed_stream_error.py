@@ -101,7 +101,7 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
     yield Fault(
         handler,
         f"this `on_error` drops the error, so {effect}",
-        edits.noting_the_dependency(_ADVICE, call.module),
+        edits.adapt_wait_advice(_ADVICE, call.module),
     )
 
 

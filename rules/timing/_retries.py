@@ -261,7 +261,7 @@ def _mentions_a_timer(function: Scope) -> bool:
 
 def _sets_a_timer(statement: Statement) -> bool:
     """Return True if a statement names a timer. The deadline of a wait is not one."""
-    names = [name.text for name in flow.lasting_names_in(statement) if _names_a_timer(name.text)]
+    names = [name.text for name in flow.non_local_names_in(statement) if _names_a_timer(name.text)]
     if not names:
         return False
     only_waits = effects.waits(statement) or any(map(is_deadline, flow.with_items(statement)))

@@ -91,7 +91,7 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
         yield Fault(
             loop,
             "the test does not fail when this poll runs out of attempts or time",
-            edits.noting_the_dependency(advice, site.module),
+            edits.adapt_wait_advice(advice, site.module),
             related={}
             if condition is loop
             else {condition: "the test goes on even if this is never true"},

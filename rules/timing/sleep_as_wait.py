@@ -191,7 +191,7 @@ def outlasts_an_expiry(sleep: Sleep) -> bool:
         if statement.scope.name in vocabulary.EXPIRY or _repeats_a_request(statement):
             return True
         nearby += [*islice(flow.before(statement), 12), *islice(flow.after(statement), 3)]
-    names = (name for other in nearby for name in flow.lasting_names_in(other))
+    names = (name for other in nearby for name in flow.non_local_names_in(other))
     return any(
         name.text in vocabulary.EXPIRY and not _is_longer_than_the_sleep(name, sleep)
         for name in names
@@ -304,4 +304,4 @@ def _advice(sleep: Sleep) -> str:
         return advice
     if helper := edits.own_polling_helper(module, sleep.call.scope.is_async):
         return f"{advice}, or this project's `{helper}`"
-    return edits.noting_the_dependency(f"{advice}, or `reactlint.testing.eventually`", module)
+    return edits.adapt_wait_advice(f"{advice}, or `reactlint.testing.eventually`", module)

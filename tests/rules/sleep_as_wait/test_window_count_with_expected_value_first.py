@@ -2,7 +2,7 @@
 import asyncio
 
 
-async def test_second_batch_is_held_back(bakery, ovens):
+async def test_second_batch_is_baselined_fixes(bakery, ovens):
     bakery.bake("rye")
     await ovens.wait_for_batches(1)
     bakery.bake("spelt")
