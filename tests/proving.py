@@ -83,17 +83,17 @@ def marked_line(project, comment, file="test_a.py"):
 
 def by_comment(project, report, sources):
     return {
-        sources[project.root / it["path"]][it["line"] - 1].rpartition("# ")[2]: it
-        for it in json.loads(report)["sleeps"]
+        sources[project.root / sleep["path"]][sleep["line"] - 1].rpartition("# ")[2]: sleep
+        for sleep in json.loads(report)["sleeps"]
     }
 
 
 def verdicts(sleeps):
-    return {name: it["verdict"] for name, it in sleeps.items()}
+    return {name: sleep["verdict"] for name, sleep in sleeps.items()}
 
 
 def contents(project):
-    return {it: it.read_bytes() for it in project.root.rglob("*") if it.is_file()}
+    return {path: path.read_bytes() for path in project.root.rglob("*") if path.is_file()}
 
 
 def remedies(sleeps):

@@ -232,7 +232,7 @@ class Pytest:
 
         plan = {
             "files": list({self.tests[trial.test]["file"] for trial in trials}),
-            "trials": [{**trial._asdict(), "sites": list(trial.sites)} for trial in trials],
+            "trials": [self._described(trial) for trial in trials],
             "sources": sources,
         }
         self._run_process(
@@ -243,6 +243,11 @@ class Pytest:
             is_brief,
         )
         return list(left.values())
+
+    def _described(self, trial: Trial) -> dict[str, Any]:
+        """Return a trial as the probe reads it, with what took part in its test's first run."""
+        usual = self.baseline.get(trial.test, Outcome()).observed.get("participants")
+        return {**trial._asdict(), "sites": list(trial.sites), "usual_participants": usual}
 
     def _run_process(
         self,

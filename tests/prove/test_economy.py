@@ -37,6 +37,39 @@ def test_one_process_confirms_every_failure_with_fresh_instances_and_fixtures(pr
     assert len(project.read("starts")) == 4
 
 
+def test_a_deadlocked_event_loop_costs_no_time_limit_and_no_process(project):
+    source = """
+        import asyncio, contextlib, threading
+
+        turn("starts")
+
+        @pytest.fixture
+        def torn_down():
+            turn("up")
+            yield
+            turn("down")
+
+        async def test_deadlock(torn_down):
+            kiln = Kiln()
+            time.sleep(0.01)  # deadlock
+            with contextlib.suppress(asyncio.CancelledError):
+                await (asyncio.sleep(0) if kiln.hot else asyncio.Event().wait())
+
+        async def test_woken_by_a_thread():
+            kiln, woken, loop = Kiln(), asyncio.Event(), asyncio.get_running_loop()
+            time.sleep(0.01)  # thread
+            threading.Timer(0 if kiln.hot else 0.3, loop.call_soon_threadsafe, [woken.set]).start()
+            await woken.wait()
+    """
+    write(project, {"test_a.py": source})
+    _, sleeps = prove(project, "--", "-p", "pytest_asyncio.plugin", "--asyncio-mode=auto")
+    assert verdicts(sleeps) == {"deadlock": NEEDED, "thread": SPARE}
+    assert sleeps["deadlock"]["detail"] == "it hung, with every task waiting and no timer left"
+    assert project.read("up") == project.read("down")
+    # As it is, late, cut, the confirmation, and the cures.
+    assert len(project.read("starts")) <= 5
+
+
 def test_sleeps_that_a_failure_did_not_get_to_stay_together(project):
     source = """
         def test_heats():
@@ -110,8 +143,8 @@ def test_shared_runs_hold_every_trial_once_and_never_mix_a_fixtures_modes():
     for seed in range(200):
         pick = random.Random(seed)
         baseline = {
-            it: Outcome(shared_sleeps=set(pick.sample(range(3), pick.randint(0, 2))))
-            for it in "abcdef"
+            test: Outcome(shared_sleeps=set(pick.sample(range(3), pick.randint(0, 2))))
+            for test in "abcdef"
         }
         trials = {
             Trial(
@@ -122,12 +155,12 @@ def test_shared_runs_hold_every_trial_once_and_never_mix_a_fixtures_modes():
             for _ in range(12)
         }
         runs = share_runs(trials, baseline)
-        assert sorted(map(repr, trials)) == sorted(repr(it) for run in runs for it in run)
+        assert sorted(map(repr, trials)) == sorted(repr(trial) for run in runs for trial in run)
         for run in runs:
-            assert len({it.test for it in run}) == len(run)
+            assert len({trial.test for trial in run}) == len(run)
             for sleep in range(3):
-                users = [it for it in run if sleep in baseline[it.test].shared_sleeps]
-                assert len({sleep in it.sites and it.mode for it in users}) <= 1
+                users = [trial for trial in run if sleep in baseline[trial.test].shared_sleeps]
+                assert len({sleep in trial.sites and trial.mode for trial in users}) <= 1
 
 
 def test_sleeps_of_different_tests_share_one_run():

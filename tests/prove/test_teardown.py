@@ -82,12 +82,15 @@ def async_sample(library, decorator, mark, hang):
 
 def anyio_sample(backend):
     source = async_sample(
-        "anyio", "pytest.fixture", "@pytest.mark.anyio", "await anyio.Event().wait()"
+        "anyio",
+        "pytest.fixture",
+        "@pytest.mark.anyio",
+        "with anyio.fail_after(1000): await anyio.Event().wait()",
     )
     return f"import {backend}\n{source}\n@pytest.fixture\ndef anyio_backend():\n    return {backend!r}\n"
 
 
-BLOCK, AWAIT = "threading.Event().wait()", "await asyncio.Event().wait()"
+BLOCK, AWAIT = "threading.Event().wait()", "await asyncio.wait_for(asyncio.Event().wait(), 1000)"
 SAMPLES = {
     "sync": sample("class TestKiln:\n    def test_heats(self):", BLOCK),
     "asyncio": async_sample("asyncio", "pytest_asyncio.fixture", "@pytest.mark.asyncio", AWAIT),

@@ -89,13 +89,18 @@ class Participants:
         if children or self._times()[2:4] != self._children_seconds:
             self._kinds.add("process")
         observed = {
-            "participants": sorted(self._kinds | self._shared_kinds()),
+            "participants": sorted(self.kinds),
             "timers": list(self._timers.copy().values()),
             "loop": self._loop,
             "call_start": self._call_start,
         }
         self._item = None
         return observed
+
+    @property
+    def kinds(self) -> set[str]:
+        """Return what has taken part in the running test so far."""
+        return self._kinds | self._shared_kinds()
 
     def add(self, kind: str) -> None:
         if self._is_in_test():

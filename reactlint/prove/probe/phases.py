@@ -31,7 +31,7 @@ class Phases:
         self._events, self._teardown_limit = events, teardown_limit
         self._getpid, self._pid = os.getpid, os.getpid()
         self._session: Any = None
-        self._is_stopping = False
+        self._is_stopping = self._is_cancelled = False
         self._cancel_test: Callable[[], object] | None = None
         self.coroutine: Any = None
         """The running test, if it is async."""
@@ -52,6 +52,12 @@ class Phases:
             listener(phase)
         if phase == CALL and self._is_stopping:
             raise Interrupted(_MESSAGE)
+
+    def cancel_async_test(self) -> None:
+        """Fail the running async test, and let the session go on."""
+        if self._cancel_test:
+            self._is_cancelled = True
+            self._cancel_test()
 
     def _on_stop_signal(self, _number: int, frame: FrameType | None) -> None:
         if self._getpid() != self._pid:  # A test has forked this process.
@@ -145,6 +151,7 @@ class Phases:
                     return await self.coroutine
             finally:
                 self._cancel_test = self.coroutine = None
+                self._is_cancelled = False
                 self.enter(TEARDOWN)
 
         return run_async_test
@@ -168,7 +175,7 @@ class Phases:
             try:
                 yield
             except sys.modules["asyncio.exceptions"].CancelledError as cancellation:
-                if not self._is_stopping:
+                if not (self._is_stopping or self._is_cancelled):
                     raise
                 if hasattr(task, "uncancel"):  # anyio runs the fixtures in the same task.
                     task.uncancel()

@@ -73,6 +73,7 @@ def _install_delays(
     """Return the instrument for delays, and those that observe a test if they are asked for."""
     # `--checks` has no need to import asyncio.
     from .clocks import replace_clocks
+    from .deadlocks import Deadlocks
     from .delays import Delays
     from .participants import ObservedDelays
     from .patches import Patches
@@ -82,7 +83,10 @@ def _install_delays(
     patches = Patches(delays)
     phases.listeners.append(patches.patch_imported_libraries)
     replace_clocks(delays, patches.sleep)
-    return [delays, observed.lines, observed.participants] if observed else [delays]
+    if not observed:
+        return [delays]
+    deadlocks = Deadlocks(events, phases, observed.participants)
+    return [delays, observed.lines, observed.participants, deadlocks]
 
 
 class Trials:
