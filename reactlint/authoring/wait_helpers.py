@@ -12,11 +12,9 @@ from reactlint.syntax.questions import file_may_hold
 from reactlint.syntax.tree import Module
 
 # This matches a requirement, but not `[tool.reactlint]`, a comment or a command line.
-_REQUIREMENT = re.compile(
-    r"""(?imx) ^[^\#\n]*["']reactlint(\[[\w,\ -]*\])?\ *([<>=!~@;][^"'\n]*)?["']
-      | ^\s*(\w+\ *=\ *)?reactlint(\[[\w,\ -]*\])?\ *([<>=!~@;\#].*)?\r?$
-      | ^[^\#\n]*\#egg=reactlint\b"""
-)
+_REQUIREMENT = r"""(?imx) ^[^\#\n]*["']{package}(\[[\w,\ -]*\])?\ *([<>=!~@;][^"'\n]*)?["']
+    | ^\s*(\w+\ *=\ *)?{package}(\[[\w,\ -]*\])?\ *([<>=!~@;\#].*)?\r?$
+    | ^[^\#\n]*\#egg={package}\b"""
 _DECLARES_DEPENDENCIES = re.compile(r"pyproject\.toml|setup\.(py|cfg)|.*requirements.*\.(txt|in)")
 
 
@@ -33,7 +31,7 @@ def has_wait_helpers(module: Module) -> bool:
     return (
         bool(module.project.settings.wait_helpers)
         or bool(module.project.needed_sleeps)  # `prove` tries the import before it writes.
-        or _depends_on_reactlint(module.project, module.folder)
+        or depends_on(module.project, module.folder, "reactlint")
         or reaches(module, "reactlint")
     )
 
@@ -46,8 +44,8 @@ def adapt_wait_advice(advice: str, module: Module) -> str:
 
 
 @query()
-def _depends_on_reactlint(project: Project, start: str) -> bool:
-    """Return True if a requirements or project file at or above `start` lists reactlint."""
+def depends_on(project: Project, start: str, package: str) -> bool:
+    """Return True if a requirements or project file at or above `start` lists a package."""
     paths = []
     for folder in upward(start, project.layout.workspace):
         names = project.listing(folder)
@@ -57,6 +55,6 @@ def _depends_on_reactlint(project: Project, start: str) -> bool:
             below = os.path.join(folder, "requirements")
             files = (name for name in project.listing(below) if not name.endswith("/"))
             paths += [os.path.join(below, name) for name in files]
-    mentioning = (path for path in sorted(paths) if file_may_hold(project, path, "reactlint"))
+    mentioning = (path for path in sorted(paths) if file_may_hold(project, path, package))
     texts = (project.read(path).decode("utf-8-sig", "replace") for path in mentioning)
-    return any(map(_REQUIREMENT.search, texts))
+    return any(re.search(_REQUIREMENT.format(package=package), text) for text in texts)

@@ -71,6 +71,7 @@ def test_only_the_retries_with_which_the_tests_pass_are_written(project):
     text = project.read("test_oven.py")
     assert ".wait()  # before a stop\n    oven.stop()\n    assert oven.ready\n" in text
     assert text.count("import until") == 1
+    assert "the cures need reactlint; add it" in done.stderr
     assert done.returncode == 1
     assert "4 passed" in run_pytest(project)
 
@@ -148,12 +149,13 @@ def test_a_retry_must_survive_a_late_thread(project):
 
 
 def test_a_diff_writes_nothing(project):
-    write(project, {"test_oven.py": OVEN + READY})
+    write(project, {"test_oven.py": OVEN + READY, "requirements.txt": "reactlint\n"})
     before = contents(project)
     done = project.run("prove", "--diff", "--repeat=1")
     assert done.stdout.startswith("--- a/test_oven.py\n")
     assert "\n-    time.sleep(0.01)" in done.stdout
     assert "remedy: retry\n" in done.stderr
+    assert "the cures need" not in done.stderr
     assert contents(project) == before
 
 

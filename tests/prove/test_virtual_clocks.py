@@ -81,6 +81,7 @@ def test_a_cured_test_still_catches_a_late_crash_a_slow_rate_and_a_fallback(proj
     done, sleeps = prove(project, "--fix")
     assert remedies(sleeps) == dict.fromkeys(["crash", "rate", "fallback"], "virtual-clock")
     assert "Cured 3 (3 virtual-clock): 3 tests went from " in done.stderr
+    assert "the cures need looptime; add it" in done.stderr
     assert done.returncode == 0
     assert "3 passed" in run_pytest(project)
     assert "3 failed" in run_pytest(project, BUG="1")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
+from reactlint.authoring.wait_helpers import depends_on
 from reactlint.base.errors import ReactlintError
 from reactlint.base.files import UnreadableSource, decode, is_within
 from reactlint.base.findings import shown_path
@@ -64,6 +65,7 @@ class SleepSession:
                 raise
         self.timings = search.timings
         suite.notes += _notes_on_looptime(search)
+        suite.notes += _notes_on_requirements(search.cures)
         if self._fixes or self._shows_diff:
             self._apply(search.cures)
         self._require_a_verdict()
@@ -144,6 +146,18 @@ def _notes_on_looptime(search: CureSearch) -> Iterator[str]:
             f"looptime is not installed; its virtual clock could save the {seconds:.3g} s of "
             f"sleep in {counted(len(tests), 'test')}"
         )
+
+
+def _notes_on_requirements(cures: list[Cure]) -> Iterator[str]:
+    """Yield a note for each package that the cures need, and that CI would not install."""
+    missing = {
+        cure.requirement
+        for cure in cures
+        for module in cure.edits
+        if cure.requirement and not depends_on(module.project, module.folder, cure.requirement)
+    }
+    for package in sorted(missing):
+        yield f"the cures need {package}; add it to the project's test dependencies"
 
 
 def _describe_damage(module: Module) -> str:

@@ -32,6 +32,8 @@ class Cure(NamedTuple):
     edits: Mapping[Module, Edits]
     tests: Sequence[str]
     """Every test that the edits affect."""
+    requirement: str = ""
+    """The package that the tests need from then on, if any."""
 
 
 class Refusal(Exception):

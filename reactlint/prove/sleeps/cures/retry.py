@@ -42,7 +42,10 @@ def propose(judgement: Judgement, context: Context) -> Cure:
     if not retry.is_the_projects_own and not context.pytest.has_wait_helpers:
         raise Refusal(f"one fits, but the tests cannot import {helpers}", _GET_THE_HELPERS)
     edits = Edits(retry.changes, [(helpers, retry.helper)] if retry.new_import else [])
-    return Cure(judgement, Remedy.RETRY, {module: edits}, tests)
+    needs_reactlint = not (retry.is_the_projects_own or module.project.settings.wait_helpers)
+    return Cure(
+        judgement, Remedy.RETRY, {module: edits}, tests, "reactlint" if needs_reactlint else ""
+    )
 
 
 def _require_a_failure_in(

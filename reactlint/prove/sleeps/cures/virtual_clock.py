@@ -1,5 +1,6 @@
 """Put the tests of a sleep on a virtual clock: looptime's under asyncio, or trio's own."""
 
+import re
 from collections import defaultdict
 
 import libcst as cst
@@ -21,6 +22,7 @@ from reactlint.syntax.site import Site, calls_in
 from reactlint.syntax.tree import Module, Scope, Statement
 
 _FIXTURE = "autojump_clock"
+_RUNNERS_MARK = re.compile(r"\bmark\.(?:asyncio|anyio)\b")
 _UNSUPPORTED_RUNNERS = {
     "unittest": "`IsolatedAsyncioTestCase` makes its own event loop, which looptime does not reach",
     "anyio": "anyio's plugin makes its own event loop, which takes no clock from a mark or fixture",
@@ -57,10 +59,11 @@ def propose(judgement: Judgement, context: Context) -> Cure:
             raise Refusal(f"the definition of {test} is not among the test files")
         write = _with_the_mark if loop.runner == "pytest-asyncio" else _with_the_fixture
         by_module[header.module].append(write(header.defines))
-    if any(loop.runner == "pytest-asyncio" and not loop.has_looptime for loop in loops.values()):
+    marked = [loop for loop in loops.values() if loop.runner == "pytest-asyncio"]
+    if not all(loop.has_looptime for loop in marked):
         raise LooptimeMissing
     merged = {module: Edits.merged(own) for module, own in by_module.items()}
-    return Cure(judgement, Remedy.VIRTUAL_CLOCK, merged, tests)
+    return Cure(judgement, Remedy.VIRTUAL_CLOCK, merged, tests, "looptime" if marked else "")
 
 
 def _time_is_the_input(sleep: Sleep) -> bool:
@@ -122,7 +125,7 @@ def _is_a_stamp(reading: Site[cst.Call]) -> bool:
 
 
 def _with_the_mark(test: Scope) -> Edits:
-    """Return the edit that adds looptime's mark: below `mark.asyncio`, or else on top."""
+    """Return the edit that adds looptime's mark: below that of the runner, or else on top."""
     assert test.header
     top = [*test.decorators, test.header][0]
     bare, package = edits.import_for(top, "pytest", "mark"), edits.import_for(top, "pytest")
@@ -133,7 +136,7 @@ def _with_the_mark(test: Scope) -> Edits:
     else:
         raise Refusal("the name `pytest` is taken in the test's module")
     mark = f"{edits.indent_of(top)}@{marks}.looptime\n"
-    above = [decorator for decorator in test.decorators if "mark.asyncio" in decorator.code]
+    above = [decorator for decorator in test.decorators if _RUNNERS_MARK.search(decorator.code)]
     code = test.module.code
     at = code.index("\n", above[0].end) + 1 if above else top.start - len(edits.indent_of(top))
     return Edits([(at, at, mark)], imports)
