@@ -48,7 +48,7 @@ def main() -> None:
     instruments: list[Instrument] = [sleeps, checks]
     timing = _install_delays(plan, events, phases, fixtures) if plan["largest_delay"] else []
     instruments += timing
-    substitute(plan["sources"], events)
+    substitute(plan["sources"], Path(sys.argv[1]).parent, events)
     plugins = [
         NeutralOptions(plan),
         selection,

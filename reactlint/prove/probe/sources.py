@@ -1,10 +1,13 @@
-"""Import edited source in place of a file's own. No bytecode is read or written for it."""
+"""Import edited source in place of a file's own. Its bytecode is kept outside the project."""
 
 from __future__ import annotations
 
 import ast
+import hashlib
+import marshal
 import os
 from importlib.machinery import SourceFileLoader
+from pathlib import Path
 from typing import Any
 
 from _pytest.assertion import rewrite
@@ -12,7 +15,7 @@ from _pytest.assertion import rewrite
 from .events import Events
 
 
-def substitute(sources: dict[str, str], events: Events) -> None:
+def substitute(sources: dict[str, str], bytecode_folder: Path, events: Events) -> None:
     """Import each text in place of the file with that real path.
 
     Every import mode of pytest ends in one of the two loaders that this patches.
@@ -34,12 +37,27 @@ def substitute(sources: dict[str, str], events: Events) -> None:
         if source is None:
             plain_exec(self, module)
             return
-        tree = ast.parse(source, path)
-        rewrite.rewrite_asserts(tree, source.encode(), path, self.config)
-        exec(compile(tree, path, "exec", dont_inherit=True), module.__dict__)
+        exec(_rewritten(source, path, self.config, bytecode_folder), module.__dict__)
 
     def get_code(self: Any, name: str) -> Any:
         source = source_for(self.path)
         return plain_code(self, name) if source is None else self.source_to_code(source, self.path)
 
     hook.exec_module, loader.get_code = exec_module, get_code
+
+
+def _rewritten(source: str, path: str, config: Any, folder: Path) -> Any:
+    """Return a module's code with pytest's assertions.
+
+    Rewriting a large file takes seconds, so the processes of a run share the result.
+    """
+    saved = folder / hashlib.sha256(repr((path, source)).encode()).hexdigest()
+    if saved.exists():
+        return marshal.loads(saved.read_bytes())
+    tree = ast.parse(source, path)
+    rewrite.rewrite_asserts(tree, source.encode(), path, config)
+    code = compile(tree, path, "exec", dont_inherit=True)
+    unfinished = saved.with_suffix(f".{os.getpid()}")
+    unfinished.write_bytes(marshal.dumps(code))
+    unfinished.replace(saved)
+    return code
