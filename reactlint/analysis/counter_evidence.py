@@ -25,7 +25,7 @@ def is_used_as_sync(call: Site[cst.Call]) -> bool:
     uses = usage.similar_calls(call)
     if uses.awaited or len(uses.dropped) + len(uses.kept) < _SEVERAL_TESTS:
         return False
-    crashing = [other for other in uses.kept if _is_used_as_its_result(other)]
+    crashing = [other for other in uses.kept if _would_crash_as_a_coroutine(other)]
     hanging = [other for other in uses.dropped if _is_waited_for(other)]
     return _are_in_several_tests([*crashing, *hanging])
 
@@ -49,7 +49,7 @@ def _are_in_several_tests(contradictions: Iterable[Site[Any]]) -> bool:
     return len({site.scope for site in unexpected}) >= _SEVERAL_TESTS
 
 
-def _is_used_as_its_result(call: Site[cst.Call]) -> bool:
+def _would_crash_as_a_coroutine(call: Site[cst.Call]) -> bool:
     """Return True if a call is not awaited, and is used in a way that fails on a coroutine."""
     uses = list(flow.uses_of(call.stored_as, call.scope)) if call.stored_as else [call]
     return any(map(_fails_on_a_coroutine, uses)) and not any(use.is_awaited for use in uses)

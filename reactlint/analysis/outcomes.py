@@ -48,7 +48,7 @@ def edge_to_handler(handler: Handler, source: Statement) -> list[Edge]:
 
 def outcome_after(
     edges: Iterable[Edge],
-    about: Iterable[str] = (),
+    wrong_variables: Iterable[str] = (),
     *,
     instead_of: Iterable[Edge] | None = None,
     affects_product: bool = False,
@@ -56,9 +56,9 @@ def outcome_after(
 ) -> Outcome:
     """Return how the test ends if one of the edges is taken each time that its source runs.
 
-    `about` names the variables that then have wrong values. The variables that the skipped
-    statements would have set are added to them. `instead_of` gives the edges that a healthy run
-    takes, which by default are the source's other edges.
+    `wrong_variables` then have wrong values, and so do the variables that the skipped statements
+    would have set. `instead_of` gives the edges that a healthy run takes, which by default are
+    the source's other edges.
 
     `affects_product` says that the product's work is not done, so any claim that something has
     happened may fail. `affects_later_steps` says that any later step except a stop may fail too.
@@ -69,26 +69,35 @@ def outcome_after(
     if instead_of is None:
         others = (other for edge in edges for other in control_flow.edges_from(edge.source))
         instead_of = [other for other in others if other not in edges and not other.is_error]
-    healthy = list(instead_of)
-    after_mishap = control_flow.reachable_from(edges, avoiding=healthy)
-    in_healthy_run = (
-        control_flow.reachable_from(healthy, avoiding=edges) if healthy else after_mishap
-    )
-    start, skipped = edges[0], in_healthy_run - after_mishap
+    only_after_mishap, skipped = _differences(edges, list(instead_of))
+    start = edges[0]
     if start.is_error and role_of(start.source.scope) is not Role.TEST:
+        # A helper or a fixture that is cut short leaves its work on the product undone.
         affects_product = affects_product or any(map(effects.acts, skipped - {start.source}))
-    unfinished = skipped | {start.source} if start.is_error else skipped
-    unset = set(about).union(*map(_set_by, unfinished))
-    witnesses = {
-        name: value_at(name, start.source) if start.is_error else UNKNOWN for name in unset
-    }
-    mishap = _Mishap(
-        start.source, edges, after_mishap - in_healthy_run, affects_product, affects_later_steps
-    )
+    witnesses = _first_witnesses(start, skipped, wrong_variables)
+    mishap = _Mishap(start.source, edges, only_after_mishap, affects_product, affects_later_steps)
     return _Walk(mishap).outcome(edges, witnesses)
 
 
-def outcome_without_error(handler: Handler, about: Iterable[str] = ()) -> Outcome:
+def _differences(mishap: list[Edge], healthy: list[Edge]) -> tuple[set[Statement], set[Statement]]:
+    """Return the statements that only the mishap leads to, and those that it skips."""
+    if not healthy:
+        return set(), set()
+    after_mishap = control_flow.reachable_from(mishap, avoiding=healthy)
+    in_healthy_run = control_flow.reachable_from(healthy, avoiding=mishap)
+    return after_mishap - in_healthy_run, in_healthy_run - after_mishap
+
+
+def _first_witnesses(
+    start: Edge, skipped: set[Statement], wrong_variables: Iterable[str]
+) -> dict[str, object]:
+    """Return the variables that a mishap leaves wrong or unset, each with its value if known."""
+    unfinished = skipped | {start.source} if start.is_error else skipped
+    names = set(wrong_variables).union(*map(_set_by, unfinished))
+    return {name: value_at(name, start.source) if start.is_error else UNKNOWN for name in names}
+
+
+def outcome_without_error(handler: Handler, wrong_variables: Iterable[str] = ()) -> Outcome:
     """Return how the test ends if no call in a guarded block raises, so the handler is not run."""
     guarded = handler.guarded
     edges = _edges_leaving(handler.guard)
@@ -96,7 +105,7 @@ def outcome_without_error(handler: Handler, about: Iterable[str] = ()) -> Outcom
         return Outcome.MUST_FAIL
     return outcome_after(
         edges,
-        about=set(about).union(*map(_set_by, guarded)),
+        wrong_variables=set(wrong_variables).union(*map(_set_by, guarded)),
         instead_of=edge_to_handler(handler, guarded[0]),
     )
 

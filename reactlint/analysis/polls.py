@@ -101,8 +101,10 @@ def poll_at(loop: Statement) -> Poll | None:
 
 
 def _is_named_as_retry(loop: Statement) -> bool:
-    """Return True if a loop's header has a name such as `attempt` or `retries`."""
-    return any(name.node.value in vocabulary.POLLING for name in Site.of(loop).find(cst.Name))
+    """Return True if a loop iterates over something named like `Retrying()` or `range(RETRIES)`."""
+    source = flow.source_of(Site(loop.node.iter, loop))
+    names = flow.non_local_names_in(source.statement)
+    return any(name.text in vocabulary.POLLING for name in names)
 
 
 def in_poll(at: Statement | Site[Any]) -> bool:

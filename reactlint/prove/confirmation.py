@@ -11,13 +11,16 @@ _MOST_SPARE_PASSES = 8
 
 
 class Confirmation:
-    """A trial is confirmed if it shows the same thing each time, and its plain runs all pass."""
+    """A trial is confirmed if it shows the same thing each time, and its plain runs all pass.
+
+    A plain run is a trial that changes nothing, which is written `Trial(test)`.
+    """
 
     def __init__(
         self, pytest: Pytest, repeat: int, shows_again: Callable[[Trial, Outcome], bool]
     ) -> None:
         self._pytest, self._shows_again = pytest, shows_again
-        # Two repeats in a row are what a test that fails every other time cannot show.
+        # Repeat at least twice, so that a test which fails on alternate runs is not confirmed.
         self._repeats = max(repeat - 1, 2)
         self.repeated: set[Trial] = set()
         """The trials whose series has been run to its end."""

@@ -45,7 +45,7 @@ def hidden_step(handler: Handler, checks: list[Check]) -> Statement | None:
         return None
     if not checks and not _may_guard_the_tested_step(handler):
         return None
-    steps = list(filter(_is_a_step, handler.guarded))
+    steps = list(filter(_does_work, handler.guarded))
     if not steps or _joins_stopped_work(handler):
         return None
     if _expects_an_error(handler, checks) or _expects_a_timeout(handler, steps, checks):
@@ -57,7 +57,8 @@ def hidden_step(handler: Handler, checks: list[Check]) -> Statement | None:
     return steps[-1] if outcome is Outcome.CANNOT_FAIL else None
 
 
-def _is_a_step(statement: Statement) -> bool:
+def _does_work(statement: Statement) -> bool:
+    """Return True if a statement does something other than stopping work, which is cleanup."""
     return effects.does_something(statement) and not effects.stops(statement)
 
 
@@ -71,7 +72,7 @@ def _joins_stopped_work(handler: Handler) -> bool:
     """Return True for `await task` soon after a stop, which is what makes the task raise."""
     inside = (action for statement in handler.guarded for action in effects.actions_in(statement))
     recent = [*inside, *islice(effects.actions_before(handler.guard), _RECENT_ACTIONS)]
-    only_waits = all(map(effects.waits, filter(_is_a_step, handler.guarded)))
+    only_waits = all(map(effects.waits, filter(_does_work, handler.guarded)))
     return only_waits and any(action.effect is Effect.STOP for action in recent)
 
 

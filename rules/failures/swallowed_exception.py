@@ -137,7 +137,9 @@ def _keeps_no_record(statement: Statement) -> bool:
             return _is_an_empty_default(Site(value, statement)) or not any(uses)
     if step := flow.step_of(statement):
         return effects.effects_of(step) <= {Effect.LOG, Effect.SLEEP}
-    return statement.keyword not in ("", "assert", "with") or statement.does_nothing
+    # An assignment or an expression has no keyword. The blocks of other headers are judged apart.
+    may_record = statement.keyword in ("", "assert", "with")
+    return not may_record or statement.does_nothing
 
 
 def _is_an_xfail(statement: Statement) -> bool:
@@ -197,7 +199,7 @@ def _failure_is_lost(check: Check, handler: Handler) -> bool:
     is_a_retry = in_poll(handler.guard)
     outcome = outcome_after(
         edge_to_handler(handler, check.statement),
-        about=check.statement.reads if is_a_retry else (),
+        wrong_variables=check.statement.reads if is_a_retry else (),
         affects_product=is_a_retry,
     )
     return outcome is Outcome.CANNOT_FAIL

@@ -83,7 +83,7 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
         return  # The test says that it could not run.
     watched = frozenset[str]().union(*(condition.reads for condition in poll.conditions))
     outcome = outcome_after(
-        poll.timeout_edges, about=watched, affects_product=True, affects_later_steps=True
+        poll.timeout_edges, wrong_variables=watched, affects_product=True, affects_later_steps=True
     )
     if outcome is Outcome.CANNOT_FAIL:
         condition = poll.conditions[0]

@@ -51,6 +51,8 @@ _NATIVE_WAITS = {
 _WITHOUT_WAIT_HELPERS = ("playwright", "twisted", "gevent")
 _CANCELLATIONS = {"CancelledError", "Cancelled", "get_cancelled_exc_class"}
 _CANCEL_SCOPES = ("CancelScope", "move_on_after", "move_on_at")
+# This many statements around a sleep are searched for the name of an expiry.
+_NEARBY_BEFORE, _NEARBY_AFTER = 12, 3
 _PAUSES = (Effect.WAIT, Effect.SLEEP)
 _STEPS = (Effect.ACT, Effect.START, Effect.STOP, *_PAUSES)
 
@@ -107,6 +109,7 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):
         return
+    # `prove` lints with what it has observed, so that it can use this rule's fix on any sleep.
     if has_another_purpose(sleep) and not sleep.is_proven_needed:
         return
     length = "a fixed time" if sleep.seconds is None else f"{sleep.seconds:g} s"
@@ -147,10 +150,10 @@ def simulates_work(sleep: Sleep) -> bool:
 
 def is_quiet_window(sleep: Statement) -> bool:
     """Return True if the test sleeps to show that nothing more happens."""
-    claims, follow_a_step = _next_claims(sleep)
+    claims, after_stop_or_wait = _next_claims(sleep)
     if not claims:
         return False
-    if follow_a_step:
+    if after_stop_or_wait:
         # A stop or a wait changes state by itself. So only a claim about a record, such as a mock's
         # calls, can show that nothing happened.
         if not all(map(changes.is_about_a_record, claims)):
@@ -168,6 +171,7 @@ def spaces_steps_apart(sleep: Statement) -> bool:
     earlier = _step_signatures(effects.actions_before(sleep), 5)
     if not earlier or isinstance(earlier[0], Effect):
         return False
+    # The latest step comes first, so this matches `f(); sleep; f(); sleep; f()` before the sleep.
     ends_a_series = earlier[1:] == [Effect.SLEEP, earlier[0]] * 2
     return ends_a_series or _step_signatures(effects.actions_after(sleep), 1) == earlier[:1]
 
@@ -179,8 +183,8 @@ def is_measured(sleep: Statement) -> bool:
     if time_claims.is_timed(sleep) and not _follows_a_start(sleep):
         return True
     claims = [claim for claim in _next_claims(sleep)[0] if claim.relation is not Relation.NOT_NONE]
-    awaited = [claim for claim in claims if changes.expects_a_change(claim, sleep)]
-    return bool(awaited) and all(map(time_claims.times_in, awaited))
+    changing = [claim for claim in claims if changes.expects_a_change(claim, sleep)]
+    return bool(changing) and all(map(time_claims.times_in, changing))
 
 
 def outlasts_an_expiry(sleep: Sleep) -> bool:
@@ -190,7 +194,8 @@ def outlasts_an_expiry(sleep: Sleep) -> bool:
     if not _follows_a_start(statement):
         if statement.scope.name in vocabulary.EXPIRY or _repeats_a_request(statement):
             return True
-        nearby += [*islice(flow.before(statement), 12), *islice(flow.after(statement), 3)]
+        nearby += islice(flow.before(statement), _NEARBY_BEFORE)
+        nearby += islice(flow.after(statement), _NEARBY_AFTER)
     names = (name for other in nearby for name in flow.non_local_names_in(other))
     return any(
         name.text in vocabulary.EXPIRY and not _is_longer_than_the_sleep(name, sleep)
@@ -228,7 +233,7 @@ def _follows_a_start(sleep: Statement) -> bool:
 
 
 def _is_longer_than_the_sleep(name: Site[Any], sleep: Sleep) -> bool:
-    """Return True for a keyword such as `ttl=3600`, which outlasts the sleep in any unit."""
+    """Return True for a keyword such as `ttl=3600`, which is longer even as milliseconds."""
     keyword = name.parent.node if name.parent else None
     length = constant(name.at(keyword.value)) if type(keyword) is cst.Arg else None
     return isinstance(length, int | float) and length / 1000 > (sleep.seconds or length)
@@ -256,14 +261,14 @@ def _next_claims(sleep: Statement) -> tuple[list[Claim], bool]:
     There are no claims if the test starts new work first.
     """
     claims: list[Claim] = []
-    follow_a_step = False
+    after_stop_or_wait = False
     for action in effects.actions_after(sleep):
         claims += [claim for claim in effects.claims_of(action) if not claim.topic.is_literal]
         if action.effect in _STEPS and not _only_fetches_a_value(action):
             if claims or action.effect not in (Effect.STOP, Effect.WAIT):
                 break
-            follow_a_step = True
-    return claims, follow_a_step
+            after_stop_or_wait = True
+    return claims, after_stop_or_wait
 
 
 def _only_fetches_a_value(action: effects.Action) -> bool:

@@ -27,7 +27,7 @@ def test_a(till):
 
 def outcome_in_handler(step):
     handler = next(handlers_around(step))
-    return outcome_after(edge_to_handler(handler, step), about=step.binds)
+    return outcome_after(edge_to_handler(handler, step), wrong_variables=step.binds)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_any_assertion_of_progress_may_notice_that_a_poll_ran_out(marked, afterw
             {afterwards}
     """)
     edges = poll_at(loop).timeout_edges
-    assert outcome_after(edges, about={"kiln"}, affects_product=True) is expected
+    assert outcome_after(edges, wrong_variables={"kiln"}, affects_product=True) is expected
 
 
 @pytest.mark.parametrize(

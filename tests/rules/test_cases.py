@@ -1,7 +1,7 @@
 """Check each rule against the cases in its folder. Each file or folder there is one project.
 
 `# expect: a|b` requires one of those rules on that line, `# may: a` allows one, and any other
-finding is a false alarm. The marks are model-labelled.
+finding is a false alarm. The marks are model-labelled, which means by a language model.
 """
 
 import ast
@@ -67,11 +67,13 @@ def test_findings_are_the_marked_lines(case):
         if (marker := MARKER.search(line))
     }
     found = [((file, finding.line), finding.name) for file, finding in findings_in(case)]
-    assert [
+    unmarked = [
         (place, name) for place, name in found if name not in marked.get(place, ("", ()))[1]
-    ] == []
+    ]
+    assert not unmarked, "these findings have no `# expect:` comment"
     expected = sorted(place for place, (kind, _) in marked.items() if kind == "expect")
-    assert [place for place, _ in found if place in expected] == expected
+    reported = [place for place, _ in found if place in expected]
+    assert reported == expected, "each line with `# expect:` must be reported once"
 
 
 def test_the_screen_hides_nothing(case):

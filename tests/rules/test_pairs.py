@@ -43,6 +43,7 @@ def findings():
 @pytest.mark.parametrize("code", CODES)
 def test_the_flagged_test_lies_and_the_advised_one_does_not(code, verdicts, findings):
     got = {name: verdict for (owner, name), verdict in verdicts.items() if owner == code}
+    assert got, f"add a class Test{code} to the file of its family in tests/pairs"
     [flagged] = [name for name in got if "advised" not in name]
     assert len(got) == 2
     assert got == {name: VERDICTS[name] for name in got}
