@@ -60,8 +60,10 @@ def _fix_sentences(report: Report, options: Options, given: Set[str]) -> Iterato
         if safe in safety and missing and not is_in_the_diff:
             yield f"{safety.count(safe)} fixable with {' '.join(missing)}."
     if waiting := sum(finding.needs_wait_helpers for finding in report.findings):
-        fixes = counted(waiting, "more fix", "more fixes")
-        yield f"For {fixes}, add the wait helpers: run `reactlint vendor tests/waits`."
+        yield (
+            f"The wait helpers would allow {counted(waiting, 'fix', 'fixes')}: run"
+            " `reactlint vendor tests/waits`, and add the setting that it prints."
+        )
 
 
 def hidden_findings(report: Report, options: Options) -> Iterator[str]:

@@ -52,7 +52,7 @@ def masked_flake(site: Site[Any]) -> Iterator[Fault]:
     - A retry decorator on a helper: `@retry` above `def connect()`.
     """
     statement = site.statement
-    advice = "find the race, and wait on its condition"
+    advice = "look for the race with `reactlint prove --flakes`, and wait on its condition"
     if type(site.node) is cst.Decorator:
         below = statement
         while below.keyword == "@" and below.next:

@@ -294,9 +294,11 @@ def _step_signatures(actions: Iterator[effects.Action], count: int) -> list[obje
 
 
 def _first_dependent_check(sleep: Statement) -> dict[Statement, str]:
+    """Return the first check that expects a change. A helper's `raise` may be about anything."""
     claims = (claim for claim in _next_claims(sleep)[0] if changes.expects_a_change(claim, sleep))
-    label = "this fails if the sleep is too short"
-    return {claim.subject.statement: label for claim in islice(claims, 1)}
+    checks = (claim.subject.statement for claim in claims)
+    shown = (check for check in checks if check.scope is sleep.scope or check.keyword != "raise")
+    return dict.fromkeys(islice(shown, 1), "this may fail if the sleep is too short")
 
 
 def _advice(sleep: Sleep) -> str:

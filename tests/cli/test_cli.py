@@ -39,7 +39,8 @@ def test_the_report_goes_to_standard_output_and_the_rest_does_not(project):
     assert done.stdout == "test_a.py:6:5: RL201 sleeping for 0.5 s is a guess at how long to wait\n"
     assert done.stderr.splitlines() == [
         "1 warning in 1 file.",
-        "For 1 more fix, add the wait helpers: run `reactlint vendor tests/waits`.",
+        "The wait helpers would allow 1 fix: run `reactlint vendor tests/waits`,"
+        " and add the setting that it prints.",
     ]
     assert project.run("--quiet").stderr == ""
 

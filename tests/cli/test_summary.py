@@ -67,6 +67,6 @@ def test_statistics_rank_the_files(suite):
 
 def test_the_summary_counts_fixes_that_need_the_wait_helpers(suite):
     assert (
-        "For 21 more fixes, add the wait helpers: run `reactlint vendor tests/waits`."
-        in suite.call().stderr
+        "The wait helpers would allow 21 fixes: run `reactlint vendor tests/waits`,"
+        " and add the setting that it prints." in suite.call().stderr
     )

@@ -30,7 +30,7 @@ def test_the_full_format_labels_the_finding_and_its_related_place(project):
         " 6 |     time.sleep(0.5)",
         "   |     ^^^^^^^^^^^^^^^",
         " 7 |     assert kiln.hot",
-        "   |     --------------- this fails if the sleep is too short",
+        "   |     --------------- this may fail if the sleep is too short",
     ]
 
 
@@ -61,7 +61,7 @@ def test_sarif_fits_the_published_schema(odd):
     ]
     assert uris[-1] == "sub/test_%C3%A9%20%2C%3A%25%3C%26%5Bx%5D%1B%0A.py"
     assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == ["RL102", "RL201"]
-    assert "[this fails if the sleep is too short](1)" in run["results"][0]["message"]["text"]
+    assert "[this may fail if the sleep is too short](1)" in run["results"][0]["message"]["text"]
 
 
 def test_sarif_doubles_braces(project):

@@ -96,3 +96,14 @@ def test_the_help_for_a_sleep_offers_both_cures(project):
     [finding] = written(project, body, "import trio\nasync def test_a(kiln):").lint().findings
     assert finding.help.startswith("delete the sleep if nothing needs it, or wait on the condition")
     assert "`trio.Event`" in finding.help
+
+
+@pytest.mark.parametrize(("guard", "labels"), [("raise OSError(path)", 0), ("assert path", 1)])
+def test_a_helpers_raise_is_not_shown_as_the_check_that_needs_the_sleep(project, guard, labels):
+    helper = (
+        f"def remove(path):\n    if os.path.isdir(path):\n        {guard}\n    os.remove(path)\n"
+    )
+    body = "kiln.fire()\ntime.sleep(1)\nremove(kiln.log)"
+    written(project, body, f"import os\n{helper}def test_a(kiln):")
+    [finding] = project.lint().findings
+    assert len(finding.related) == labels
