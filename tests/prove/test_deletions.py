@@ -113,6 +113,28 @@ def test_a_sleep_that_a_test_passes_without_may_still_have_a_purpose(project):
             time.sleep(0.05)  # reads the time
             assert pots
 
+        def test_file_times(tmp_path):
+            bystander = threading.Thread(target=int)
+            bystander.start()
+            bystander.join()
+            (tmp_path / "pot").write_text("raw")
+            time.sleep(0.05)  # which the sleep moves on
+            (tmp_path / "pot").unlink()
+            assert os.path.getmtime(tmp_path)
+
+        def test_order():
+            lock, ready = threading.Lock(), threading.Event()
+            def queue_up():
+                ready.set()
+                lock.acquire()
+            lock.acquire()
+            waiter = threading.Thread(target=queue_up)
+            waiter.start()
+            ready.wait()
+            time.sleep(0.05)  # lets a thread get ahead
+            lock.release()
+            waiter.join()
+
         def test_variable():
             pause = 0.05
             time.sleep(pause)  # leave `pause` unused
@@ -137,7 +159,7 @@ def test_a_sleep_that_a_test_passes_without_may_still_have_a_purpose(project):
     """
     project.write({"test_a.py": source})
     sleeps = prove(project, "--fix")[1]
-    assert list(remedies(sleeps).values()) == ["keep"] * 7
+    assert list(remedies(sleeps).values()) == ["keep"] * 9
     for reason, sleep in sleeps.items():
         assert reason in sleep["refusals"]["delete"]
         assert sleep["advice"]

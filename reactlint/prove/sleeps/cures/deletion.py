@@ -1,6 +1,7 @@
 """Delete a sleep that is dead time, together with the comment that explains it."""
 
 import re
+from collections.abc import Iterable
 from itertools import takewhile
 
 from reactlint.analysis import changes, effects
@@ -19,6 +20,7 @@ from reactlint.prove.sleeps.cures.cure import (
     Refusal,
 )
 from reactlint.prove.sleeps.cures.timing_rule import sleep_as_wait
+from reactlint.prove.sleeps.sites import Candidate
 from reactlint.prove.sleeps.verdicts import Judgement, Remedy, Verdict
 from reactlint.prove.trials import Outcome
 from reactlint.syntax.tree import Statement
@@ -26,6 +28,8 @@ from reactlint.syntax.tree import Statement
 _SPEAKS_OF_WAITING = re.compile(
     r"(?i)\b(?:wait|sleep|paus|delay|settl|allow|yield|(?:give|let|time|moment)\b)"
 )
+_STEPS = (Effect.ACT, Effect.START, Effect.STOP, Effect.WAIT)
+_ORDER_THE_STEPS = "wait for the state that the next step needs, with an event or `until`"
 
 
 def propose(judgement: Judgement, context: Context) -> Cure:
@@ -41,7 +45,7 @@ def propose(judgement: Judgement, context: Context) -> Cure:
     if sleep_as_wait.has_another_purpose(sleep):
         raise Refusal("the time that passes is part of what is tested", CONTROL_THE_CLOCK)
     for usual in context.runs_of(judgement).values():
-        _refuse_hidden_effects(judgement.candidate.number, usual, context)
+        _refuse_hidden_effects(judgement.candidate, usual, context)
     tests = context.tests_of_the_line(judgement)
     return Cure(judgement, Remedy.DELETE, {statement.module: Edits([_removal(sleep)])}, tests)
 
@@ -60,20 +64,38 @@ def _guards_a_denial(sleep: Statement) -> bool:
     )
 
 
-def _refuse_hidden_effects(sleep: int, usual: Outcome, context: Context) -> None:
+def _refuse_hidden_effects(candidate: Candidate, usual: Outcome, context: Context) -> None:
     """Refuse if a sleep may matter in a way that no delay can bring out."""
     participants = observations.participants_of(usual)
     for kind in ("process", "socket"):
         if kind in participants:
             reason = f"{participants[kind]} takes part, and may only have been quick enough"
             raise Refusal(reason, WAIT_FOR_THE_WORK)
+    sleep, naps = candidate.sleep.call.statement, observations.naps_of(usual, candidate.number)
     for timer in observations.timers_of(usual):
-        if not timer.reads_a_queue and any(map(timer.outlasts, observations.naps_of(usual, sleep))):
-            raise Refusal(f"the sleep gives {shown_timer(timer)} time to fire", WATCH_THE_WINDOW)
-    # With no thread to wait for, the sleep may keep two timestamps apart.
-    if not participants and (reading := context.reading_of_real_time(usual)):
+        if timer.reads_a_queue or not any(map(timer.outlasts, naps)):
+            continue
+        if context.statement_at(timer.source) is sleep:
+            raise Refusal("it runs beside the test, and lets other work go first", _ORDER_THE_STEPS)
+        raise Refusal(f"the sleep gives {shown_timer(timer)} time to fire", WATCH_THE_WINDOW)
+    before, after = (
+        _nearest_step(effects.actions_before(sleep)),
+        _nearest_step(effects.actions_after(sleep)),
+    )
+    # Unless it waits for a thread that has just started, the sleep may keep two timestamps apart.
+    awaits_a_thread = participants and before is Effect.START
+    if not awaits_a_thread and (reading := context.reading_of_real_time(usual)):
         reason = f"{shown_statement(reading)} reads the time, which the sleep moves on"
         raise Refusal(reason, CONTROL_THE_CLOCK)
+    # A thread can fall behind between any two of its lines, and only some places get a delay.
+    goes_on = after in (Effect.ACT, Effect.START) or (before is Effect.WAIT and after is not before)
+    if participants and goes_on:
+        raise Refusal("it lets a thread get ahead of the test's next step", _ORDER_THE_STEPS)
+
+
+def _nearest_step(actions: Iterable[effects.Action]) -> Effect | None:
+    """Return the effect of the first action that acts, starts, stops or waits."""
+    return next((action.effect for action in actions if action.effect in _STEPS), None)
 
 
 def _removal(sleep: Sleep) -> Change:
