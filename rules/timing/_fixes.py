@@ -58,7 +58,7 @@ def retry_for(sleep: Sleep, failing: Statement | None = None) -> Retry:
     if failing and (ahead := awaited_ahead(statement, failing)):
         with suppress(NoRetry):
             return _written(sleep, form, ahead, _AHEAD)
-    return _written(sleep, form, retried_after(sleep), _IN_PLACE)
+    return _written(sleep, form, retried_after(sleep, failing), _IN_PLACE)
 
 
 def _written(

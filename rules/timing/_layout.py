@@ -148,8 +148,8 @@ def in_place_of(sleep: Statement, text: str) -> edits.Change:
 
 
 def _split_to_fit(statement: Statement) -> str:
-    """Return a call or an `assert` with a message, split to fit two levels deeper, or ""."""
-    site, step = Site.of(statement), _indent_step(statement)
+    """Return a statement split at its last brackets to fit two levels deeper, or ""."""
+    site, step, closing = Site.of(statement), _indent_step(statement), ")"
     match statement.node:
         case cst.Assert(test, (cst.SimpleString() | cst.FormattedString()) as message) if (
             not test.lpar
@@ -163,16 +163,37 @@ def _split_to_fit(statement: Statement) -> str:
             layouts = [] if has_last_comma else [[", ".join(parts)]]
             if len(parts) > 1:
                 layouts.append([f"{part}," for part in parts])
+        case cst.Assign([cst.AssignTarget(cst.Name(name))], cst.ListComp() as comprehension) if (
+            not comprehension.lpar and not comprehension.for_in.inner_for_in
+        ):
+            opening, closing = f"{name} = [", "]"
+            clauses = _clauses_of(site.at(comprehension))
+            layouts = [[" ".join(clauses)], clauses]
         case _:
             return ""
     if edits.has_comment(statement) or _comment_on(statement):
         return ""
     indent = edits.indent_of(statement) + 2 * step
     for inside in layouts:
-        lines = [indent + line for line in (opening, *(step + part for part in inside), ")")]
+        lines = [indent + line for line in (opening, *(step + part for part in inside), closing)]
         if all("\n" not in line and edits.fits(line, statement.module) for line in lines):
             return "\n".join(lines)
     return ""
+
+
+def _clauses_of(comprehension: Site[cst.ListComp]) -> list[str]:
+    """Return the element of a comprehension with one loop, that loop, and each condition."""
+    loop = comprehension.node.for_in
+    element, target, source, *conditions = (
+        comprehension.at(part).text
+        for part in (
+            comprehension.node.elt,
+            loop.target,
+            loop.iter,
+            *(each.test for each in loop.ifs),
+        )
+    )
+    return [element, f"for {target} in {source}", *(f"if {each}" for each in conditions)]
 
 
 def _without_comma(argument: Site[cst.Arg]) -> str:

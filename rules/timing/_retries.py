@@ -44,10 +44,11 @@ class NoRetry(Exception):
     """The message says why a retry is not known to be a fair replacement for a sleep."""
 
 
-def retried_after(sleep: Sleep) -> list[Statement]:
+def retried_after(sleep: Sleep, failing: Statement | None) -> list[Statement]:
     """Return the reads and assertions right after a sleep, up to the last that expects a change.
 
     `prove` observes a sleep's tests and timers, so for it neither is guessed from the source.
+    `failing` is the statement that it saw fail without the sleep.
     """
     start = sleep.call.statement
     if not sleep.is_proven_needed and not is_test(set_up_of(start.scope).function):
@@ -58,7 +59,11 @@ def retried_after(sleep: Sleep) -> list[Statement]:
     claims = [claim for claim in claims_among(plain) if _can_change(claim, start)]
     if not claims:
         raise NoRetry(_why_nothing_to_retry(start, plain))
-    awaited = [claim for claim in claims if _waits_for_a_change(claim, start)]
+    awaited = [
+        claim
+        for claim in claims
+        if claim.subject.statement is failing or _waits_for_a_change(claim, start)
+    ]
     if not awaited and sleep.is_proven_needed and _only_cleanup_follows(plain[-1]):
         awaited = claims  # The test fails without the sleep, and nothing else can be the cause.
     if not awaited:

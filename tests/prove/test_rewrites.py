@@ -97,6 +97,28 @@ def test_a_wait_for_the_first_item_leaves_the_assertions_that_examine_it(project
     assert '    until(lambda: bool(seen)).wait()\n    assert seen, "nothing came"\n' in cured
 
 
+def test_an_assertion_that_was_seen_to_fail_is_retried_whatever_it_seems_to_expect(project):
+    source = """
+        import threading
+        import time
+
+
+        class Job:
+            token = None
+
+
+        def test_starts():
+            job = Job()
+            threading.Timer(0.05, setattr, [job, "token", []]).start()
+            time.sleep(0.5)  # not None
+            assert job.token is not None
+            assert not job.token
+            setattr(job, "token", None)
+    """
+    project.write({"test_a.py": source})
+    assert remedies(prove(project)[1]) == {"not None": "retry"}
+
+
 def test_each_refusal_has_its_own_reason(project):
     source = """
         import queue

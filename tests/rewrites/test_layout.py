@@ -80,6 +80,7 @@ def test_an_import_is_removed_only_with_its_last_use(fixed):
         'kiln.bell.assert_called_once_with("{}", loud=True)',
         'kiln.bell.assert_called_once_with("{}")',
         "assert kiln.pots == 1  # {}",
+        "hot = [p for p in kiln.pots if p.{}]; assert hot",
     ],
 )
 def test_lines_near_the_length_limit_stay_formatted(project, fixed, assertion):
