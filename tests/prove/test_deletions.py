@@ -165,6 +165,22 @@ def test_a_sleep_that_a_test_passes_without_may_still_have_a_purpose(project):
         assert sleep["advice"]
 
 
+def test_a_sleep_that_lets_a_task_end_is_kept(project):
+    source = """
+        import asyncio
+        import unittest
+
+        class Kilns(unittest.IsolatedAsyncioTestCase):
+            async def test_releases(self):
+                gate = asyncio.Event()
+                self.waiter = asyncio.ensure_future(gate.wait())
+                gate.set()
+                await asyncio.sleep(0.05)  # last turn
+    """
+    project.write({"test_a.py": source})
+    assert "leaves a task unfinished" in prove(project)[1]["last turn"]["refusals"]["delete"]
+
+
 def test_a_helper_is_not_changed_while_some_of_its_users_are_left_out(project):
     source = """
         import time

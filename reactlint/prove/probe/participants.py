@@ -10,11 +10,12 @@ import threading
 from collections.abc import Generator
 from types import FrameType
 from typing import Any
+from weakref import WeakSet
 
 import pytest
 
 from .delays import Delays
-from .events import CALL, SET_UP, Events
+from .events import CALL, SET_UP, TEARDOWN, Events
 from .fixtures import Fixtures
 from .lines import Lines
 from .loops import running_library
@@ -74,12 +75,14 @@ class Participants:
         self._kinds: set[str] = set()
         self._loop: dict[str, Any] = {}
         self._call_start = 0.0
+        self._earlier_tasks: WeakSet[asyncio.Task[Any]] = WeakSet()
+        self._tasks_left = 0
         phases.listeners.append(self._on_phase)
         sys.addaudithook(self._on_audit_event)
 
     def begin(self, item: Any, trial: dict[str, Any]) -> None:
         self._item, self._kinds, self._loop, self._call_start = item, set(), {}, 0
-        self._children_seconds = self._times()[2:4]
+        self._children_seconds, self._tasks_left = self._times()[2:4], 0
         if not self._shared_kinds():  # A shared worker's timer may still be running.
             self._timers = {}
 
@@ -93,6 +96,7 @@ class Participants:
             "timers": list(self._timers.copy().values()),
             "loop": self._loop,
             "call_start": self._call_start,
+            "tasks_left": self._tasks_left,
         }
         self._item = None
         return observed
@@ -167,6 +171,10 @@ class Participants:
         if phase == CALL and self._item is not None:
             self._call_start = self._events.now()
             self._loop = _describe_loop(self._item)
+        if asyncio._get_running_loop() and phase == CALL:
+            self._earlier_tasks = WeakSet(asyncio.tasks.all_tasks())
+        elif asyncio._get_running_loop() and phase == TEARDOWN:
+            self._tasks_left = len(asyncio.tasks.all_tasks().difference(self._earlier_tasks))
 
 
 def _describe_loop(item: Any) -> dict[str, Any]:

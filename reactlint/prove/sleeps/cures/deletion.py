@@ -39,7 +39,7 @@ def propose(judgement: Judgement, context: Context) -> Cure:
     if judgement.verdict is not Verdict.PASSES_WITHOUT:
         raise Refusal("")  # The verdict says why.
     if sleep_as_wait.is_quiet_window(statement) or _guards_a_denial(statement):
-        raise Refusal("it is a quiet window, which a test passes without", WATCH_THE_WINDOW)
+        raise Refusal("it looks like a quiet window, which a test passes without", WATCH_THE_WINDOW)
     if sleep_as_wait.simulates_work(sleep):
         raise Refusal("it stands for slow work", "hold the work with an event that the test sets")
     if sleep_as_wait.has_another_purpose(sleep):

@@ -67,6 +67,11 @@ def lines_of(outcome: Outcome) -> set[Place]:
     return {(file, line) for file, lines in by_file.items() for line in lines}
 
 
+def tasks_left_by(outcome: Outcome) -> int:
+    """Return how many of the asyncio tasks that a test started were unfinished at its end."""
+    return int(outcome.observed.get("tasks_left", 0))
+
+
 def naps_of(outcome: Outcome, sleep: int) -> list[Nap]:
     return [nap for nap in outcome.naps if nap.sleep == sleep]
 

@@ -5,8 +5,14 @@ from collections.abc import Collection
 from reactlint.authoring.wait_helpers import wait_helpers_of
 from reactlint.prove.sleeps.cures import observations
 from reactlint.prove.sleeps.cures.context import Context, shown, shown_timer
-from reactlint.prove.sleeps.cures.cure import WAIT_FOR_THE_WORK, Cure, Edits, Refusal
-from reactlint.prove.sleeps.cures.timing_rule import fixes, retries
+from reactlint.prove.sleeps.cures.cure import (
+    CONTROL_THE_CLOCK,
+    WAIT_FOR_THE_WORK,
+    Cure,
+    Edits,
+    Refusal,
+)
+from reactlint.prove.sleeps.cures.timing_rule import fixes, retries, time_is_the_input
 from reactlint.prove.sleeps.verdicts import Judgement, Remedy, Verdict
 from reactlint.prove.trials import Outcome, Place
 from reactlint.syntax.tree import Statement
@@ -34,7 +40,8 @@ def propose(judgement: Judgement, context: Context) -> Cure:
     try:
         retry = fixes.retry_for(sleep, failing)
     except retries.NoRetry as obstacle:
-        raise Refusal(str(obstacle), WAIT_FOR_THE_WORK) from None
+        advice = CONTROL_THE_CLOCK if time_is_the_input(sleep) else WAIT_FOR_THE_WORK
+        raise Refusal(str(obstacle), advice) from None
     _require_a_failure_in(retry.statements, judgement.failed_without, context)
     for usual in context.runs_of(judgement).values():
         _refuse_timers(judgement.candidate.number, usual, retry.timeout)

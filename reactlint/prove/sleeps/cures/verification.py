@@ -72,7 +72,13 @@ class Verification:
 
     def objection_to(self, test: str) -> Objection | None:
         """Return the first reason not to keep the cures of a test."""
-        objections = (self._failures, self._idle_clocks, self._other_paths, self._slowdowns)
+        objections = (
+            self._failures,
+            self._idle_clocks,
+            self._other_paths,
+            self._leaks,
+            self._slowdowns,
+        )
         return next((objection for find in objections for objection in find(test)), None)
 
     def timing_of(self, test: str) -> Timing:
@@ -177,6 +183,13 @@ class Verification:
         for statement in statements:
             if not (is_test_code(statement.module.path) and sleeps_in(statement)):
                 yield statement
+
+    def _leaks(self, test: str) -> Iterator[Objection]:
+        """Yield an objection if a task no longer gets its turn to end, which runs no new line."""
+        left = max(map(observations.tasks_left_by, self._plain_runs(test)))
+        if left > observations.tasks_left_by(self._pytest.baseline[test]):
+            refusal = Refusal(f"{_name(test)} then leaves a task unfinished", "await that task")
+            yield Objection(refusal, self._blamed(test, []))
 
     def _slowdowns(self, test: str) -> Iterator[Objection]:
         cures, usual = self._cures_of[test], self._pytest.baseline[test]

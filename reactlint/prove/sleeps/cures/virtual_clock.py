@@ -6,7 +6,6 @@ from collections import defaultdict
 import libcst as cst
 
 from reactlint.analysis.clocks import CLOCK_WORDS, reads_the_clock
-from reactlint.analysis.sleeps import Sleep
 from reactlint.authoring import edits
 from reactlint.authoring.rule import Change
 from reactlint.inference import called_name
@@ -14,7 +13,7 @@ from reactlint.prove.sleeps.cures import observations
 from reactlint.prove.sleeps.cures.context import Context, shown_statement
 from reactlint.prove.sleeps.cures.cure import CONTROL_THE_CLOCK, Cure, Edits, Refusal
 from reactlint.prove.sleeps.cures.observations import Loop
-from reactlint.prove.sleeps.cures.timing_rule import sleep_as_wait
+from reactlint.prove.sleeps.cures.timing_rule import time_is_the_input
 from reactlint.prove.sleeps.verdicts import Judgement, Remedy
 from reactlint.prove.trials import Outcome
 from reactlint.syntax.signature import signature
@@ -46,7 +45,7 @@ def propose(judgement: Judgement, context: Context) -> Cure:
         is_set_up = _sleeps_in_set_up(candidate.number, usual)
         if is_set_up and _loop_of(usual).runner == "pytest-asyncio":
             raise Refusal("the sleep runs in a fixture, and looptime covers only the test itself")
-        if _time_is_the_input(candidate.sleep) and (reading := context.reading_of_real_time(usual)):
+        if time_is_the_input(candidate.sleep) and (reading := context.reading_of_real_time(usual)):
             reason = f"the sleep must move the real time, which {shown_statement(reading)} reads"
             raise Refusal(reason, CONTROL_THE_CLOCK)
     tests = context.with_all_parameters(judgement.tests)
@@ -64,16 +63,6 @@ def propose(judgement: Judgement, context: Context) -> Cure:
         raise LooptimeMissing
     merged = {module: Edits.merged(own) for module, own in by_module.items()}
     return Cure(judgement, Remedy.VIRTUAL_CLOCK, merged, tests, "looptime" if marked else "")
-
-
-def _time_is_the_input(sleep: Sleep) -> bool:
-    """Return True if the sleep sets timestamps apart, is measured, or lets something expire."""
-    statement = sleep.call.statement
-    return (
-        sleep_as_wait.spaces_steps_apart(statement)
-        or sleep_as_wait.is_measured(statement)
-        or sleep_as_wait.outlasts_an_expiry(sleep)
-    )
 
 
 def _sleeps_in_set_up(sleep: int, usual: Outcome) -> bool:
