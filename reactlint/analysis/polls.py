@@ -101,9 +101,9 @@ def poll_at(loop: Statement) -> Poll | None:
 
 
 def _is_named_as_retry(loop: Statement) -> bool:
-    """Return True if a loop iterates over something named like `Retrying()` or `range(RETRIES)`."""
-    source = flow.source_of(Site(loop.node.iter, loop))
-    names = flow.non_local_names_in(source.statement)
+    """Return True if a loop is driven by something named like `Retrying()` or `MAX_RETRIES`."""
+    driver = loop.node.iter if loop.keyword == "for" else loop.node.test
+    names = flow.non_local_names_in(flow.source_of(Site(driver, loop)).statement)
     return any(name.text in vocabulary.POLLING for name in names)
 
 
