@@ -24,7 +24,7 @@ SECONDS_TO_UNWIND = 10.0
 _COLLECTION_LIMIT = 300.0
 _SECONDS_FOR_STUCK_THREADS = 3.0
 _MOST_INTERRUPTS = 3
-_POLL = 0.004
+_SHORTEST_POLL, _LONGEST_POLL = 0.0002, 0.004
 
 
 class TeardownLost(ReactlintError):
@@ -94,12 +94,14 @@ class PytestProcess:
         self._deadline = time.monotonic() + seconds
 
     def _watch(self, listen: Callable[[Event], None]) -> None:
+        last_event = time.monotonic()
         while True:
             has_ended = self._keeper.poll() is not None
             *lines, self._unread = (self._unread + self._read()).split(b"\n")
             for event in map(json.loads, lines):
                 self._track(event)
                 listen(event)
+                last_event = time.monotonic()
             if has_ended:
                 return
             if self._interrupts.count > self._interrupts_seen:
@@ -108,7 +110,9 @@ class PytestProcess:
                 self._stop()
             if time.monotonic() > self._deadline:
                 self._on_deadline(listen)
-            time.sleep(_POLL)
+            # The probe waits for an answer before each trial, so quick tests need quick polls.
+            silence = time.monotonic() - last_event
+            time.sleep(min(max(silence / 10, _SHORTEST_POLL), _LONGEST_POLL))
 
     def _track(self, event: Event) -> None:
         match event["kind"]:

@@ -271,6 +271,21 @@ def test_a_check_may_run_under_a_parameter_that_was_not_selected(project, argume
     assert (done.returncode, found) == (0, [])
 
 
+def test_a_test_may_import_a_module_while_it_forbids_file_system_calls(project):
+    source = """
+def test_a(monkeypatch):
+    with monkeypatch.context() as patch:
+        for name in ("os.stat", "os.lstat", "os.path.abspath"):
+            patch.setattr(name, None)
+        import depot
+    for parcel in depot.parcels:
+        assert parcel
+"""
+    write(project, {"test_a.py": source, "depot.py": "parcels = []"})
+    _, found = findings(project, "--checks")
+    assert [finding["code"] for finding in found] == ["RL602"]
+
+
 def test_instrumented_source_compiles_and_keeps_its_lines():
     layouts, instrumented = Layouts(Options(environment=False)), 0
     for path in sorted((REPOSITORY / "tests" / "rules").rglob("test_*.py"))[::3]:

@@ -20,8 +20,21 @@ def substitute(sources: dict[str, str], bytecode_folder: Path, events: Events) -
 
     Every import mode of pytest ends in one of the two loaders that this patches.
     """
+    # A test may import a module while it mocks or forbids the functions of `os`. So the original
+    # `stat` picks out the few files whose path is worth resolving.
+    stat = os.stat
+
+    def inode_of(path: str) -> int | None:
+        try:
+            return stat(path).st_ino
+        except OSError:
+            return None
+
+    inodes = set(map(inode_of, sources))
 
     def source_for(path: str) -> str | None:
+        if inode_of(path) not in inodes:
+            return None
         real = os.path.realpath(path)
         if real in sources:
             events.send("substituted", file=real)
