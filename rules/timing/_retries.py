@@ -121,7 +121,10 @@ def _why_nothing_to_retry(sleep: Statement, plain: list[Statement]) -> str:
     """Return what ends the run of reads and assertions after a sleep."""
     if any(claims_among(plain)):
         return "the assertions after the sleep check values that were fixed before it"
-    if following := [sleep, *plain][-1].next:
+    following = [sleep, *plain][-1].next
+    if following and not (following.keyword or following.binds or checks_in(following)):
+        return f"the test's next step, at line {following.line}, comes before any assertion"
+    if following:
         return f"line {following.line} follows, and is not known to be safe to repeat"
     return "no assertion follows the sleep in its block"
 

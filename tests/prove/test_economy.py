@@ -62,7 +62,9 @@ def test_a_deadlocked_event_loop_costs_no_time_limit_and_no_process(project):
             await woken.wait()
     """
     write(project, {"test_a.py": source})
-    _, sleeps = prove(project, "--", "-p", "pytest_asyncio.plugin", "--asyncio-mode=auto")
+    _, sleeps = prove(
+        project, "--", "-p", "asyncio", "-p", "looptime_plugin", "--asyncio-mode=auto"
+    )
     assert verdicts(sleeps) == {"deadlock": NEEDED, "thread": SPARE}
     assert sleeps["deadlock"]["detail"] == "it hung, with every task waiting and no timer left"
     assert project.read("up") == project.read("down")

@@ -7,8 +7,6 @@ from __future__ import annotations
 
 import asyncio
 import selectors
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from .events import CALL, Events
@@ -27,6 +25,7 @@ class Deadlocks:
         self._events, self._phases, self._participants = events, phases, participants
         self._is_watching = False
         self._selector: Any = None
+        self._original: Any = None
         phases.listeners.append(self._on_phase)
 
     def begin(self, item: Any, trial: dict[str, Any]) -> None:
@@ -37,19 +36,18 @@ class Deadlocks:
 
     def _on_phase(self, phase: str) -> None:
         if self._selector is not None:
-            vars(self._selector).pop("select", None)
-            self._selector = None
+            self._selector.select, self._selector = self._original, None
         if phase == CALL and self._is_watching:
             selector = getattr(asyncio._get_running_loop(), "_selector", None)
-            if isinstance(selector, selectors.BaseSelector) and "select" not in vars(selector):
-                self._selector = selector
-                vars(selector)["select"] = partial(self._select, selector.select)
+            if isinstance(selector, selectors.BaseSelector):
+                self._selector, self._original = selector, selector.select
+                self._selector.select = self._select
 
-    def _select(self, original: Callable[[Any], list[Any]], timeout: Any = None) -> list[Any]:
+    def _select(self, timeout: Any = None) -> Any:
         # The one file that a loop always watches is the pipe by which other threads wake it.
         if timeout is not None or len(self._selector.get_map()) > 1 or self._participants.kinds:
-            return original(timeout)
-        if ready := original(_GRACE):
+            return self._original(timeout)
+        if ready := self._original(_GRACE):
             return ready
         # The test has failed even if it swallows the cancellation.
         self._events.send("outcome", status="failed", message=_MESSAGE, traceback=[])

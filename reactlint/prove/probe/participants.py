@@ -26,7 +26,7 @@ _AUDITED = {
     **dict.fromkeys(("socket.bind", "socket.connect", "socket.sendto"), "socket"),
     **dict.fromkeys(("subprocess.Popen", "os.fork", "os.posix_spawn", "os.system"), "process"),
 }
-_LOOP_PACKAGES = ("anyio", "pytest_trio", "trio")
+_LOOP_PACKAGES = ("anyio", "looptime", "pytest_trio", "trio")
 _ORIGIN = "_reactlint_source"
 # `call_at` goes by the name of the patch around it.
 _SCHEDULING_FUNCTIONS = ("call_later", "patched")
@@ -49,7 +49,7 @@ class ObservedDelays(Delays):
 
     def thread_started(self, thread: threading.Thread) -> tuple[str, str]:
         self.lines.thread_starts()
-        vars(thread)[_ORIGIN] = self.places.here().source
+        vars(thread)[_ORIGIN] = self.participants.library_call()[1]
         self.participants.add("thread")
         return super().thread_started(thread)
 
@@ -114,7 +114,7 @@ class Participants:
         """Record a timer, unless the test itself waits on it and so cannot sleep meanwhile."""
         if not self._is_in_test():
             return
-        function, source = self._library_call()
+        function, source = self.library_call()
         # `threading.Timer` waits where the project has no frame, so its thread's origin stands in.
         source = source or getattr(threading.current_thread(), _ORIGIN, None)
         if source and not self._is_wait_of_the_test(function):
@@ -146,7 +146,7 @@ class Participants:
         is_running = self._item is not None and self._phases.current in (SET_UP, CALL)
         return is_running and not self._delays.lines.is_leftover_thread
 
-    def _library_call(self) -> tuple[str, tuple[str, int] | None]:
+    def library_call(self) -> tuple[str, tuple[str, int] | None]:
         """Return the function of Python, trio or anyio that is running, and its caller's line."""
         frame: FrameType | None = sys._getframe()
         function = ""
