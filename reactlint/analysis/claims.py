@@ -119,12 +119,6 @@ class Claim(NamedTuple):
             site = argument(site, 0) or site
         return site.without_await
 
-    @property
-    def shape(self) -> object:
-        """Return a key that is equal for claims that say the same thing."""
-        shapes = tuple(side.shape for side in self.sides)
-        return self.relation, frozenset(shapes) if self.relation is Relation.EQUAL else shapes
-
 
 def _is_empty(site: Site[Any]) -> bool:
     match site.node:

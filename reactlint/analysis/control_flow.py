@@ -8,9 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-import libcst as cst
-
-from reactlint.syntax.nodes import literal_value
+from reactlint.syntax.bindings import is_always_entered
 from reactlint.syntax.tree import Scope, Statement
 
 LOOPS = ("for", "while")
@@ -105,16 +103,6 @@ def edges_after(edge: Edge) -> list[Edge]:
     if _is_exit_of_a_with(edge):
         return _edges_to_next(edge.source, edge.target, edge.suspended)
     return edges_from(edge.target, edge.suspended)
-
-
-def is_always_entered(block: Statement) -> bool:
-    """Return True for `while True` and `case _`."""
-    match block.node if block.keyword in ("while", "case") else None:
-        case cst.While(test=test):
-            return literal_value(test) in (True, 1)
-        case cst.MatchCase(pattern=cst.MatchAs(pattern=None), guard=None):
-            return True
-    return False
 
 
 def enclosing_loop(statement: Statement) -> Statement | None:

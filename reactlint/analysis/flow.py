@@ -18,7 +18,6 @@ from reactlint.analysis.control_flow import (
     entry_of,
     error_edges,
     exits_of,
-    is_always_entered,
     on_every_path,
     reachable_from,
 )
@@ -38,7 +37,7 @@ from reactlint.analysis.data_flow import (
 )
 from reactlint.analysis.ordering import after, before
 from reactlint.analysis.references import references, references_from_tests
-from reactlint.syntax.bindings import in_other_branch
+from reactlint.syntax.bindings import in_other_branch, is_always_entered
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement

@@ -10,7 +10,7 @@ from reactlint.analysis.helpers import is_test_support
 from reactlint.analysis.reach import Layer, layers_of
 from reactlint.analysis.roles import is_shared
 from reactlint.analysis.set_up import set_up_of
-from reactlint.base.query import Memo, query
+from reactlint.base.query import query
 from reactlint.inference import Kind, Value, callee_of, constant, is_instance, is_named, value_of
 from reactlint.inference.collection import is_fixture
 from reactlint.inference.functions import enter
@@ -37,10 +37,6 @@ class Sleep(NamedTuple):
     call: Site[cst.Call]
     name: str
     seconds: float | None
-
-    @property
-    def memo(self) -> Memo:
-        return self.call.memo
 
     @property
     def blocks_the_thread(self) -> bool:

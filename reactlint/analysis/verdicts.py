@@ -12,6 +12,7 @@ from reactlint.analysis.effects import Effect
 from reactlint.analysis.known_values import UNBOUND, Values, all_hold, is_empty, literal_of
 from reactlint.analysis.polls import Poll
 from reactlint.analysis.roles import in_cleanup
+from reactlint.syntax.bindings import is_always_entered
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, calls_in
 from reactlint.syntax.tree import Statement
@@ -95,9 +96,7 @@ def _may_not_end(loop: Statement) -> bool:
     """Return True if a loop's header calls the product, or waits for it without a limit."""
     if loop.is_async or any(map(effects.does_something, calls_in(loop))):
         return True
-    return loop.keyword == "while" and not (
-        control_flow.is_always_entered(loop) or Poll(loop).is_bounded
-    )
+    return loop.keyword == "while" and not (is_always_entered(loop) or Poll(loop).is_bounded)
 
 
 def _claims_of(statement: Statement) -> list[Claim]:

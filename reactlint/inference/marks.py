@@ -29,10 +29,6 @@ class Mark(NamedTuple):
     """The mark's expression, or its `@` statement, which is parsed only for its arguments."""
 
     @property
-    def statement(self) -> Statement:
-        return self.at if isinstance(self.at, Statement) else self.at.statement
-
-    @property
     def name(self) -> str:
         """Return the dotted name, such as `pytest.mark.skipif`, or an empty string if unknown."""
         return naming.public_name(self.value)

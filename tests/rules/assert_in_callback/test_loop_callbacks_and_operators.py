@@ -55,3 +55,12 @@ async def test_aioreactive_observer():
     async def asend(item):
         assert item == 1  # expect: assert-in-callback
     await aioreactive.single(1).subscribe_async(aioreactive.AsyncAnonymousObserver(asend))
+
+
+async def test_done_callback_of_an_unknown_future(kiln):
+    def check(firing):
+        assert firing.result() == "glazed"  # expect: assert-in-callback
+
+    firing = kiln.start_firing()
+    firing.add_done_callback(check)
+    await firing

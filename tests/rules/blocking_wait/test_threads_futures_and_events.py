@@ -27,3 +27,20 @@ async def test_finished_work(harbour):
         assert task.result()
     finally:
         time.sleep(0.1)
+
+
+async def test_future_that_other_code_completes(dock):
+    berth = concurrent.futures.Future()
+    dock.reserve(berth)
+    assert berth.result(5) == 3
+
+
+def unload_in_a_thread(dock):
+    crane = threading.Thread(target=dock.unload)
+    crane.start()
+    crane.join()
+
+
+async def test_helper_joins_its_own_thread(dock):
+    unload_in_a_thread(dock)
+    assert dock.is_clear

@@ -58,3 +58,20 @@ def test_collected_in_a_polled_function(job, pool, wait_until):
         assert ref() is None
 
     wait_until(is_gone)
+
+
+async def test_close_is_only_started(make_pump):
+    pump = make_pump()
+    reference = weakref.ref(pump)
+    asyncio.create_task(pump.close())
+    del pump
+    gc.collect()  # expect: collect-before-teardown
+    assert reference() is None
+
+
+def test_reference_to_an_attribute(station):
+    reference = weakref.ref(station.pump)
+    station.replace_pump()
+    gc.collect()
+    assert station.is_open
+    assert reference() is None

@@ -20,3 +20,10 @@ async def test_synchronous_update():
     depth = BehaviorSubject(3)
     depth.on_next(5)
     assert await should(depth).emit() == 5
+
+
+def test_only_item_is_the_initial_value(thermostat):
+    degrees, seen = BehaviorSubject(18), []
+    thermostat.connect(degrees)
+    degrees.pipe(ops.take(1)).subscribe(seen.append)
+    assert seen == [18]

@@ -35,3 +35,12 @@ def test_next_round_asserts(ledger):
         relay = subprocess.Popen(["relay"])
         relay.kill()
         ledger.recover()
+
+
+def test_kill_after_a_timeout(ledger):
+    relay = subprocess.Popen(["relay"])
+    try:
+        relay.wait(5)
+    except subprocess.TimeoutExpired:
+        relay.kill()
+    ledger.post("entry")

@@ -4,6 +4,7 @@ from reactivex import operators as ops
 from reactivex.subject import Subject
 
 from reactlint.testing import should
+from reactivex import Subject
 
 
 async def test_pipeline_is_no_subscription():
@@ -26,3 +27,21 @@ async def test_subject_is_handed_over(harbour):
     harbour.listen(bell)
     bell.on_next(1)
     await should(bell).complete()
+
+
+def test_subject_of_another_object(harbour):
+    heard = []
+    harbour.bell.on_next("ding")
+    harbour.bell.subscribe(heard.append)
+    assert heard == ["ding"]
+
+
+def test_subscriber_in_an_inner_function(harbour):
+    bell, heard = Subject(), []
+
+    def listen():
+        bell.subscribe(heard.append)
+
+    harbour.on_open(listen)
+    bell.on_next("ding")
+    assert heard == ["ding"]

@@ -25,3 +25,12 @@ async def test_assertion_after_the_block(feed):
     with pytest.raises(ConnectionError):
         await feed.connect()
     assert feed.closed
+
+
+def assert_is_balanced(books):
+    assert books.balance() == 0
+
+
+def test_helper_is_expected_to_fail(books):
+    with pytest.raises(Exception):
+        assert_is_balanced(books)

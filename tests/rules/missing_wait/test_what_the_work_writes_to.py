@@ -1,6 +1,8 @@
 """The work may write to a closure, an argument, or the owner of a bound method."""
 
+import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 
 def stamp(parcel, into):
@@ -46,3 +48,23 @@ def test_an_unknown_assertion_may_wait(office):
     threading.Thread(target=stamp, args=("p1", stamped)).start()
     office.assert_idle()
     assert stamped == ["p1"]
+
+
+def note_arrival(arrivals):
+    arrivals.append("ferry")
+
+
+async def note_departure(departures):
+    departures.append("ferry")
+
+
+def test_job_is_given_its_list():
+    pool, seen = ThreadPoolExecutor(), []
+    pool.submit(note_arrival, seen)
+    assert seen == ["ferry"]  # expect: missing-wait
+
+
+async def test_a_task_cannot_race_a_check_with_no_await_before_it():
+    seen = []
+    asyncio.create_task(note_departure(seen))
+    assert seen == ["ferry"]

@@ -47,3 +47,21 @@ class MillTest(unittest.TestCase):
         self.mill.load()
         time.sleep(0.5)  # expect: sleep-as-wait
         self.assertEqual(self.mill.flour, 3)
+
+
+def test_sleep_in_a_registered_finalizer(request, pump):
+    def drain():
+        pump.open_valve()
+        time.sleep(0.5)
+        assert pump.level == 1
+
+    request.addfinalizer(drain)
+
+
+async def test_sleep_in_a_job_for_a_thread(pump):
+    def prime():
+        pump.open_valve()
+        time.sleep(0.5)
+        pump.start()
+
+    await asyncio.to_thread(prime)

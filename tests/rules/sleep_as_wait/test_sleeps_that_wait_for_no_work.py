@@ -3,6 +3,7 @@ import time
 
 import pytest
 import trio
+import random
 
 
 async def test_nothing_happens(kiln, alarm):
@@ -38,3 +39,19 @@ async def test_virtual_clock(autojump_clock, kiln):
     kiln.fire()
     await trio.sleep(3600)
     assert kiln.hot
+
+
+def test_random_pause_varies_the_order(turnstile):
+    turnstile.push()
+    time.sleep(random.uniform(0.1, 0.5))
+    assert turnstile.count == 1
+
+
+def let_the_guard_sleep(turnstile):
+    turnstile.guard.sleep()
+
+
+def test_helper_calls_another_kind_of_sleep(turnstile):
+    turnstile.push()
+    let_the_guard_sleep(turnstile)
+    assert turnstile.count == 1

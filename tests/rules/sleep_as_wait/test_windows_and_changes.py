@@ -284,3 +284,41 @@ def test_timer_block_measures_the_sleep(histogram):
     with histogram.time():
         time.sleep(0.1)
     assert histogram.samples == 1
+
+
+def test_list_equals_its_copy(bell):
+    before = list(bell.rings)
+    bell.muffle()
+    time.sleep(0.5)
+    assert bell.rings == before
+
+
+def test_list_differs_from_its_copy(bell):
+    before = bell.rings.copy()
+    bell.pull()
+    time.sleep(0.5)  # expect: sleep-as-wait
+    assert bell.rings != before
+
+
+def test_cleared_list_stays_empty(bell):
+    assert bell.rings == ["noon"]
+    bell.rings.clear()
+    bell.muffle()
+    time.sleep(0.5)
+    assert bell.rings == list()
+
+
+def test_cleared_list_fills_again(bell):
+    assert bell.rings == ["noon"]
+    bell.rings.clear()
+    bell.pull()
+    time.sleep(0.5)  # expect: sleep-as-wait
+    assert bell.rings == ["noon"]
+
+
+def test_annotated_list_stays_empty(bell):
+    rings: list[str] = []
+    bell.listen(rings.append)
+    bell.stop()
+    time.sleep(0.5)
+    assert not rings

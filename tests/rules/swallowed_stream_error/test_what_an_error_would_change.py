@@ -35,3 +35,32 @@ def test_an_observer_drops_the_error(hives):
             pass
 
     hives.pipe(ops.map(abs)).subscribe(Deaf())  # expect: swallowed-stream-error
+
+
+def test_completion_is_recorded_by_a_function(depot):
+    ended = []
+
+    def on_completed():
+        ended.append(True)
+
+    reactivex.create(depot.scan).subscribe(on_error=lambda error: None, on_completed=on_completed)
+    assert ended
+
+
+def test_completion_is_recorded_by_a_mock(depot, ended):
+    reactivex.create(depot.scan).subscribe(on_error=lambda error: None, on_completed=ended)
+    ended.assert_called_once()
+
+
+def test_stream_is_known_only_by_its_keywords(depot):
+    seen = []
+    depot.scans.subscribe(on_next=seen.append, on_error=lambda error: None)  # expect: swallowed-stream-error
+    assert seen == ["sent"]
+
+
+def test_catch_goes_on_with_a_live_stream(depot):
+    assert reactivex.create(depot.scan).pipe(ops.catch(depot.spare_scans), ops.to_list()).run() == ["sent"]
+
+
+def test_catch_of_another_library(angler):
+    assert angler.catch(reactivex.empty()) == "trout"

@@ -19,3 +19,10 @@ async def test_loop_callback(app):
     async def handler():
         assert 1
     asyncio.get_running_loop().call_soon(work)  # expect: test-never-runs
+
+
+def test_thread_class_is_patched_by_its_path(monkeypatch, fake_thread):
+    async def stoke(): ...
+
+    monkeypatch.setattr("threading.Thread", fake_thread)
+    threading.Thread(target=stoke).start()

@@ -19,3 +19,8 @@ class TestAbacus:
 
     async def Test_carries(self, abacus):  # expect: test-never-runs
         assert await abacus.carry()
+
+
+class ChecksOfNoSuite:
+    def tset_value(self):
+        assert self.value == 1

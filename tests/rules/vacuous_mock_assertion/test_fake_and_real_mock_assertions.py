@@ -1,4 +1,4 @@
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 
 async def test_mock_checks():
@@ -13,3 +13,9 @@ async def test_mock_checks():
 def test_real_attributes_and_calls(send):
     assert send.called
     send.assert_called_once()
+
+
+def test_uncalled_assertions_that_have_no_fix():
+    bell = Mock()
+    bell.ring.assert_called_once_with  # expect: vacuous-mock-assertion
+    assert bell.ring.assert_called_once, "no ring"  # expect: vacuous-mock-assertion

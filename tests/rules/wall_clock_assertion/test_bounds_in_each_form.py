@@ -55,3 +55,21 @@ def test_callback_reads_the_clock_last(gate):
     due = time.time() + 0.1
     gate.run_at(due, run)
     assert runs[0] >= due - 0.05
+
+
+def test_approximate_with_no_tolerance(press):
+    start = time.monotonic()
+    press.run()
+    assert time.monotonic() - start == pytest.approx(0.5)  # expect: wall-clock-assertion
+
+
+def test_timedelta_of_an_unknown_length(press):
+    start = datetime.now()
+    press.run()
+    assert datetime.now() - start < timedelta(seconds=press.limit)  # may: wall-clock-assertion
+
+
+def test_time_of_another_object(press):
+    start = press.now()
+    press.run()
+    assert press.now() - start < 0.5

@@ -1,5 +1,7 @@
 
 from reactlint.testing import should
+from unittest.mock import Mock
+from reactivex import operators as ops
 
 
 
@@ -20,5 +22,20 @@ async def test_counts_at_least(atlas):
 async def test_counts_distinct_events(atlas):
     events = set()
     atlas.changes().subscribe(events.add)
+    await should(atlas.place("andes")).emit()
+    assert len(events) == 1
+
+
+async def test_counts_calls_of_a_mock(atlas):
+    listener = Mock()
+    atlas.changes().subscribe(listener)
+    await should(atlas.place("andes")).emit()
+    listener.assert_called_once()  # expect: exact-event-count
+    assert listener.call_count == 1  # expect: exact-event-count
+
+
+async def test_repeats_are_removed(atlas):
+    events = []
+    atlas.changes().pipe(ops.distinct()).subscribe(events.append)
     await should(atlas.place("andes")).emit()
     assert len(events) == 1

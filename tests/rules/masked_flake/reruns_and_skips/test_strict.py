@@ -16,3 +16,7 @@ def test_skipped_on_ci(pump):
 @pytest.mark.skipif(os.name == "nt", reason="needs fork")
 def test_skipped_by_platform(pump):
     assert pump.on
+
+
+class TestEveryTestIsRetried:
+    pytestmark = pytest.mark.flaky(reruns=3)  # expect: masked-flake

@@ -13,3 +13,8 @@ def test_mocks_the_core():
 def test_mocks_something_else():
     with patch("smtplib.SMTP") as mail:
         assert mail
+
+
+def test_patches_a_method_of_the_core(atlas):
+    with patch.object(atlas, "place"):  # expect: mocked-core-service
+        assert atlas.place

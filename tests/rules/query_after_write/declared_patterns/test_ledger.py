@@ -34,3 +34,23 @@ def test_mocked(paper_ledger):
     books = ledger.connect()
     books.post(5)
     assert books.entries()
+
+
+def test_option_in_a_formatted_string(prefix):
+    cash = ledger.connect(f"{prefix}/books").book("cash")
+    cash.post(5)
+    assert cash.entries()  # expect: query-after-write
+
+
+def test_an_option_of_the_write_makes_the_client_consistent():
+    cash = ledger.connect().book("cash")
+    cash.post(5, to=":memory:")
+    assert cash.entries()
+
+
+def test_another_read_after_the_barrier():
+    cash = ledger.connect().book("cash")
+    cash.post(5)
+    assert cash.entries(above=1)  # expect: query-after-write
+    cash.confirm()
+    assert not cash.entries(above=9)
