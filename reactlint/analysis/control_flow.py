@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from reactlint.syntax.bindings import is_always_entered
+from reactlint.syntax.blocks import LOOPS, has_a_break, is_always_entered
 from reactlint.syntax.tree import Scope, Statement
 
-LOOPS = ("for", "while")
 # Each `finally` inside another multiplies the paths, so only the innermost are told apart.
 _NESTED_FINALLY_BLOCKS = 3
 
@@ -105,27 +104,12 @@ def edges_after(edge: Edge) -> list[Edge]:
     return edges_from(edge.target, edge.suspended)
 
 
-def enclosing_loop(statement: Statement) -> Statement | None:
-    """Return the innermost loop around a statement."""
-    return next((block for block in statement.ancestors() if block.keyword in LOOPS), None)
-
-
 def edges_after_loop(loop: Statement, suspended: Suspended = ()) -> list[Edge]:
     """Return the edges by which a loop finally ends, other than by `return`."""
     edges = edges_around(loop, suspended)
-    if any(statement.keyword == "break" for statement in exits_of(loop)):
+    if has_a_break(loop):
         edges += _edges_to_next(loop, loop, suspended)
     return edges or error_edges(loop, suspended)
-
-
-def exits_of(loop: Statement) -> list[Statement]:
-    """Return the `return` and `break` statements that end a loop."""
-    return [
-        statement
-        for statement in loop.inside()
-        if statement.keyword == "return"
-        or (statement.keyword == "break" and enclosing_loop(statement) is loop)
-    ]
 
 
 def _has_a_block(statement: Statement) -> bool:

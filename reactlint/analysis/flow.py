@@ -6,7 +6,6 @@ from typing import Any
 import libcst as cst
 
 from reactlint.analysis.control_flow import (
-    LOOPS,
     Edge,
     always_runs_before,
     edges_around,
@@ -14,10 +13,8 @@ from reactlint.analysis.control_flow import (
     edges_into,
     edges_out_of,
     edges_past,
-    enclosing_loop,
     entry_of,
     error_edges,
-    exits_of,
     on_every_path,
     reachable_from,
 )
@@ -37,7 +34,8 @@ from reactlint.analysis.data_flow import (
 )
 from reactlint.analysis.ordering import after, before
 from reactlint.analysis.references import references, references_from_tests
-from reactlint.syntax.bindings import in_other_branch, is_always_entered
+from reactlint.syntax.bindings import in_other_branch
+from reactlint.syntax.blocks import LOOPS, enclosing_loop, exits_of, is_always_entered
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement

@@ -12,7 +12,7 @@ from reactlint.analysis.effects import Effect
 from reactlint.analysis.known_values import UNBOUND, Values, all_hold, is_empty, literal_of
 from reactlint.analysis.polls import Poll
 from reactlint.analysis.roles import in_cleanup
-from reactlint.syntax.bindings import is_always_entered
+from reactlint.syntax.blocks import LOOPS, is_always_entered
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Site, calls_in
 from reactlint.syntax.tree import Statement
@@ -31,7 +31,7 @@ def passes(statement: Statement, values: Values) -> bool | None:
         return True
     if always_fails(statement) or any(values.get(name) is UNBOUND for name in statement.reads):
         return False
-    if statement.keyword in control_flow.LOOPS:
+    if statement.keyword in LOOPS:
         return None if _may_not_end(statement) else True
     if Effect.CHECK in effects.effects_of(statement):
         claims = _claims_of(statement)

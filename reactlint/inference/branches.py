@@ -12,7 +12,8 @@ from reactlint.base.query import query
 from reactlint.inference import annotations as types
 from reactlint.inference import infer, members, naming
 from reactlint.inference.values import UNKNOWN, Kind, Value, merge
-from reactlint.syntax.bindings import always_leaves, always_precedes, binders_of
+from reactlint.syntax.bindings import always_precedes, binders_of
+from reactlint.syntax.blocks import always_leaves
 from reactlint.syntax.nodes import NOT_CONSTANT, dotted
 from reactlint.syntax.site import Site
 from reactlint.syntax.tree import Scope, Statement

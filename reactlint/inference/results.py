@@ -11,7 +11,7 @@ from reactlint.base import limits
 from reactlint.base.query import query
 from reactlint.inference import calls, decorators, functions, infer, marks, overloads
 from reactlint.inference.values import NONE, UNKNOWN, Kind, Lazy, Value, first_known, merge
-from reactlint.syntax.bindings import always_leaves
+from reactlint.syntax.blocks import always_leaves
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import Frame, Site, calls_in
 from reactlint.syntax.tree import Scope, Statement

@@ -4,11 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-import libcst as cst
-
 from reactlint.base import limits
 from reactlint.base.query import query
-from reactlint.syntax.nodes import dotted, literal_value
+from reactlint.syntax.nodes import dotted
 from reactlint.syntax.tree import Scope, Statement
 
 _PATH = re.compile(r"[^\W\d][\w.]*")
@@ -96,43 +94,3 @@ def always_precedes(earlier: Statement, later: Statement | None) -> bool:
         if block.keyword not in ("with", "try", "finally"):
             return False
     return True
-
-
-def is_always_entered(block: Statement) -> bool:
-    """Return True for `while True` and `case _`."""
-    match block.node if block.keyword in ("while", "case") else None:
-        case cst.While(test=test):
-            return literal_value(test) in (True, 1)
-        case cst.MatchCase(pattern=cst.MatchAs(pattern=None), guard=None):
-            return True
-    return False
-
-
-def always_leaves(block: Statement) -> bool:
-    """Return True if a block always ends in `return`, `raise`, `break` or `continue`."""
-    body = block.body
-    last = body[-1].opener if body else None
-    if last is None or last.keyword in ("return", "raise", "break", "continue"):
-        return last is not None
-    arms = [last, *last.clauses()]
-    if last.keyword == "if":
-        return arms[-1].keyword == "else" and all(map(always_leaves, arms))
-    if last.keyword == "try":
-        handlers = [arm for arm in arms if arm.keyword == "except"]
-        return any(always_leaves(arm) for arm in arms if arm not in handlers) and all(
-            map(always_leaves, handlers)
-        )
-    if last.keyword == "match":
-        return any(map(is_always_entered, last.body)) and all(map(always_leaves, last.body))
-    if last.keyword == "while":
-        return is_always_entered(last) and not _has_a_break(last)
-    return last.keyword == "with" and always_leaves(last)
-
-
-def _has_a_break(loop: Statement) -> bool:
-    """Return True if a `break` ends this loop, and not an inner one."""
-    jumps = (statement for statement in loop.inside() if statement.keyword == "break")
-    return any(
-        next(block for block in jump.ancestors() if block.keyword in ("for", "while")) is loop
-        for jump in jumps
-    )

@@ -125,10 +125,9 @@ def _jumps_over(jump: Statement, statement: Statement) -> bool:
     """Return True for a conditional jump that makes the statement part of a branch."""
     if jump.keyword not in _JUMPS or jump.scope is not statement.scope:
         return False
-    blocks = list(jump.ancestors())
-    loop = next((block for block in blocks if block.keyword in ("for", "while")), None)
+    loop = flow.enclosing_loop(jump)
     is_in_reach = jump.keyword == "return" or (loop is not None and loop.contains(statement))
-    return is_in_reach and any(block.keyword in (*_BRANCHES, "try") for block in blocks)
+    return is_in_reach and any(block.keyword in (*_BRANCHES, "try") for block in jump.ancestors())
 
 
 def _cut_short(blocks: list[Statement], last: Statement | None) -> _Cause | None:

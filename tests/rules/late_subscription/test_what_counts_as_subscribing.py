@@ -4,7 +4,6 @@ from reactivex import operators as ops
 from reactivex.subject import Subject
 
 from reactlint.testing import should
-from reactivex import Subject
 
 
 async def test_pipeline_is_no_subscription():

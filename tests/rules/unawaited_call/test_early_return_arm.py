@@ -48,6 +48,25 @@ async def test_sync_kind_only_loops(is_electric, stove):
     kettle.boil()
 
 
+async def test_sync_kind_breaks_out_of_an_endless_loop(is_electric, stove):
+    kettle = either_kettle(is_electric)
+    if isinstance(kettle, StoveKettle):
+        while True:
+            if stove.spark():
+                break
+    kettle.boil()
+
+
+async def test_sync_kind_breaks_only_out_of_an_inner_loop(is_electric, stove):
+    kettle = either_kettle(is_electric)
+    if isinstance(kettle, StoveKettle):
+        while True:
+            for burner in stove.burners:
+                if burner.spark():
+                    break
+    kettle.boil()  # expect: unawaited-call
+
+
 async def test_sync_kind_may_match_no_case(is_electric, stove):
     kettle = either_kettle(is_electric)
     if isinstance(kettle, StoveKettle):
