@@ -68,7 +68,7 @@ def assert_findings(rule: Rule, source: str, files: Mapping[str, str] | None = N
 
 
 def documented_example(rule: Rule, heading: str) -> str:
-    """Return the code under a heading of the rule's docstring, such as `Flagged` or `Instead`."""
+    """Return the code under a heading of the rule's docstring: `Example` or `Use instead`."""
     found = re.search(_EXAMPLE.format(heading), rule.explanation, re.DOTALL)
     if found is None:
         raise AssertionError(f"{rule.name} has no example under `## {heading}`")

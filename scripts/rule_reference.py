@@ -26,7 +26,7 @@ The rules use these terms:
 - A **stream assertion** is a chain that starts with [`should(x)`](testing.md) or `x.should()`, and
   ends in a **terminal call** such as `emit()`.
 
-| Code | Name | Severity | On by default | Reports |
+| Code | Name | Severity | On by default | What it does |
 |---|---|---|---|---|"""
 
 lines = [INTRODUCTION]

@@ -71,7 +71,8 @@ class Rule(NamedTuple):
     def page(self) -> str:
         """Return the documentation under a title, as `reactlint explain` shows it."""
         state = "on by default" if self.default else "off until selected"
-        return f"# {self.code} {self.name}\n\n*{self.severity}, {state}*\n\n{self.explanation}"
+        title = f"# {self.code} {self.name}\n\n*{self.severity}, {state}*"
+        return f"{title}\n\n## What it does\n{self.explanation}"
 
 
 def rule(

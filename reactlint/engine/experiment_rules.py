@@ -6,20 +6,20 @@ FLAKY_TEST = Rule(
     "RL601",
     "flaky-test",
     "warning",
-    """A test that fails under a delay that a busy machine can cause, or at times with no delay.
+    """Checks for a test that fails under a busy machine's delays, or at times with no delay.
 
     `reactlint prove --flakes` reports this. It stalls the process as a short timer starts, makes
     threads start, wake and end late, and makes the clock coarse. A correctly synchronised test
     survives all of these. The finding stands on the line that started the timer or handed off the
     work, and gives the smallest delay that failed the test and a command that replays it.
 
-    ## Why this is bad
+    ## Why is this bad?
     The test fails now and then although the code is right, so people learn to rerun it and
     overlook real failures. Wait for the event itself, and give every timeout that should not
     expire several seconds: that costs nothing while the test passes. Test timers on a virtual
     clock.
 
-    ## Flagged
+    ## Example
     ```python
     def test_worker_runs():
         done = threading.Event()
@@ -27,7 +27,7 @@ FLAKY_TEST = Rule(
         assert done.wait(0.1)
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_worker_runs():
         done = threading.Event()
@@ -35,7 +35,7 @@ FLAKY_TEST = Rule(
         assert done.wait(10)
     ```
 
-    ## Not reported
+    ## What is not reported
     - A test that tolerates `--delay` seconds (0.3 by default) at one place, and twice that in all.
     - A test that always fails, or that fails only after another test.
     - A race with another process, which is never delayed.
@@ -48,17 +48,17 @@ CHECK_NEVER_RAN = Rule(
     "RL602",
     "check-never-ran",
     "error",
-    """A check in a passing test that did not run, under any of the test's parameters.
+    """Checks for a check in a passing test that did not run, under any of the test's parameters.
 
     `reactlint prove --checks` reports this, for the first such check of a test. Usually it stands
     in a callback that nothing calls, in a loop over an empty collection, or after a call that
     raises.
 
-    ## Why this is bad
+    ## Why is this bad?
     The test passes whatever the check says. Record what the callback receives and assert on that
     afterwards, or assert that the collection is not empty.
 
-    ## Flagged
+    ## Example
     ```python
     def test_errors_name_their_line():
         errors = [line for line in ["ok: 1"] if line.startswith("error")]
@@ -66,7 +66,7 @@ CHECK_NEVER_RAN = Rule(
             assert ":" in error
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_errors_name_their_line():
         errors = [line for line in ["error: 1"] if line.startswith("error")]
@@ -75,7 +75,7 @@ CHECK_NEVER_RAN = Rule(
             assert ":" in error
     ```
 
-    ## Not reported
+    ## What is not reported
     - A check in a branch that was not taken, such as `if sys.platform == "win32":` or `except`.
     - A guard that is meant never to run, such as `pytest.fail()` or `assert False`.
     - A check in a callback whose effect the test asserts on, as in `assert not errors`.
@@ -88,17 +88,17 @@ CHECK_CANNOT_FAIL = Rule(
     "RL603",
     "check-cannot-fail",
     "error",
-    """A check that was forced to fail, and whose test still passed.
+    """Checks for a check that was forced to fail, and whose test still passed.
 
     `reactlint prove --checks` reports this. Something catches the failure: a handler in the test,
     the product around a callback or a fake, or a thread or task whose result nobody reads. Where
     it can, the finding shows that line.
 
-    ## Why this is bad
+    ## Why is this bad?
     The test passes whether the code works or not, and the check may already be failing unseen.
     Record the values, and assert on them in the test itself.
 
-    ## Flagged
+    ## Example
     ```python
     def test_job_gets_the_name():
         def job(name):
@@ -108,7 +108,7 @@ CHECK_CANNOT_FAIL = Rule(
             pool.submit(job, "north")
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_job_gets_the_name():
         names = []
@@ -117,7 +117,7 @@ CHECK_CANNOT_FAIL = Rule(
         assert names == ["north"]
     ```
 
-    ## Not reported
+    ## What is not reported
     - A check that is expected to fail, as under `pytest.raises(AssertionError)`.
     - A check whose `except AssertionError` makes another check, or that is retried before a
       final check.

@@ -7,9 +7,9 @@ UNREADABLE_SOURCE = Rule(
     UNREADABLE,
     "unreadable-source",
     "error",
-    """A file or function that reactlint needed to analyse, but could not read.
+    """Checks for a file or function that reactlint needed to analyse, but could not read.
 
-    ## Why this is bad
+    ## Why is this bad?
     Code that reactlint cannot read has not been checked. So this rule cannot be switched off, and
     its findings cannot go in a baseline. The other functions of the file are still checked and
     fixed.
@@ -17,13 +17,13 @@ UNREADABLE_SOURCE = Rule(
     The cause may be bad syntax, a wrong encoding, binary content, a file that cannot be opened, or
     a limit on size or nesting.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_kiln(kiln):
         await asyncio.sleep(0.5
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_kiln(kiln):
         await asyncio.wait_for(kiln.ready(), 5)
@@ -32,7 +32,7 @@ UNREADABLE_SOURCE = Rule(
     The parser also rejects a few kinds of valid Python. To accept that the function is not checked,
     put `# reactlint: ignore[unreadable-source]` on the statement. `ALL` or a prefix is not enough.
 
-    ## Not reported
+    ## What is not reported
     - Bad syntax in a statement that no rule needs. reactlint is not a syntax checker.
     """,
 )
@@ -41,24 +41,24 @@ UNUSED_SUPPRESSION = Rule(
     "RL901",
     "unused-suppression",
     "warning",
-    """A `# reactlint:` comment that suppresses nothing, or names no known rule.
+    """Checks for a `# reactlint:` comment that suppresses nothing, or names no known rule.
 
-    ## Why this is bad
+    ## Why is this bad?
     An outdated comment hides the next real finding on its line. A misspelt one has no effect.
 
-    ## Flagged
+    ## Example
     ```python
     def test_kiln(kiln):
         assert kiln.hot  # reactlint: ignore[sleep-as-wait]
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_kiln(kiln):
         assert kiln.hot
     ```
 
-    ## Not reported
+    ## What is not reported
     - A comment about a rule that did not run, or about RL900.
     - A comment in code that could not be read.
     - A `# noqa` comment.

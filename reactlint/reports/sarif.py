@@ -50,7 +50,7 @@ def _text(text: str) -> dict[str, str]:
 
 def _rule(example: Finding, explanation: str) -> dict[str, object]:
     summary, _, rest = explanation.partition("\n\n")
-    rest = rest.replace("## Why this is bad\n", "")
+    rest = re.sub(r"(?m)^## Why .*\n", "", rest)
     reason = " ".join(rest.partition("\n## ")[0].split()) or summary
     return {
         "id": example.code,

@@ -9,28 +9,28 @@ from ._bridges import BRIDGES, bridge_at, should_advice
 
 @rule("RL303", "warning", on=cst.Await, screen=BRIDGES, yields_to=("RL305", "RL301", "RL302"))
 def await_observable(site: Site[cst.Await]) -> Iterator[Fault]:
-    """An `await` of an observable that has no deadline, or is fed from another thread.
+    """Checks for an `await` of an observable that has no deadline, or is fed from another thread.
 
-    ## Why this is bad
+    ## Why is this bad?
     `await` returns only when the stream completes, with its last item. Such a test often works
     today, but if a regression keeps the stream open, the test hangs with no message.
 
     A signal from another thread does not wake the event loop, so even `wait_for` takes its whole
     timeout.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_departures(gate):
         assert await gate.departures.pipe(ops.to_list()) == [12, 30]
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_departures(gate):
         await should(gate.departures.pipe(ops.to_list())).be([12, 30])
     ```
 
-    ## Not reported
+    ## What is not reported
     - A stream that the test builds from its own items, such as `await reactivex.of(1, 2)`.
     - A single timer: `await reactivex.timer(1)`.
     - A stream with a deadline, such as `ops.timeout(5)` or `asyncio.wait_for(stream, 5)`, unless

@@ -58,7 +58,7 @@ def _blocking_words(module: Module) -> frozenset[str]:
     .where(_may_block),
 )
 def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A wait that blocks the event loop while other work may need the loop.
+    """Checks for a wait that blocks the event loop while other work may need the loop.
 
     The rule covers:
 
@@ -68,11 +68,11 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     - `Thread.join()`, a concurrent future's `result()` and `threading.Event.wait()`, if the other
       thread visibly uses the loop.
 
-    ## Why this is bad
+    ## Why is this bad?
     Nothing runs on the loop during the wait. Work that needs the loop hangs, a check that nothing
     happened proves nothing, and no async timeout can interrupt the wait.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_kiln_heats(kiln):
         kiln.fire()
@@ -80,7 +80,7 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         assert kiln.hot
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_kiln_heats(kiln):
         kiln.fire()
@@ -89,7 +89,7 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
                 assert kiln.hot
     ```
 
-    ## Not reported
+    ## What is not reported
     - A fixed sleep after which the loop gets a turn, as before `assert await kiln.is_hot()`. That
       sleep is left to RL201.
     - A wait for a thread that does not visibly use the loop, such as `Thread(target=count).join()`.
@@ -98,7 +98,7 @@ def blocking_wait(call: Site[cst.Call]) -> Iterator[Fault]:
     - A wait in a fake, in cleanup, or in a function that is given to `asyncio.to_thread`.
     - A line with `# noqa: ASYNC251`, which suppresses both this rule and RL201.
 
-    ## Fix
+    ## Fix safety
     The fix turns `time.sleep` or a wait helper into its async form. It is unsafe, because other
     tasks then run during the wait.
     """

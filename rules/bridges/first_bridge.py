@@ -17,32 +17,32 @@ from ._fixes import to_should
     yields_to=("RL305", "RL301", "RL304"),
 )
 def first_bridge(site: Site[Any]) -> Iterator[Fault]:
-    """A stream that is awaited or run for just its first item.
+    """Checks for a stream that is awaited or run for just its first item.
 
-    ## Why this is bad
+    ## Why is this bad?
     `first`, `first_or_default` and `take(1)` accept whatever item comes first. Such a test often
     works today, but if a regression means that nothing comes, the test hangs with no message.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_parcel_is_sent(depot):
         assert await depot.scans.pipe(ops.first()) == "sent"
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_parcel_is_sent(depot):
         await should(depot.scans).be("sent")
     ```
 
-    ## Not reported
+    ## What is not reported
     - A stream that the test builds from its own items, such as
       `reactivex.of(1, 2).pipe(ops.first())`.
     - An item that is chosen by a predicate and has a deadline, as with
       `ops.first(is_sent), ops.timeout(5)`.
     - The `first()` of an ORM or a data frame, such as `await Parcel.filter(sent=True).first()`.
 
-    ## Fix
+    ## Fix safety
     The fix writes `should(...).emit()` or `.match(...)`, which gives the same item. It is unsafe,
     because it adds a deadline.
     """

@@ -46,14 +46,14 @@ def _may_have_streams(module: Module) -> bool:
     screen=words("pipe", "first", "first_or_default", "take", "emit").only_if(_may_have_streams),
 )
 def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
-    """An assertion on the first item of a replaying stream, after a step that should change it.
+    """Checks for an assertion on a replaying stream's first item, which a step should change.
 
-    ## Why this is bad
+    ## Why is this bad?
     A `BehaviorSubject`, a `ReplaySubject` or a stream listed in `live-streams` first emits the
     value that it already holds. If the update has not arrived yet, the test sees the old value and
     fails.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_box_warms(heater):
         celsius = BehaviorSubject(18)
@@ -61,7 +61,7 @@ def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
         assert await should(celsius).emit() == 35
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_box_warms(heater):
         celsius = BehaviorSubject(18)
@@ -69,7 +69,7 @@ def first_emission(call: Site[cst.Call]) -> Iterator[Fault]:
         await should(celsius).be(35)
     ```
 
-    ## Not reported
+    ## What is not reported
     - An item that is chosen by a predicate, as with `ops.first(is_warm)` or `ops.filter(is_warm)`.
     - A check of the initial value, such as `== 18` for `BehaviorSubject(18)`.
     - A value that the test has just put there with `celsius.on_next(35)`.

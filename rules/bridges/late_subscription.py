@@ -31,13 +31,13 @@ _SIGNALS = (*_EMITS, "on_completed", "on_error", "aclose")
 
 @rule("RL306", "warning", on=cst.Call, screen=words(*_EMITS).only_if(screens.reaches_rx))
 def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A hot subject that emits before anything can have subscribed.
+    """Checks for a hot subject that emits before anything can have subscribed.
 
-    ## Why this is bad
+    ## Why is this bad?
     The item is lost, so whatever waits for it later hangs. Building a pipeline does not subscribe,
     and `ensure_future` subscribes only on the event loop's next turn.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_door_opens():
         opened = Subject()
@@ -45,7 +45,7 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
         await should(opened).be("door")
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_door_opens():
         opened = Subject()
@@ -54,7 +54,7 @@ def late_subscription(call: Site[cst.Call]) -> Iterator[Fault]:
         await heard
     ```
 
-    ## Not reported
+    ## What is not reported
     - A subject that replays its items, such as `ReplaySubject()`.
     - A subject that other code may have subscribed to, as after `harbour.listen(bell)`.
     - A test that shows that early items are lost, such as `assert heard == ["late"]` after an early

@@ -16,9 +16,9 @@ from ._fixes import to_should
     yields_to=("RL305",),
 )
 def to_future_bridge(call: Site[cst.Call]) -> Iterator[Fault]:
-    """RxPY's `to_future`, as an operator or a fluent method.
+    """Checks for RxPY's `to_future`, as an operator or a fluent method.
 
-    ## Why this is bad
+    ## Why is this bad?
     The future has no deadline, and accepts the stream's last item, whatever that is. Such a test
     often works today, but if a regression keeps the stream open, the test hangs with no message.
 
@@ -26,25 +26,25 @@ def to_future_bridge(call: Site[cst.Call]) -> Iterator[Fault]:
     Time operators cause just that, because `to_future` passes no scheduler and they fire on timer
     threads.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_last_scan(depot):
         assert await depot.scans.pipe(ops.to_future()) == "sent"
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_last_scan(depot):
         await should(depot.scans).be("sent")
     ```
 
-    ## Not reported
+    ## What is not reported
     - Another library's function of that name, such as `tasks.to_future(job)`.
     - A method of that name on an object that is not known to be an observable, such as
       `job.to_future()`.
     - The first item of a replaying stream after a change, which RL305 reports instead.
 
-    ## Fix
+    ## Fix safety
     The fix rewrites `first(), to_future()` to `should(...).emit()`, which gives the same item. It
     is unsafe, because it adds a deadline.
     """

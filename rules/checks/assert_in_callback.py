@@ -27,16 +27,16 @@ from reactlint.api import (
     screen=words("subscribe", "subscribe_", "subscribe_async") | screens.SPAWNS.holding("call"),
 )
 def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
-    """An assertion inside a callback, from which a failure cannot reach the test.
+    """Checks for an assertion inside a callback, from which a failure cannot reach the test.
 
     The rule covers Rx subscribers, observers and operators, event loop callbacks, and the
     done-callbacks of futures.
 
-    ## Why this is bad
+    ## Why is this bad?
     If the callback is never called, nothing is checked. If it is called, the failure goes to
     `on_error`, to another thread or to the event loop's log, and the test still passes.
 
-    ## Flagged
+    ## Example
     ```python
     def test_humidity_stays_low(sensor):
         def inspect(percent):
@@ -45,14 +45,14 @@ def assert_in_callback(call: Site[cst.Call]) -> Iterator[Fault]:
         sensor.readings.pipe(ops.take(3)).subscribe(inspect)
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_humidity_stays_low(sensor):
         readings = should(sensor.readings.pipe(ops.take(3), ops.to_list())).emit().wait()
         assert max(readings) < 70
     ```
 
-    ## Not reported
+    ## What is not reported
     - A pipeline that the test awaits or ends with `.run()`, which raises the failure.
     - A callback that leaves a record which the test checks, such as `seen.append(item)` after the
       assertion.

@@ -46,41 +46,41 @@ _LIBRARIES = ("asyncio.", "threading.", "concurrent.", "anyio.", "trio.", "queue
     yields_to=("RL108",),
 )
 def awaitable_as_condition(site: Site[Any]) -> Iterator[Fault]:
-    """An object that is always true, used as a condition.
+    """Checks for an object that is always true, used as a condition.
 
     The rule reports a coroutine, an async property, an observable, an event and an uncalled
     `is_set` or `done`. It also reports a coroutine that is compared in place of its result, in an
     assertion or in the predicate of `until` or `match`. What an `AsyncMock` returns is an
     `AsyncMock` again, so its methods give coroutines too.
 
-    ## Why this is bad
+    ## Why is this bad?
     Such an object is true whatever answer it stands for, so the condition checks nothing.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_alarm_is_raised():
         raised = asyncio.Event()
         assert raised.is_set
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_alarm_is_raised():
         raised = asyncio.Event()
         assert raised.is_set()
     ```
 
-    ## Not reported
+    ## What is not reported
     - A check on the object itself, such as `assert inspect.iscoroutine(step())`.
     - A value that may also be `None`, as in `if self.pending:`.
     - `assert not step()`, which fails and so cannot go unnoticed.
     - `until(lambda: shelf.is_stocked())`, because `until` awaits what its predicate returns.
 
-    ## Fix
-    Awaits a coroutine. The fix is safe in an assertion, if the function returns a value and
+    ## Fix safety
+    The fix awaits a coroutine. It is safe in an assertion, if the function returns a value and
     awaiting it is safe by the terms of `unawaited-call`.
 
-    Calls an uncalled method. That fix is unsafe, because the condition may then be false.
+    Another fix calls an uncalled method. It is unsafe, because the condition may then be false.
     """
     match site.node:
         case cst.Call():

@@ -17,19 +17,19 @@ from reactlint.api import (
 
 @rule("RL109", "error", on=cst.For, screen=keywords("for").holding("async"), default=False)
 def empty_stream_passes(site: Site[cst.For]) -> Iterator[Fault]:
-    """A test whose only assertions are inside `async for`.
+    """Checks for a test whose only assertions are inside `async for`.
 
-    ## Why this is bad
+    ## Why is this bad?
     If the stream is empty, the loop's body never runs and the test passes.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_readings_are_positive(pump):
         async for reading in pump.readings():
             assert reading > 0
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_readings_are_positive(pump):
         readings = [reading async for reading in pump.readings()]
@@ -37,7 +37,7 @@ def empty_stream_passes(site: Site[cst.For]) -> Iterator[Fault]:
         assert min(readings) > 0
     ```
 
-    ## Not reported
+    ## What is not reported
     - A test that also asserts outside the loop, for example on the number of items.
     - A loop that must not be entered, whose body is only `pytest.fail(...)`.
     - A retry loop, such as `async for attempt in eventually():`.

@@ -80,7 +80,7 @@ def _resembles_test(word: str) -> bool:
     yields_to=("RL101", "RL102"),
 )
 def test_never_runs(site: Site[Any]) -> Iterator[Fault]:
-    """A test, hook or callback whose body never runs.
+    """Checks for a test, hook or callback whose body never runs.
 
     The rule covers:
 
@@ -90,25 +90,25 @@ def test_never_runs(site: Site[Any]) -> Iterator[Fault]:
     - An inner async function that asserts, and is never started.
     - A test method with a misspelt name, such as `tset_carries`.
 
-    ## Why this is bad
+    ## Why is this bad?
     Calling an async function only creates a coroutine, and these callers drop it. The test passes,
     and none of its assertions has run.
 
-    ## Flagged
+    ## Example
     ```python
     class KilnTest(unittest.TestCase):
         async def test_fires(self):
             self.assertTrue(await Kiln().fire())
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     class KilnTest(unittest.IsolatedAsyncioTestCase):
         async def test_fires(self):
             self.assertTrue(await Kiln().fire())
     ```
 
-    ## Not reported
+    ## What is not reported
     - A class whose base, metaclass or `run` method may await its tests.
     - A test with a decorator or mark that may run it, such as `@gen_test` or `@pytest.mark.anyio`.
     - A hook that the suite calls itself, as in `await self.asyncSetUp()`.

@@ -36,33 +36,33 @@ from ._screens import DROPPED_CALLS
     screen=DROPPED_CALLS | screens.STREAM_CHECKS | screens.WAIT_HELPERS,
 )
 def unawaited_assertion(site: Site[Any]) -> Iterator[Fault]:
-    """An async assertion that is not awaited.
+    """Checks for an async assertion that is not awaited.
 
     The rule knows the wait helpers, async helpers that assert, Playwright's async `expect` and the
     functions listed in `async-assertions`. It also reports a `should` chain that has no terminal
     call, such as `.emit()`.
 
-    ## Why this is bad
+    ## Why is this bad?
     The check never runs, or its failure is lost, so the test passes whatever the code does.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_parcel_is_listed(depot):
         depot.parcels.should().match(lambda rows: len(rows) == 1)
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_parcel_is_listed(depot):
         await depot.parcels.should().match(lambda rows: len(rows) == 1)
     ```
 
-    ## Not reported
+    ## What is not reported
     - An assertion that is awaited later, gathered, returned or passed on.
     - An assertion in a sync test that ends in `.wait()`.
     - A synchronous `should`, such as that of `sure`.
 
-    ## Fix
+    ## Fix safety
     The fix adds the `await`. For an assertion that waits, it is safe only if no later step could
     cause what the assertion waits for. For an async helper, it is safe in the same cases as for
     `unawaited-call`.

@@ -18,7 +18,7 @@ from ._screens import AWAITED_MEMBERS, DROPPED_CALLS, DROPPED_LISTS, UNPACKED_CA
     yields_to=("RL101", "RL108"),
 )
 def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
-    """A coroutine or other awaitable that is never awaited.
+    """Checks for a coroutine or other awaitable that is never awaited.
 
     The rule also reports an awaitable that is stored and never used, a coroutine that is unpacked,
     and `await f().x`, which awaits `x` and not `f()`.
@@ -26,25 +26,25 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
     If a call cannot be resolved, it still counts as awaitable in two cases: a similar call is
     awaited in the file or its `conftest.py`, or every method of that name in the project is async.
 
-    ## Why this is bad
+    ## Why is this bad?
     A coroutine that is not awaited never starts, and Python only warns. A dropped future from
     `gather` or `run_in_executor` does not even cause a warning.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_queue_holds_the_item():
         queue = asyncio.Queue()
         queue.put("item")
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_queue_holds_the_item():
         queue = asyncio.Queue()
         await queue.put("item")
     ```
 
-    ## Not reported
+    ## What is not reported
     - Work that is already running or queued: `create_task(...)`, `pipeline.set(...)`, or a future
       whose effect the test waits for next.
     - A function that may be sync here. The test may have patched it, an unknown decorator or
@@ -53,7 +53,7 @@ def unawaited_call(site: Site[Any]) -> Iterator[Fault]:
     - A plain function under `pytest.raises`, which may raise before it returns its awaitable.
     - A call that is meant to cause the warning, as under `pytest.warns(RuntimeWarning)`.
 
-    ## Fix
+    ## Fix safety
     The fix adds the `await`. It is safe for a plain `async def` that is sure to return, unless a
     later assertion may expect the call to have had no effect. It is unsafe for anything that loops
     or waits.

@@ -26,13 +26,13 @@ _ADVICE = {
 
 @rule("RL106", "error", on=cst.Call, screen=screens.SPAWNS)
 def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A task, thread, process or executor job that asserts, but whose result is never read.
+    """Checks for a task, thread, process or executor job that asserts, but whose result is unread.
 
-    ## Why this is bad
+    ## Why is this bad?
     A failure there does not reach the test. Joining a thread does not raise its exception, and
     neither does cancelling a task or checking that it is done.
 
-    ## Flagged
+    ## Example
     ```python
     def test_guest_has_no_canvas(easel):
         def guest():
@@ -43,7 +43,7 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
         thread.join()
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_guest_has_no_canvas(easel):
         def guest():
@@ -53,7 +53,7 @@ def unobserved_task(call: Site[cst.Call]) -> Iterator[Fault]:
             pool.submit(guest).result(5)
     ```
 
-    ## Not reported
+    ## What is not reported
     - A task in a task group, or a process whose `exitcode` is read.
     - A function that catches its own failures, or that afterwards leaves a record which the test
       checks, such as `finished.set()`.

@@ -33,27 +33,27 @@ _STARTS_AT_ONCE = frozenset(["start", "start_async", "hot", "from_future", "to_a
     screen=DROPPED_CALLS.only_if(screens.reaches_rx),
 )
 def unsubscribed_observable(site: Site[Any]) -> Iterator[Fault]:
-    """A cold observable that is built but never subscribed to.
+    """Checks for a cold observable that is built but never subscribed to.
 
-    ## Why this is bad
+    ## Why is this bad?
     A cold observable does its work only when something subscribes, and `pipe` leaves its source
     unchanged. So the write or the side effect never happens.
 
-    ## Flagged
+    ## Example
     ```python
     def test_sealing_raises_no_alarm(vault):
         reactivex.from_callable(vault.seal)
         assert not vault.alarm
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_sealing_raises_no_alarm(vault):
         should(reactivex.from_callable(vault.seal)).complete().wait()
         assert not vault.alarm
     ```
 
-    ## Not reported
+    ## What is not reported
     - An observable that is already running, such as a subject or `reactivex.start(job)`.
     - A pipeline that ends in one of the project's own operators, which may subscribe.
     - An observable that is built under `pytest.raises`.

@@ -44,15 +44,15 @@ def _may_be_uncalled(statement: Statement) -> bool:
     | words(*_ASSERTIONS).where(_may_be_uncalled),
 )
 def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
-    """A mock assertion that is not called, or that does not exist.
+    """Checks for a mock assertion that is not called, or that does not exist.
 
     The rule covers every mock class, and a mock that is reached through the path that was patched.
 
-    ## Why this is bad
+    ## Why is this bad?
     A method that is not called checks nothing. A mock also creates any attribute that it is asked
     for, such as `awaited_once_with`, and that attribute is always true.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_receipt_is_sent(till):
         till.send = AsyncMock()
@@ -60,7 +60,7 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
         till.send.assert_awaited_once
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_receipt_is_sent(till):
         till.send = AsyncMock()
@@ -68,12 +68,12 @@ def vacuous_mock_assertion(site: Site[cst.Attribute]) -> Iterator[Fault]:
         till.send.assert_awaited_once()
     ```
 
-    ## Not reported
+    ## What is not reported
     - A mock's real attributes, such as `called` and `await_count`.
     - An object that is known not to be a mock, such as a fake with its own `called_with`.
     - An assertion that is passed on, as in `until(send.assert_called)`.
 
-    ## Fix
+    ## Fix safety
     The fix calls an assertion that takes no arguments. It is safe, unless the project defines
     something of its own with that name.
     """

@@ -30,16 +30,16 @@ from reactlint.api import (
 
 @rule("RL404", "warning", on=cst.Call, screen=words("collect"))
 def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A weak-reference assertion after a `gc.collect()` that comes too early to free the object.
+    """Checks for a weak-reference assertion after a `gc.collect()` too early to free the object.
 
-    ## Why this is bad
+    ## Why is this bad?
     `cancel()`, `shutdown(wait=False)` and a close that is not awaited only start a teardown. The
     object lives until the teardown ends, so the assertion races it.
 
     If one of the test's own variables still holds the object, the object is alive whatever the code
     under test does.
 
-    ## Flagged
+    ## Example
     ```python
     def test_job_is_released(make_job):
         job, pool = make_job(), ThreadPoolExecutor()
@@ -51,7 +51,7 @@ def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
         assert ref() is None
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_job_is_released(make_job):
         job, pool = make_job(), ThreadPoolExecutor()
@@ -63,7 +63,7 @@ def collect_before_teardown(call: Site[cst.Call]) -> Iterator[Fault]:
         assert ref() is None
     ```
 
-    ## Not reported
+    ## What is not reported
     - A teardown that is over when it returns, such as `subscription.dispose()`.
     - A teardown that is joined, as by `await task` or `pool.shutdown(wait=True)`.
     - A cancelled task after the loop has had a turn, as with `await asyncio.sleep(0)`.

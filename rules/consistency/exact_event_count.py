@@ -37,17 +37,17 @@ def _feeds(module: Module) -> tuple[str, ...]:
     screen=words("len", "call_count", "assert_called_once*").only_if(_feeds),
 )
 def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
-    """An exact count of the events from a feed that is listed in `change-feeds`.
+    """Checks for an exact count of the events from a feed that is listed in `change-feeds`.
 
     ```toml
     [tool.reactlint]
     change-feeds = ["atlas.Atlas.changes"]
     ```
 
-    ## Why this is bad
+    ## Why is this bad?
     A change feed may deliver an event more than once, so the count flakes while the code is right.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_placing_is_announced(atlas: Atlas):
         events = []
@@ -56,7 +56,7 @@ def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
         assert len(events) == 1
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_placing_is_announced(atlas: Atlas):
         announced = should(atlas.changes()).match(lambda event: event.path == "andes")
@@ -64,7 +64,7 @@ def exact_event_count(site: Site[Any]) -> Iterator[Fault]:
         await announced
     ```
 
-    ## Not reported
+    ## What is not reported
     - A lower bound or a count of zero, such as `len(events) >= 1`.
     - A count of distinct events, as with `events = set()`.
     - A feed that the test deduplicates or limits, as with `ops.distinct()` or `ops.take(1)`.

@@ -33,12 +33,12 @@ _RAISE = ("check_call", "check_output", "check_returncode", "raise_for_status")
 
 @rule("RL406", "warning", on=cst.Call, screen=words(*_KILLS))
 def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A test that kills a process and goes on, but asserts nothing afterwards.
+    """Checks for a test that kills a process and goes on, but asserts nothing afterwards.
 
-    ## Why this is bad
+    ## Why is this bad?
     The test passes even if recovery loses or repeats work, or if the process had already crashed.
 
-    ## Flagged
+    ## Example
     ```python
     def test_relay_recovers(ledger):
         relay = subprocess.Popen(["relay"])
@@ -47,7 +47,7 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
         subprocess.run(["relay", "--once"])
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_relay_recovers(ledger):
         relay = subprocess.Popen(["relay"])
@@ -58,7 +58,7 @@ def kill_without_oracle(call: Site[cst.Call]) -> Iterator[Fault]:
         assert ledger.deliveries("entry") == 1
     ```
 
-    ## Not reported
+    ## What is not reported
     - A kill in cleanup or in an error handler, as in `finally: relay.kill()`.
     - A kill that is followed only by cleanup, such as `relay.wait()`.
     - A later step that can fail by itself, such as `subprocess.run(..., check=True)` or a poll.

@@ -31,12 +31,12 @@ _WRITES = ("write_text", "write_bytes", "open")
 
 @rule("RL405", "warning", on=cst.Call, screen=screens.SPAWNS.only_if(words(*_WRITES).pick))
 def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A file that background code writes in place, while the test polls for it and then reads it.
+    """Checks for a file that a test polls for and reads, while background code writes it in place.
 
-    ## Why this is bad
+    ## Why is this bad?
     The file exists before its content does, so the test can read it empty or half written.
 
-    ## Flagged
+    ## Example
     ```python
     def test_port_is_announced(tmp_path):
         marker = tmp_path / "port"
@@ -50,7 +50,7 @@ def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
         assert marker.read_text() == "8125"
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_port_is_announced(tmp_path):
         marker = tmp_path / "port"
@@ -66,7 +66,7 @@ def partial_marker_file(call: Site[cst.Call]) -> Iterator[Fault]:
         assert marker.read_text() == "8125"
     ```
 
-    ## Not reported
+    ## What is not reported
     - A file that is written under another name and then moved with `os.replace`.
     - A file whose content the test never reads.
     - A poll for the content itself, such as `while not marker.read_text()`.

@@ -70,7 +70,7 @@ def _stale_reads_of_guessed_stores(module: Module) -> Iterator[StaleRead]:
     screen=Screen(lambda module: (stale.calls[1].statement for stale in _stale_reads(module))),
 )
 def query_after_write(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A read from an eventually consistent store that may miss the test's own write.
+    """Checks for a read from an eventually consistent store that may miss the test's own write.
 
     The store may be one of the built-in clients, one that the settings declare, or a service that
     is recognised from the names of its methods. See [stores](stores.md).
@@ -79,26 +79,26 @@ def query_after_write(call: Site[cst.Call]) -> Iterator[Fault]:
     finding, at the first read that may miss it. The rule does not see a write that is deeper in the
     code under test.
 
-    ## Why this is bad
+    ## Why is this bad?
     A search index, a replica or a query model catches up after the write has returned. Without a
     barrier, such as a refresh, the read may miss the write. The test then flakes, or an assertion
     that something is absent passes for the wrong reason.
 
-    ## Flagged
+    ## Example
     ```python
     def test_hive_is_found(es: Elasticsearch):
         es.index(index="hives", id="h1", document={"forage": "clover"})
         assert es.count(index="hives")["count"] == 1
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_hive_is_found(es: Elasticsearch):
         es.index(index="hives", id="h1", document={"forage": "clover"}, refresh="wait_for")
         assert es.count(index="hives")["count"] == 1
     ```
 
-    ## Not reported
+    ## What is not reported
     - A read that does not lag, such as `es.get(index="hives", id="h1")`, or a read of another
       index.
     - A read inside or after a poll, such as `until(lambda: es.count()["count"])`.

@@ -36,7 +36,7 @@ def _item_keys(module: Module) -> list[str]:
     yields_to=("RL401",),
 )
 def query_for_one_item(call: Site[cst.Call]) -> Iterator[Fault]:
-    """An assertion on one item from a query that may lag, when the item could be read directly.
+    """Checks for an assertion on one item from a query that may lag, when a direct read exists.
 
     The rule needs a declared store with `item-keys` and `direct-reads`:
 
@@ -48,24 +48,24 @@ def query_for_one_item(call: Site[cst.Call]) -> Iterator[Fault]:
     item-keys = ["path"]
     ```
 
-    ## Why this is bad
+    ## Why is this bad?
     The query may return an old version of the item, so the test flakes.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_name(atlas: Atlas):
         rows = await atlas.find(path="alps")
         assert rows[0]["name"] == "Alps"
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_name(atlas: Atlas):
         entry = await atlas.read("alps")
         assert entry["name"] == "Alps"
     ```
 
-    ## Not reported
+    ## What is not reported
     - A query for several items, such as `atlas.find(path=["alps", "andes"])`.
     - A check of the count or of existence only, such as `assert not rows`.
     - A query inside a poll, or after a barrier such as `await atlas.settle()`.

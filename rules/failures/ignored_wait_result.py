@@ -67,14 +67,14 @@ def _may_have_a_limit(statement: Statement) -> bool:
     yields_to=("RL101", "RL102", "RL304"),
 )
 def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A wait whose result is ignored, although only the result shows a failure or a timeout.
+    """Checks for the ignored result of a wait, when only that result shows a failure or a timeout.
 
-    ## Why this is bad
+    ## Why is this bad?
     `gather(return_exceptions=True)`, `asyncio.wait` and a timed `Event.wait` raise nothing, so the
     test passes although the work failed or never ended. When `move_on_after` expires, it silently
     skips the assertions in its block.
 
-    ## Flagged
+    ## Example
     ```python
     def test_receipt_is_printed(till):
         printed = threading.Event()
@@ -82,7 +82,7 @@ def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
         printed.wait(2)
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_receipt_is_printed(till):
         printed = threading.Event()
@@ -90,14 +90,14 @@ def ignored_wait_result(call: Site[cst.Call]) -> Iterator[Fault]:
         assert printed.wait(2)
     ```
 
-    ## Not reported
+    ## What is not reported
     - A wait that a later check or step depends on: `assert till.receipts == 1`, or `task.result()`.
     - A wait that only cleans up: after `task.cancel()`, or after the test's last check.
     - A wait that is meant to expire: `Event().wait(0.1)`, a short wait before `assert not pages`,
       or `move_on_after` around an endless loop.
     - A wait in a fixture, in cleanup or in background code.
 
-    ## Fix
+    ## Fix safety
     The fix asserts the result of a timed wait. It is unsafe, because the timeout may be intended.
     """
     name = called_name(call)

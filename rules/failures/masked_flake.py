@@ -25,20 +25,20 @@ _SKIPS = ("skip", "skipif", "skipIf", "skipUnless", "skipTest", "xfail")
     "RL505", "warning", on=(cst.Decorator, cst.Call), screen=words(*_RERUNS, *_SKIPS), default=False
 )
 def masked_flake(site: Site[Any]) -> Iterator[Fault]:
-    """A rerun, skip or xfail that hides a flaky test.
+    """Checks for a rerun, skip or xfail that hides a flaky test.
 
-    ## Why this is bad
+    ## Why is this bad?
     A test that passes only on its third try has hit a race twice, and the race may be in the
     product. A test that is skipped in CI guards nothing there.
 
-    ## Flagged
+    ## Example
     ```python
     @pytest.mark.flaky(reruns=3)
     def test_pump_starts(pump):
         assert pump.on
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_pump_starts(pump):
         for attempt in eventually():
@@ -46,7 +46,7 @@ def masked_flake(site: Site[Any]) -> Iterator[Fault]:
                 assert pump.on
     ```
 
-    ## Not reported
+    ## What is not reported
     - A skip for a platform: `skipif(sys.platform == "win32")`.
     - A skip for a missing dependency: `pytest.importorskip("uvloop")`.
     - A retry decorator on a helper: `@retry` above `def connect()`.

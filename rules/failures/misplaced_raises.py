@@ -38,15 +38,15 @@ def _may_hold_a_check(block: Statement) -> bool:
 
 @rule("RL504", "error", on=cst.With, screen=screens.RAISES.where(_may_hold_a_check))
 def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
-    """A `raises` block with an assertion that never runs, or that accepts the wrong failure.
+    """Checks for a `raises` block whose assertion never runs, or that accepts the wrong failure.
 
-    ## Why this is bad
+    ## Why is this bad?
     - Nothing in the block runs after the step that raises, so an assertion there checks nothing.
     - `raises(Exception)` is also satisfied by a failed assertion or a timeout.
     - A stream assertion wraps the stream's error in an `AssertionError`, so `raises` never sees the
       error itself.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_refused(feed):
         with pytest.raises(ConnectionError):
@@ -54,7 +54,7 @@ def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
             assert feed.closed
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_refused(feed):
         with pytest.raises(ConnectionError):
@@ -62,14 +62,14 @@ def misplaced_raises(site: Site[cst.With]) -> Iterator[Fault]:
         assert feed.closed
     ```
 
-    ## Not reported
+    ## What is not reported
     - An assertion that may itself be what raises: `assert feed.read()`, or `assert prices["jam"]`
       under `raises(KeyError)`.
     - An assertion before a later step, or inside an inner `with` whose exit may raise.
     - An assertion under `raises(AssertionError)`, which is meant to fail.
     - `raises(Exception)` with `match=`, or whose error the test goes on to examine.
 
-    ## Fix
+    ## Fix safety
     The fix moves the assertions after the block, unless one of them needs a variable that the block
     assigns. It is unsafe, because an assertion that has never run may be wrong.
     """

@@ -29,30 +29,30 @@ def _services(module: Module) -> tuple[str, ...]:
     screen=words("*Mock", "create_autospec", "patch", "setattr").only_if(_services),
 )
 def mocked_core_service(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A mock, autospec or patch of a class that is listed in `core-services`.
+    """Checks for a mock, autospec or patch of a class that is listed in `core-services`.
 
     ```toml
     [tool.reactlint]
     core-services = ["atlas.Atlas"]
     ```
 
-    ## Why this is bad
+    ## Why is this bad?
     A mock answers at once and in order. It hides the delays and the reordering of the real service,
     which are what such a test should exercise.
 
-    ## Flagged
+    ## Example
     ```python
     def test_route_is_planned():
         assert plan(MagicMock(spec=Atlas), "alps")
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_route_is_planned():
         assert plan(Atlas(), "alps")
     ```
 
-    ## Not reported
+    ## What is not reported
     - Any mock, if `core-services` is not set.
     - A mock of another class: `MagicMock(spec=Compass)`.
     - A mock that names no class: `MagicMock()`.

@@ -64,7 +64,7 @@ def _may_have_a_mocked_exit(block: Statement) -> bool:
     | keywords("with").where(_may_have_a_mocked_exit),
 )
 def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
-    """An `except` or `suppress` that hides a failure.
+    """Checks for an `except` or `suppress` that hides a failure.
 
     The rule reports a handler when all of these are true:
 
@@ -76,10 +76,10 @@ def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
     `__exit__` or `__aexit__`. A mock's result is true, which tells Python that the error is
     handled.
 
-    ## Why this is bad
+    ## Why is this bad?
     The test passes whether the code works or not.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_total(till):
         try:
@@ -88,13 +88,13 @@ def swallowed_exception(site: Site[Any]) -> Iterator[Fault]:
             logging.exception("wrong total")
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_total(till):
         assert await till.total() == 3
     ```
 
-    ## Not reported
+    ## What is not reported
     - A failure that still shows: the handler raises or records it (`errors.append(error)`), a retry
       fails in the end, or a later check needs the result (`assert total is not None`).
     - An error that is expected: `else: pytest.fail(...)`, or a timeout before `assert not pages`.

@@ -47,13 +47,13 @@ _ADVICE = "record the error and assert that there is none, or wait with `reactli
     screen=words("subscribe", "subscribe_", "subscribe_async", *_MUTES).only_if(screens.reaches_rx),
 )
 def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
-    """An `on_error` that ignores the error, or a `catch` with which the test hides it.
+    """Checks for an `on_error` that ignores the error, or a `catch` with which the test hides it.
 
-    ## Why this is bad
+    ## Why is this bad?
     The stream can break and the test still passes, as long as the items before the error look
     right.
 
-    ## Flagged
+    ## Example
     ```python
     def test_yield(hives):
         kilos = []
@@ -61,7 +61,7 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
         assert kilos == [20]
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_yield(hives):
         kilos, problems = [], []
@@ -69,7 +69,7 @@ def swallowed_stream_error(call: Site[cst.Call]) -> Iterator[Fault]:
         assert (kilos, problems) == ([20], [])
     ```
 
-    ## Not reported
+    ## What is not reported
     - An error that the test injects or expects: `subject.on_error(...)`, or `pytest.raises`.
     - A test that checks for completion: `on_completed=done.set`, and then `assert done.is_set()`.
     - A test that asserts on the items of a subject that it feeds itself, or on the result of an

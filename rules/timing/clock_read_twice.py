@@ -43,23 +43,23 @@ _ADVICE = "inject a clock, or freeze it with time-machine or freezegun"
     yields_to=("RL204",),
 )
 def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
-    """A comparison of two reads of the real clock, whose result depends on when the clock ticks.
+    """Checks for a comparison of two reads of the real clock that depends on when the clock ticks.
 
-    ## Why this is bad
+    ## Why is this bad?
     Two reads with no sleep between them can fall on the same tick, which lasts 16 ms on Windows, so
     `<` fails. Two reads that are rounded to a day or a second can fall on either side of a boundary
     such as midnight, so `==` fails.
 
     Such failures are rare and most maintainers accept them, so this rule is off by default.
 
-    ## Flagged
+    ## Example
     ```python
     def test_entry_is_stamped(ledger):
         entry = ledger.add("tea")
         assert entry.stamp == int(time.time())
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_entry_is_stamped(ledger):
         before = int(time.time())
@@ -67,7 +67,7 @@ def clock_read_twice(site: Site[Any]) -> Iterator[Fault]:
         assert before <= entry.stamp <= time.time()
     ```
 
-    ## Not reported
+    ## What is not reported
     - A comparison that allows equal reads, such as `before <= entry.stamp`, or has a tolerance.
     - A comparison of two reads with a sleep or a wait between them.
     - One read that the test passes to the code, as in `day = date.today()` and `diary.add(day)`.

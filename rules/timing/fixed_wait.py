@@ -16,13 +16,13 @@ from .sleep_as_wait import has_another_purpose, is_measured, spaces_steps_apart
     yields_to=("RL301", "RL304"),
 )
 def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A fixed sleep that `sleep-as-wait` allows, for projects that want no sleeps at all.
+    """Checks for a fixed sleep that `sleep-as-wait` allows, for projects that want no sleeps.
 
-    ## Why this is bad
+    ## Why is this bad?
     Most of these sleeps are quiet windows, in which nothing must happen. Such a window misses
     whatever happens just after it, and costs its whole length on every run.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_no_leak(pump, alarm):
         pump.on_leak(alarm)
@@ -30,7 +30,7 @@ def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         alarm.assert_not_called()
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_no_leak(pump, alarm):
         pump.on_leak(alarm)
@@ -38,7 +38,7 @@ def fixed_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         alarm.assert_not_called()
     ```
 
-    ## Not reported
+    ## What is not reported
     - A sleep that `sleep-as-wait` reports.
     - A sleep that is not a fixed wait: `sleep(0)`, the pause of a poll, background code, cleanup,
       and a sleep on a virtual clock.

@@ -33,13 +33,13 @@ _EXIT_STATUSES = ("poll", "returncode", "exitcode")
 
 @rule("RL208", "warning", on=cst.Call, screen=screens.SPAWNS | words(*_KILLS))
 def missing_wait(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A check on a thread's work or on a killed process, with no wait before it.
+    """Checks for a check on a thread's work or on a killed process, with no wait before it.
 
-    ## Why this is bad
+    ## Why is this bad?
     `start()`, `submit()` and `terminate()` return at once. The check races the work, and passes
     only while the machine happens to be quick.
 
-    ## Flagged
+    ## Example
     ```python
     def test_parcel_is_stamped():
         stamped = []
@@ -48,7 +48,7 @@ def missing_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         assert stamped == ["p1"]
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     def test_parcel_is_stamped():
         stamped = []
@@ -58,7 +58,7 @@ def missing_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         assert stamped == ["p1"]
     ```
 
-    ## Not reported
+    ## What is not reported
     - An assertion that nothing has happened yet, such as `assert stamped == []`.
     - A check after any call that may wait, such as `office.settle()`.
     - A check of a task. With no `await` in between, it always passes or always fails.

@@ -37,15 +37,15 @@ _CALL_RECORDS = (
     screen=screens.SLEEPS.blocks("for", "while") | screens.WAIT_HELPERS,
 )
 def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
-    """A polling loop that does not fail the test when it runs out of attempts or time.
+    """Checks for a polling loop that does not fail the test when it runs out of attempts or time.
 
     The rule also reports an `eventually` that only asserts that nothing was called, because its
     first attempt always passes.
 
-    ## Why this is bad
+    ## Why is this bad?
     If the condition never becomes true, the loop just ends, and the test goes on as if it had.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_kiln_heats(kiln):
         for _ in range(50):
@@ -54,7 +54,7 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
             await asyncio.sleep(0.01)
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_kiln_heats(kiln):
         async for attempt in eventually():
@@ -62,7 +62,7 @@ def poll_never_fails(site: Site[Any]) -> Iterator[Fault]:
                 assert kiln.hot
     ```
 
-    ## Not reported
+    ## What is not reported
     - A poll that fails when it runs out: `else: pytest.fail("never got hot")`.
     - A poll that a later check or step depends on, such as `assert kiln.hot`, `pots[0]` or
       `kiln.unload()`. That step may be in the caller of a helper.

@@ -65,16 +65,16 @@ _STEPS = (Effect.ACT, Effect.START, Effect.STOP, *_PAUSES)
     yields_to=("RL101", "RL102", "RL301", "RL304"),
 )
 def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A fixed sleep with which a test waits for something to happen.
+    """Checks for a fixed sleep with which a test waits for something to happen.
 
     The rule knows the sleeps of `time`, asyncio, anyio, trio, gevent, Tornado, Twisted, Playwright,
     Textual and RxPY, a helper that only sleeps, and the functions listed in `sleep-functions`.
 
-    ## Why this is bad
+    ## Why is this bad?
     The length of such a sleep is a guess. On a busy machine it is too short and the test flakes,
     and everywhere else it wastes time. `reactlint prove` shows which sleeps a test depends on.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_kiln_heats(kiln):
         kiln.fire()
@@ -82,7 +82,7 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
         assert kiln.hot
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_kiln_heats(kiln):
         kiln.fire()
@@ -91,7 +91,7 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
                 assert kiln.hot
     ```
 
-    ## Not reported
+    ## What is not reported
     - A sleep that is not a fixed wait: `sleep(0)`, the pause of a poll, a sleep in a fake, a
       callback or cleanup, and a sleep on a virtual clock.
     - A quiet window: a sleep after which the test only asserts that nothing changed, as with
@@ -102,9 +102,10 @@ def sleep_as_wait(call: Site[cst.Call]) -> Iterator[Fault]:
       of a series.
     - A sleep that is being timed, or that is meant to be cut short, as under `pytest.raises`.
 
-    ## Fix
-    Unsafe: retries the reads and assertions that follow with `until` or `eventually`, if they have
-    no side effects and expect a change. See [sleeps to retries](command-line.md#sleeps-to-retries).
+    ## Fix safety
+    The fix is unsafe. It retries the reads and assertions that follow with `until` or `eventually`,
+    if they have no side effects and expect a change. See
+    [sleeps to retries](command-line.md#sleeps-to-retries).
     """
     sleep = sleep_at(call)
     if sleep is None or not is_fixed_wait(sleep):

@@ -79,33 +79,33 @@ def _may_be_short(statement: Statement) -> bool:
     yields_to=("RL102", "RL304", "RL501"),
 )
 def tight_deadline(call: Site[cst.Call]) -> Iterator[Fault]:
-    """A timeout of a quarter of a second or less that is only meant to catch a hang.
+    """Checks for a timeout of a quarter of a second or less that is only meant to catch a hang.
 
     The rule covers `wait_for`, `timeout`, `fail_after`, an asserted `wait`, and the `timeout` of a
     queue, a future or a process.
 
-    ## Why this is bad
+    ## Why is this bad?
     A busy machine can stall for longer than this, and then a correct test fails. A long timeout
     costs nothing while the test passes.
 
     A short timeout is harmless if the work ends in the event loop's next turn. The source does not
     show whether it does, so this rule is off by default.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_crane_stops(crane):
         await asyncio.wait_for(crane.halt(), timeout=0.1)
         assert crane.idle
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_crane_stops(crane):
         await asyncio.wait_for(crane.halt(), timeout=10)
         assert crane.idle
     ```
 
-    ## Not reported
+    ## What is not reported
     - A deadline that is meant to expire, as under `pytest.raises(TimeoutError)`, or whose error
       the test catches and survives.
     - A deadline that the test keeps, as in `with fail_after(0.1) as scope`, to move or inspect it.

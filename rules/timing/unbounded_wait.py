@@ -39,19 +39,19 @@ _ADVICE = "give it a deadline, such as `asyncio.timeout(...)` or `timeout=`, or 
     yields_to=("RL102", "RL304"),
 )
 def unbounded_wait(site: Site[Any]) -> Iterator[Fault]:
-    """A poll, `Event.wait()`, `Queue.get()` or `join()` in the test flow with no deadline.
+    """Checks for a test-flow poll, `Event.wait()`, `Queue.get()` or `join()` with no deadline.
 
-    ## Why this is bad
+    ## Why is this bad?
     When the code breaks, the suite hangs with no message instead of failing.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_pump_starts(pump):
         while not pump.on:
             await asyncio.sleep(0.01)
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_pump_starts(pump):
         async with asyncio.timeout(5):
@@ -59,7 +59,7 @@ def unbounded_wait(site: Site[Any]) -> Iterator[Fault]:
                 await asyncio.sleep(0.01)
     ```
 
-    ## Not reported
+    ## What is not reported
     - A wait under a deadline, such as `asyncio.wait_for(ready.wait(), 5)`, also in a caller.
     - A poll that watches the clock or counts its attempts, such as `for _ in range(100)`.
     - A test that runs under pytest-timeout, by a setting or by `@pytest.mark.timeout(5)`.

@@ -35,7 +35,7 @@ _STOPWATCHES = screens.words_from(lambda module: screens.helpers_mentioning(modu
     screen=assertions_beside(screens.CLOCK_READS | _STOPWATCHES).holding(*_COMPARISONS),
 )
 def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
-    """An upper bound of two seconds or less on real elapsed time.
+    """Checks for an upper bound of two seconds or less on real elapsed time.
 
     The rule also reports a window of less than a second, such as `5 <= elapsed < 5.2`, and a bound
     whose value it cannot work out.
@@ -43,10 +43,10 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
     A clock that still runs counts as real. Examples are `perf_counter` under time-machine, any
     clock under `freeze_time(tick=True)`, and `time.monotonic` under looptime.
 
-    ## Why this is bad
+    ## Why is this bad?
     A busy machine can stall a test for that long, so the assertion fails while the code is right.
 
-    ## Flagged
+    ## Example
     ```python
     async def test_drums_spin_together(laundry):
         began = time.monotonic()
@@ -54,14 +54,14 @@ def wall_clock_assertion(site: Site[Any]) -> Iterator[Fault]:
         assert time.monotonic() - began < 0.1
     ```
 
-    ## Instead
+    ## Use instead
     ```python
     async def test_drums_spin_together(laundry):
         await asyncio.gather(laundry.wash(), laundry.wash())
         assert laundry.most_drums_at_once == 2
     ```
 
-    ## Not reported
+    ## What is not reported
     - A lower bound, such as `elapsed >= 0.1`.
     - A guard against a hang: `elapsed < 10`, or the deadline of a poll.
     - A clock that is frozen, patched or virtual, such as `loop.time()` under looptime.

@@ -112,7 +112,7 @@ def test_explain_finds_a_rule_by_code_or_name_and_rules_lists_all(project):
     assert (
         project.call("explain", "rl201").stdout == project.call("explain", "sleep-as-wait").stdout
     )
-    assert "## Instead" in project.call("explain", "RL201").stdout
+    assert "## Use instead" in project.call("explain", "RL201").stdout
     assert "did you mean `sleep-as-wait`" in project.call("explain", "sleep-wait").stderr
     assert len(project.call("rules").stdout.splitlines()) == 40
 

@@ -39,6 +39,14 @@ def test_plugins_load_from_a_folder_a_file_or_a_module(project, entry):
     assert codes(project, folder="tests") == ["HUB0002"]
 
 
+def test_a_plugins_page_keeps_the_headings_that_its_author_chose(project):
+    plugin = EXAMPLE.replace("    Subscribing wakes", "    ## Flagged\n    Subscribing wakes")
+    project.write({"reactlint.toml": 'plugins = ["ping.py"]', "ping.py": plugin})
+    page = project.run("explain", "HUB001").stdout
+    assert "## What it does\nA ping just before" in page
+    assert "## Flagged\nSubscribing wakes" in page
+
+
 def test_plugins_load_from_an_entry_point(project, monkeypatch):
     project.write({"site/pings.py": EXAMPLE, "test_a.py": PINGS})
     assert codes(project) == []

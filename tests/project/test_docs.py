@@ -10,7 +10,7 @@ from reactlint import api
 from reactlint.base import limits
 from reactlint.base.query import MAX_DEPTH, Limit
 from reactlint.config.settings import Settings, Store
-from reactlint.engine.catalogue import built_in_rules
+from reactlint.engine.catalogue import built_in_rules, documented_rules
 from reactlint.rule_testing import documented_example
 
 IMPORTS = """\
@@ -36,12 +36,19 @@ def codes_in_example(project, rule, heading):
 
 @each_rule
 def test_the_flagged_example_is_flagged_by_its_rule_alone(project, rule):
-    assert codes_in_example(project, rule, "Flagged") == [rule.code]
+    assert codes_in_example(project, rule, "Example") == [rule.code]
 
 
 @each_rule
 def test_no_default_rule_reports_the_advised_example(project, rule):
-    assert codes_in_example(project, rule, "Instead") == []
+    assert codes_in_example(project, rule, "Use instead") == []
+
+
+@pytest.mark.parametrize("rule", documented_rules(), ids=lambda rule: rule.code)
+def test_a_rules_page_has_the_usual_headings_in_order(rule):
+    usual = ["What it does", "Why is this bad?", "Example", "Use instead", "What is not reported"]
+    assert re.findall(r"(?m)^## (.*)", rule.page) in (usual, [*usual, "Fix safety"])
+    assert rule.summary.startswith("Checks for ")
 
 
 def test_the_rule_reference_is_current():
