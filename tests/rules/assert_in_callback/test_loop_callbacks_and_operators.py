@@ -7,7 +7,7 @@ from reactivex import operators as ops
 from reactivex.subject import Subject
 
 
-async def test_loop_callbacks():
+async def test_assertion_in_a_done_callback_is_lost():
     def on_done(future):
         assert future.result() == 3  # expect: assert-in-callback
     task = asyncio.create_task(asyncio.sleep(0))
@@ -37,7 +37,7 @@ def test_callback_is_proved_called():
     assert seen == [1]
 
 
-def test_narrowing_and_tripwires():
+def test_narrowing_asserts_and_tripwires_are_left_alone():
     rolls = Subject()
     def note(item):
         assert item is not None
@@ -45,13 +45,13 @@ def test_narrowing_and_tripwires():
     rolls.subscribe(lambda _: pytest.fail("no roll is due"))
 
 
-def test_other_subscribe(broker):
+def test_subscribe_of_an_unknown_broker_is_left_alone(broker):
     def handler(message):
         assert message
     broker.subscribe("rolls", handler)
 
 
-async def test_aioreactive_observer():
+async def test_assertion_in_an_aioreactive_observer_is_lost():
     async def asend(item):
         assert item == 1  # expect: assert-in-callback
     await aioreactive.single(1).subscribe_async(aioreactive.AsyncAnonymousObserver(asend))

@@ -32,15 +32,15 @@ def test_the_observer_is_proved_called(market):
     assert observer.seen == [1]
 
 
-def test_an_inherited_method(market):
+def test_assertion_in_an_inherited_observer_method_is_lost(market):
     market.ticks.pipe(ops.map(float)).subscribe(observer=Stricter())
 
 
-async def test_an_async_observer():
+async def test_assertion_in_an_async_observer_is_lost():
     await aioreactive.single(1).subscribe_async(Listener())
 
 
-def test_to_async(market):
+def test_assertion_in_a_subscriber_of_to_async_is_lost(market):
     def check(price):
         assert price > 0  # expect: assert-in-callback
 

@@ -8,7 +8,7 @@ from reactivex.scheduler.eventloop import AsyncIOThreadSafeScheduler
 from reactivex.subject import Subject
 
 
-async def test_other_thread(tides: Observable):
+async def test_stream_from_another_thread_needs_a_thread_safe_scheduler(tides: Observable):
     await asyncio.wait_for(tides.pipe(ops.observe_on(NewThreadScheduler())), 5)  # expect: await-observable
     safe = AsyncIOThreadSafeScheduler(asyncio.get_running_loop())
     await asyncio.wait_for(tides.pipe(ops.observe_on(NewThreadScheduler()), ops.observe_on(safe)), 5)

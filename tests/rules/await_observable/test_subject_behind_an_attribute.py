@@ -18,5 +18,5 @@ class Ferry:
         return asyncio.gather(self.sail())
 
 
-async def test_attribute_subject():
+async def test_subject_held_in_an_attribute_is_awaited():
     await Ferry().positions  # expect: await-observable

@@ -6,7 +6,7 @@ class Shelf:
     async def holds(self, key): ...
 
 
-async def test_negated_and_combined():
+async def test_coroutine_is_reported_unless_the_predicate_returns_it():
     shelf = Shelf()
     await until(lambda: not shelf.is_stocked())  # expect: awaitable-as-condition
     await until(lambda: shelf.is_stocked() and shelf.label)  # expect: awaitable-as-condition
@@ -14,7 +14,7 @@ async def test_negated_and_combined():
     await until(lambda: shelf.label and shelf.is_stocked())
 
 
-async def test_named_predicates():
+async def test_named_predicate_compares_a_coroutine():
     shelf = Shelf()
 
     def forgets():
@@ -27,6 +27,6 @@ async def test_named_predicates():
     await until(awaits)
 
 
-async def test_match(keys):
+async def test_predicate_of_match_compares_a_coroutine(keys):
     shelf = Shelf()
     await should(keys).match(lambda key: shelf.holds(key) != 0)  # expect: awaitable-as-condition

@@ -16,7 +16,7 @@ class Oven:
         return self.heat().__await__()
 
 
-async def test_conditions():
+async def test_coroutines_events_and_uncalled_methods_are_always_true():
     oven, done = Oven(), asyncio.Event()
     assert oven.heat()  # expect: awaitable-as-condition
     assert oven.heat() is not None  # expect: awaitable-as-condition

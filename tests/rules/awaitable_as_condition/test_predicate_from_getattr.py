@@ -6,7 +6,7 @@ class Machine:
         return self.made[name]
 
 
-async def test_moves():
+async def test_generated_predicate_is_not_taken_for_a_coroutine():
     machine = Machine()
     await machine.to_open()
     assert machine.is_open()

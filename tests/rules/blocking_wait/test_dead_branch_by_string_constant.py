@@ -4,7 +4,7 @@ import time
 MODE = "async"
 
 
-async def test_mill_stops(mill):
+async def test_sleep_ruled_out_by_a_string_constant_is_left_alone(mill):
     mill.stop()
     if MODE == "sync":
         time.sleep(1)

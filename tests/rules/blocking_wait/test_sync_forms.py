@@ -11,7 +11,7 @@ def boils(kettle):
             assert kettle.boiling
 
 
-async def test_sync_forms(kettle):
+async def test_sync_forms_of_the_wait_helpers_block(kettle):
     for attempt in consistently(0.1):  # expect: blocking-wait
         with attempt:
             assert kettle.full
@@ -26,7 +26,7 @@ async def test_sync_forms(kettle):
     boils(kettle)  # expect: blocking-wait
 
 
-async def test_async_forms(kettle):
+async def test_async_forms_of_the_wait_helpers_do_not_block(kettle):
     async for attempt in soon():
         with attempt:
             assert kettle.warm
@@ -40,6 +40,6 @@ async def test_the_refusal_is_expected(kettle):
         until(lambda: kettle.hot, hold=1).wait()
 
 
-def test_in_a_sync_test(kettle):
+def test_sync_forms_in_a_sync_test_are_left_alone(kettle):
     boils(kettle)
     until(lambda: kettle.hot).wait()

@@ -4,7 +4,7 @@ import threading
 import time
 
 
-async def test_blocking(harbour):
+async def test_result_wait_and_join_block_unless_sent_to_a_thread(harbour):
     pool, docked = concurrent.futures.ThreadPoolExecutor(), threading.Event()
     pool.submit(harbour.dredge).result()  # expect: blocking-wait
     await harbour.moor(on_done=docked.set)
@@ -17,7 +17,7 @@ async def test_blocking(harbour):
     ", ".join(["a"])
 
 
-async def test_finished_work(harbour):
+async def test_result_of_finished_work_does_not_block(harbour):
     job = concurrent.futures.ThreadPoolExecutor().submit(harbour.dredge)
     await asyncio.wrap_future(job)
     assert job.result()

@@ -72,7 +72,7 @@ async def test_the_sleep_is_patched(kiln):
         assert kiln.hot
 
 
-async def test_polls(kiln):
+async def test_sync_sleep_in_a_poll_blocks(kiln):
     while not kiln.ready.is_set():
         time.sleep(0.01)  # expect: blocking-wait
     while not await kiln.is_hot():
@@ -82,7 +82,7 @@ async def test_polls(kiln):
     hold_on(lambda: kiln.describe())  # expect: blocking-wait
 
 
-async def test_a_retry_path(kiln):
+async def test_sync_sleep_between_retries_of_an_await_blocks(kiln):
     while True:
         try:
             return await kiln.connect()
@@ -100,7 +100,7 @@ async def reset(kiln):
     time.sleep(0.1)  # expect: blocking-wait
 
 
-async def test_threads(kiln):
+async def test_join_blocks_only_if_the_thread_needs_the_loop(kiln):
     loop = asyncio.get_running_loop()
 
     def ask():
@@ -123,7 +123,7 @@ async def test_a_thread_is_tidied_away(kiln):
     stoker.join()
 
 
-async def test_jobs(kiln, scales):
+async def test_result_of_unrelated_or_finished_jobs_is_left_alone(kiln, scales):
     await kiln.light()
     ProcessPoolExecutor().submit(kiln.model).result()
     ThreadPoolExecutor().submit(scales.weigh).result()
@@ -137,7 +137,7 @@ async def test_a_loop_of_another_thread(kiln):
     asyncio.run_coroutine_threadsafe(kiln.heat(), kiln.own_loop).result()
 
 
-async def test_events(kiln):
+async def test_event_wait_blocks_only_if_the_loop_must_set_it(kiln):
     rung, started = threading.Event(), threading.Event()
 
     def on_ring():

@@ -3,7 +3,7 @@
 import time
 
 
-def test_entry_is_older_than_now(ledger):
+def test_fresh_stamp_may_equal_now_but_a_due_date_cannot(ledger):
     entry = ledger.add("tea")
     assert entry.created < time.time()  # expect: clock-read-twice
     assert entry.due > time.time()

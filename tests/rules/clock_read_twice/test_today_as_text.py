@@ -2,6 +2,6 @@
 from datetime import date
 
 
-def test_entry_has_a_day(ledger):
+def test_comparison_with_today_as_text_may_straddle_midnight(ledger):
     entry = ledger.add("tea")
     assert entry["day"] == date.today().isoformat()  # expect: clock-read-twice

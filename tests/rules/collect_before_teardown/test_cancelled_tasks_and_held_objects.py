@@ -20,7 +20,7 @@ def test_own_variable_keeps_it_alive(make, registry):
     assert ref() is not None
 
 
-def test_dispose_is_synchronous(make):
+def test_collect_after_a_synchronous_dispose_is_left_alone(make):
     job = make()
     ref = weakref.ref(job)
     job.subscription.dispose()

@@ -4,7 +4,7 @@ import gc
 import weakref
 
 
-async def test_job_is_released(make_job, worker_task):
+async def test_collect_right_after_cancelling_a_task_is_too_early(make_job, worker_task):
     job = make_job()
     ref = weakref.ref(job)
     worker_task.cancel()

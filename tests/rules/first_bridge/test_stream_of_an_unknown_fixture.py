@@ -4,7 +4,7 @@ from reactivex import operators as ops
 
 
 @pytest.mark.asyncio
-async def test_bridges(depot):
+async def test_operators_reveal_a_bridge_on_an_unknown_fixture(depot):
     last = await depot.scans.pipe(ops.to_future())  # expect: to-future-bridge
     both = await depot.scans.pipe(ops.first(), ops.to_future())  # expect: to-future-bridge
     one = await depot.scans.pipe(ops.first())  # expect: first-bridge
@@ -12,7 +12,7 @@ async def test_bridges(depot):
 
 
 @pytest.mark.asyncio
-async def test_done_right(depot):
+async def test_awaited_should_chains_are_left_alone(depot):
     await depot.update_parcel("p1", weight=3).should().emit()
     parcel = await depot.read_parcel("p1").should().within(5).emit()
     assert parcel.weight == 3

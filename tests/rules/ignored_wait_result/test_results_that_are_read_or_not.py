@@ -5,12 +5,12 @@ import threading
 import anyio
 
 
-async def test_wait_is_dropped(press):
+async def test_result_of_asyncio_wait_is_dropped(press):
     tasks = [asyncio.create_task(press.run()) for _ in range(2)]
     await asyncio.wait(tasks, timeout=1)  # expect: ignored-wait-result
 
 
-async def test_wait_then_results(press):
+async def test_asyncio_wait_is_left_alone_if_the_tasks_are_read(press):
     tasks = [asyncio.create_task(press.run()) for _ in range(2)]
     await asyncio.wait(tasks)
     for task in tasks:
@@ -28,7 +28,7 @@ async def test_cancelled_tasks_are_joined(press):
     await asyncio.gather(task, return_exceptions=True)
 
 
-def test_futures_wait(press):
+def test_result_of_futures_wait_is_dropped(press):
     with concurrent.futures.ThreadPoolExecutor() as pool:
         concurrent.futures.wait([pool.submit(press.run)])  # expect: ignored-wait-result
 
@@ -40,7 +40,7 @@ def test_event_is_checked_afterwards(press):
     assert done.is_set()
 
 
-async def test_expiry_is_checked(press):
+async def test_move_on_after_is_left_alone_if_its_scope_is_checked(press):
     with anyio.move_on_after(1) as scope:
         assert await press.run()
     assert not scope.cancelled_caught

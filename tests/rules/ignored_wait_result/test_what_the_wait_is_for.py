@@ -27,7 +27,7 @@ def test_a_gate_before_the_next_step(press):
     press.connect()
 
 
-def test_a_window(press):
+def test_wait_used_as_a_quiet_window_is_left_alone(press):
     printed = threading.Event()
     press.on_page(printed.set)
     printed.wait(0.1)
@@ -42,7 +42,7 @@ def test_no_errors_is_also_true_after_a_timeout(press):
     assert not errors
 
 
-async def test_the_work_asserts(press):
+async def test_gather_drops_the_failures_of_tasks_that_assert(press):
     async def proof(page):
         assert await press.read(page)
 
@@ -71,7 +71,7 @@ async def test_what_failures_leave_behind(press):
     assert not press.locked
 
 
-async def test_the_caller_checks(press):
+async def test_wait_in_a_helper_is_left_alone_if_the_caller_checks(press):
     async def both():
         await asyncio.wait([asyncio.create_task(press.run())])
 
@@ -85,7 +85,7 @@ async def test_scopes_that_are_meant_to_expire(press):
         await trio.sleep_forever()
 
 
-async def test_a_longer_sleep(press):
+async def test_move_on_after_that_cuts_a_longer_sleep_is_left_alone(press):
     with anyio.move_on_after(1):
         assert await press.run()
         await anyio.sleep(10)
@@ -97,13 +97,13 @@ async def test_a_stream_is_read_for_a_while(press):
             assert page.number > 0
 
 
-async def test_an_endless_loop(press):
+async def test_move_on_after_that_ends_an_endless_loop_is_left_alone(press):
     with anyio.move_on_after(1):
         while True:
             assert await press.next_page()
 
 
-async def test_nothing_comes(press):
+async def test_move_on_after_around_a_denial_is_left_alone(press):
     with anyio.move_on_after(1):
         assert not await press.next_page()
 

@@ -3,7 +3,7 @@
 import subprocess
 
 
-def test_proxy_comes_back(with_retries, client):
+def test_asserting_function_given_to_a_helper_is_an_oracle(with_retries, client):
     def works():
         assert client.get("/").status == 200
 

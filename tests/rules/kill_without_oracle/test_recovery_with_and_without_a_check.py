@@ -1,14 +1,14 @@
 import subprocess
 
 
-def test_recovers_from_a_crash(ledger):
+def test_recovery_that_is_not_checked_is_reported(ledger):
     relay = subprocess.Popen(["relay"])
     ledger.post("entry")
     relay.kill()  # expect: kill-without-oracle
     subprocess.run(["relay", "--once"])
 
 
-def test_recovers_from_a_crash_without_repeats(ledger):
+def test_recovery_that_is_checked_is_left_alone(ledger):
     relay = subprocess.Popen(["relay"])
     ledger.post("entry")
     relay.kill()

@@ -3,13 +3,13 @@ import signal
 import subprocess
 
 
-def test_kill_by_signal(ledger):
+def test_os_kill_with_no_later_check_is_reported(ledger):
     relay = subprocess.Popen(["relay"])
     os.kill(relay.pid, signal.SIGKILL)  # expect: kill-without-oracle
     ledger.recover()
 
 
-def test_kill_then_restart(ledger):
+def test_kill_and_restart_with_no_later_check_is_reported(ledger):
     relay = subprocess.Popen(["relay"])
     relay.kill()  # expect: kill-without-oracle
     relay.wait()
@@ -29,7 +29,7 @@ def test_recovery_raises_on_failure():
     subprocess.check_call(["relay", "--once"])
 
 
-def test_next_round_asserts(ledger):
+def test_assertion_in_the_next_round_is_an_oracle(ledger):
     for _ in range(3):
         assert ledger.is_whole()
         relay = subprocess.Popen(["relay"])

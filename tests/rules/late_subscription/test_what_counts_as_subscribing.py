@@ -13,7 +13,7 @@ async def test_pipeline_is_no_subscription():
     await asyncio.wait_for(rung, 5)
 
 
-def test_the_loss_itself():
+def test_asserting_that_the_early_item_is_lost_is_left_alone():
     bell, heard = Subject(), []
     bell.on_next("early")
     bell.subscribe(heard.append)

@@ -9,7 +9,7 @@ def test_the_type_is_repeated(safe):
         assert isinstance(caught.value, PermissionError)
 
 
-def test_a_narrower_type(safe):
+def test_assertion_on_the_error_inside_raises_never_runs(safe):
     with pytest.raises(OSError) as caught:
         safe.open("0000")
         assert isinstance(caught.value, PermissionError)  # expect: misplaced-raises

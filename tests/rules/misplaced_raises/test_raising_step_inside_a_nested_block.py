@@ -47,7 +47,7 @@ def test_inside_a_with_whose_exit_may_raise(safe):
         assert safe.is_open
 
 
-def test_inside_a_patch(safe):
+def test_assertion_in_a_patch_block_inside_raises_never_runs(safe):
     with pytest.raises(OSError):
         with patch("os.remove") as remove:
             safe.open()
@@ -61,7 +61,7 @@ def test_in_an_earlier_round_of_a_loop(safe):
             assert safe.is_shut
 
 
-def test_in_finally(safe):
+def test_assertion_in_finally_still_runs(safe):
     with pytest.raises(OSError):
         try:
             safe.open()

@@ -4,7 +4,7 @@ import pytest
 from reactlint.testing import should
 
 
-async def test_stream_error_type(feed):
+async def test_raises_around_emit_is_reported_but_error_is_not(feed):
     with pytest.raises(ConnectionError):  # expect: misplaced-raises
         await should(feed).emit()
     await should(feed).error(ConnectionError)

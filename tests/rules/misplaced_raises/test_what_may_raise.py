@@ -5,7 +5,7 @@ import pytest
 from reactlint.testing import should
 
 
-async def test_the_act_raises(feed):
+async def test_raises_is_left_alone_if_another_step_may_raise(feed):
     with pytest.raises(KeyError):
         async with should(feed.items).emit():
             await feed.publish("unknown")
@@ -25,7 +25,7 @@ async def test_nothing_else_can_raise(feed):
         await should(feed.items).emit()
 
 
-async def test_leftovers(feed):
+async def test_dead_assertion_is_reported_unless_it_is_a_placeholder(feed):
     with pytest.raises(OSError):
         item = await feed.read()
         assert item == 1  # expect: misplaced-raises

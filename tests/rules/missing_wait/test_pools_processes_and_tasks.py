@@ -6,27 +6,27 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 
-def test_job_is_filed():
+def test_effect_of_a_pool_job_is_asserted_with_no_wait():
     filed = []
     pool = ThreadPoolExecutor()
     pool.submit(lambda: filed.append("a"))
     assert filed == ["a"]  # expect: missing-wait
 
 
-def test_job_is_filed_once_its_result_is_in():
+def test_reading_the_jobs_result_is_a_wait():
     filed = []
     ThreadPoolExecutor().submit(lambda: filed.append("a")).result(10)
     assert filed == ["a"]
 
 
-def test_worker_ends(grind):
+def test_process_is_asserted_dead_right_after_kill(grind):
     worker = multiprocessing.Process(target=grind)
     worker.start()
     worker.kill()
     assert not worker.is_alive()  # expect: missing-wait
 
 
-def test_nothing_is_filed_yet(gate):
+def test_asserting_that_nothing_has_happened_needs_no_wait(gate):
     filed = []
     threading.Thread(target=lambda: filed.append(gate.wait(10))).start()
     assert filed == []

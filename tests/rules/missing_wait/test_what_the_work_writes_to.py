@@ -9,19 +9,19 @@ def stamp(parcel, into):
     into.append(parcel)
 
 
-def test_argument():
+def test_thread_writes_to_its_argument():
     stamped = []
     threading.Thread(target=stamp, args=("p1", stamped)).start()
     assert len(stamped) == 1  # expect: missing-wait
 
 
-def test_bound_method():
+def test_thread_writes_to_the_owner_of_a_bound_method():
     done = threading.Event()
     threading.Thread(target=done.set).start()
     assert done.is_set()  # expect: missing-wait
 
 
-def test_nonlocal_variable():
+def test_thread_writes_to_a_nonlocal_variable():
     stamps = 0
 
     def work():

@@ -3,7 +3,7 @@ import threading
 import time
 
 
-def test_marker_by_closure(tmp_path):
+def test_marker_written_in_place_by_a_closure_is_reported(tmp_path):
     marker = tmp_path / "pid"
     def announce():
         with open(marker, "w") as file:  # expect: partial-marker-file

@@ -14,7 +14,7 @@ def announce_by_rename(marker: Path):
     os.replace(draft, marker)
 
 
-def test_port_is_announced(tmp_path):
+def test_marker_written_in_place_by_a_process_is_reported(tmp_path):
     marker = tmp_path / "port"
     multiprocessing.Process(target=announce_in_place, args=(marker,)).start()
     while not marker.exists():
@@ -22,7 +22,7 @@ def test_port_is_announced(tmp_path):
     assert marker.read_text() == "8125"
 
 
-def test_port_is_announced_whole(tmp_path):
+def test_marker_renamed_into_place_is_left_alone(tmp_path):
     marker = tmp_path / "port"
     multiprocessing.Process(target=announce_by_rename, args=(marker,)).start()
     while not marker.exists():

@@ -2,7 +2,7 @@
 import anyio
 
 
-async def test_poll_by_counter(ferry):
+async def test_poll_that_runs_out_of_counted_tries_is_reported(ferry):
     tries = 0
     while not ferry.docked and tries < 10:  # expect: poll-never-fails
         tries += 1

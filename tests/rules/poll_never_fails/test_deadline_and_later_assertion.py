@@ -15,7 +15,7 @@ def test_poll_in_the_condition(mill):
         time.sleep(0.01)
 
 
-def test_poll_then_assert(mill):
+def test_poll_whose_condition_is_asserted_afterwards_is_left_alone(mill):
     for _ in range(50):
         if not mill.sacks:
             break
@@ -23,7 +23,7 @@ def test_poll_then_assert(mill):
     assert not mill.sacks
 
 
-def test_poll_then_narrow(mill):
+def test_poll_whose_value_is_narrowed_afterwards_is_left_alone(mill):
     for _ in range(50):
         sack = mill.next_sack
         if sack is not None:

@@ -3,7 +3,7 @@
 from reactlint.testing import consistently, eventually, until
 
 
-async def test_alarm_stays_quiet(pump, alarm):
+async def test_eventually_with_only_assert_not_called_is_reported(pump, alarm):
     pump.run()
     async for attempt in eventually():  # expect: poll-never-fails
         with attempt:
@@ -17,33 +17,33 @@ def test_alarm_is_not_counted(pump, alarm):
             assert alarm.call_count == 0
 
 
-async def test_alarm_is_watched(pump, alarm):
+async def test_consistently_may_assert_no_call(pump, alarm):
     async for attempt in consistently(0.1):
         with attempt:
             alarm.assert_not_called()
 
 
-async def test_alarm_is_held(pump, alarm):
+async def test_eventually_with_a_hold_may_assert_no_call(pump, alarm):
     async for attempt in eventually(hold=0.1):
         with attempt:
             alarm.assert_not_called()
 
 
-async def test_tank_drains(pump):
+async def test_eventually_may_wait_for_a_list_to_empty(pump):
     pump.run()
     async for attempt in eventually():
         with attempt:
             assert pump.tank == []
 
 
-async def test_cycle_ends_quietly(pump, alarm):
+async def test_eventually_may_assert_no_call_beside_a_change(pump, alarm):
     async for attempt in eventually():
         with attempt:
             assert pump.cycles
             alarm.assert_not_called()
 
 
-def test_nothing_in_turns(loop, bell):
+def test_turns_with_only_assert_not_called_are_reported(loop, bell):
     for turn in eventually().turns():  # expect: poll-never-fails
         with loop.run_until_complete(turn):
             bell.assert_not_called()

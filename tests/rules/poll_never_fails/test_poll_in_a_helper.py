@@ -36,12 +36,12 @@ def running(mill):
     ensure_gone(mill)
 
 
-def test_the_caller_asserts(mill):
+def test_polling_helper_is_left_alone_if_its_caller_asserts(mill):
     settle(mill)
     assert mill.turning
 
 
-def test_the_caller_does_not(mill):
+def test_polling_helper_is_reported_if_its_caller_asserts_nothing(mill):
     cool(mill)
 
 

@@ -11,7 +11,7 @@ async def test_poll_runs_out_silently(kiln):
         await asyncio.sleep(0.01)
 
 
-async def test_poll_that_fails(kiln):
+async def test_poll_that_fails_in_its_else_is_left_alone(kiln):
     kiln.fire()
     for _ in range(50):
         if kiln.hot:

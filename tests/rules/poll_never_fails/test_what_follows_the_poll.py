@@ -48,7 +48,7 @@ def became_hot(kiln):
     return False
 
 
-def test_verdict_is_asserted(kiln):
+def test_poll_whose_verdict_is_asserted_is_left_alone(kiln):
     assert became_hot(kiln)
 
 
@@ -60,5 +60,5 @@ def became_cold(kiln):
     return False
 
 
-def test_verdict_is_dropped(kiln):
+def test_poll_whose_verdict_is_dropped_is_reported(kiln):
     became_cold(kiln)

@@ -64,13 +64,13 @@ def test_helper_forwards_the_barrier(es):
     assert es.count(index="bees")
 
 
-def test_thin_wrapper(es):
+def test_write_and_read_are_seen_through_a_thin_wrapper(es):
     hive = Hive(es)
     hive.add()
     assert hive.find()  # expect: query-after-write
 
 
-def test_unknown_argument(es, flag):
+def test_refresh_argument_of_unknown_value_is_trusted(es, flag):
     es.index(index="bees", document={}, refresh=flag)
     assert es.search(index="bees")
 
@@ -81,7 +81,7 @@ def test_other_index_and_index_management(es):
     assert es.search(index="bees")
 
 
-def test_bulk_and_scan(es):
+def test_scan_helper_may_miss_a_bulk_write(es):
     helpers.bulk(es.options(request_timeout=5), [])
     assert list(helpers.scan(es))  # expect: query-after-write
 
@@ -97,13 +97,13 @@ def test_flush_is_no_barrier(es):
     assert es.search(index="bees")  # expect: query-after-write
 
 
-async def test_async_client():
+async def test_async_elasticsearch_search_may_miss_the_write():
     async with AsyncElasticsearch() as client:
         await client.index(index="bees", document={})
         assert await client.search(index="bees")  # expect: query-after-write
 
 
-def test_opensearch():
+def test_opensearch_lags_unless_params_ask_for_a_refresh():
     client = OpenSearch()
     client.index(index="bees", body={}, params={"refresh": "true"})
     assert client.search(index="bees")
@@ -111,7 +111,7 @@ def test_opensearch():
     assert client.count(index="bees")  # expect: query-after-write
 
 
-async def test_meilisearch_sdk():
+async def test_meilisearch_sdk_lags_until_its_task_is_awaited():
     async with AsyncClient("http://localhost") as client:
         index = await client.create_index("bees")
         task = await index.add_documents([{}])
@@ -120,7 +120,7 @@ async def test_meilisearch_sdk():
         assert await index.search("")
 
 
-def test_algolia():
+def test_algolia_lags_unless_the_write_waits_for_its_tasks():
     client = SearchClientSync("id", "key")
     client.save_objects("bees", [{}], wait_for_tasks=True)
     assert client.search_single_index("bees")
@@ -128,7 +128,7 @@ def test_algolia():
     assert client.get_object("bees", "1")  # expect: query-after-write
 
 
-def test_algolia_3():
+def test_algolia_3_lags_unless_the_response_is_waited_for():
     index = SearchClient.create("id", "key").init_index("bees")
     index.save_object({}).wait()
     assert index.search("")
@@ -136,7 +136,7 @@ def test_algolia_3():
     assert index.search("")  # expect: query-after-write
 
 
-def test_solr():
+def test_solr_lags_until_a_commit():
     solr = pysolr.Solr("url")
     solr.add([{}], commitWithin=100)
     assert solr.search("*")  # expect: query-after-write
@@ -152,7 +152,7 @@ def test_solr_that_always_commits():
     assert solr.search("*")  # expect: query-after-write
 
 
-def test_milvus():
+def test_milvus_lags_unless_the_read_is_strong():
     client = pymilvus.MilvusClient("http://localhost:19530")
     client.create_collection("bees", dimension=2)
     client.insert("bees", [{}])
@@ -160,7 +160,7 @@ def test_milvus():
     assert client.get("bees", ids=[1])  # expect: query-after-write
 
 
-def test_milvus_lite(tmp_path):
+def test_milvus_on_a_local_file_does_not_lag(tmp_path):
     client = pymilvus.MilvusClient(str(tmp_path / "bees.db"))
     client.create_collection("bees", dimension=2)
     client.insert("bees", [{}])
@@ -173,7 +173,7 @@ def test_milvus_of_unknown_level():
     assert client.query("bees")
 
 
-async def test_aioboto3():
+async def test_aioboto3_query_of_an_index_may_miss_the_write():
     async with aioboto3.Session().resource("dynamodb") as dynamo:
         table = await dynamo.Table("bees")
         await table.put_item(Item={})
@@ -184,19 +184,19 @@ class Bee(Model):
     pass
 
 
-def test_pynamodb():
+def test_pynamodb_get_lags_unless_it_is_consistent():
     Bee("b1").save()
     assert Bee.get("b1", consistent_read=True)
     assert Bee.get("b1")  # expect: query-after-write
 
 
 @mock_aws
-def test_pynamodb_under_moto():
+def test_pynamodb_under_moto_does_not_lag():
     Bee("b1").save()
     assert Bee.get("b1")
 
 
-def test_qdrant():
+def test_qdrant_lags_after_upload_points_but_not_after_upsert():
     client = QdrantClient(url="http://localhost:6333")
     client.upsert("bees", points=[])
     assert client.count("bees")
@@ -204,13 +204,13 @@ def test_qdrant():
     assert client.count("bees")  # expect: query-after-write
 
 
-def test_qdrant_in_memory():
+def test_qdrant_in_memory_does_not_lag():
     client = QdrantClient(":memory:")
     client.upsert("bees", points=[], wait=False)
     assert client.count("bees")
 
 
-def test_mongo_secondary():
+def test_mongo_lags_only_on_a_secondary():
     bees = MongoClient().apiary.bees
     bees.insert_one({})
     assert bees.find_one({})

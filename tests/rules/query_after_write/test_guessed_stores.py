@@ -12,12 +12,12 @@ class Shelf:
     async def search(self, title): ...
 
 
-async def test_command_then_query(library):
+async def test_store_is_guessed_from_create_and_search(library):
     await library.create_book("Emma").should().emit()
     assert await library.search_books("Emma").should().emit()  # expect: query-after-write
 
 
-async def test_waits_between(library):
+async def test_wait_between_write_and_search_is_a_barrier(library):
     await library.create_book("Emma")
     await library.wait_until_indexed()
     assert await library.search_books("Emma")
@@ -35,13 +35,13 @@ async def test_keeps_its_own_data():
     assert await shelf.search("Emma")
 
 
-async def test_mock():
+async def test_mock_is_not_taken_for_a_store():
     library = AsyncMock()
     await library.save("Emma")
     assert await library.search("Emma")
 
 
-async def test_sql_client():
+async def test_sql_client_is_not_taken_for_a_lagging_store():
     books = await asyncpg.connect()
     await books.insert("Emma")
     assert await books.query("Emma")
@@ -101,7 +101,7 @@ class SharedChecks:
         assert await library.search("Emma")
 
 
-async def test_transaction(library):
+async def test_read_inside_a_transaction_is_left_alone(library):
     async with library.transaction():
         await library.save("Emma")
         assert await library.search("Emma")
@@ -114,7 +114,7 @@ async def test_named_as_a_database(db, library):
     assert await library.query("SELECT title FROM books")
 
 
-async def test_may_have_waited(library, tools, options):
+async def test_option_or_unknown_call_may_have_waited(library, tools, options):
     await library.save("Emma", wait=True)
     assert await library.search("Emma")
     await library.save("Emma", **options)

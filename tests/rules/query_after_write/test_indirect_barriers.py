@@ -62,14 +62,14 @@ class Catalogue:
         return self.client.count(index="kites")["count"]
 
 
-def test_flag(es):
+def test_flag_decides_whether_the_helper_refreshes(es):
     add(es, visible=True)
     assert es.count(index="kites")["count"] == 1
     add(es, visible=False)
     assert es.count(index="kites")["count"] == 2  # expect: query-after-write
 
 
-def test_context_manager(es):
+def test_context_manager_refreshes_on_exit(es):
     with batch(es):
         es.index(index="kites", document={})
     assert es.count(index="kites")["count"] == 1
@@ -81,17 +81,17 @@ def test_inside_the_context_manager(es):
         assert es.count(index="kites")["count"] == 1  # expect: query-after-write
 
 
-def test_decorator(es):
+def test_decorator_refreshes_after_the_write(es):
     add_one(es)
     assert es.count(index="kites")["count"] == 1
 
 
-def test_override():
+def test_overridden_save_asks_for_a_refresh():
     Kite().save()
     assert Kite.search().count() == 1
 
 
-def test_index_object():
+def test_refresh_through_an_index_object_is_a_barrier():
     Tail().save()
     Index("tails").refresh()
     assert Tail.search().count() == 1
@@ -110,7 +110,7 @@ def test_wrapper_made_after_the_write(es):
     assert Catalogue(es).size() == 1  # expect: query-after-write
 
 
-def test_unseen_calls(es, tools):
+def test_unknown_call_is_a_barrier_if_given_the_client_or_refresh(es, tools):
     es.index(index="kites", document={})
     tools.prepare(es)
     assert es.count(index="kites")["count"] == 1

@@ -42,7 +42,7 @@ def assert_arrived(index):
     assert index.fetch(ids=["s1"]).vectors
 
 
-def test_lambda(songs):
+def test_read_in_a_polled_lambda_is_a_barrier(songs):
     songs.upsert(vectors=[])
     assert keep_trying(lambda: songs.fetch(ids=["s1"]).vectors)
     assert songs.fetch(ids=["s1"]).vectors
@@ -55,7 +55,7 @@ def test_stored_lambda_through_two_helpers(songs):
     assert songs.fetch(ids=["s1"]).vectors
 
 
-def test_nested_function(songs):
+def test_read_in_a_polled_nested_function_is_a_barrier(songs):
     def arrived():
         assert songs.fetch(ids=["s1"]).vectors
         return True
@@ -65,13 +65,13 @@ def test_nested_function(songs):
     assert songs.fetch(ids=["s1"]).vectors
 
 
-def test_bound_method(songs):
+def test_polled_bound_method_is_a_barrier(songs):
     songs.upsert(vectors=[])
     keep_trying(songs.describe_index_stats)
     assert songs.fetch(ids=["s1"]).vectors
 
 
-def test_partial(songs):
+def test_read_in_a_polled_partial_is_a_barrier(songs):
     songs.upsert(vectors=[])
     keep_trying(functools.partial(songs.fetch, ids=["s1"]))
     assert songs.fetch(ids=["s1"]).vectors
@@ -83,13 +83,13 @@ def test_library_that_is_named_as_a_poll(songs):
     assert songs.fetch(ids=["s1"]).vectors
 
 
-def test_retrying_decorator(songs):
+def test_read_under_a_retrying_decorator_is_a_barrier(songs):
     songs.upsert(vectors=[])
     assert_arrived(songs)
     assert songs.fetch(ids=["s1"]).vectors
 
 
-def test_eventually(songs):
+def test_read_inside_eventually_is_a_barrier(songs):
     songs.upsert(vectors=[])
     for attempt in eventually():
         with attempt:
@@ -112,7 +112,7 @@ def test_poll_through_the_code_under_test(songs, player):
     assert songs.fetch(ids=["s1"]).vectors
 
 
-def test_called_once(songs):
+def test_lambda_that_is_called_once_is_no_barrier(songs):
     songs.upsert(vectors=[])
     timed(lambda: songs.fetch(ids=["s1"]))
     assert songs.fetch(ids=["s1"]).vectors  # expect: query-after-write

@@ -36,7 +36,7 @@ def test_returned_in_a_tuple(es):
     assert len(hits) == 1
 
 
-def test_helper_drops_it(es):
+def test_answer_that_a_helper_drops_is_left_alone(es):
     es.index(index="boats", document={})
     assert warm_up(es)
 
@@ -53,7 +53,7 @@ def test_collected_in_a_loop(es):
     assert names == ["gull"]
 
 
-def test_guards_a_failure(es):
+def test_answer_that_guards_a_failure_is_reported(es):
     es.index(index="boats", document={})
     if not es.count(index="boats")["count"]:  # expect: query-after-write
         pytest.fail("no boats")
@@ -86,7 +86,7 @@ def test_expected_to_be_gone(es):
         es.get(index="boats", id="b1", realtime=False)  # expect: query-after-write
 
 
-def test_refused_write(es):
+def test_write_that_raises_cannot_be_missed(es):
     with pytest.raises(ValueError):
         es.index(index="boats")
     assert es.count(index="boats")["count"] == 0
@@ -105,7 +105,7 @@ def test_answer_is_put_into_the_model():
     assert boat.length == 7
 
 
-def test_the_lag_itself(es):
+def test_asserting_the_lag_itself_is_left_alone(es):
     es.index(index="boats", document={})
     assert es.count(index="boats")["count"] == 0
     es.indices.refresh(index="boats")

@@ -42,7 +42,7 @@ def test_names_that_cannot_be_compared(es, name, other):
     assert es.count(index=other)["count"] == 0
 
 
-def test_name_spelt_twice(es, name):
+def test_same_f_string_names_the_same_index(es, name):
     es.index(index=f"{name}-new", document={})
     assert es.count(index=f"{name}-new")["count"] == 1  # expect: query-after-write
 
@@ -71,7 +71,7 @@ def test_refreshing_write_to_another_index(es):
     assert es.count(index="films")["count"] == 1  # expect: query-after-write
 
 
-def test_other_branch(es, is_writer):
+def test_write_in_another_branch_cannot_be_missed(es, is_writer):
     if is_writer:
         es.index(index="films", document={})
     else:
@@ -103,7 +103,7 @@ def test_collection_by_item_and_attribute(url):
     assert list(shop.films.aggregate(TEXT))  # expect: query-after-write
 
 
-def test_milvus_collections(fields):
+def test_milvus_read_lags_only_in_the_written_collection(fields):
     client = MilvusClient("http://localhost:19530")
     client.create_collection("drafts", dimension=2)
     client.insert("drafts", [])
@@ -113,7 +113,7 @@ def test_milvus_collections(fields):
     assert films.query("id > 0")  # expect: query-after-write
 
 
-def test_algolia_indexes():
+def test_algolia_read_of_another_index_is_left_alone():
     client = SearchClientSync("id", "key")
     client.save_object("drafts", {})
     assert client.search_single_index("published").hits == []

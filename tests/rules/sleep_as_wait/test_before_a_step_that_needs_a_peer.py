@@ -5,7 +5,7 @@ import threading
 import time
 
 
-def test_server_queues_its_clients(server, client):
+def test_sleep_for_a_server_thread_to_start_is_reported(server, client):
     thread = threading.Thread(target=server.serve_forever)
     thread.start()
     time.sleep(0.1)  # expect: sleep-as-wait
@@ -13,7 +13,7 @@ def test_server_queues_its_clients(server, client):
     assert server.heard()
 
 
-async def test_waiter_gets_its_parcel(depot):
+async def test_sleep_for_a_task_to_start_waiting_is_reported(depot):
     waiter = asyncio.create_task(depot.next_parcel())
     await asyncio.sleep(0.1)  # expect: sleep-as-wait
     depot.hand_in("books")
@@ -27,7 +27,7 @@ async def test_listener_must_be_there_first(depot):
     assert await heard == "books"
 
 
-def test_job_can_be_cancelled(pool):
+def test_sleep_before_an_asserted_cancel_is_reported(pool):
     job = pool.schedule(print)
     time.sleep(0.1)  # expect: sleep-as-wait
     assert job.cancel()

@@ -7,7 +7,7 @@ import anyio
 import pytest
 
 
-async def test_progress_is_checked(mill):
+async def test_sleep_before_a_cancel_and_a_check_is_reported(mill):
     task = asyncio.create_task(mill.grind())
     await asyncio.sleep(0.1)  # expect: sleep-as-wait
     task.cancel()
@@ -26,7 +26,7 @@ async def test_progress_is_read_back(mill):
     assert await mill.weigh("rye") == 3
 
 
-async def test_it_still_answers_afterwards(mill):
+async def test_sleep_before_a_cancel_and_an_unrelated_check_is_reported(mill):
     task = asyncio.create_task(mill.grind())
     await asyncio.sleep(0.1)  # expect: sleep-as-wait
     task.cancel()
@@ -43,7 +43,7 @@ async def test_work_is_let_finish(mill):
     assert mill.flour == 3
 
 
-async def test_length_of_a_recording(recorder, tape):
+async def test_sleep_between_start_and_stop_is_reported(recorder, tape):
     await recorder.start()
     await asyncio.sleep(2)  # expect: sleep-as-wait
     await recorder.stop()
@@ -74,7 +74,7 @@ async def check_a_recording(recorder, tape):
         assert playback.tracks == 1
 
 
-async def test_recording_by_a_helper(recorder, tape):
+async def test_sleep_between_start_and_stop_in_a_helper_is_reported(recorder, tape):
     await check_a_recording(recorder, tape)
 
 

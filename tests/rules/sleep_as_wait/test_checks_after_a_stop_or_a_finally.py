@@ -7,7 +7,7 @@ import pytest
 anyio = pytest.importorskip("anyio")
 
 
-def test_watcher_sees_the_removal(folder, watcher, events):
+def test_sleep_is_reported_if_the_check_follows_a_stop(folder, watcher, events):
     folder.remove("a")
     time.sleep(0.4)  # expect: sleep-as-wait
     watcher.stop()
@@ -21,7 +21,7 @@ def test_stopped_after_its_own_step(watcher):
     assert watcher.state == "stopped"
 
 
-async def test_ping_is_written(line):
+async def test_sleep_is_reported_if_the_check_follows_a_finally(line):
     frames, write = [], line.write
     line.write = frames.append
     try:

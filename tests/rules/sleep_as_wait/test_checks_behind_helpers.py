@@ -13,19 +13,19 @@ def should_not_show(screen, text):
     assert text not in screen.text
 
 
-def test_total_appears(screen):
+def test_sleep_before_a_helpers_new_claim_is_reported(screen):
     screen.click("add")
     time.sleep(0.5)  # expect: sleep-as-wait
     should_show(screen, "3")
 
 
-def test_total_stays_away(screen):
+def test_sleep_before_a_helpers_denial_is_a_window(screen):
     screen.click("cancel")
     time.sleep(0.5)
     should_not_show(screen, "3")
 
 
-def test_total_stays(screen):
+def test_sleep_before_a_helpers_repeated_claim_is_a_window(screen):
     should_show(screen, "3")
     screen.click("outside")
     time.sleep(0.5)
@@ -38,13 +38,13 @@ def test_browser_waits_by_itself(page, till):
     expect(page.locator("#total")).to_have_text("3")
 
 
-def test_no_job_ends_early(till, jobs):
+def test_sleep_before_asserting_that_no_job_is_done_is_a_window(till, jobs):
     till.start()
     time.sleep(0.5)
     assert all(not job.done() for job in jobs)
 
 
-def test_total_is_read_under_its_lock(till):
+def test_sleep_before_a_check_under_a_lock_is_reported(till):
     till.add(3)
     time.sleep(0.5)  # expect: sleep-as-wait
     with till.lock:

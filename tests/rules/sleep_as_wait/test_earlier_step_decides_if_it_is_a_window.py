@@ -31,7 +31,7 @@ def test_nothing_is_recorded_after_a_close(client):
     assert seen == []
 
 
-def test_something_arrives(courier):
+def test_sleep_for_a_queue_to_fill_is_reported(courier):
     tray = queue.Queue()
     courier.deliver_to(tray)
     time.sleep(0.1)  # expect: sleep-as-wait
@@ -59,6 +59,6 @@ def test_a_count_is_no_timestamp(kiln):
     assert kiln.pots_created >= 3
 
 
-def test_nothing_follows(kiln):
+def test_sleep_as_the_last_step_is_reported(kiln):
     kiln.fire()
     time.sleep(0.1)  # expect: sleep-as-wait

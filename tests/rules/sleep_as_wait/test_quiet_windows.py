@@ -9,7 +9,7 @@ async def test_task_is_still_waiting(mill):
     assert await task == 3
 
 
-async def test_still_empty(mill):
+async def test_sleep_before_asserting_a_list_is_still_empty_is_a_window(mill):
     seen = []
     mill.on_jam(seen.append)
     await asyncio.sleep(0.1)
@@ -17,7 +17,7 @@ async def test_still_empty(mill):
     assert len(seen) == 0
 
 
-async def test_unchanged(mill):
+async def test_sleep_before_comparing_with_an_earlier_value_is_a_window(mill):
     mill.stop()
     before = mill.turns
     await asyncio.sleep(0.1)

@@ -3,7 +3,7 @@
 import time
 
 
-def test_two_bursts(door):
+def test_sleep_between_two_bursts_is_left_alone(door):
     for _ in range(3):
         door.send("knock")
     time.sleep(0.1)

@@ -16,13 +16,13 @@ def test_a_thread_is_not_the_loop(mill):
     assert mill.turning
 
 
-def test_order_is_not_due_yet(bakery):
+def test_sleep_before_asserting_a_pending_state_is_a_window(bakery):
     order = bakery.order("rye", days=3)
     time.sleep(1)
     assert order.status == "PENDING"
 
 
-def test_order_is_taken_up(bakery):
+def test_sleep_for_a_later_state_is_reported(bakery):
     order = bakery.order("rye")
     time.sleep(1)  # expect: sleep-as-wait
     assert order.status == "BAKING"

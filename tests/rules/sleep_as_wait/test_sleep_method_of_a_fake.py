@@ -12,7 +12,7 @@ class Backoff:
         time.sleep(next(self))
 
 
-def test_backoff_counts():
+def test_sleep_method_of_a_fake_is_left_alone():
     backoff = Backoff()
     backoff.sleep()
     assert backoff.count == 1

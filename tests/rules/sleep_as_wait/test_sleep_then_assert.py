@@ -6,7 +6,7 @@ import pytest
 
 
 @pytest.mark.asyncio
-async def test_guessed_wait(depot):
+async def test_sleep_between_an_action_and_its_assertion_is_reported(depot):
     await depot.dispatch("p1")
     await asyncio.sleep(0.5)  # expect: sleep-as-wait
     assert depot.status("p1") == "sent"

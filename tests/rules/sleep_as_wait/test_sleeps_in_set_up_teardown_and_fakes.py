@@ -22,11 +22,11 @@ class SlowMill:
         return 3
 
 
-async def test_fake_simulates_work():
+async def test_sleep_that_simulates_work_in_a_fake_is_left_alone():
     assert await SlowMill().grind() == 3
 
 
-def test_scenario_under_run(mill):
+def test_sleep_in_a_scenario_under_asyncio_run_is_reported(mill):
     async def scenario():
         mill.start()
         await asyncio.sleep(0.1)  # expect: sleep-as-wait
@@ -43,7 +43,7 @@ class MillTest(unittest.TestCase):
         self.mill.stop()
         time.sleep(0.5)
 
-    def test_turns(self):
+    def test_sleep_in_a_unittest_method_is_reported(self):
         self.mill.load()
         time.sleep(0.5)  # expect: sleep-as-wait
         self.assertEqual(self.mill.flour, 3)

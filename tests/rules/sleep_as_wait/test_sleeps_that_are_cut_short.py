@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 
-async def test_never_reached(mill):
+async def test_sleep_that_must_be_cancelled_is_left_alone(mill):
     mill.start_soon(mill.cancel_all)
     await asyncio.sleep(1)
     pytest.fail("not cancelled")

@@ -6,13 +6,13 @@ import trio
 import random
 
 
-async def test_nothing_happens(kiln, alarm):
+async def test_sleep_before_assert_not_called_is_a_window(kiln, alarm):
     kiln.on_overheat(alarm)
     await asyncio.sleep(0.1)
     alarm.assert_not_called()
 
 
-async def test_slow_fake(kiln):
+async def test_sleep_in_a_slow_fake_is_left_alone(kiln):
     async def slow_probe():
         await asyncio.sleep(0.3)
         return 20
@@ -28,14 +28,14 @@ async def test_sleep_is_meant_to_be_cut_short():
             await asyncio.sleep(60)
 
 
-def test_distinct_timestamps(log):
+def test_sleep_that_separates_timestamps_is_left_alone(log):
     older = log.add("a")
     time.sleep(0.01)
     newer = log.add("b")
     assert older.created_at < newer.created_at
 
 
-async def test_virtual_clock(autojump_clock, kiln):
+async def test_sleep_under_an_autojump_clock_is_left_alone(autojump_clock, kiln):
     kiln.fire()
     await trio.sleep(3600)
     assert kiln.hot

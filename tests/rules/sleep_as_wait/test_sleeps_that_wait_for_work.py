@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 
-async def test_before_cancelling(mill):
+async def test_sleep_before_cancelling_a_task_is_reported(mill):
     task = asyncio.create_task(mill.grind())
     await asyncio.sleep(0.05)  # expect: sleep-as-wait
     task.cancel()
@@ -18,7 +18,7 @@ async def test_peer_must_be_ready(mill, farm):
     assert await mill.next() == "grain"
 
 
-async def test_thing_goes_away(mill):
+async def test_sleep_for_a_collection_to_empty_is_reported(mill):
     assert mill.sacks
     mill.ship()
     await asyncio.sleep(0.1)  # expect: sleep-as-wait

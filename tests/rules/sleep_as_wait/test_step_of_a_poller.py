@@ -11,5 +11,5 @@ def see_it_hot(kiln):
     assert kiln.hot
 
 
-def test_kiln_heats(kiln):
+def test_sleep_in_a_helper_that_is_retried_is_left_alone(kiln):
     see_it_hot(kiln)

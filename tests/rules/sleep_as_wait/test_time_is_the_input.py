@@ -5,21 +5,21 @@ import time
 
 
 
-def test_renewed_ticket_outlives_its_first_term(booth):
+def test_sleep_that_outlasts_a_term_set_before_it_is_left_alone(booth):
     booth.issue("t1", ttl=0.05)
     booth.renew("t1")
     time.sleep(0.1)
     assert booth.holder("t1") == "ann"
 
 
-def test_idle_ticket_can_be_taken(booth):
+def test_sleep_that_outlasts_an_age_named_after_it_is_left_alone(booth):
     booth.issue("t1")
     time.sleep(0.1)
     taken = booth.take(min_idle_time=50)
     assert taken == ["t1"]
 
 
-def test_sweeper_reports_the_expiry(booth, swept):
+def test_sleep_for_a_started_thread_is_reported_despite_the_expiry(booth, swept):
     booth.issue("t1", ttl=0.05)
     threading.Thread(target=booth.sweep).start()
     time.sleep(0.1)  # expect: sleep-as-wait

@@ -2,7 +2,7 @@
 import asyncio
 
 
-async def test_second_batch_is_baselined_fixes(bakery, ovens):
+async def test_reached_count_with_the_expected_value_first_is_a_window(bakery, ovens):
     bakery.bake("rye")
     await ovens.wait_for_batches(1)
     bakery.bake("spelt")

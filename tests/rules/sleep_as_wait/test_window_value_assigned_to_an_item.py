@@ -2,7 +2,7 @@
 import asyncio
 
 
-async def test_same_menu_is_kept(canteen, menu):
+async def test_sleep_before_asserting_an_assigned_item_is_a_window(canteen, menu):
     canteen.config["menu"] = menu
     canteen.announce_change()
     await asyncio.sleep(0.1)

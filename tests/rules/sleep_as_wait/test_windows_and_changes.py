@@ -43,7 +43,7 @@ async def test_asserted_flag_turns_false(kiln):
     assert kiln.hot is False
 
 
-async def test_filled_queue_drains(jobs):
+async def test_sleep_for_a_filled_queue_to_drain_is_reported(jobs):
     jobs.put(1)
     jobs.put(2)
     await asyncio.sleep(0.1)  # expect: sleep-as-wait
@@ -76,7 +76,7 @@ async def test_peer_follows_an_assignment(light, peer):
     assert peer.enabled is False
 
 
-async def test_deleted_key_goes(store):
+async def test_sleep_for_a_deleted_key_to_go_is_reported(store):
     await store.delete("k")
     await asyncio.sleep(0.1)  # expect: sleep-as-wait
     assert await store.get("k") is None
@@ -113,20 +113,20 @@ async def test_mock_gets_another_call(bus):
     handler.assert_called_with(2)
 
 
-def test_sleep_is_timed(timer):
+def test_sleep_that_is_timed_is_left_alone(timer):
     start = time.monotonic()
     time.sleep(0.1)
     assert time.monotonic() - start >= 0.1
 
 
-def test_stopwatch_is_read(watch):
+def test_sleep_that_a_stopwatch_measures_is_left_alone(watch):
     watch.start()
     time.sleep(0.1)
     watch.stop()
     assert watch.elapsed >= 0.1
 
 
-def test_timestamp_moves_on(doc):
+def test_sleep_that_moves_a_timestamp_on_is_left_alone(doc):
     before = doc.updated_at
     time.sleep(0.01)
     doc.save()
@@ -141,7 +141,7 @@ def test_upper_bound_does_not_time_the_sleep(kiln):
     assert time.monotonic() - start < 5
 
 
-async def test_counter_rises(kiln):
+async def test_sleep_for_a_nonlocal_counter_to_rise_is_reported(kiln):
     calls = 0
 
     def on():
@@ -154,7 +154,7 @@ async def test_counter_rises(kiln):
     assert calls == 1
 
 
-async def test_own_flag_falls(kiln):
+async def test_sleep_for_the_tests_own_flag_to_fall_is_reported(kiln):
     busy = True
 
     def on():
@@ -177,13 +177,13 @@ async def test_event_stays_clear_and_is_then_set(kiln):
 
 
 class PumpTest(unittest.TestCase):
-    def test_attribute_stays_empty(self):
+    def test_sleep_before_asserting_an_attribute_is_still_empty_is_a_window(self):
         self.seen = []
         self.pump.start()
         time.sleep(0.1)
         self.assertEqual(self.seen, [])
 
-    def test_asserted_count_falls(self):
+    def test_sleep_for_an_asserted_count_to_fall_is_reported(self):
         self.assertEqual(self.pump.pending, 3)
         self.pump.drain()
         time.sleep(0.1)  # expect: sleep-as-wait
@@ -233,7 +233,7 @@ async def test_task_runs_on_and_is_then_cancelled(kiln):
     assert task.cancelled()
 
 
-async def test_polled_count_stays(kiln):
+async def test_sleep_before_asserting_a_polled_count_again_is_a_window(kiln):
     seen = []
     kiln.on(seen.append)
     while len(seen) < 3:
@@ -243,7 +243,7 @@ async def test_polled_count_stays(kiln):
     assert len(seen) == 3
 
 
-async def test_state_is_left(kiln):
+async def test_sleep_for_a_state_to_be_left_is_reported(kiln):
     kiln.fire()
     await asyncio.sleep(0.1)  # expect: sleep-as-wait
     assert kiln.state != "cold"

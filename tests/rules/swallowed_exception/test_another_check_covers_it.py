@@ -65,7 +65,7 @@ def test_a_check_is_expected_to_fail(loom):
         pass
 
 
-def test_any_error_fails(loom):
+def test_handler_whose_assertion_always_fails_is_left_alone(loom):
     try:
         loom.weave()
     except Exception as problem:
@@ -96,7 +96,7 @@ def test_a_callback_signals_too_early(loom, woven):
     assert woven.wait(5)
 
 
-def test_two_cloths_must_differ(loom):
+def test_assertion_that_is_expected_to_fail_may_be_caught(loom):
     try:
         assert_same(loom.weave("wool"), loom.weave("silk"))
         raise ValueError("they are the same")

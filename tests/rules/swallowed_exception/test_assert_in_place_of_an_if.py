@@ -9,7 +9,7 @@ def turn_up_the_log(log):
     log.setLevel("DEBUG")
 
 
-def test_the_log_is_written(log):
+def test_helper_may_use_an_assert_in_place_of_an_if(log):
     turn_up_the_log(log)
     assert log.lines
 

@@ -3,7 +3,7 @@ import pytest
 
 
 @pytest.mark.asyncio
-async def test_swallowed_read(depot):
+async def test_handlers_default_satisfies_the_assertion(depot):
     try:
         parcel = await depot.read_parcel("p1").should().emit()
     except Exception:  # expect: swallowed-exception

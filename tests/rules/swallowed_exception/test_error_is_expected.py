@@ -6,7 +6,7 @@ import unittest
 import pytest
 
 
-async def test_nothing_is_printed(press):
+async def test_timeout_is_expected_when_its_default_is_asserted(press):
     try:
         page = await asyncio.wait_for(press.next_page(), 1)
     except TimeoutError:
@@ -21,7 +21,7 @@ def test_error_of_the_product(press):
         assert "zero" in str(error)
 
 
-def test_known_fault_upstream(press):
+def test_handler_that_calls_xfail_is_left_alone(press):
     try:
         assert press.margin() == 2
     except AssertionError:
@@ -29,7 +29,7 @@ def test_known_fault_upstream(press):
 
 
 class PressTest(unittest.IsolatedAsyncioTestCase):
-    async def test_stays_silent(self):
+    async def test_timeout_is_expected_when_else_must_fail(self):
         try:
             page = await asyncio.wait_for(self.press.next_page(), 1)
         except TimeoutError:

@@ -8,5 +8,5 @@ async def outcome_of(kiln):
         return "too slow"
 
 
-async def test_cold_kiln_is_too_slow(kiln):
+async def test_handler_whose_returned_code_is_asserted_is_left_alone(kiln):
     assert await outcome_of(kiln) == "too slow"

@@ -3,7 +3,7 @@ import unittest
 
 
 class ConsoleTest(unittest.TestCase):
-    def test_the_verb_is_known(self):
+    def test_handler_that_rules_out_one_type_is_left_alone(self):
         try:
             self.console.call("wave")
         except Exception as problem:

@@ -5,7 +5,7 @@ import unittest
 import pytest
 
 
-async def test_except_star(press):
+async def test_except_star_hides_a_failed_assertion(press):
     try:
         assert await press.run()
     except* AssertionError:  # expect: swallowed-exception
@@ -28,7 +28,7 @@ async def test_bare_except_catches_fail(press):
         pass
 
 
-def test_return_in_finally(press):
+def test_return_in_finally_hides_a_failed_assertion(press):
     try:
         assert press.ready
     finally:
@@ -48,7 +48,7 @@ async def test_timeout_around_a_read(press):
         assert page.number == 1
 
 
-async def test_retries_in_silence(press):
+async def test_retry_loop_that_never_fails_is_reported(press):
     for _ in range(5):
         try:
             assert press.ready

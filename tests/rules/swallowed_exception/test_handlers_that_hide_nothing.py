@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 
-async def test_recorded_for_later(press):
+async def test_error_recorded_and_asserted_later_is_left_alone(press):
     jammed = False
     try:
         await press.jam()
@@ -12,7 +12,7 @@ async def test_recorded_for_later(press):
     assert jammed
 
 
-async def test_nothing_arrives(press):
+async def test_timeout_is_expected_when_success_calls_fail(press):
     try:
         await asyncio.wait_for(press.next_page(), 0.1)
         pytest.fail("a page came")
@@ -20,7 +20,7 @@ async def test_nothing_arrives(press):
         pass
 
 
-async def test_drain(press):
+async def test_timeout_may_end_a_draining_loop(press):
     pages = []
     try:
         while True:
@@ -30,7 +30,7 @@ async def test_drain(press):
     assert pages
 
 
-async def test_narrow_and_reraised(press):
+async def test_narrow_and_reraising_handlers_are_left_alone(press):
     try:
         assert await press.run()
     except KeyError:
@@ -42,7 +42,7 @@ async def test_narrow_and_reraised(press):
         raise
 
 
-async def test_best_effort_reset(press):
+async def test_best_effort_reset_is_left_alone(press):
     try:
         await press.delete_job("old")
     except Exception:
@@ -50,14 +50,14 @@ async def test_best_effort_reset(press):
     assert await press.run()
 
 
-def test_optional_import():
+def test_failed_optional_import_may_skip():
     try:
         pass
     except Exception:
         pytest.skip("no uvloop")
 
 
-async def test_retries_then_fails(press):
+async def test_retry_loop_that_fails_in_its_else_is_left_alone(press):
     for _ in range(5):
         try:
             assert press.ready

@@ -12,14 +12,14 @@ async def read_or_none(till):
         return None
 
 
-async def test_logged_and_lost(till):
+async def test_failed_assertion_that_is_only_logged_is_reported(till):
     try:
         assert await till.total() == 3
     except AssertionError:  # expect: swallowed-exception
         logging.exception("wrong total")
 
 
-async def test_suppressed(till):
+async def test_suppress_hides_a_failed_assertion(till):
     with contextlib.suppress(Exception):  # expect: swallowed-exception
         assert await till.total() == 3
 
@@ -32,7 +32,7 @@ async def test_timeout_skips_the_check(till):
         pass
 
 
-async def test_tripwire_is_caught(till):
+async def test_broad_handler_catches_the_tripwire(till):
     try:
         await till.refund(-1)
         assert False, "accepted"
@@ -57,7 +57,7 @@ async def test_expected_error_with_else(till):
         pytest.fail("accepted")
 
 
-async def test_cancel_and_join(till):
+async def test_suppress_in_cleanup_is_left_alone(till):
     task = asyncio.create_task(till.serve())
     try:
         assert await till.total() == 0

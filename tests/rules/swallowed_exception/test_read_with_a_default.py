@@ -1,7 +1,7 @@
 """A failed read that leaves a default lets the test go on with nothing."""
 
 
-def test_parcels_are_whole(depot):
+def test_failed_read_leaves_an_empty_list_to_loop_over(depot):
     parcels = []
     try:
         parcels = depot.fetch_parcels()
@@ -18,5 +18,5 @@ def listed(depot):
         return []
 
 
-def test_nothing_is_left(depot):
+def test_helpers_empty_default_satisfies_the_assertion(depot):
     assert listed(depot) == []

@@ -13,14 +13,14 @@ async def fetch_or_default(ferry):
         return 0
 
 
-async def test_timeout_then_skip(ferry):
+async def test_timeout_turned_into_a_skip_is_reported(ferry):
     try:
         await asyncio.wait_for(ferry.sail(), 1)
     except asyncio.TimeoutError:  # expect: swallowed-exception
         pytest.skip("slow")
 
 
-async def test_timeout_is_passed(ferry):
+async def test_timeout_that_is_passed_over_is_reported(ferry):
     try:
         await asyncio.wait_for(ferry.sail(), 1)
     except TimeoutError:  # expect: swallowed-exception
@@ -35,7 +35,7 @@ async def test_broad_around_a_loop_of_checks(ferry):
             logging.warning("leg %s: %s", leg, error)
 
 
-async def test_queue_is_drained(ferry):
+async def test_queue_empty_may_end_a_draining_loop(ferry):
     inbox = queue.Queue()
     with contextlib.suppress(queue.Empty):
         while True:

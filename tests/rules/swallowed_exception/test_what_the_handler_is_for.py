@@ -29,7 +29,7 @@ def test_a_literal_always_raises(pantry):
         assert pantry.describe(error) == "zero"
 
 
-def test_a_placeholder(pantry):
+def test_placeholder_assertion_in_a_handler_is_left_alone(pantry):
     try:
         pantry.take("salt")
     except KeyError:
@@ -61,7 +61,7 @@ def test_another_handler_rules_one_out(pantry):
         pass
 
 
-def test_under_raises(pantry):
+def test_asserting_handler_inside_raises_is_left_alone(pantry):
     with pytest.raises(OSError):
         try:
             pantry.take("salt")
@@ -69,7 +69,7 @@ def test_under_raises(pantry):
             assert error.args == ("salt",)
 
 
-def test_around_raises(pantry):
+def test_handler_around_raises_is_left_alone(pantry):
     try:
         with pytest.raises(KeyError):
             pantry.take("salt")
@@ -106,7 +106,7 @@ def test_a_helper_filters_the_inputs(texts):
         assert not value.errors
 
 
-def test_matches_are_collected(pantry):
+def test_assertion_used_to_collect_matches_is_left_alone(pantry):
     found = []
     for jar in pantry.jars:
         try:
@@ -139,7 +139,7 @@ async def test_it_runs_for_a_moment(pantry):
         pass
 
 
-async def test_nothing_comes(pantry):
+async def test_timeout_around_a_denial_is_left_alone(pantry):
     try:
         assert not await asyncio.wait_for(pantry.delivery(), 2)
     except TimeoutError:
@@ -170,7 +170,7 @@ def test_finally_has_nothing_to_discard(pantry):
         return
 
 
-async def test_mocked_exits():
+async def test_mocked_exit_methods_hide_failed_assertions():
     pool = MagicMock()
     pool.acquire.return_value.__aexit__ = AsyncMock()
     async with pool.acquire() as link:  # expect: swallowed-exception
@@ -216,21 +216,21 @@ if __name__ == "__main__":
     main()
 
 
-def test_an_optional_import(pantry):
+def test_asserting_handler_of_an_optional_import_is_left_alone(pantry):
     try:
         pantry.load_scales()
     except ImportError as error:
         assert error.name == "scales"
 
 
-def test_tidying_may_fail(pantry):
+def test_asserting_handler_around_tidying_is_left_alone(pantry):
     try:
         pantry.close()
     except OSError as error:
         assert error.errno == 9
 
 
-def test_success_returns(pantry):
+def test_only_the_handler_asserts_and_success_returns(pantry):
     try:
         pantry.take("salt")
         return

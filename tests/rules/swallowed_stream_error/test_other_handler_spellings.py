@@ -4,7 +4,7 @@ import reactivex as rx
 from reactivex import operators as ops
 
 
-def test_logging_error_handler():
+def test_on_error_that_only_logs_is_reported():
     def on_error(error):
         logging.error(error)
     seen = []

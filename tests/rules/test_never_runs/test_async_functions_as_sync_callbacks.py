@@ -4,14 +4,14 @@ import threading
 import reactivex
 
 
-def test_async_callbacks():
+def test_async_thread_target_and_subscriber_never_run():
     async def work():
         pass
     threading.Thread(target=work).start()  # expect: test-never-runs
     reactivex.of(1).subscribe(work)  # expect: test-never-runs
 
 
-async def test_loop_callback(app):
+async def test_async_loop_callback_never_runs_but_a_route_does(app):
     async def work():
         pass
 

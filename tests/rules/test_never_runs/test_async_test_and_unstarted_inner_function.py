@@ -2,7 +2,7 @@ import unittest
 
 
 class Plain(unittest.TestCase):
-    async def test_never_runs(self):  # expect: test-never-runs
+    async def test_async_method_of_a_plain_test_case_never_runs(self):  # expect: test-never-runs
         self.assertEqual(1, 2)
 
 

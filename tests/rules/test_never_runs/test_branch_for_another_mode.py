@@ -13,7 +13,7 @@ class CraneTest(unittest.IsolatedAsyncioTestCase):
             await self.crane.start()
 
 
-async def test_lifts_at_once(crane):
+async def test_async_function_in_the_arm_for_the_sync_twin_is_left_alone(crane):
     async def lift(load):
         await crane.lift(load)
 

@@ -8,5 +8,5 @@ class T(unittest.TestCase):
     def setUpClass(cls):
         cls.c = Conn()
         cls.addClassCleanup(cls.c.send)  # expect: test-never-runs
-    def test_class_cleanup(self):
+    def test_async_class_cleanup_is_never_awaited(self):
         assert self.c

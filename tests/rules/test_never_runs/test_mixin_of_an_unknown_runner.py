@@ -11,5 +11,5 @@ class WithCrane(unittest.TestCase):
 
 
 class TestLifting(WithCrane, AsyncCase):
-    def test_is_ready(self):
+    def test_unknown_base_may_await_the_mixins_hook(self):
         assert self.crane.ready

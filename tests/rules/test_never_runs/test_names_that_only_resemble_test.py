@@ -1,5 +1,5 @@
 class TestAbacus:
-    def test_adds(self):
+    def test_misspelt_method_that_is_called_is_left_alone(self):
         self.tst_shared()
 
     def tst_shared(self):

@@ -3,7 +3,7 @@
 import threading
 
 
-def test_bell_rings():
+def test_first_of_three_sees_its_async_target_run():
     rung = []
 
     async def ring():
@@ -15,7 +15,7 @@ def test_bell_rings():
     assert rung
 
 
-def test_gong_rings():
+def test_second_of_three_sees_its_async_target_run():
     rung = []
 
     async def ring():
@@ -27,7 +27,7 @@ def test_gong_rings():
     assert rung
 
 
-def test_chime_rings():
+def test_third_of_three_sees_its_async_target_run():
     rung = []
 
     async def ring():

@@ -12,7 +12,7 @@ async def test_deadline_is_put_off(crane):
         await crane.lift()
 
 
-async def test_crane_lifts(crane):
+async def test_short_fail_after_is_reported(crane):
     with anyio.fail_after(0.1):  # expect: tight-deadline
         await crane.lift()
 

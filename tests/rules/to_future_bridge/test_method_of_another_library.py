@@ -1,5 +1,5 @@
 
 
 
-async def test_other_to_future(promise):
+async def test_to_future_of_an_unknown_object_is_left_alone(promise):
     await promise.to_future()

@@ -10,7 +10,7 @@ async def assert_drained(queue):
     assert queue.empty()
 
 
-async def test_chain_faults(page):
+async def test_dropped_unfinished_and_forgotten_assertions_are_reported(page):
     ticks = Subject()
     should(ticks).complete()  # expect: unawaited-assertion
     should(ticks).within(3)  # expect: unawaited-assertion
@@ -28,7 +28,7 @@ async def test_chains_that_are_awaited_later():
     await asyncio.gather(*checks)
 
 
-def test_sync_chain():
+def test_stored_chain_that_is_waited_for_is_left_alone():
     ticks = Subject()
     arrived = should(ticks).be(1)
     ticks.on_next(1)

@@ -3,11 +3,11 @@
 from pytest_browser import in_browser
 
 
-async def test_kiln_is_cold(kiln):
+async def test_dropped_call_from_the_main_block_is_left_alone(kiln):
     assert not await kiln.is_hot()
 
 
-def test_kiln_in_a_browser(page):
+def test_function_under_a_lookalike_pytest_decorator_is_left_alone(page):
     @in_browser
     async def inspect(page):
         assert await page.title()
@@ -15,9 +15,9 @@ def test_kiln_in_a_browser(page):
     inspect(page)
 
 
-async def test_kiln_is_cold_again(kiln):
-    test_kiln_is_cold(kiln)  # expect: unawaited-assertion
+async def test_dropped_call_from_another_test_is_reported(kiln):
+    test_dropped_call_from_the_main_block_is_left_alone(kiln)  # expect: unawaited-assertion
 
 
 if __name__ == "__main__":
-    test_kiln_is_cold(None)
+    test_dropped_call_from_the_main_block_is_left_alone(None)

@@ -4,7 +4,7 @@ import reactlint.testing as waits
 from reactlint.testing import consistently, eventually, should, until
 
 
-async def test_until_is_dropped(depot):
+async def test_dropped_until_is_reported(depot):
     until(lambda: depot.sent)  # expect: unawaited-assertion
 
 
@@ -12,7 +12,7 @@ def test_until_is_dropped_in_a_sync_test(depot):
     waits.until(lambda: depot.sent)  # expect: unawaited-assertion
 
 
-async def test_until_is_stored(depot):
+async def test_until_that_is_stored_and_never_used_is_reported(depot):
     row = until(lambda: depot.sent)  # expect: unawaited-assertion
 
 
@@ -24,13 +24,13 @@ async def test_chain_is_a_condition(depot):
     assert should(depot.scans).within(1)  # expect: awaitable-as-condition
 
 
-async def test_attempts_are_dropped(depot):
+async def test_dropped_eventually_and_consistently_are_reported(depot):
     eventually(timeout=1)  # expect: unawaited-assertion
     consistently(1)  # expect: unawaited-assertion
     assert depot.sent
 
 
-async def test_failure_is_swallowed(depot):
+async def test_handler_hides_the_failure_of_until(depot):
     try:
         await until(lambda: depot.sent)
     except Exception:  # expect: swallowed-exception

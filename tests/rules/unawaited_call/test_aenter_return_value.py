@@ -1,7 +1,7 @@
 from unittest.mock import AsyncMock, MagicMock
 
 
-async def test_aenter_return_value():
+async def test_sync_mock_returned_by_aenter_is_left_alone():
     pool = AsyncMock()
     pool.__aenter__.return_value = MagicMock()
     async with pool as conn:

@@ -6,7 +6,7 @@ class Sluice:
     async def shut(self): ...
 
 
-async def test_guard_returns_early():
+async def test_call_after_the_async_arm_returns_is_left_alone():
     sluice = Sluice()
     if iscoroutinefunction(sluice.shut):
         await sluice.shut()
@@ -14,7 +14,7 @@ async def test_guard_returns_early():
     sluice.shut()
 
 
-async def test_answer_is_stored():
+async def test_stored_answer_of_the_check_also_narrows():
     sluice = Sluice()
     answer = inspect.iscoroutinefunction(sluice.shut)
     if not answer:
@@ -29,7 +29,7 @@ async def test_guarded_await_is_no_evidence(lock):
     lock.drain()
 
 
-async def test_async_arm():
+async def test_call_dropped_in_the_async_arm_is_reported():
     sluice = Sluice()
     if iscoroutinefunction(sluice.shut):
         sluice.shut()  # expect: unawaited-call

@@ -9,7 +9,7 @@ from playwright.async_api import Page
 from playwright.sync_api import expect as sync_expect
 
 
-async def test_standard_library():
+async def test_dropped_awaitables_of_asyncio_are_reported():
     lock, queue, loop = asyncio.Lock(), asyncio.Queue(), asyncio.get_running_loop()
     lock.acquire()  # expect: unawaited-call
     queue.put(1)  # expect: unawaited-call
@@ -24,7 +24,7 @@ async def test_standard_library():
     writer.drain()  # expect: unawaited-call
 
 
-async def test_other_libraries(page: Page):
+async def test_dropped_awaitables_of_other_libraries_are_reported(page: Page):
     anyio.sleep(1)  # expect: unawaited-call
     trio.sleep(1)  # expect: unawaited-call
     send, receive = anyio.create_memory_object_stream[int](1)
@@ -40,7 +40,7 @@ async def test_other_libraries(page: Page):
     subject.asend(1)  # expect: unawaited-call
 
 
-async def test_redis_pipeline():
+async def test_redis_pipeline_queues_commands_but_execute_must_be_awaited():
     client = redis.from_url("redis://")
     client.set("a", 1)  # expect: unawaited-call
     async with client.pipeline() as pipe:

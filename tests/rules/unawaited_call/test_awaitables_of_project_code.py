@@ -21,7 +21,7 @@ class Oven:
         return self.heat().__await__()
 
 
-async def test_project_code():
+async def test_dropped_unused_and_misplaced_awaitables_are_reported():
     oven = Oven()
     oven.later()  # expect: unawaited-call
     oven.forward()  # expect: unawaited-call
@@ -36,30 +36,30 @@ async def test_project_code():
     assert inspect.iscoroutine(oven.heat())
 
 
-def test_in_a_sync_test():
+def test_coroutine_dropped_in_a_sync_test_is_reported():
     Oven().heat()  # expect: unawaited-call
     asyncio.run(Oven().heat())
 
 
-async def test_rebinding_and_shadowing(make):
+async def test_rebound_and_shadowed_names_are_left_alone(make):
     oven = Oven()
     oven = make()
     oven.heat()
     [oven.heat() for oven in make()]
 
 
-async def test_patched_method():
+async def test_method_replaced_by_a_sync_mock_is_left_alone():
     oven = Oven()
     oven.heat = mock.Mock()
     oven.heat()
 
 
-async def test_warning_is_provoked():
+async def test_call_dropped_to_provoke_the_warning_is_left_alone():
     with pytest.warns(RuntimeWarning, match="never awaited"):
         Oven().heat()
 
 
-async def test_mocks():
+async def test_calls_of_async_mocks_and_autospecs_must_be_awaited():
     bell = mock.AsyncMock()
     bell.ring()  # expect: unawaited-call
     bell.reset_mock()
@@ -77,7 +77,7 @@ class OvenTest(unittest.IsolatedAsyncioTestCase):
     async def check_hot(self):
         self.assertTrue(await self.oven.report())
 
-    async def test_attributes(self):
+    async def test_async_methods_are_found_through_self(self):
         self.oven.heat()  # expect: unawaited-call
         self.check_hot()  # expect: unawaited-assertion
         self.assertTrue(self.oven.report())  # expect: awaitable-as-condition

@@ -9,5 +9,5 @@ def syncify(cls):
 @syncify
 class Conn:
     async def send(self): ...
-def test_class_decorator():
+def test_method_made_sync_by_a_class_decorator_is_left_alone():
     Conn().send()

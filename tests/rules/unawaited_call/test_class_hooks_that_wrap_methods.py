@@ -94,7 +94,7 @@ class Registered(metaclass=Registers):
     async def rent(self): ...
 
 
-async def test_wrapped_methods():
+async def test_methods_that_a_hook_may_wrap_are_left_alone():
     Rewritten().rent()
     Rebuilt().rent()
     Subclassed().rent()

@@ -15,7 +15,7 @@ class Script:
         return self._runner.run(self._commands)
 
 
-async def test_uploads(store):
+async def test_queued_command_may_be_dropped_but_the_run_may_not(store):
     script = Script()
     script.upload("a")
     script.run()  # expect: unawaited-call

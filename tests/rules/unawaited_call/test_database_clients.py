@@ -14,7 +14,7 @@ def engine():
     return create_async_engine("sqlite+aiosqlite://")
 
 
-async def test_sqlalchemy(engine, row, query):
+async def test_dropped_coroutines_of_sqlalchemy_are_reported(engine, row, query):
     async with engine.begin() as connection:
         connection.run_sync(print)  # expect: unawaited-call
     async with async_sessionmaker(engine)() as session:
@@ -28,7 +28,7 @@ async def test_sqlalchemy(engine, row, query):
     engine.dispose()  # expect: unawaited-call
 
 
-async def test_asyncpg(address):
+async def test_dropped_coroutines_of_asyncpg_are_reported(address):
     pool = await asyncpg.create_pool(address)
     async with pool.acquire() as connection:
         connection.execute("truncate crates")  # expect: unawaited-call
@@ -38,7 +38,7 @@ async def test_asyncpg(address):
     pool.terminate()
 
 
-async def test_aiosqlite():
+async def test_dropped_coroutines_of_aiosqlite_are_reported():
     async with aiosqlite.connect(":memory:") as database:
         database.execute("create table crates (id)")  # expect: unawaited-call
         async with database.execute("select * from crates") as cursor:
@@ -46,7 +46,7 @@ async def test_aiosqlite():
         database.commit()  # expect: unawaited-call
 
 
-async def test_pymongo(crates: AsyncCollection):
+async def test_only_the_async_pymongo_client_must_be_awaited(crates: AsyncCollection):
     client = pymongo.AsyncMongoClient()
     client.depot.crates.insert_one({})  # expect: unawaited-call
     client["depot"]["crates"].drop()  # expect: unawaited-call
@@ -56,7 +56,7 @@ async def test_pymongo(crates: AsyncCollection):
     client.close()  # expect: unawaited-call
 
 
-async def test_motor():
+async def test_motor_write_must_be_awaited_but_close_is_sync():
     client = AsyncIOMotorClient()
     client.depot["crates"].delete_many({})  # expect: unawaited-call
     client.close()

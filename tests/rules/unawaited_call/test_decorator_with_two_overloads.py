@@ -22,7 +22,7 @@ def formula(function):
     return make(function)
 
 
-async def test_both():
+async def test_overload_decides_which_call_must_be_awaited():
     @formula
     def plain():
         return 1

@@ -41,7 +41,7 @@ async def dust(): ...
 async def mop(): ...
 
 
-def test_chores():
+def test_decorators_that_may_run_the_coroutine_are_left_alone():
     sweep()
     dust()
     mop()

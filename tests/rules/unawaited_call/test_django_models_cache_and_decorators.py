@@ -30,7 +30,7 @@ def wipe():
 
 
 class CrateTest(TransactionTestCase):
-    async def test_async(self):
+    async def test_dropped_async_forms_are_reported(self):
         User.objects.acreate_user("ann")  # expect: unawaited-call
         get_user_model().objects.filter(pk=1).adelete()  # expect: unawaited-call
         Crate.sealed.exclude(pk=1).aupdate(lid=1)  # expect: unawaited-call
@@ -42,12 +42,12 @@ class CrateTest(TransactionTestCase):
         self.async_client.force_login(crate)
         assert Crate().aexists()
 
-    def test_sync(self):
+    def test_sync_forms_are_left_alone(self):
         Crate.objects.create().save()
         self.client.post("/crates/")
         cache.set("lid", 1)
         async_to_sync(make_crate)()
 
 
-async def test_fixture(async_client):
+async def test_request_of_the_async_client_fixture_must_be_awaited(async_client):
     async_client.get("/")  # expect: unawaited-call

@@ -11,7 +11,7 @@ def mode(request):
 @pytest.fixture
 def conn(mode):
     return {"sync": SyncConn, "async": Conn}[mode]()
-async def test_early_return_arm(conn, mode):
+async def test_sync_arm_that_returns_early_is_left_alone(conn, mode):
     if mode == "sync":
         conn.send()
         return

@@ -19,7 +19,7 @@ async def test_the_answer_is_received(base):
     assert await base.receive() == "hello"
 
 
-async def test_a_helper_polls():
+async def test_dropped_future_is_left_alone_if_a_helper_polls_afterwards():
     radio = Radio()
     await radio.send("one")
     await radio.send("two")
@@ -28,7 +28,7 @@ async def test_a_helper_polls():
     await let_the_air_clear(radio)
 
 
-async def test_nothing_waits(base):
+async def test_future_is_dropped_and_nothing_waits_for_its_effect(base):
     Radio().send("hello")  # expect: unawaited-call
     assert await base.count() == 1
 

@@ -2,7 +2,7 @@ import pytest
 
 
 async def fetch(key): ...
-def test_except_typeerror():
+def test_call_that_expects_a_type_error_is_left_alone():
     try:
         fetch(1, 2)
     except TypeError:

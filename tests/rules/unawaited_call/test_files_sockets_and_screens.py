@@ -13,14 +13,14 @@ class Kiosk(App):
     pass
 
 
-async def test_aiofiles(tmp_path):
+async def test_dropped_coroutines_of_aiofiles_are_reported(tmp_path):
     async with aiofiles.open(tmp_path / "log", "w") as log:
         log.write("up")  # expect: unawaited-call
     assert aiofiles.os.path.exists(tmp_path)  # expect: awaitable-as-condition
     aiofiles.os.remove(tmp_path / "log")  # expect: unawaited-call
 
 
-async def test_websockets(handler, address):
+async def test_dropped_coroutines_of_websockets_are_reported(handler, address):
     server = await websockets.serve(handler)
     connect(address)  # expect: unawaited-call
     async with websockets.connect(address) as socket:
@@ -30,13 +30,13 @@ async def test_websockets(handler, address):
     server.wait_closed()  # expect: unawaited-call
 
 
-def test_sync_websockets(address):
+def test_sync_websockets_client_is_left_alone(address):
     connect_now(address)
     with connect_now(address) as socket:
         socket.send("up")
 
 
-async def test_textual(label):
+async def test_textual_pilot_must_be_awaited_but_mount_need_not_be(label):
     app = Kiosk()
     async with app.run_test() as pilot:
         pilot.press("b")  # expect: unawaited-call
@@ -46,15 +46,15 @@ async def test_textual(label):
         pilot.app.exit()
 
 
-async def test_async_page(page):
+async def test_page_in_an_async_test_must_be_awaited(page):
     page.goto("/")  # expect: unawaited-call
 
 
-def test_sync_page(page):
+def test_page_in_a_sync_test_is_left_alone(page):
     page.goto("/")
 
 
-async def test_until(depot):
+async def test_dropped_until_is_reported(depot):
     until(lambda: depot.table)  # expect: unawaited-call|unawaited-assertion
 
 

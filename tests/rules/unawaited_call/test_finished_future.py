@@ -23,7 +23,7 @@ class Line(Lazy):
         pass
 
 
-async def test_closes():
+async def test_finished_future_may_be_dropped_but_a_coroutine_may_not():
     line = Line()
     line.send()  # expect: unawaited-call
     line.close()

@@ -6,5 +6,5 @@ conn = Conn()
 def setup_module():
     global conn
     conn = SyncConn()
-def test_global_rebound():
+def test_global_rebound_to_a_sync_object_is_left_alone():
     conn.send()

@@ -5,19 +5,19 @@ from unittest.mock import AsyncMock, Mock
 from bells import Bell
 
 
-async def test_async_listener():
+async def test_object_given_an_async_mock_is_awaited():
     listener = AsyncMock()
     bell = Bell(listener)
     await bell.ring()
 
 
-async def test_sync_listener():
+async def test_object_given_a_plain_mock_is_left_alone():
     listener = Mock()
     bell = Bell(listener)
     bell.ring()
 
 
-async def test_async_listener_again():
+async def test_another_object_given_an_async_mock_must_be_awaited():
     listener = AsyncMock()
     bell = Bell(listener)
     bell.ring()  # expect: unawaited-call

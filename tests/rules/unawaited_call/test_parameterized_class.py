@@ -9,5 +9,5 @@ class SyncConn:
 @parameterized_class([{"kind": SyncConn}])
 class T(unittest.TestCase):
     kind = Conn
-    def test_parameterized_class(self):
+    def test_attribute_replaced_by_parameterized_class_is_left_alone(self):
         self.kind().send()

@@ -8,6 +8,6 @@ class Conn:
 def offline():
     with patch.object(Conn, "send", Mock()):
         yield
-async def test_patch_in_contextmanager():
+async def test_method_patched_by_a_context_manager_is_left_alone():
     with offline():
         Conn().send()

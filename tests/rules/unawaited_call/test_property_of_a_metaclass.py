@@ -22,11 +22,11 @@ class Book(Model):
     pass
 
 
-async def test_book_is_created():
+async def test_async_method_is_found_through_a_metaclass_property():
     Book.objects.create()  # expect: unawaited-call
 
 
-async def test_sync_mock_counts(make_future):
+async def test_call_of_a_plain_mock_is_left_alone(make_future):
     call = Mock()
     call()
 

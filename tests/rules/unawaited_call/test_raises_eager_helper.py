@@ -8,7 +8,7 @@ def _check(key):
 def get(key):
     _check(key)
     return _get(key)
-async def test_raises_eager_helper():
+async def test_function_whose_helper_raises_at_once_is_left_alone():
     with pytest.raises(ValueError):
         get("")
 

@@ -11,6 +11,6 @@ def needs_key(fn):
     return wrapper
 @needs_key
 async def get(key): ...
-def test_raises_in_decorator():
+def test_decorator_that_raises_at_once_is_left_alone():
     with pytest.raises(ValueError):
         get("")

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 import pytest
 
 
-async def test_closed_hatch_refuses(post: Callable[[str], Awaitable[None]]):
+async def test_plain_callable_needs_no_await_only_under_raises(post: Callable[[str], Awaitable[None]]):
     with pytest.raises(RuntimeError):
         post("late")
     post("early")  # expect: unawaited-call

@@ -7,36 +7,36 @@ class Lockers:
     async def count(self): ...
 
 
-def test_rent_gives_a_key():
+def test_attribute_of_the_result_shows_the_method_is_sync():
     key = Lockers().rent(1)
     assert key.number == 1
 
 
-def test_rent_gives_a_price():
+def test_item_of_the_result_shows_the_method_is_sync():
     assert Lockers().rent(2)["price"]
 
 
-async def test_rent_is_compared():
+async def test_comparison_that_would_fail_shows_the_method_is_sync():
     assert Lockers().rent(3) == "key"
 
 
-async def test_rent_is_dropped():
+async def test_dropped_call_of_a_method_used_as_sync_is_left_alone():
     Lockers().rent(4)
 
 
-def test_front_bell():
+def test_first_of_three_relies_on_the_call_being_sync():
     lockers = Lockers()
     lockers.ring()
     lockers.front.wait()
 
 
-def test_back_bell():
+def test_second_of_three_relies_on_the_call_being_sync():
     lockers = Lockers()
     lockers.ring()
     lockers.back.wait()
 
 
-def test_side_bell():
+def test_third_of_three_relies_on_the_call_being_sync():
     lockers = Lockers()
     lockers.ring()
     lockers.side.wait()

@@ -15,7 +15,7 @@ def test_sync_mode_of_the_same_api(client):
     client.flush()
 
 
-async def test_evidence_under_raises(client):
+async def test_under_raises_only_an_await_that_also_raises_is_evidence(client):
     await client.send(1)
     with pytest.raises(ConnectionError):
         client.send(2)

@@ -1,7 +1,7 @@
 import asyncio
 
 
-async def test_sleep_never_starts(kiln):
+async def test_dropped_asyncio_sleep_is_reported(kiln):
     kiln.fire()
     asyncio.sleep(0.2)  # expect: unawaited-call
     assert kiln.hot

@@ -5,7 +5,7 @@ class Conn:
     async def send(self): ...
 def stub(c):
     c.send = Mock()
-async def test_stub_in_helper():
+async def test_method_stubbed_by_a_helper_is_left_alone():
     c = Conn()
     stub(c)
     c.send()

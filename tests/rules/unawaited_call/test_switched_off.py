@@ -23,7 +23,7 @@ class TestSluice:
     async def run_test_steps(self):
         asyncio.Queue().join()  # expect: unawaited-call
 
-    async def test_closes(self):
+    async def test_helper_with_test_in_its_name_is_still_checked(self):
         await self.run_test_steps()
 
 
@@ -34,7 +34,7 @@ async def make_test_queue():
 
 
 class TestWeir:
-    def test_holds(self):
+    def test_real_test_stands_beside_a_switched_off_one(self):
         assert self
 
     async def x_overflows(self):

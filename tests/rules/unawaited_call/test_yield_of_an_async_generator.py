@@ -3,7 +3,7 @@
 from schemas import TICKS
 
 
-async def test_replays(rows, replay):
+async def test_yielded_call_is_no_evidence_of_an_awaitable(rows, replay):
     TICKS.validate(rows[0])
 
     async def ticks():

@@ -17,7 +17,7 @@ def weigh_in_private(scale):
         weigh(own)
 
 
-def test_scale_in_a_thread(scale):
+def test_thread_whose_helper_records_its_failure_is_left_alone(scale):
     thread = threading.Thread(target=weigh_in_private, args=(scale,))
     thread.start()
     thread.join(5)

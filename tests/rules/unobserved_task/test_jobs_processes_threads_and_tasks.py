@@ -8,7 +8,7 @@ def check_dough():
     assert 1 + 1 == 2
 
 
-def test_executor_jobs():
+def test_asserting_job_is_reported_unless_its_result_is_read():
     with ThreadPoolExecutor() as pool:
         pool.submit(check_dough)  # expect: unobserved-task
         jobs = [pool.submit(check_dough) for _ in range(3)]
@@ -16,7 +16,7 @@ def test_executor_jobs():
             job.result()
 
 
-def test_processes():
+def test_asserting_process_is_reported_unless_its_exit_code_is_read():
     lost = multiprocessing.Process(target=check_dough)  # expect: unobserved-task
     lost.start()
     lost.join()
@@ -46,7 +46,7 @@ def test_target_leaves_a_trace():
     assert passed.wait(5)
 
 
-async def test_tasks():
+async def test_asserting_task_is_reported_unless_it_is_awaited():
     async def watch():
         assert 1 == 2
     asyncio.create_task(watch())  # expect: unobserved-task

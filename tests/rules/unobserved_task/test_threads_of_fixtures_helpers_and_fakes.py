@@ -27,7 +27,7 @@ def serve_once(port):
     thread.join()
 
 
-def test_a_fakes_precondition():
+def test_precondition_in_a_fake_is_left_alone():
     tap = Tap()
 
     def pump():

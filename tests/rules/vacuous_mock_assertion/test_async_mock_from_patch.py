@@ -1,7 +1,7 @@
 from unittest.mock import AsyncMock, patch
 
 
-async def test_patched_async_mock():
+async def test_misuses_of_an_async_mock_from_patch_are_reported():
     with patch("app.send", new_callable=AsyncMock) as send:
         send(1)  # expect: unawaited-call
         assert send.awaited_once  # expect: vacuous-mock-assertion

@@ -1,7 +1,7 @@
 from unittest.mock import AsyncMock, Mock
 
 
-async def test_mock_checks():
+async def test_uncalled_and_made_up_assertions_are_reported():
     send = AsyncMock()
     await send(1)
     send.assert_awaited_once  # expect: vacuous-mock-assertion

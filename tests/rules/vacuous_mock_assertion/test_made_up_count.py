@@ -3,7 +3,7 @@
 from unittest.mock import AsyncMock
 
 
-async def test_rings_twice(tower):
+async def test_made_up_check_on_an_async_mock_is_reported(tower):
     tower.ring = AsyncMock()
     await tower.strike(2)
     assert tower.ring.awaited_exactly(2)  # expect: vacuous-mock-assertion

@@ -11,11 +11,11 @@ class Bell:
     def called_with(self, tone): ...
 
 
-def test_subclass():
+def test_uncalled_assertion_on_a_mock_subclass_is_reported():
     Spy().assert_called_once  # expect: vacuous-mock-assertion
 
 
-def test_real_members():
+def test_members_that_really_exist_are_left_alone():
     assert Spy().awaited
     tower = MagicMock()
     tower.bell = Bell()
@@ -28,7 +28,7 @@ def test_method_of_a_patched_class():
 
 
 @patch.object(Bell, "ring")
-def test_patched_method(_):
+def test_made_up_assertion_on_a_patched_method_is_reported(_):
     assert Bell().ring.called_once_with(1)  # expect: vacuous-mock-assertion
 
 

@@ -3,7 +3,7 @@
 import time
 
 
-def test_dialling_is_quick(line):
+def test_bound_of_unknown_length_is_reported(line):
     began = time.monotonic()
     line.dial()
     assert time.monotonic() - began < line.budget  # expect: wall-clock-assertion

@@ -8,20 +8,20 @@ from datetime import datetime, timedelta
 import pytest
 
 
-def test_timedelta(ferry):
+def test_bound_given_as_a_timedelta_is_reported(ferry):
     began = datetime.now()
     ferry.run()
     assert datetime.now() - began < timedelta(milliseconds=500)  # expect: wall-clock-assertion
 
 
-def test_milliseconds(ferry):
+def test_bound_in_milliseconds_is_converted_to_seconds(ferry):
     began = time.monotonic()
     ferry.run()
     assert 1000 * (time.monotonic() - began) < 500  # expect: wall-clock-assertion
     assert (time.monotonic() - began) * 1000 < 5000
 
 
-async def test_approximate(mill):
+async def test_approx_is_reported_only_with_a_narrow_tolerance(mill):
     loop = asyncio.get_running_loop()
     start = loop.time()
     await mill.grind()
@@ -32,7 +32,7 @@ async def test_approximate(mill):
 
 
 class FerryTest(unittest.TestCase):
-    def test_unittest(self):
+    def test_assert_less_is_reported_but_assert_greater_is_not(self):
         began = time.monotonic()
         self.ferry.sail()
         elapsed = time.monotonic() - began

@@ -67,7 +67,7 @@ class TestOnAVirtualLoop:
         assert loop.time() - began < 0.05
 
     @pytest.mark.looptime(False)
-    async def test_switched_off(self, sorter):
+    async def test_looptime_switched_off_leaves_the_clock_real(self, sorter):
         began = asyncio.get_running_loop().time()
         sorter.start()
         await asyncio.sleep(0.1)  # expect: sleep-as-wait

@@ -16,10 +16,10 @@ def load_quickly(sorter):
 
 
 @freeze_time("2020-01-01")
-def test_frozen(sorter):
+def test_helper_called_only_on_a_frozen_clock_is_left_alone(sorter):
     load_quickly(sorter)
     sort_quickly(sorter)
 
 
-def test_real(sorter):
+def test_helper_also_called_on_the_real_clock_is_reported(sorter):
     load_quickly(sorter)

@@ -6,14 +6,14 @@ import pytest
 
 
 @pytest.mark.serial
-def test_sorting_is_quick(sorter):
+def test_bound_under_a_serial_mark_is_left_alone(sorter):
     began = time.monotonic()
     sorter.sort()
     assert time.monotonic() - began < 0.1
 
 
 @pytest.mark.xdist_group("timing")
-def test_loading_is_quick(mill):
+def test_bound_under_an_xdist_group_is_left_alone(mill):
     began = time.perf_counter()
     mill.load()
     assert time.perf_counter() - began < 1

@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 from types import SimpleNamespace
 
 
-def test_touch_refreshes_a_session(touch):
+def test_stamp_refreshed_from_an_old_value_is_left_alone(touch):
     session = SimpleNamespace(seen=datetime.now() - timedelta(seconds=120))
     touch(session)
     assert session.seen > datetime.now() - timedelta(seconds=5)

@@ -3,19 +3,19 @@
 import time
 
 
-async def test_two_seconds(gate):
+async def test_bound_of_two_seconds_is_reported(gate):
     began = time.monotonic()
     await gate.pass_through(timeout=30)
     assert time.monotonic() - began < 2  # expect: wall-clock-assertion
 
 
-async def test_three_seconds(gate):
+async def test_bound_of_three_seconds_is_left_alone(gate):
     began = time.monotonic()
     await gate.pass_through(timeout=30)
     assert time.monotonic() - began < 3
 
 
-async def test_narrow_window(gate):
+async def test_narrow_window_above_two_seconds_is_reported(gate):
     began = time.monotonic()
     await gate.hold(5)
     assert 5 <= time.monotonic() - began < 5.2  # expect: wall-clock-assertion

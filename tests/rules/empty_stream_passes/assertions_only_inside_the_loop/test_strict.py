@@ -1,6 +1,6 @@
 
 
 
-async def test_empty_stream_passes(pump):
+async def test_assertions_only_in_the_loop_pass_on_an_empty_stream(pump):
     async for reading in pump.readings():  # expect: empty-stream-passes
         assert reading > 0

@@ -1,7 +1,7 @@
 
 
 
-async def test_counted(pump):
+async def test_count_asserted_after_the_loop_rules_out_an_empty_stream(pump):
     count = 0
     async for reading in pump.readings():
         assert reading

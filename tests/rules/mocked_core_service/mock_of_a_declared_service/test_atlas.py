@@ -4,13 +4,13 @@ from unittest.mock import MagicMock, patch
 from atlas import Atlas
 
 
-def test_mocks_the_core():
+def test_spec_and_patch_of_a_core_service_are_reported():
     fake = MagicMock(spec=Atlas)  # expect: mocked-core-service
     with patch("atlas.Atlas.place"):  # expect: mocked-core-service
         assert fake.place
 
 
-def test_mocks_something_else():
+def test_patch_of_another_class_is_left_alone():
     with patch("smtplib.SMTP") as mail:
         assert mail
 

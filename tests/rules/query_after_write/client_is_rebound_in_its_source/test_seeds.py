@@ -3,7 +3,7 @@
 from pymilvus import MilvusClient as Vectors
 
 
-def test_seed_is_found():
+def test_client_is_known_by_its_imported_name():
     client = Vectors("http://localhost:19530")
     client.create_collection("seeds", dimension=2)
     client.insert("seeds", [])

@@ -16,7 +16,7 @@ def test_barrier_in_a_dictionary():
 
 
 @patch("ledger.today")
-def test_books_and_levels(today):
+def test_read_lags_only_in_the_written_partition_at_a_weak_level(today):
     books = ledger.connect()
     books.book("cash").post(5)
     assert not books.entries(book_name="stock")
@@ -24,13 +24,13 @@ def test_books_and_levels(today):
     assert books.entry(1, book_name="cash", level=ledger.Level.weak)  # expect: query-after-write
 
 
-def test_consistent():
+def test_store_opened_in_memory_does_not_lag():
     books = ledger.connect(":memory:")
     books.post(5)
     assert books.entries()
 
 
-def test_mocked(paper_ledger):
+def test_store_replaced_by_a_fixture_does_not_lag(paper_ledger):
     books = ledger.connect()
     books.post(5)
     assert books.entries()

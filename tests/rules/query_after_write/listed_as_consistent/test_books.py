@@ -1,7 +1,7 @@
 import pysolr
 
 
-def test_built_in_store():
+def test_built_in_store_listed_as_consistent_is_left_alone():
     solr = pysolr.Solr("http://localhost:8983/solr/books")
     solr.add([{"id": "emma"}])
     assert solr.search("id:emma")

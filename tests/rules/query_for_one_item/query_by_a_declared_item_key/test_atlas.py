@@ -8,7 +8,7 @@ async def test_query_for_one_entry(atlas):
     assert rows[0]["name"] == "Alps"
 
 
-async def test_query_for_existence(atlas):
+async def test_query_that_expects_no_item_is_left_alone(atlas):
     rows = await should(atlas.find(path="atlantis")).emit()
     assert not rows
 

@@ -3,5 +3,5 @@
 from depot.testing import all_sent
 
 
-async def test_parcels_go(depot):
+async def test_check_from_the_products_testing_module_is_dropped(depot):
     all_sent(depot)  # expect: unawaited-assertion

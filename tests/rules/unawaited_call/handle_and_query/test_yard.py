@@ -3,7 +3,7 @@
 from yard import Yard
 
 
-async def test_yard():
+async def test_handle_may_be_dropped_but_a_query_may_not():
     yard = Yard()
     yard.saw()
     yard.clear()  # expect: unawaited-call

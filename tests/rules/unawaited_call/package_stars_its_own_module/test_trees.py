@@ -3,5 +3,5 @@
 import orchard
 
 
-async def test_tree_is_watered():
+async def test_class_is_found_through_a_star_import_of_a_submodule():
     orchard.Tree().water()  # expect: unawaited-call

@@ -40,7 +40,7 @@ async def test_mocks_and_libraries_have_their_own():
     thermostats.connect().dim_slowly()
 
 
-async def test_always_dropped():
+async def test_method_that_is_always_dropped_is_left_alone():
     lamp = Greenhouse().part("lamp")
     lamp.dim_slowly()
     lamp.dim_slowly()

@@ -3,11 +3,11 @@
 from ledger import Client, Handler
 
 
-async def test_alone():
+async def test_request_outside_a_batch_must_be_awaited():
     Client().add("tea")  # expect: unawaited-call
 
 
-async def test_in_a_batch():
+async def test_request_inside_a_batch_is_left_alone():
     async with Client().batch() as batch:
         batch.add("tea")
 

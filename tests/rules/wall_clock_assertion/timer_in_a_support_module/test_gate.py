@@ -1,7 +1,7 @@
 from testutil import Timer
 
 
-def test_waits_its_time(gate):
+def test_narrow_window_on_an_imported_timer_is_reported(gate):
     with Timer() as timer:
         gate.hold(0.5)
     assert timer.interval >= 0.5

@@ -3,16 +3,16 @@ import time
 from waiting import await_glaze, await_heat
 
 
-def test_heats(kiln):
+def test_caller_asserts_after_the_polling_helper(kiln):
     await_heat(kiln)
     assert kiln.hot
 
 
-def test_glazes(kiln):
+def test_caller_asserts_nothing_after_the_polling_helper(kiln):
     await_glaze(kiln)
 
 
-def test_a_missing_pot_raises(kiln):
+def test_poll_followed_by_indexing_its_collection_is_left_alone(kiln):
     pots = kiln.shelf.pots
     for _ in range(50):
         if len(kiln.shelf.pots) > 1:

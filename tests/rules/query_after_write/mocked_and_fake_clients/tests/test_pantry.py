@@ -49,7 +49,7 @@ def go_offline():
     mock_aws().start()
 
 
-def test_wrapper(pantry):
+def test_wrapper_around_a_real_client_lags(pantry):
     pantry.stock({})
     assert pantry.jars()  # expect: query-after-write
 
@@ -65,30 +65,30 @@ def test_wrapper_under_any_mock(connect, pantry):
     assert pantry.jars()
 
 
-def test_replaced_method(patient_pantry):
+def test_method_replaced_by_a_fixture_is_left_alone(patient_pantry):
     patient_pantry.stock({})
     assert patient_pantry.jars()
 
 
-def test_patched_client(es):
+def test_patched_client_does_not_lag(es):
     with patch.object(es, "perform_request"):
         es.index(index="jars", document={})
         assert es.count(index="jars")
 
 
-def test_assigned_mock(es):
+def test_client_with_a_mock_inside_does_not_lag(es):
     es._base = MagicMock()
     es.index(index="jars", document={})
     assert es.count(index="jars")
 
 
 @patch("urllib3.HTTPConnectionPool.urlopen")
-def test_patched_transport(urlopen, es):
+def test_client_on_a_patched_transport_does_not_lag(urlopen, es):
     es.index(index="jars", document={})
     assert es.count(index="jars")
 
 
-def test_fake_server(es, httpserver):
+def test_client_of_a_fake_server_does_not_lag(es, httpserver):
     es.index(index="jars", document={})
     assert es.count(index="jars")
 
@@ -100,7 +100,7 @@ def test_client_made_with_a_fake():
 
 
 @patch("pantry.today")
-def test_unrelated_patch(today, es):
+def test_unrelated_patch_leaves_the_store_lagging(today, es):
     es.index(index="jars", document={})
     assert es.count(index="jars")  # expect: query-after-write
 
@@ -117,7 +117,7 @@ def test_fixture_that_may_be_local(album):
     assert album.count("stamps").count
 
 
-def test_local_beside_remote():
+def test_remote_client_lags_but_the_local_one_does_not():
     here, there = QdrantClient(":memory:"), remote()
     here.upload_points("stamps", [])
     there.upload_points("stamps", [])

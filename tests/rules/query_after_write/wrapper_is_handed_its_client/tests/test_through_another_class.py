@@ -2,7 +2,7 @@ from attic.house import House
 from elasticsearch import Elasticsearch
 
 
-def test_box_is_counted():
+def test_wrapper_given_its_client_by_another_class_lags():
     boxes = House(Elasticsearch()).boxes
     boxes.stow({})
     assert boxes.total() == 1  # expect: query-after-write

@@ -5,14 +5,14 @@ from pottery import Kiln, Ledger, glaze, testing
 from studio.tools import wheel
 
 
-async def test_imports():
+async def test_async_functions_are_found_through_imports():
     glaze.mix()  # expect: unawaited-call
     wheel.spin()  # expect: unawaited-call
     clay.knead()  # expect: unawaited-call
     thermo.measure()  # expect: unawaited-call
 
 
-async def test_members(kiln):
+async def test_async_methods_are_found_through_members(kiln):
     kiln.hatch.open()  # expect: unawaited-call
     kiln.door.open()  # expect: unawaited-call
     kiln.spare.open()  # expect: unawaited-call
@@ -24,7 +24,7 @@ async def test_members(kiln):
         hatch.open()  # expect: unawaited-call
 
 
-async def test_fixtures(door, built, make_kiln, plugin_door):
+async def test_async_methods_are_found_through_fixtures(door, built, make_kiln, plugin_door):
     door.open()  # expect: unawaited-call
     built.fire()  # expect: unawaited-call
     (await make_kiln()).fire()  # expect: unawaited-call
@@ -45,7 +45,7 @@ class TestOverride:
         kiln.open()  # expect: unawaited-call
 
 
-async def test_settings(kiln):
+async def test_settings_name_the_assertions_sleeps_and_stores(kiln):
     testing.expect_hot(kiln)  # expect: unawaited-assertion
     await kiln.fire()
     await testing.pause(1)  # expect: sleep-as-wait
