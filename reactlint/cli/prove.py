@@ -54,7 +54,12 @@ class _PassingOn(click.Command):
     metavar="SECONDS",
     help=f"The largest delay that --flakes tries; by default {_LARGEST_DELAY}.",
 )
-@click.option("--replay", metavar="DELAY", help="Show pytest's output under a reported delay.")
+@click.option(
+    "--replay",
+    metavar="KIND:SECONDS",
+    help="Run a flaky test under the delay that its finding names, such as timer:0.1, and show "
+    "pytest's output. With `plain`, rerun it with no delay.",
+)
 @click.option("--changed-since", metavar="REV", help="Run only the tests that are new or changed.")
 @click.option(
     "--repeat",
@@ -165,7 +170,9 @@ def _report_findings(suite: Suite, chosen: dict[str, Any]) -> int:
     )
     _print_remarks(report.notes, errors)
     if report.findings or not errors:
-        counts = ", ".join(f"{count} {name}" for (_, name), count in by_rule(report.findings))
+        counts = ", ".join(
+            counted(count, f"{name} finding") for (_, name), count in by_rule(report.findings)
+        )
         summary = f"Ran {counted(session.tests_run, 'test')}: {counts or 'no findings'}."
         if suite.changed_tests == {}:
             summary = "No test is new or changed."
@@ -181,7 +188,8 @@ def _replay(suite: Suite, delay: str) -> int:
     write_text(printable(replay.output, keep="\n\t"))
     _print_remarks(suite.notes, errors)
     if replay.runs and not errors and not replay.has_failed:
-        print(f"No failure in {counted(replay.runs, 'run')}.", file=sys.stderr)
+        runs = counted(replay.runs, "run")
+        print(f"The failure did not come back in {runs} with --replay {delay}.", file=sys.stderr)
     return 2 if errors else int(replay.has_failed)
 
 

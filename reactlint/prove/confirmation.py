@@ -1,6 +1,6 @@
 """Confirm what a trial showed, by repeating it between plain runs of its test."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from itertools import groupby
 
 from reactlint.prove.runner import Pytest
@@ -27,7 +27,7 @@ class Confirmation:
         self.unsteady: set[Trial] = set()
         """The trials that did not show the same thing each time."""
         self.plain_failures: dict[str, Outcome] = {}
-        """The tests that also failed with no change, in a process of their own."""
+        """The tests that also failed with no change, as their first run in a new process."""
         self.latest: dict[Trial, Outcome] = {}
         """The last repeat of each trial that showed the same thing, and did not hang."""
 
@@ -46,11 +46,13 @@ class Confirmation:
     ) -> None:
         """Repeat the trials.
 
-        One process does for most of them. A surprise there may be only what an earlier run left
-        behind, so the series of that test is run again with a process for each run. That is
+        One process is enough for most of them. A surprise there may be only what an earlier run
+        left behind, so the series of that test is run again with a process for each run. That is
         slow, so a `dispensable` trial, for which the caller has a substitute, is dropped instead.
         """
-        together = set(trials).difference(need_own_process)
+        single_use = self._pytest.single_use
+        alone = {trial for trial in trials if trial in need_own_process or trial.test in single_use}
+        together = set(trials) - alone
         surprises = self._repeat_in_one_process(together)
         self.unsteady |= surprises.intersection(dispensable)
         doubted = {
@@ -58,8 +60,8 @@ class Confirmation:
             for trial in together - self.unsteady
             if trial in surprises or Trial(trial.test) in surprises
         }
-        extra_passes = {trial.test: _PASSES_AFTER_A_SURPRISE for trial in doubted}
-        self.repeated |= {trial for trial in together if trial.test not in extra_passes}
+        doubted_tests = {trial.test for trial in doubted}
+        self.repeated |= {trial for trial in together if trial.test not in doubted_tests}
 
         def record(trial: Trial, outcome: Outcome) -> None:
             if self._is_as_expected(trial, outcome):
@@ -73,40 +75,63 @@ class Confirmation:
             trials_of_test = [other for other in trials if other.test == trial.test]
             return any(map(self.may_hold, trials_of_test if trial.is_plain else [trial]))
 
-        series = self._series({*need_own_process, *doubted}, extra_passes)
-        batches = [[trial] for trial in series]
+        batches = self._separate_runs(alone | doubted, doubted_tests)
         self._pytest.run("Confirming, with a process for each run", batches, record, is_wanted)
         self.repeated.update(trials)
 
+    def _separate_runs(self, trials: set[Trial], doubted_tests: set[str]) -> list[list[Trial]]:
+        """Return batches that run each test alone as it is, and then alone with each change.
+
+        The closing plain runs of different tests share their processes, as in any pytest run.
+        """
+        opening = [[trial] for trial in self._series(trials, closing_passes=lambda _: 0)]
+        plain = [trial for [trial] in opening if trial.is_plain]
+        extra = [trial for trial in plain if trial.test in doubted_tests]
+        return opening + [plain] * (self._repeats - 1) + [extra] * _PASSES_AFTER_A_SURPRISE
+
     def _repeat_in_one_process(self, trials: set[Trial]) -> set[Trial]:
-        """Return the trials, changed or plain, that had an unexpected outcome."""
+        """Return the trials, changed or plain, that had an unexpected outcome.
+
+        A test that fails as it is may show that the process is spoiled. If the next test then
+        fails at once, it and all the rest go on in a new process.
+        """
         surprises: set[Trial] = set()
+        begun: set[str] = set()
+        is_spoiled = False
 
         def record(trial: Trial, outcome: Outcome) -> None:
-            if not self._is_as_expected(trial, outcome):
+            nonlocal is_spoiled
+            if self._is_as_expected(trial, outcome):
+                begun.add(trial.test)
+            elif trial.test not in begun and any(surprise.is_plain for surprise in surprises):
+                is_spoiled = True
+            else:
+                begun.add(trial.test)
                 surprises.add(trial)
 
         def is_wanted(trial: Trial) -> bool:
-            return surprises.isdisjoint([trial, Trial(trial.test)])
+            return not is_spoiled and surprises.isdisjoint([trial, Trial(trial.test)])
+
+        def closing_passes(test: str) -> int:
+            spare = min(int(share / self._pytest.baseline[test].seconds), _MOST_SPARE_PASSES)
+            return self._repeats - 1 + spare
 
         # Each pass makes a fluke less likely, so quick tests share what one start of pytest costs.
-        tests = {trial.test for trial in trials}
-        share = self._pytest.start_up / max(len(tests), 1)
-        extra_passes = {
-            test: min(int(share / self._pytest.baseline[test].seconds), _MOST_SPARE_PASSES)
-            for test in tests
-        }
-        series = list(self._series(trials, extra_passes))
+        share = self._pytest.start_up / max(len({trial.test for trial in trials}), 1)
+        series = list(self._series(trials, closing_passes))
         self._pytest.run("Confirming", [series], record, is_wanted, is_brief=True)
+        if is_spoiled:
+            rest = {trial for trial in trials if trial.test not in begun}
+            surprises |= self._repeat_in_one_process(rest)
         return surprises
 
-    def _series(self, trials: set[Trial], extra_passes: Mapping[str, int]) -> Iterator[Trial]:
+    def _series(self, trials: set[Trial], closing_passes: Callable[[str], int]) -> Iterator[Trial]:
         for test, trials_of_test in groupby(
             self._pytest.in_order(trials), key=lambda trial: trial.test
         ):
             yield Trial(test)
             yield from (trial for trial in trials_of_test for _ in range(self._repeats))
-            yield from [Trial(test)] * (self._repeats - 1 + extra_passes.get(test, 0))
+            yield from [Trial(test)] * closing_passes(test)
 
     def _is_as_expected(self, trial: Trial, outcome: Outcome) -> bool:
         if trial.is_plain:

@@ -27,8 +27,11 @@ import os, sys
 sys.path[:] = [os.path.dirname(sys.argv[1]), *(p or os.getcwd() + os.sep for p in sys.path)]
 import {_PACKAGE}
 del sys.path[0]
+from {_PACKAGE}.bytecode import Bytecode
+bytecode = Bytecode(os.path.join(os.path.dirname(sys.argv[1]), "bytecode"))
+bytecode.serve_imports()
 from {_PACKAGE}.plugin import main
-main()
+main(bytecode)
 """
 _FIRST_LIMIT = 60
 _SLACK, _SLOWDOWN = 5, 3
@@ -66,7 +69,7 @@ class Setup(NamedTuple):
     """The real paths of the files whose lines a delay can be blamed on."""
     shows_output: bool = False
     project_folder: str = ""
-    """With it and the delays, the probe records what takes part in a test, and its lines there."""
+    """With it and the delays, the probe records what takes part in a test."""
 
 
 class Pytest:
@@ -92,6 +95,8 @@ class Pytest:
         """The functions of which pytest left out a test, as with `-k`."""
         self.substituted: set[str] = set()
         """The real paths of the files that were imported with the probe's calls in them."""
+        self.single_use: set[str] = set()
+        """The tests that cannot run twice in a process. Each of their trials gets a new one."""
         self.has_wait_helpers = False
         self.start_up = 0.0
         """The seconds from starting pytest to its first test."""
@@ -126,12 +131,15 @@ class Pytest:
             self.baseline[trial.test] = outcome
             self.progress.advance()
 
+        def first_run_of(test: str) -> Trial:
+            return Trial(test, records_lines=True)
+
         plan: dict[str, Any] = {"functions": None if functions is None else list(functions)}
         if names is not None:
             plan |= {"files": list(names), "names": {file: list(names[file]) for file in names}}
         try:
-            self._run_process(plan, listen, lambda test: Trial(test), record)
-            rest = [Trial(test) for test in self.tests if test not in self.baseline]
+            self._run_process(plan, listen, first_run_of, record)
+            rest = [first_run_of(test) for test in self.tests if test not in self.baseline]
             self._run_batch(rest, record, lambda _: True, False, self._setup.sources)
         finally:
             self.progress.end_stage()
@@ -209,8 +217,9 @@ class Pytest:
         is_brief: bool,
         sources: Mapping[str, str],
     ) -> list[Trial]:
-        """Run trials in one process, and return those that a hang or a crash has left over."""
+        """Run trials in one process, and return those that have to wait for the next."""
         left = dict(enumerate(trials))
+        used_up: set[str] = set()
         running = 0
         why_absent = "it was not collected again under the same id"
 
@@ -224,7 +233,10 @@ class Pytest:
                         record(left.pop(position), Outcome("absent", why_absent))
             elif event["kind"] == "asks":
                 running = event["trial"]
+                if left[running].test in used_up:
+                    return SKIP
                 if is_wanted(left[running]):
+                    used_up.update({left[running].test} & self.single_use)
                     return RUN
                 del left[running]
                 return SKIP
@@ -286,7 +298,7 @@ class Pytest:
             recorder.outcome.set_cause("failed", _describe_crash(process.status))
             record(trial_of(recorder.test), recorder.outcome)
         elif not has_collected or process.status in _INTERNAL_OR_USAGE_ERROR:
-            raise self._failure("hung" if process.is_stopping else "cannot run")
+            raise self._failure("hung" if process.is_stopping else "stopped with an error")
 
     def _command_for(self, plan: dict[str, Any]) -> list[str]:
         """Write the plan for the probe, and return the command that carries it out."""
@@ -325,7 +337,7 @@ class Pytest:
             advice = "install the test dependencies, or name another environment with --python"
             return PytestFailed(f"pytest is not installed for {python}; {advice}")
         return PytestFailed(
-            f"pytest {problem} under {python}; --python names another environment",
+            f"pytest {problem} under {python}; if that is the wrong Python, use --python",
             "\n".join(lines[-_LINES_OF_OUTPUT:]),
         )
 

@@ -25,6 +25,8 @@ class Trial(NamedTuple):
     """The length in seconds of each delay to inject."""
     place: str = ""
     """The only place at which to inject a delay. If it is empty, every place gets one."""
+    records_lines: bool = False
+    """Whether to record the lines of the project that run, which slows the test."""
 
     @property
     def is_plain(self) -> bool:

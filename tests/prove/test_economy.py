@@ -37,6 +37,57 @@ def test_one_process_confirms_every_failure_with_fresh_instances_and_fixtures(pr
     assert len(project.read("starts")) == 4
 
 
+def test_a_test_that_spoils_the_process_costs_the_others_only_one_more_start(project):
+    spoils = """
+        turn("starts")
+        spoiled = []
+
+        def test_spoils():
+            assert not spoiled
+            kiln = Kiln()
+            time.sleep(0.01)  # spoils
+            if not kiln.hot and turn("cuts") > 1:
+                spoiled.append(1)
+            os.stat("." if kiln.hot else "cold")
+    """
+    bystander = """
+        def test_{0}():
+            assert not spoiled
+            kiln = Kiln()
+            time.sleep(0.01)  # {0}
+            os.stat("." if kiln.hot else "cold")
+    """
+    write(project, {"test_a.py": spoils + "".join(map(bystander.format, "abc"))})
+    assert verdicts(prove(project)[1]) == dict.fromkeys(["spoils", *"abc"], NEEDED)
+    # As it is, late, cut, two shared confirmations, and seven runs of the test that spoils.
+    assert len(project.read("starts")) == 12
+
+
+def test_a_project_without_bytecode_is_compiled_only_once(project):
+    source = """
+        import glaze
+
+        def test_heats():
+            time.sleep(0.01)  # spare
+    """
+    note_compiling = """
+        def note(event, arguments):
+            if event == "compile" and isinstance(arguments[0], bytes):
+                name = os.path.basename(str(arguments[1]))
+                if name in ("glaze.py", "rules.py"):
+                    turn(name + ".compiled")
+
+        sys.addaudithook(note)
+        pytest.register_assert_rewrite("rules")
+        import rules
+    """
+    files = {"conftest.py": note_compiling, "glaze.py": "", "rules.py": "", "test_a.py": source}
+    write(project, files)
+    assert verdicts(prove(project)[1]) == {"spare": SPARE}
+    assert (project.read("glaze.py.compiled"), project.read("rules.py.compiled")) == (".", ".")
+    assert not list(project.root.rglob("*.pyc"))
+
+
 def test_a_deadlocked_event_loop_costs_no_time_limit_and_no_process(project):
     source = """
         import asyncio, contextlib, threading

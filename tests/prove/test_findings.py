@@ -24,13 +24,13 @@ def dead(name, comment=""):
 def test_each_documented_example_does_what_its_page_says(project):
     imports = "import threading\nfrom concurrent.futures import ThreadPoolExecutor\n"
     for rule in EXPERIMENT_RULES:
-        for heading in ("Flagged", "Instead"):
+        for name, heading in {"bad": "Example", "good": "Use instead"}.items():
             example = documented_example(rule, heading).replace("wait(10)", "wait(60)")
-            project.write({f"test_{heading}_{rule.code}.py": imports + example})
+            project.write({f"test_{name}_{rule.code}.py": imports + example})
         assert rule.summary in project.run("explain", rule.name).stdout
     _, found = findings(project, "--flakes", "--checks")
     assert {(finding["path"], finding["code"]) for finding in found} == {
-        (f"test_Flagged_{rule.code}.py", rule.code) for rule in EXPERIMENT_RULES
+        (f"test_bad_{rule.code}.py", rule.code) for rule in EXPERIMENT_RULES
     }
 
 

@@ -289,6 +289,20 @@ def test_only_once_in_a_process():
     time.sleep(0.001)
     assert used == [1]
 """,
+    "single_use": """
+used = []
+
+@pytest.fixture
+def once():
+    used.append(1)
+    assert used == [1]
+
+def test_racy(once):
+    time.sleep(0.001)
+    done = threading.Event()
+    threading.Thread(target=done.set).start()
+    assert done.wait(0.2)
+""",
     "first_run": RACY.replace("    done = ", '    assert turn("runs") > 1\n    done = ')
     + "\ndef test_other():\n    assert turn('other') > 1\n",
 }
@@ -453,6 +467,11 @@ def test_a_test_that_fails_at_times_has_its_rate_and_others_get_none(unsteady_ru
 def test_a_test_that_fails_only_in_the_first_run_is_still_tried_under_delays(unsteady_run):
     assert names(unsteady_run.findings_in("first_run")) == {"test_racy"}
     assert unsteady_run.has_note("1 test failed only in the first run")
+
+
+def test_a_test_that_cannot_run_twice_in_a_process_is_tried_under_every_delay(unsteady_run):
+    assert names(unsteady_run.findings_in("single_use")) == {"test_racy"}
+    assert not unsteady_run.has_note("not every time")
 
 
 def test_a_delay_that_cannot_be_applied_is_noted(project):

@@ -160,9 +160,10 @@ def test_a_retry_must_survive_a_late_thread(project):
         def test_two_threads():
             oven, up = Oven(), threading.Event()
             threading.Thread(target=up.set).start()
-            time.sleep(0.01)  # both
+            time.sleep(0.2)  # both
             assert oven.ready
-            os.stat("." if up.wait(0.04) else "down")
+            os.stat("." if up.wait(0.15) else "down")
+            threading.Event().wait(0.2)
     """
     write(project, {"oven.py": OVEN, "test_a.py": source.replace("import threading", "import threading; from oven import Oven")})  # fmt: skip
     sleep = prove(project, "--fix")[1]["both"]

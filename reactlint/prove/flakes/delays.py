@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from reactlint.prove.confirmation import Confirmation
@@ -27,6 +27,8 @@ _CONFIRMATION_ROUNDS = 3
 class Flake(NamedTuple):
     trial: Trial
     outcome: Outcome
+    place: Event
+    """The probe's description of the place that was delayed, or of the first of them."""
     others: list[str]
     """The other tests that a delay at the same line failed."""
     group: list[str]
@@ -59,24 +61,28 @@ class DelaySearch:
                         for other in group
                         if other != trial.test and self._blame(other) == line
                     ]
-                    yield Flake(trial, outcome, others, group)
+                    yield Flake(trial, outcome, self._place_of(trial), others, group)
                     break
 
-    def place_of(self, trial: Trial) -> Event:
+    def forget_failures(self, tests: Collection[str]) -> None:
+        for trial in [trial for trial in self.failures if trial.test in tests]:
+            del self.failures[trial]
+
+    def _place_of(self, trial: Trial) -> Event:
         """Return the probe's description of the place that a trial delays, or of the first."""
         places = places_of(self._pytest.baseline[trial.test])
         of_its_kind = (place for place in places.values() if place["mode"] == trial.mode)
         return places[trial.place] if trial.place else next(of_its_kind)
 
-    def run(self) -> None:
-        self._find_failing_places()
+    def run(self, tests: Collection[str]) -> None:
+        self._find_failing_places(tests)
         self._group_by_line()
         for round_number in range(1, _CONFIRMATION_ROUNDS + 1):
             settled = {flake.trial.test for flake in self.flakes()}
             open_groups = [group for group in self._groups if settled.isdisjoint(group)]
-            tests = [test for group in open_groups if (test := self._next_to_confirm(group))]
-            self._shorten([test for test in tests if test not in self._candidates])
-            candidates = list(map(self._unconfirmed, tests))
+            chosen = [test for group in open_groups if (test := self._next_to_confirm(group))]
+            self._shorten([test for test in chosen if test not in self._candidates])
+            candidates = list(map(self._unconfirmed, chosen))
             is_last_round = round_number == _CONFIRMATION_ROUNDS
             self.confirmation.confirm(
                 [trials[0] for trials in candidates],
@@ -85,7 +91,7 @@ class DelaySearch:
                 ],
             )
 
-    def _find_failing_places(self) -> None:
+    def _find_failing_places(self, tests: Collection[str]) -> None:
         """Delay all the places of one kind together, and then each place alone.
 
         Where there are many places, they are tried alone only if they fail a test together.
@@ -93,8 +99,9 @@ class DelaySearch:
         singles = {
             (test, mode): trials
             for test, first_run in self._pytest.baseline.items()
+            if test in tests and first_run.passed
             for mode in MODES
-            if first_run.passed and (trials := single_delays(test, first_run, mode, self._largest))
+            if (trials := single_delays(test, first_run, mode, self._largest))
         }
         is_thorough = sum(map(len, singles.values())) <= _MOST_PLACES_TRIED_APART
         groups = [trials for trials in singles.values() if len(trials) > 1 or not is_thorough]
@@ -117,7 +124,7 @@ class DelaySearch:
         joints = [
             group[0]._replace(place="")
             for group in groups
-            if any(self.place_of(trial)["timer"] <= self._largest for trial in group)
+            if any(self._place_of(trial)["timer"] <= self._largest for trial in group)
         ]
         screen_of = {} if is_thorough else self._shared_screens(joints)
         failed: list[Trial] = []
@@ -230,7 +237,7 @@ class DelaySearch:
         return self._line_of(self._suspects[test][0])
 
     def _line_of(self, trial: Trial) -> Place | str:
-        blamed = self.place_of(trial).get("blamed")
+        blamed = self._place_of(trial).get("blamed")
         return (blamed[0], blamed[1]) if blamed else trial.test.partition("[")[0]
 
     def _next_to_confirm(self, group: list[str]) -> str | None:
@@ -279,7 +286,7 @@ class DelaySearch:
         """
         for trial in self._suspects[test]:
             if trial.mode != COARSE_CLOCK:
-                timer = math.ceil(self.place_of(trial)["timer"] * 1000 - 1e-6) / 1000
+                timer = math.ceil(self._place_of(trial)["timer"] * 1000 - 1e-6) / 1000
                 lengths = sorted(step for step in {*_LENGTHS, timer} if 0 < step < trial.delay)
                 likeliest = [length for length in reversed(lengths) if length <= timer]
                 likeliest = likeliest[: 1 + (timer in lengths)]

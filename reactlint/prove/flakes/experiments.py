@@ -1,7 +1,7 @@
 """Run the searches for flaky tests, and put what they confirm into words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from reactlint.authoring.rule import Fault
 from reactlint.engine.experiment_rules import FLAKY_TEST
@@ -42,26 +42,41 @@ _ADVICE = {
 class Flakes:
     def __init__(self, suite: Suite, pytest: Pytest, largest_delay: float) -> None:
         self._suite, self._pytest = suite, pytest
-        self._search = DelaySearch(pytest, largest_delay, suite.request.repeat)
+        self._largest_delay = largest_delay
+        self._searches: list[DelaySearch] = []
         self._rates = Rates(pytest)
 
     def run(self) -> None:
         recovered = self._rates.retry_failures()
-        self._search.run()
-        self._rates.measure(self._unexplained(), self._search.confirmation.plain_failures)
+        search = self._search(self._pytest.baseline)
+        self._rates.measure(self._unexplained(), search.confirmation.plain_failures)
+        # All but the first trial of these tests failed, whatever their delay was.
+        single_use = self._rates.single_use() & self._unexplained()
+        self._pytest.single_use |= single_use
+        search.forget_failures(single_use)
+        self._search(single_use)
         self._suite.notes += self._notes(recovered)
 
     def evidence(self) -> list[Evidence]:
         """Return what has been confirmed so far."""
         rates = list(self._rates.intermittent())
         intermittent = {rate.test for rate in rates}
-        flakes = (flake for flake in self._search.flakes() if flake.trial.test not in intermittent)
+        flakes = (flake for flake in self._flakes() if flake.trial.test not in intermittent)
         return list(filter(None, [*map(self._of_rate, rates), *map(self._of_flake, flakes)]))
+
+    def _search(self, tests: Collection[str]) -> DelaySearch:
+        search = DelaySearch(self._pytest, self._largest_delay, self._suite.request.repeat)
+        self._searches.append(search)
+        search.run(tests)
+        return search
+
+    def _flakes(self) -> Iterator[Flake]:
+        return (flake for search in self._searches for flake in search.flakes())
 
     def _unexplained(self) -> set[str]:
         """Return the tests that failed in some trial, and have no confirmed cause."""
-        explained = {test for flake in self._search.flakes() for test in flake.group}
-        return {trial.test for trial in self._search.failures} - explained
+        explained = {test for flake in self._flakes() for test in flake.group}
+        return {trial.test for search in self._searches for trial in search.failures} - explained
 
     def _notes(self, recovered: set[str]) -> Iterator[str]:
         reported = {evidence.test for evidence in self.evidence()}
@@ -72,24 +87,25 @@ class Flakes:
             )
         if doubtful := sorted(self._unexplained() - reported):
             yield (
-                f"{counted(len(doubtful), 'test')} failed under some delays, but not each time "
-                f"under a single one, such as {doubtful[0]}"
+                f"{counted(len(doubtful), 'test')} failed under a delay, but not every time, and "
+                f"may be flaky, such as {doubtful[0]}; try that test alone, with a larger --delay"
             )
         obstacles = Counter(
             obstacle
             for first_run in self._pytest.baseline.values()
             for obstacle in first_run.observed.get("obstacles", ())
         )
-        obstacles.update(_COMPARES_CLOCKS for _ in self._search.compare_clocks)
+        compare_clocks = {test for search in self._searches for test in search.compare_clocks}
+        obstacles.update(_COMPARES_CLOCKS for _ in compare_clocks)
         for obstacle, count in obstacles.items():
             yield f"{counted(count, 'test')} could not be tried in full: {obstacle}"
 
     def _of_flake(self, flake: Flake) -> Evidence | None:
-        trial, place = flake.trial, self._search.place_of(flake.trial)
+        trial, place = flake.trial, flake.place
         condition, label = _WORDING.get(place["step"], _WAKES_LATE)
         if not trial.place:
             condition = _CONDITIONS_IN_ALL_PLACES.get(trial.mode, condition)
-        label = label if place.get("is_on_stack") else "this leads to the delayed work"
+        label = label if place.get("is_on_stack") else "the test starts or awaits that work here"
         message = f"`{_name(trial.test)}` fails if {condition.format(_length(trial.delay))}"
         if flake.others:
             message += f"; a delay here also failed {counted(len(flake.others), 'other test')}"

@@ -40,6 +40,10 @@ class Rates:
             if _recovers([self._reruns[test][0], *outcomes]) and not _is_steady(outcomes):
                 yield Rate(test, [outcome for outcome in outcomes if outcome.failed], len(outcomes))
 
+    def single_use(self) -> set[str]:
+        """Return the tests that were seen to pass only as their first run in a process."""
+        return {test for test, outcomes in self._reruns.items() if _runs_only_once(outcomes)}
+
     def retry_failures(self) -> set[str]:
         """Return the tests that failed at first and pass now. That pass becomes their baseline."""
         failed = [test for test, (first_run,) in self._reruns.items() if first_run.failed]

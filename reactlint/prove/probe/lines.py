@@ -35,7 +35,7 @@ class _Trace:
 
 
 class Lines:
-    """It covers a test and the set-up of its own fixtures, as the delays do."""
+    """The record covers a test and the set-up of its own fixtures, as the delays do."""
 
     def __init__(self, project_folder: str, phases: Phases, fixtures: Fixtures) -> None:
         self._folder, self._fixtures = os.path.join(project_folder, ""), fixtures
@@ -50,11 +50,11 @@ class Lines:
         self._is_in_project: dict[str, bool] = {}
         self._thread = threading.local()
         self._trace: _Trace | None = None
-        self._is_on = False
+        self._is_wanted = self._is_on = False
         phases.listeners.append(self._on_phase)
 
     def begin(self, item: Any, trial: dict[str, Any]) -> None:
-        self._trace = _Trace()
+        self._trace, self._is_wanted = _Trace(), trial["records_lines"]
 
     def end(self) -> dict[str, Any]:
         trace, self._trace = self._trace, None
@@ -75,7 +75,7 @@ class Lines:
         threading.settrace(partial(self._on_first_call, getattr(self._thread, "owner", owner)))
 
     def _on_phase(self, phase: str) -> None:
-        self._is_on = phase in (SET_UP, CALL) and self._trace is not None
+        self._is_on = phase in (SET_UP, CALL) and self._trace is not None and self._is_wanted
         sys.settrace(self._on_call if self._is_on else None)
 
     def _on_first_call(self, owner: _Trace | None, *_: object) -> None:

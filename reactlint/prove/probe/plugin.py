@@ -14,6 +14,7 @@ from typing import Any, Protocol
 
 import pytest
 
+from .bytecode import Bytecode
 from .checks import Checks
 from .events import CHECKS, EXIT, PLAIN, TEARDOWN, Events
 from .failures import message_of, traceback_of
@@ -24,7 +25,7 @@ from .selection import Selection
 from .sleeps import SLEEPS, Sleeps
 from .sources import substitute
 
-_PLAIN_TRIAL = {"mode": PLAIN, "sites": [], "delay": 0, "place": ""}
+_PLAIN_TRIAL = {"mode": PLAIN, "sites": [], "delay": 0, "place": "", "records_lines": True}
 
 
 class Instrument(Protocol):
@@ -36,7 +37,7 @@ class Instrument(Protocol):
         """Return what was observed."""
 
 
-def main() -> None:
+def main(bytecode: Bytecode) -> None:
     plan = json.loads(Path(sys.argv[1]).read_bytes())
     events = Events(plan["events"])
     phases = Phases(events, plan["teardown_limit"])
@@ -48,7 +49,7 @@ def main() -> None:
     instruments: list[Instrument] = [sleeps, checks]
     timing = _install_delays(plan, events, phases, fixtures) if plan["largest_delay"] else []
     instruments += timing
-    substitute(plan["sources"], Path(sys.argv[1]).parent, events)
+    substitute(plan["sources"], bytecode, events)
     plugins = [
         NeutralOptions(plan),
         selection,

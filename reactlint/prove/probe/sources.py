@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import ast
-import hashlib
-import marshal
 import os
 from importlib.machinery import SourceFileLoader
-from pathlib import Path
 from typing import Any
 
 from _pytest.assertion import rewrite
 
+from .bytecode import Bytecode
 from .events import Events
 
 
-def substitute(sources: dict[str, str], bytecode_folder: Path, events: Events) -> None:
+def substitute(sources: dict[str, str], bytecode: Bytecode, events: Events) -> None:
     """Import each text in place of the file with that real path.
 
     Every import mode of pytest ends in one of the two loaders that this patches.
@@ -43,6 +41,7 @@ def substitute(sources: dict[str, str], bytecode_folder: Path, events: Events) -
     hook: Any = rewrite.AssertionRewritingHook
     loader: Any = SourceFileLoader
     plain_exec, plain_code = hook.exec_module, loader.get_code
+    plain_rewrite = rewrite._rewrite_test
 
     def exec_module(self: Any, module: Any) -> None:
         path = module.__spec__.origin
@@ -50,27 +49,28 @@ def substitute(sources: dict[str, str], bytecode_folder: Path, events: Events) -
         if source is None:
             plain_exec(self, module)
             return
-        exec(_rewritten(source, path, self.config, bytecode_folder), module.__dict__)
+        exec(_rewritten(source, path, self.config, bytecode), module.__dict__)
 
     def get_code(self: Any, name: str) -> Any:
         source = source_for(self.path)
         return plain_code(self, name) if source is None else self.source_to_code(source, self.path)
 
+    def rewrite_test(path: Any, config: Any) -> Any:
+        """pytest calls this for a test module that has no valid bytecode of its own."""
+        status = stat(path)
+        key = (str(path), status.st_mtime_ns, status.st_size)
+        return status, bytecode.of(key, lambda: plain_rewrite(path, config)[1])
+
     hook.exec_module, loader.get_code = exec_module, get_code
+    vars(rewrite)["_rewrite_test"] = rewrite_test
 
 
-def _rewritten(source: str, path: str, config: Any, folder: Path) -> Any:
-    """Return a module's code with pytest's assertions.
+def _rewritten(source: str, path: str, config: Any, bytecode: Bytecode) -> Any:
+    """Return a module's code with pytest's assertions."""
 
-    Rewriting a large file takes seconds, so the processes of a run share the result.
-    """
-    saved = folder / hashlib.sha256(repr((path, source)).encode()).hexdigest()
-    if saved.exists():
-        return marshal.loads(saved.read_bytes())
-    tree = ast.parse(source, path)
-    rewrite.rewrite_asserts(tree, source.encode(), path, config)
-    code = compile(tree, path, "exec", dont_inherit=True)
-    unfinished = saved.with_suffix(f".{os.getpid()}")
-    unfinished.write_bytes(marshal.dumps(code))
-    unfinished.replace(saved)
-    return code
+    def compile_it() -> Any:
+        tree = ast.parse(source, path)
+        rewrite.rewrite_asserts(tree, source.encode(), path, config)
+        return compile(tree, path, "exec", dont_inherit=True)
+
+    return bytecode.of(("assertions", path, source), compile_it)

@@ -9,10 +9,10 @@ from reactlint.prove.sleeps.verdicts import Judgement, Remedy, Verdict
 from reactlint.reports.text import counted, printable
 
 _MEANINGS = {
-    Verdict.FAILS_WHEN_LATE: "it races a real timer",
-    Verdict.NEEDS_THE_WAIT: "it flakes wherever the work is slower",
-    Verdict.PASSES_WITHOUT: "a quiet window or dead time",
-    Verdict.NOT_JUDGED: "the experiments say nothing of it",
+    Verdict.FAILS_WHEN_LATE: "these sleeps race a real timer, so a test fails if they run late",
+    Verdict.NEEDS_THE_WAIT: "a test fails without these sleeps, so it flakes if the work is slow",
+    Verdict.PASSES_WITHOUT: "the tests pass without these sleeps, which may not be needed",
+    Verdict.NOT_JUDGED: "the experiments gave no answer for these sleeps",
 }
 _REFUSALS = {
     Remedy.VIRTUAL_CLOCK: "no virtual clock",
@@ -106,7 +106,7 @@ def _describe(judgement: Judgement) -> Iterator[str]:
         yield f"    {about}{_first_line(judgement.detail)}"
     if judgement.verdict not in _HARMLESS:
         others = [test for test in tests if test != judgement.witness]
-        yield from (f"    {test}" for test in others[:_TESTS_SHOWN])
+        yield from (f"    also reached by {test}" for test in others[:_TESTS_SHOWN])
         if len(others) > _TESTS_SHOWN:
             yield f"    and {len(others) - _TESTS_SHOWN} more"
     if judgement.note:

@@ -56,19 +56,15 @@ class Verification:
         for cure in cures:
             for test in cure.tests:
                 self._cures_of[test].append(cure)
-        self._runs: dict[str, list[_Run]] = defaultdict(list)
+        self._runs: dict[str, list[_Run]] = {}
 
     def run(self, tests: set[str]) -> None:
         """Run each test `--repeat` times, and then under each kind of delay that applies."""
-        trials = {test: self._trials_for(test) for test in self._pytest.tests if test in tests}
-        self._run("Verifying the cures", [[trial for own in trials.values() for trial in own]])
+        self._run("Verifying the cures", tests)
         # A test may be unable to run twice in one process, whatever its sleeps do.
-        doubted = [own for test, own in trials.items() if self._failed_only_when_repeated(test)]
-        for own in doubted:
-            del self._runs[own[0].test]
-        rounds = range(max(map(len, doubted), default=0))
-        batches = [[own[index] for own in doubted if index < len(own)] for index in rounds]
-        self._run("Verifying, with a process for each run", batches)
+        doubted = set(filter(self._failed_only_when_repeated, tests - self._pytest.single_use))
+        self._pytest.single_use |= doubted
+        self._run("Verifying, with a process for each run", doubted)
 
     def objection_to(self, test: str) -> Objection | None:
         """Return the first reason not to keep the cures of a test."""
@@ -96,9 +92,14 @@ class Verification:
         delay = min(max(_DELAY_PER_SECOND_SLEPT * longest, _LEAST_DELAY), _MOST_DELAY)
         delayed = (single_delays(test, usual, mode, delay)[:1] for mode in MODES)
         everywhere = [trial._replace(place="") for own in delayed for trial in own]
-        return [Trial(test)] * self._context.suite.request.repeat + everywhere
+        trials = [Trial(test)] * self._context.suite.request.repeat + everywhere
+        return [trial._replace(records_lines=True) for trial in trials]
 
-    def _run(self, label: str, batches: list[list[Trial]]) -> None:
+    def _run(self, label: str, tests: set[str]) -> None:
+        self._runs.update({test: [] for test in tests})
+        in_order = (test for test in self._pytest.tests if test in tests)
+        trials = [trial for test in in_order for trial in self._trials_for(test)]
+
         def record(trial: Trial, outcome: Outcome) -> None:
             self._runs[trial.test].append((trial, outcome))
 
@@ -107,11 +108,11 @@ class Verification:
 
         try:
             self._pytest.run(
-                label, batches, record, is_wanted, is_brief=True, sources=self._sources.texts
+                label, [trials], record, is_wanted, is_brief=True, sources=self._sources.texts
             )
         except PytestFailed as error:
             failure = Outcome("failed", error.output.rpartition("\n")[2] or str(error))
-            for trial in (trial for batch in batches for trial in batch):
+            for trial in trials:
                 record(trial, failure)
 
     def _plain_runs(self, test: str) -> list[Outcome]:
