@@ -1,7 +1,23 @@
+import compileall
+import os
+
 import pytest
-from support import Project
+from support import REPOSITORY, Project
 
 ACTIVATION = ("VIRTUAL_ENV", "CONDA_PREFIX", "CONDA_DEFAULT_ENV", "PRE_COMMIT")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Return more workers than CPUs, because the tests of `prove` spend much time waiting."""
+    return (os.cpu_count() or 1) + 1
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """Compile reactlint once. Under PYTHONDONTWRITEBYTECODE, hundreds of processes each would."""
+    for package in ("reactlint", "rules"):
+        compileall.compile_dir(REPOSITORY / package, quiet=1)
 
 
 @pytest.fixture

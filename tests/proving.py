@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 
 # The interpreter that runs the sample projects, and with them the probe.
 PYTHON = os.environ.get("REACTLINT_TEST_PYTHON") or sys.executable
@@ -50,7 +51,7 @@ NEEDED, RACES, SPARE, UNJUDGED = "needs-the-wait", "fails-when-late", "passes-wi
 
 
 def write(project, files):
-    """Each Python file gets the usual imports."""
+    """Write the files, and give each Python file the usual imports."""
     project.write({"kiln.py": KILN, **files})
     for name in files:
         if name.endswith(".py"):
@@ -58,11 +59,13 @@ def write(project, files):
 
 
 def run_prove(project, *arguments, **how):
-    return project.run("prove", f"--python={PYTHON}", *arguments, **how)
+    # `prove` handles signals, which only the main thread can do.
+    run = project.call if threading.current_thread() is threading.main_thread() else project.run
+    return run("prove", f"--python={PYTHON}", *arguments, **how)
 
 
 def prove(project, *arguments):
-    """The process, and each sleep by the comment on its line."""
+    """Return the process, and each sleep by the comment on its line."""
     sources = {path: path.read_text().splitlines() for path in project.root.rglob("*.py")}
     done = run_prove(project, "--output-format=json", *arguments)
     assert done.stdout, done.stderr

@@ -25,3 +25,8 @@ def headline(outcome: Outcome) -> str:
     """Return the first line of why a test did not pass, at a length that fits in a report."""
     line = outcome.message.partition("\n")[0]
     return line if len(line) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE] + "..."
+
+
+def example_of(tests: list[str]) -> str:
+    """Return the first of some tests for a note, as an example if there are more."""
+    return f"for example {tests[0]}" if tests[1:] else tests[0]

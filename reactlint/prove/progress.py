@@ -13,7 +13,7 @@ _CLEAR_LINE = "\r\x1b[K"
 
 
 class Progress:
-    """On a terminal it redraws one line for each stage. In a log it adds a line now and then."""
+    """Shows progress as one line that is redrawn on a terminal, or as a line now and then."""
 
     def __init__(self) -> None:
         self._is_terminal = sys.stderr.isatty()

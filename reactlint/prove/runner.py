@@ -21,9 +21,11 @@ from reactlint.prove.trials import Event, Function, Outcome, Recorder, Trial
 Record = Callable[[Trial, Outcome], None]
 
 _PACKAGE = "_reactlint_probe"
+# Python's collector is kept away from pytest's own objects, which makes each start quicker.
 # The import path ends up as that of `python -m pytest`; a final slash marks what that adds.
 _BOOTSTRAP = f"""\
-import os, sys
+import gc, os, sys
+gc.disable()
 sys.path[:] = [os.path.dirname(sys.argv[1]), *(p or os.getcwd() + os.sep for p in sys.path)]
 import {_PACKAGE}
 del sys.path[0]
@@ -31,12 +33,13 @@ from {_PACKAGE}.bytecode import Bytecode
 bytecode = Bytecode(os.path.join(os.path.dirname(sys.argv[1]), "bytecode"))
 bytecode.serve_imports()
 from {_PACKAGE}.plugin import main
+gc.freeze()
+gc.enable()
 main(bytecode)
 """
 _FIRST_LIMIT = 60
 _SLACK, _SLOWDOWN = 5, 3
 _BRIEF_SLACK, _BRIEF_SLOWDOWN = 1, 2
-_INTERNAL_OR_USAGE_ERROR = (3, 4)
 _LINES_OF_OUTPUT = 12
 
 
@@ -271,11 +274,13 @@ class Pytest:
     ) -> None:
         """Run one process. What `listen` returns for an event is the answer to the probe."""
         process = PytestProcess(self.command.timeout, self._interrupts, self.progress)
-        recorder, has_collected = Recorder(), False
+        # The exit status says little, because plugins change it.
+        recorder, is_working = Recorder(), False
 
         def on_event(event: Event) -> None:
-            nonlocal has_collected
-            has_collected |= event["kind"] == "collected"
+            nonlocal is_working
+            if event["kind"] in ("collected", "internal-error"):
+                is_working = event["kind"] == "collected"
             if self._interrupts.count or (process.is_stopping and not recorder.test):
                 # What happens to a test from here on says nothing about it.
                 if event["kind"] == "asks":
@@ -297,7 +302,7 @@ class Pytest:
         if recorder.test:
             recorder.outcome.set_cause("failed", _describe_crash(process.status))
             record(trial_of(recorder.test), recorder.outcome)
-        elif not has_collected or process.status in _INTERNAL_OR_USAGE_ERROR:
+        elif not is_working:
             raise self._failure("hung" if process.is_stopping else "stopped with an error")
 
     def _command_for(self, plan: dict[str, Any]) -> list[str]:

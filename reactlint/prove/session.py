@@ -7,7 +7,7 @@ from reactlint.base.errors import ReactlintError
 from reactlint.engine.experiment_rules import CHECK_CANNOT_FAIL, CHECK_NEVER_RAN, FLAKY_TEST
 from reactlint.prove.checks.experiments import DeadChecks
 from reactlint.prove.checks.sites import Points
-from reactlint.prove.evidence import Evidence, headline
+from reactlint.prove.evidence import Evidence, example_of, headline
 from reactlint.prove.flakes.experiments import Flakes
 from reactlint.prove.runner import Pytest, Setup
 from reactlint.prove.suite import Suite
@@ -16,7 +16,7 @@ from reactlint.reports.text import counted
 
 
 class Session:
-    """If the run is interrupted or fails, what it has confirmed so far stands."""
+    """Runs the experiments, and keeps what is confirmed even if the run is interrupted."""
 
     def __init__(self, suite: Suite, checks: bool, largest_delay: float) -> None:
         """`largest_delay` is zero if flakes are not asked for."""
@@ -79,6 +79,6 @@ class Session:
 def _describe_failures(pytest: Pytest, tests: list[str]) -> Iterator[str]:
     unexpected = [test for test in tests if "xfail" not in pytest.tests[test]["marks"]]
     if unexpected:
-        example = f"{unexpected[0]}: {headline(pytest.baseline[unexpected[0]])}"
+        example = f"{example_of(unexpected)}: {headline(pytest.baseline[unexpected[0]])}"
         count = counted(len(unexpected), "test")
-        yield f"{count} failed in the plain run and could not be judged, such as {example}"
+        yield f"{count} failed in the plain run and could not be judged: {example}"

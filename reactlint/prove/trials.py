@@ -33,7 +33,7 @@ class Trial(NamedTuple):
         return self.mode == PLAIN
 
 
-class Nap(NamedTuple):
+class SleepCall(NamedTuple):
     """One execution of a sleep."""
 
     sleep: int
@@ -57,7 +57,7 @@ class Outcome:
     has_hung: bool = False
     observed: dict[str, Any] = field(default_factory=dict)
     """What the probe's instruments saw."""
-    naps: list[Nap] = field(default_factory=list)
+    sleep_calls: list[SleepCall] = field(default_factory=list)
     shared_sleeps: set[int] = field(default_factory=set)
     """The sleeps of the fixtures that it shares with other tests."""
     unfinished_sleeps: set[int] = field(default_factory=set)
@@ -73,7 +73,7 @@ class Outcome:
 
     @property
     def reached_sleeps(self) -> set[int]:
-        return self.shared_sleeps | {nap.sleep for nap in self.naps}
+        return self.shared_sleeps | {call.sleep for call in self.sleep_calls}
 
     def set_cause(self, status: Literal["failed", "skipped"], message: str) -> None:
         """Record why the test did not pass. The first cause is kept."""
@@ -99,14 +99,14 @@ class Recorder:
 
     def take(self, event: Event) -> Outcome | None:
         """Return the outcome of the running test if this event finishes it."""
-        outcome = self.outcome
+        outcome, calls = self.outcome, self.outcome.sleep_calls
         if event["kind"] == "started":
             self.test, self.outcome, self._start = event["test"], Outcome(), event["at"]
         match event["kind"] if self.test else "":
             case "slept":
-                outcome.naps.append(Nap(event["sleep"], event["start"], event["seconds"]))
+                calls.append(SleepCall(event["sleep"], event["start"], event["seconds"]))
             case "shared":
-                during = {nap.sleep for nap in outcome.naps if nap.start >= event["start"]}
+                during = {call.sleep for call in calls if call.start >= event["start"]}
                 self._sleeps_of_fixture[event["fixture"]] = during
                 self._set_up_seconds[event["fixture"]] = event["at"] - event["start"]
                 outcome.shared_seconds += event["at"] - event["start"]
@@ -129,7 +129,7 @@ class Recorder:
                 event["observed"]["ran"] += outcome.observed.get("ran", [])
                 outcome.observed = event["observed"]
                 latest = event["at"] + _TIMER_TOLERANCE
-                outcome.unfinished_sleeps = {nap.sleep for nap in outcome.naps if nap.end > latest}
+                outcome.unfinished_sleeps = {call.sleep for call in calls if call.end > latest}
                 self.test = ""
                 return outcome
         return None

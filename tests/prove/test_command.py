@@ -106,3 +106,17 @@ def test_harmless_sleeps_are_summed_up(project):
     lines = run_prove(project).stdout.splitlines()
     assert sum("remedy: keep" in line for line in lines) == 5
     assert lines[-2:] == ["  and 3 more, 0.03 s in all; --output-format json lists them", ""]
+
+
+def test_a_plugin_that_changes_the_exit_status_does_not_stop_the_run(project):
+    conftest = "def pytest_sessionfinish(session):\n    session.exitstatus = 3\n"
+    test = "def test_a():\n    time.sleep(0.01)  # spare\n"
+    write(project, {"conftest.py": conftest, "test_a.py": test})
+    assert verdicts(prove(project)[1]) == {"spare": "passes-without"}
+
+
+def test_an_internal_error_of_pytest_is_shown(project):
+    conftest = "def pytest_runtestloop():\n    raise RuntimeError('no clay')\n"
+    write(project, {"conftest.py": conftest, "test_a.py": "def test_a():\n    time.sleep(0.01)\n"})
+    done = run_prove(project)
+    assert (done.returncode, "RuntimeError: no clay" in done.stderr) == (2, True)

@@ -265,6 +265,15 @@ async def test_counts_the_readings_of_the_clock():
     with mock.patch("time.monotonic", return_value=0) as monotonic:
         asyncio.get_running_loop().call_later(60, int).cancel()
     assert monotonic.call_count == 1
+
+@pytest.fixture
+def get_running_loop():
+    with mock.patch("asyncio.get_running_loop") as mocked:
+        yield mocked
+
+@pytest.mark.asyncio
+async def test_counts_the_requests_for_the_loop(get_running_loop):
+    get_running_loop.assert_not_called()
 """,
     "shared_line": RACY.replace("test_racy", "wait_for_a_thread")
     + "".join(f"\ndef test_{name}():\n    wait_for_a_thread()\n" for name in "abc"),

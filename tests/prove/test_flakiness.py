@@ -77,7 +77,7 @@ SOURCES = {
 
 @pytest.fixture(scope="module")
 def sleeps_in(tmp_path_factory):
-    """The sleeps of each file by their comments, from one run."""
+    """Return the sleeps of each file by their comments, from one run."""
     project = new_project(tmp_path_factory)
     write(project, SOURCES)
     with without_plugins():

@@ -1,5 +1,7 @@
+import subprocess
+
 import pytest
-from proving import prove, remedies, run_pytest, write
+from proving import PYTHON, prove, remedies, run_pytest, write
 
 LOOPTIME = "-p asyncio -p looptime_plugin"
 # Each has a fault that the environment switches on, and that only the whole sleep shows.
@@ -44,6 +46,12 @@ SLEEPY = """
 """
 
 
+@pytest.fixture
+def working_looptime():
+    if subprocess.call([PYTHON, "-Sc", "import sys; sys.exit(sys.version_info < (3, 10))"]):
+        pytest.skip("the last looptime for Python 3.9 does not work with its pytest-asyncio")
+
+
 def write_async(project, source, options=LOOPTIME, mode="auto"):
     settings = f"[pytest]\naddopts = {options}\nasyncio_mode = {mode}\n"
     write(project, {"pytest.ini": settings, "plant.py": PRODUCT, "test_a.py": source})
@@ -54,6 +62,7 @@ def sleepy(header, name, indent=""):
     return "".join(f"{indent}{line}\n" for line in text.splitlines()) + "\n"
 
 
+@pytest.mark.usefixtures("working_looptime")
 def test_a_cured_test_still_catches_a_late_crash_a_slow_rate_and_a_fallback(project):
     source = """
         import asyncio
@@ -87,6 +96,7 @@ def test_a_cured_test_still_catches_a_late_crash_a_slow_rate_and_a_fallback(proj
     assert "3 failed" in run_pytest(project, BUG="1")
 
 
+@pytest.mark.usefixtures("working_looptime")
 def test_each_way_of_running_an_async_test_gets_the_mark_or_a_true_reason(project):
     source = "import asyncio\n\n" + "".join(
         [
@@ -120,6 +130,7 @@ def test_each_way_of_running_an_async_test_gets_the_mark_or_a_true_reason(projec
     assert "class TestMarked:\n    @pytest.mark.looptime\n    async def test_c" in cured
 
 
+@pytest.mark.usefixtures("working_looptime")
 def test_what_would_stay_on_the_real_clock_rules_it_out(project):
     source = """
         import asyncio, socket, subprocess

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from reactlint.authoring.rule import Fault
 from reactlint.engine.experiment_rules import FLAKY_TEST
-from reactlint.prove.evidence import Evidence, headline
+from reactlint.prove.evidence import Evidence, example_of, headline
 from reactlint.prove.flakes.delays import DelaySearch, Flake
 from reactlint.prove.flakes.rates import Rate, Rates
 from reactlint.prove.flakes.replay import replay_command
@@ -83,12 +83,12 @@ class Flakes:
         if once := sorted(recovered - reported):
             yield (
                 f"{counted(len(once), 'test')} failed only in the first run, and may depend on "
-                f"the order of tests, such as {once[0]}"
+                f"the order of tests: {example_of(once)}"
             )
         if doubtful := sorted(self._unexplained() - reported):
             yield (
-                f"{counted(len(doubtful), 'test')} failed under a delay, but not every time, and "
-                f"may be flaky, such as {doubtful[0]}; try that test alone, with a larger --delay"
+                f"{counted(len(doubtful), 'test')} failed under a delay, but not every time: "
+                f"{example_of(doubtful)}; try that test alone, with a larger --delay"
             )
         obstacles = Counter(
             obstacle

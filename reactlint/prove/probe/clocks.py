@@ -17,7 +17,7 @@ _CLOCKS = {"time": 1, "monotonic": 1, "time_ns": 10**9, "monotonic_ns": 10**9}
 
 
 class _Builtin:
-    """Like a built-in function, it pickles by name and does not bind when stored on a class."""
+    """A function that, like a built-in, pickles by name and does not bind as a method."""
 
     def __init__(self, name: str, call: Callable[..., Any]) -> None:
         self.__name__ = self.__qualname__ = name

@@ -19,7 +19,7 @@ _MESSAGE = "it hung, with every task waiting and no timer left"
 
 
 class Deadlocks:
-    """It watches only tests in which nothing but the loop took part, in the first run or now."""
+    """Watches the tests in which nothing but the loop took part, in the first run or now."""
 
     def __init__(self, events: Events, phases: Phases, participants: Participants) -> None:
         self._events, self._phases, self._participants = events, phases, participants

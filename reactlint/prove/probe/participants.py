@@ -184,7 +184,7 @@ def _describe_loop(item: Any) -> dict[str, Any]:
         return {}
     plugins = item.config.pluginmanager.get_plugins()
     packages = {str(getattr(plugin, "__name__", "")).partition(".")[0] for plugin in plugins}
-    loop = asyncio.get_running_loop() if library == "asyncio" else None
+    loop = asyncio._get_running_loop() if library == "asyncio" else None
     if loop:
         is_virtual = getattr(loop, "looptime_on", False)
     else:

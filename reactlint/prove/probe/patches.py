@@ -33,7 +33,7 @@ def _patch(owner: Any, name: str, replacement: Callable[..., Any]) -> None:
 
 
 class Patches:
-    """They stay in place for the whole process, so that plain runs differ only by the delay."""
+    """The patches stay for the whole process, so that plain runs differ only by the delay."""
 
     def __init__(self, delays: Delays) -> None:
         self._delays, self._waiting = delays, delays.pauses.waiting
@@ -64,7 +64,7 @@ class Patches:
         if "twisted.internet.reactor" in sys.modules:
             self._delays.obstacles.add("the timers of Twisted's reactor cannot be delayed")
         if running_library() == "asyncio":
-            loop = type(asyncio.get_running_loop())
+            loop = type(asyncio._get_running_loop())  # Tests often mock the public function.
             if not issubclass(loop, asyncio.BaseEventLoop) and "uvloop" not in sys.modules:
                 self._delays.obstacles.add(f"the timers of {loop.__module__} cannot be delayed")
 

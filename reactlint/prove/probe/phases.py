@@ -25,7 +25,7 @@ _MESSAGE = "reactlint interrupted the test"
 
 
 class Phases:
-    """On the stop signal, it fails the running test and ends the session after its teardown."""
+    """Tracks the phase. The stop signal fails the running test, and ends the session after it."""
 
     def __init__(self, events: Events, teardown_limit: float) -> None:
         self._events, self._teardown_limit = events, teardown_limit

@@ -107,6 +107,9 @@ class Trials:
         if _can_import(self._plan["wait_helpers"], self._working_folder):
             self._events.send("has-helpers")
 
+    def pytest_internalerror(self) -> None:
+        self._events.send("internal-error")
+
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
         position = self._selection.trials.get(item)

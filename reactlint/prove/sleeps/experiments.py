@@ -17,7 +17,7 @@ _PROCESSES_WORTH_MERGING = 4
 
 
 class Experiments:
-    """The results can be read at any moment, as after Ctrl-C."""
+    """Varies the sleeps. Its results can be read at any moment, as after Ctrl-C."""
 
     def __init__(self, pytest: Pytest, repeat: int) -> None:
         self._pytest = pytest
@@ -186,8 +186,10 @@ def _groups(usual: Outcome, sleeps: set[int]) -> list[frozenset[int]]:
     Sleeps that overlap could make up for each other, so each of them is changed alone.
     """
     reached = (usual.reached_sleeps - usual.unfinished_sleeps) & sleeps
-    naps = sorted((nap for nap in usual.naps if nap.sleep in reached), key=lambda nap: nap.start)
-    overlap = any(later.start < nap.end - _OVERLAP_TOLERANCE for nap, later in pairwise(naps))
+    calls = sorted(
+        (call for call in usual.sleep_calls if call.sleep in reached), key=lambda call: call.start
+    )
+    overlap = any(later.start < call.end - _OVERLAP_TOLERANCE for call, later in pairwise(calls))
     apart = reached if overlap else reached & usual.shared_sleeps
     groups = [*({sleep} for sleep in sorted(apart)), reached - apart]
     return [frozenset(group) for group in groups if group]

@@ -30,7 +30,7 @@ _BATCH_SECONDS, _BATCH_START_UPS = 30, 20
 
 
 class SleepSession:
-    """If the run is interrupted or fails, its results stand as far as it got."""
+    """Judges and cures the sleeps, and keeps its verdicts even if the run is interrupted."""
 
     def __init__(self, suite: Suite, fix: bool, diff: bool) -> None:
         self._suite, self._fixes, self._shows_diff = suite, fix, diff

@@ -62,8 +62,8 @@ def judgement_of(candidate: Candidate, experiments: Experiments, if_unreached: s
     sleep, baseline = candidate.number, experiments.baseline
     tests = [test for test, usual in baseline.items() if sleep in usual.reached_sleeps]
     waiting = [test for test in tests if sleep not in baseline[test].unfinished_sleeps]
-    naps = (nap for test in waiting for nap in baseline[test].naps if nap.sleep == sleep)
-    seconds = round(sum(nap.seconds for nap in naps), 3)
+    calls = (call for test in waiting for call in baseline[test].sleep_calls if call.sleep == sleep)
+    seconds = round(sum(call.seconds for call in calls), 3)
     for verdict, mode in (Verdict.FAILS_WHEN_LATE, LATE), (Verdict.NEEDS_THE_WAIT, REMOVED):
         if trial := experiments.witness(sleep, mode):
             message = experiments.message_of(trial)

@@ -71,9 +71,10 @@ def _refuse_hidden_effects(candidate: Candidate, usual: Outcome, context: Contex
         if kind in participants:
             reason = f"{participants[kind]} takes part, and may only have been quick enough"
             raise Refusal(reason, WAIT_FOR_THE_WORK)
-    sleep, naps = candidate.sleep.call.statement, observations.naps_of(usual, candidate.number)
+    sleep = candidate.sleep.call.statement
+    calls = observations.calls_of_sleep(usual, candidate.number)
     for timer in observations.timers_of(usual):
-        if timer.reads_a_queue or not any(map(timer.outlasts, naps)):
+        if timer.reads_a_queue or not any(map(timer.outlasts, calls)):
             continue
         if context.statement_at(timer.source) is sleep:
             raise Refusal("it runs beside the test, and lets other work go first", _ORDER_THE_STEPS)

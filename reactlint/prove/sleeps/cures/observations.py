@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reactlint.prove.trials import Nap, Outcome, Place
+from reactlint.prove.trials import Outcome, Place, SleepCall
 
 _PARTICIPANTS = {
     "process": "another process",
@@ -38,10 +38,10 @@ class Timer(NamedTuple):
     reads_a_queue: bool
     """Whether it is the timeout of a queue's `get`."""
 
-    def outlasts(self, nap: Nap) -> bool:
+    def outlasts(self, call: SleepCall) -> bool:
         """Return True if it was still to fire when a sleep ended, or was likely to be rearmed."""
         gap = max(self.seconds, _LEAST_GAP) if self.times_armed > 1 else 0
-        return self.start <= nap.end <= self.due + gap
+        return self.start <= call.end <= self.due + gap
 
 
 def loop_of(outcome: Outcome) -> Loop | None:
@@ -72,12 +72,12 @@ def tasks_left_by(outcome: Outcome) -> int:
     return int(outcome.observed.get("tasks_left", 0))
 
 
-def naps_of(outcome: Outcome, sleep: int) -> list[Nap]:
-    return [nap for nap in outcome.naps if nap.sleep == sleep]
+def calls_of_sleep(outcome: Outcome, sleep: int) -> list[SleepCall]:
+    return [call for call in outcome.sleep_calls if call.sleep == sleep]
 
 
-def is_in_set_up(nap: Nap, outcome: Outcome) -> bool:
-    return bool(nap.start < outcome.observed.get("call_start", 0))
+def is_in_set_up(call: SleepCall, outcome: Outcome) -> bool:
+    return bool(call.start < outcome.observed.get("call_start", 0))
 
 
 def own_seconds(outcome: Outcome) -> float:

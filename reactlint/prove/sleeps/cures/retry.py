@@ -68,10 +68,10 @@ def _require_a_failure_in(
 def _refuse_timers(sleep: int, usual: Outcome, timeout: float) -> None:
     """Refuse if a timer fires after the sleep's end, but while a retry would still be waiting."""
     for timer in observations.timers_of(usual):
-        for nap in observations.naps_of(usual, sleep):
+        for call in observations.calls_of_sleep(usual, sleep):
             # A worker that polls its queue finds the same nothing as it did during the sleep.
-            is_idle_poll = timer.reads_a_queue and timer.seconds < nap.seconds
-            if not is_idle_poll and timer.outlasts(nap) and timer.due < nap.start + timeout:
+            is_idle_poll = timer.reads_a_queue and timer.seconds < call.seconds
+            if not is_idle_poll and timer.outlasts(call) and timer.due < call.start + timeout:
                 raise Refusal(
                     f"{shown_timer(timer)} could satisfy the assertions later, even if the code "
                     "were broken",

@@ -16,7 +16,7 @@ _PROPOSERS = {
 
 
 class CureSearch:
-    """Its results stay empty until every cure has been verified together with the others."""
+    """Chooses the cures. It has no results until they have all been verified together."""
 
     def __init__(self, context: Context) -> None:
         self._context = context

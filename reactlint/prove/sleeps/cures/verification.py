@@ -82,13 +82,16 @@ class Verification:
         usual = self._pytest.baseline[test]
         seconds = [observations.own_seconds(outcome) for outcome in self._plain_runs(test)]
         after = median(seconds)
-        before, slept = observations.own_seconds(usual), sum(nap.seconds for nap in usual.naps)
+        before, slept = (
+            observations.own_seconds(usual),
+            sum(call.seconds for call in usual.sleep_calls),
+        )
         return Timing(max(before - max(seconds[0] - after, 0), min(before, slept)), after)
 
     def _trials_for(self, test: str) -> list[Trial]:
         """Return the plain runs, and delays that outlast the sleeps which the test had."""
         usual = self._pytest.baseline[test]
-        longest = max((nap.seconds for nap in usual.naps), default=0)
+        longest = max((call.seconds for call in usual.sleep_calls), default=0)
         delay = min(max(_DELAY_PER_SECOND_SLEPT * longest, _LEAST_DELAY), _MOST_DELAY)
         delayed = (single_delays(test, usual, mode, delay)[:1] for mode in MODES)
         everywhere = [trial._replace(place="") for own in delayed for trial in own]

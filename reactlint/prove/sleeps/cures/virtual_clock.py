@@ -66,8 +66,8 @@ def propose(judgement: Judgement, context: Context) -> Cure:
 
 
 def _sleeps_in_set_up(sleep: int, usual: Outcome) -> bool:
-    naps = observations.naps_of(usual, sleep)
-    is_early = any(observations.is_in_set_up(nap, usual) for nap in naps)
+    calls = observations.calls_of_sleep(usual, sleep)
+    is_early = any(observations.is_in_set_up(call, usual) for call in calls)
     return is_early or sleep in usual.shared_sleeps
 
 
