@@ -121,13 +121,32 @@ def test_each_way_of_running_an_async_test_gets_the_mark_or_a_true_reason(projec
     sleeps = prove(project, "--fix")[1]
     reasons = {name: sleep["refusals"].get("virtual-clock", "") for name, sleep in sleeps.items()}
     assert {name for name in reasons if not reasons[name]} == {"strict", "scope", "class"}
-    assert "`IsolatedAsyncioTestCase` makes its own event loop" in reasons["unittest"]
+    assert "the event loop of `IsolatedAsyncioTestCase`" in reasons["unittest"]
     assert "anyio's plugin" in reasons["anyio"]
     assert "the test is not async" in reasons["run"]
     assert "uvloop" in reasons["uvloop"]
     cured = project.read("test_a.py")
     assert "@pytest.mark.asyncio\n@pytest.mark.looptime\n@pytest.mark.parametrize" in cured
     assert "class TestMarked:\n    @pytest.mark.looptime\n    async def test_c" in cured
+
+
+@pytest.mark.usefixtures("working_looptime")
+def test_the_advised_loop_factory_gives_anyio_a_virtual_clock(project):
+    source = """
+        import anyio, looptime
+
+        @pytest.fixture
+        def anyio_backend():
+            return "asyncio", {"loop_factory": looptime.new_event_loop}
+
+        @pytest.mark.anyio
+        async def test_a():
+            start = anyio.current_time()
+            await anyio.sleep(3600)  # an hour
+            assert anyio.current_time() - start >= 3600
+    """
+    write_async(project, source, "-p anyio", "strict")
+    assert "1 passed" in run_pytest(project)
 
 
 @pytest.mark.usefixtures("working_looptime")
@@ -161,7 +180,7 @@ def test_what_would_stay_on_the_real_clock_rules_it_out(project):
 
         async def test_stamps():
             Lease()
-            await asyncio.sleep(0.05)  # must move the real time
+            await asyncio.sleep(0.05)  # may have to move
             Lease()
 
         @pytest.fixture

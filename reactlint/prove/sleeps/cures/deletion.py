@@ -43,7 +43,7 @@ def propose(judgement: Judgement, context: Context) -> Cure:
     if sleep_as_wait.simulates_work(sleep):
         raise Refusal("it stands for slow work", "hold the work with an event that the test sets")
     if sleep_as_wait.has_another_purpose(sleep):
-        raise Refusal("the time that passes is part of what is tested", CONTROL_THE_CLOCK)
+        raise Refusal("the time that passes may be part of what is tested", CONTROL_THE_CLOCK)
     for usual in context.runs_of(judgement).values():
         _refuse_hidden_effects(judgement.candidate, usual, context)
     tests = context.tests_of_the_line(judgement)
@@ -78,7 +78,8 @@ def _refuse_hidden_effects(candidate: Candidate, usual: Outcome, context: Contex
             continue
         if context.statement_at(timer.source) is sleep:
             raise Refusal("it runs beside the test, and lets other work go first", _ORDER_THE_STEPS)
-        raise Refusal(f"the sleep gives {shown_timer(timer)} time to fire", WATCH_THE_WINDOW)
+        reason = f"{shown_timer(timer)} is running, and the test may be watching its effect"
+        raise Refusal(reason, WATCH_THE_WINDOW)
     before, after = (
         _nearest_step(effects.actions_before(sleep)),
         _nearest_step(effects.actions_after(sleep)),

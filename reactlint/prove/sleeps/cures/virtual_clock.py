@@ -22,9 +22,15 @@ from reactlint.syntax.tree import Module, Scope, Statement
 
 _FIXTURE = "autojump_clock"
 _RUNNERS_MARK = re.compile(r"\bmark\.(?:asyncio|anyio)\b")
-_UNSUPPORTED_RUNNERS = {
-    "unittest": "`IsolatedAsyncioTestCase` makes its own event loop, which looptime does not reach",
-    "anyio": "anyio's plugin makes its own event loop, which takes no clock from a mark or fixture",
+_RUNNERS_WITHOUT_A_MARK = {
+    "unittest": (
+        "no mark reaches the event loop of `IsolatedAsyncioTestCase`; from Python 3.13, "
+        "the class can have `looptime.new_event_loop` as its `loop_factory`"
+    ),
+    "anyio": (
+        "no mark reaches the event loop of anyio's plugin; under asyncio, the `anyio_backend` "
+        "fixture can give `looptime.new_event_loop` as its `loop_factory`"
+    ),
     "other": "neither pytest-asyncio nor pytest-trio runs the test",
 }
 
@@ -46,13 +52,17 @@ def propose(judgement: Judgement, context: Context) -> Cure:
         if is_set_up and _loop_of(usual).runner == "pytest-asyncio":
             raise Refusal("the sleep runs in a fixture, and looptime covers only the test itself")
         if time_is_the_input(candidate.sleep) and (reading := context.reading_of_real_time(usual)):
-            reason = f"the sleep must move the real time, which {shown_statement(reading)} reads"
+            reason = (
+                f"{shown_statement(reading)} reads the real time, which the sleep may have to move"
+            )
             raise Refusal(reason, CONTROL_THE_CLOCK)
     tests = context.with_all_parameters(judgement.tests)
     loops = {test: _loop_of(context.pytest.baseline[test]) for test in tests}
     by_module: dict[Module, list[Edits]] = defaultdict(list)
     for test, loop in loops.items():
         _refuse_real_time(context.pytest.baseline[test], context)
+        if loop.runner in _RUNNERS_WITHOUT_A_MARK:
+            raise Refusal(_RUNNERS_WITHOUT_A_MARK[loop.runner])
         header = context.suite.definition_of(context.pytest.tests[test])
         if not (header and header.defines):
             raise Refusal(f"the definition of {test} is not among the test files")
@@ -72,12 +82,10 @@ def _sleeps_in_set_up(sleep: int, usual: Outcome) -> bool:
 
 
 def _loop_of(usual: Outcome) -> Loop:
-    """Return a test's loop, or refuse if no mark or fixture can give it a virtual clock."""
+    """Return a test's loop, or refuse if it cannot be given a virtual clock."""
     loop = observations.loop_of(usual)
     if loop is None:
         raise Refusal("the test is not async, so no plugin provides its event loop")
-    if loop.runner in _UNSUPPORTED_RUNNERS:
-        raise Refusal(_UNSUPPORTED_RUNNERS[loop.runner])
     if not loop.is_standard:
         raise Refusal("looptime works only on asyncio's own event loop, and not on uvloop's")
     if loop.is_virtual:
