@@ -11,6 +11,8 @@ import statistics
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -38,12 +40,26 @@ def seconds_in_tests(pytest: list[str], folder: Path, junit: Path) -> float:
     return sum(float(case.get("time")) for case in report.iter("testcase"))
 
 
+@contextmanager
+def busy_machine() -> Iterator[None]:
+    """Keep two processes spinning for each CPU."""
+    spin = [sys.executable, "-c", "while True: pass"]
+    processes = [subprocess.Popen(spin) for _ in range(2 * os.cpu_count())]
+    try:
+        yield
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder in which pytest is started")
     parser.add_argument("targets", nargs="*", help="paths of tests, from that folder")
     parser.add_argument("--python", required=True, type=os.path.abspath, help="the project's")
-    parser.add_argument("--plain-runs", type=int, default=3, help="their median is used")
+    parser.add_argument("--plain-runs", type=int, default=5, help="their median is used")
+    parser.add_argument("--busy-runs", type=int, default=5, help="of the cured tests, under load")
     parser.add_argument("--reports", type=Path, required=True, help="for the report and the patch")
     end = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     options, pytest_arguments = parser.parse_args(sys.argv[1:end]), sys.argv[end + 1 :]
@@ -71,6 +87,9 @@ def main() -> None:
         (reports / "cures.diff").write_bytes(subprocess.check_output([*git, "diff"]))
         cured = tests_of([sleep for sleep in sleeps if sleep["fixed"]])
         after = median_seconds_in(cured) if cured else 0
+        with busy_machine():
+            for _ in range(options.busy_runs if cured else 0):
+                seconds_in_tests([*pytest, *cured], folder, reports / "junit.xml")
     finally:
         subprocess.run([*git, "checkout", "--quiet", "--", "."], check=True)
     before = median_seconds_in(cured) if cured else 0
@@ -81,6 +100,7 @@ def main() -> None:
     remedies = Counter(sleep["remedy"] for sleep in judged)
     print(f"{len(judged)} of {len(sleeps)} sleeps judged: {dict(remedies)}")
     print(f"{len(cured)} cured tests: {before:.2f} s before, and {after:.2f} s after")
+    print(f"they passed {options.plain_runs} times, and {options.busy_runs} times under load")
     print(
         f"--fix: {run.seconds:.0f} s at a load of {load:.1f}, or {run.seconds / plain:.1f} plain "
         f"runs of the {len(affected)} affected tests ({plain:.1f} s)"
