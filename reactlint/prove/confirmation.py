@@ -26,6 +26,8 @@ class Confirmation:
         """The trials whose series has been run to its end."""
         self.unsteady: set[Trial] = set()
         """The trials that did not show the same thing each time."""
+        self.fresh_only: set[Trial] = set()
+        """The trials that showed something else after their test had run in the same process."""
         self.plain_failures: dict[str, Outcome] = {}
         """The tests that also failed with no change, as their first run in a new process."""
         self.latest: dict[Trial, Outcome] = {}
@@ -54,6 +56,7 @@ class Confirmation:
         alone = {trial for trial in trials if trial in need_own_process or trial.test in single_use}
         together = set(trials) - alone
         surprises = self._repeat_in_one_process(together)
+        self.fresh_only |= surprises & together
         self.unsteady |= surprises.intersection(dispensable)
         doubted = {
             trial

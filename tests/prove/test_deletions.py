@@ -34,7 +34,7 @@ def test_first_and_last():
 
 def test_joined_later():
     pots = []
-    thread = threading.Thread(target=pots.append, args=[1])
+    thread = threading.Timer(0.01, pots.append, [1])
     thread.start()
     time.sleep(0.05)
     thread.join()
@@ -66,7 +66,7 @@ def test_first_and_last():
 
 def test_joined_later():
     pots = []
-    thread = threading.Thread(target=pots.append, args=[1])
+    thread = threading.Timer(0.01, pots.append, [1])
     thread.start()
     thread.join()
     assert pots
@@ -146,7 +146,22 @@ def test_a_sleep_that_a_test_passes_without_may_still_have_a_purpose(project):
             timer = threading.Timer(0.1, glaze)
             timer.start()
             time.sleep(0.4)  # no longer runs test_a.py
+            timer.join(0)
             timer.cancel()
+
+        def test_no_second_call():
+            pots, pending = [], [1]
+            def flush():
+                pots.extend(pending)
+                pending.clear()
+            threading.Timer(0.05, flush).start()
+            flush()
+            time.sleep(0.2)  # may be watching its effect
+            assert pots == [1]
+
+        def test_turn():
+            time.sleep(0.001)  # too short to cost time
+            assert os
 
         @pytest.fixture(scope="module")
         def shared():
@@ -159,7 +174,7 @@ def test_a_sleep_that_a_test_passes_without_may_still_have_a_purpose(project):
     """
     project.write({"test_a.py": source})
     sleeps = prove(project, "--fix")[1]
-    assert list(remedies(sleeps).values()) == ["keep"] * 9
+    assert list(remedies(sleeps).values()) == ["keep"] * 11
     for reason, sleep in sleeps.items():
         assert reason in sleep["refusals"]["delete"]
         assert sleep["advice"]

@@ -153,6 +153,35 @@ def test_each_refusal_has_its_own_reason(project):
         assert reason in sleep["refusals"]["retry"]
 
 
+def test_no_retry_is_written_that_would_pass_on_leftovers_or_on_a_wrong_timer(project):
+    source = """
+        import threading
+        import time
+
+        fired = []
+
+
+        def test_never_resets():
+            threading.Timer(0.1, fired.append, [1]).start()
+            time.sleep(0.3)  # leftover state
+            assert fired
+
+
+        def test_length_of_a_timer():
+            ends = []
+            start = time.monotonic()
+            threading.Timer(0.1, lambda: ends.append(time.monotonic())).start()
+            time.sleep(0.3)  # its upper bound
+            assert ends
+            assert ends[0] - start > 0.08
+    """
+    project.write({"test_a.py": source})
+    sleeps = prove(project)[1]
+    assert list(remedies(sleeps).values()) == ["keep"] * 2
+    for reason, sleep in sleeps.items():
+        assert reason in sleep["refusals"]["retry"]
+
+
 def test_a_retry_must_survive_a_late_thread(project):
     source = """
         import threading

@@ -45,6 +45,8 @@ class Judgement:
     note: str = ""
     failed_without: Sequence[Place] = ()
     """The traceback of a test that failed without the sleep."""
+    passes_when_repeated: bool = False
+    """Whether that test passed without the sleep once it had run in the same process."""
     remedy: Remedy = Remedy.KEEP
     refusals: dict[Remedy, str] = field(default_factory=dict)
     """Why each cure that was considered before the remedy does not fit."""
@@ -70,6 +72,7 @@ def judgement_of(candidate: Candidate, experiments: Experiments, if_unreached: s
             judgement = Judgement(candidate, verdict, tests, seconds, trial.test, message)
             if mode == REMOVED:
                 judgement.failed_without = experiments.outcomes[trial].traceback
+                judgement.passes_when_repeated = trial in experiments.confirmation.fresh_only
             return judgement
     if not tests:
         return Judgement(candidate, Verdict.NOT_JUDGED, tests, seconds, "", if_unreached)

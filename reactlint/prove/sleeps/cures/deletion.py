@@ -29,6 +29,7 @@ _SPEAKS_OF_WAITING = re.compile(
     r"(?i)\b(?:wait|sleep|paus|delay|settl|allow|yield|(?:give|let|time|moment)\b)"
 )
 _STEPS = (Effect.ACT, Effect.START, Effect.STOP, Effect.WAIT)
+_SHORTEST_DEAD_TIME = 0.005
 _ORDER_THE_STEPS = "wait for the state that the next step needs, with an event or `until`"
 
 
@@ -44,6 +45,10 @@ def propose(judgement: Judgement, context: Context) -> Cure:
         raise Refusal("it stands for slow work", "hold the work with an event that the test sets")
     if sleep_as_wait.has_another_purpose(sleep):
         raise Refusal("the time that passes may be part of what is tested", CONTROL_THE_CLOCK)
+    if judgement.seconds < _SHORTEST_DEAD_TIME:
+        raise Refusal(
+            "it is too short to cost time, and lets other work go first", _ORDER_THE_STEPS
+        )
     for usual in context.runs_of(judgement).values():
         _refuse_hidden_effects(judgement.candidate, usual, context)
     tests = context.tests_of_the_line(judgement)
@@ -73,8 +78,11 @@ def _refuse_hidden_effects(candidate: Candidate, usual: Outcome, context: Contex
             raise Refusal(reason, WAIT_FOR_THE_WORK)
     sleep = candidate.sleep.call.statement
     calls = observations.calls_of_sleep(usual, candidate.number)
+    # A timer that ends during the sleep would end after the checks, unless the test waits for it.
+    waits_next = _nearest_step(effects.actions_after(sleep), Effect.CHECK) is Effect.WAIT
     for timer in observations.timers_of(usual):
-        if timer.reads_a_queue or not any(map(timer.outlasts, calls)):
+        ends_inside = not waits_next and any(map(timer.overlaps, calls))
+        if timer.reads_a_queue or not (ends_inside or any(map(timer.outlasts, calls))):
             continue
         if context.statement_at(timer.source) is sleep:
             raise Refusal("it runs beside the test, and lets other work go first", _ORDER_THE_STEPS)
@@ -95,9 +103,9 @@ def _refuse_hidden_effects(candidate: Candidate, usual: Outcome, context: Contex
         raise Refusal("it lets a thread get ahead of the test's next step", _ORDER_THE_STEPS)
 
 
-def _nearest_step(actions: Iterable[effects.Action]) -> Effect | None:
-    """Return the effect of the first action that acts, starts, stops or waits."""
-    return next((action.effect for action in actions if action.effect in _STEPS), None)
+def _nearest_step(actions: Iterable[effects.Action], *others: Effect) -> Effect | None:
+    """Return the first effect that is an act, a start, a stop, a wait or one of the others."""
+    return next((action.effect for action in actions if action.effect in _STEPS + others), None)
 
 
 def _removal(sleep: Sleep) -> Change:

@@ -43,6 +43,10 @@ class Timer(NamedTuple):
         gap = max(self.seconds, _LEAST_GAP) if self.times_armed > 1 else 0
         return self.start <= call.end <= self.due + gap
 
+    def overlaps(self, call: SleepCall) -> bool:
+        """Return True if it was running at some time during a sleep."""
+        return self.start <= call.end and call.start <= self.due
+
 
 def loop_of(outcome: Outcome) -> Loop | None:
     """Return the loop that ran the test, or None if the test is not async."""

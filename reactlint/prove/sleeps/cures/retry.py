@@ -1,7 +1,9 @@
 """Replace a sleep with a retry of the assertions that were seen to need it."""
 
+import builtins
 from collections.abc import Collection
 
+from reactlint.analysis import time_claims
 from reactlint.authoring.wait_helpers import wait_helpers_of
 from reactlint.prove.sleeps.cures import observations
 from reactlint.prove.sleeps.cures.context import Context, shown, shown_timer
@@ -13,8 +15,11 @@ from reactlint.prove.sleeps.cures.cure import (
     Refusal,
 )
 from reactlint.prove.sleeps.cures.timing_rule import fixes, retries, time_is_the_input
+from reactlint.prove.sleeps.sites import Candidate
 from reactlint.prove.sleeps.verdicts import Judgement, Remedy, Verdict
 from reactlint.prove.trials import Outcome, Place
+from reactlint.syntax.bindings import binders_of
+from reactlint.syntax.signature import signature
 from reactlint.syntax.tree import Statement
 
 _GET_THE_HELPERS = (
@@ -43,8 +48,13 @@ def propose(judgement: Judgement, context: Context) -> Cure:
         advice = CONTROL_THE_CLOCK if time_is_the_input(sleep) else WAIT_FOR_THE_WORK
         raise Refusal(str(obstacle), advice) from None
     _require_a_failure_in(retry.statements, judgement.failed_without, context)
+    if judgement.passes_when_repeated and (shared := _shared_names(retry.statements)):
+        raise Refusal(
+            f"a second run passes without the sleep, so `{min(shared)}` may hold leftover state",
+            "reset it at the start of the test, and run `prove` again",
+        )
     for usual in context.runs_of(judgement).values():
-        _refuse_timers(judgement.candidate.number, usual, retry.timeout)
+        _refuse_timers(judgement.candidate, usual, retry.timeout)
     tests, helpers = context.tests_of_the_line(judgement), wait_helpers_of(module)
     if not retry.is_the_projects_own and not context.pytest.has_wait_helpers:
         raise Refusal(f"one fits, but the tests cannot import {helpers}", _GET_THE_HELPERS)
@@ -65,10 +75,22 @@ def _require_a_failure_in(
         raise Refusal(reason, WAIT_FOR_THE_WORK)
 
 
-def _refuse_timers(sleep: int, usual: Outcome, timeout: float) -> None:
-    """Refuse if a timer fires after the sleep's end, but while a retry would still be waiting."""
+def _shared_names(statements: list[Statement]) -> set[str]:
+    """Return the names that the statements read from outside their function."""
+    function = statements[0].scope
+    names = {path.partition(".")[0] for statement in statements for path in statement.reads}
+    names -= {*signature(function).parameters, *vars(builtins)}
+    return {name for name in names if not binders_of(function, name)}
+
+
+def _refuse_timers(candidate: Candidate, usual: Outcome, timeout: float) -> None:
+    """Refuse if a timer could fire while only a retry waits, or if the test measures a timer."""
+    measures = time_claims.is_timed(candidate.sleep.call.statement)
     for timer in observations.timers_of(usual):
-        for call in observations.calls_of_sleep(usual, sleep):
+        for call in observations.calls_of_sleep(usual, candidate.number):
+            if measures and timer.overlaps(call):
+                reason = f"the test measures {shown_timer(timer)}, and the sleep is its upper bound"
+                raise Refusal(reason, CONTROL_THE_CLOCK)
             # A worker that polls its queue finds the same nothing as it did during the sleep.
             is_idle_poll = timer.reads_a_queue and timer.seconds < call.seconds
             if not is_idle_poll and timer.outlasts(call) and timer.due < call.start + timeout:
