@@ -130,7 +130,7 @@ def _judge_sleeps(suite: Suite, chosen: dict[str, Any]) -> int:
     from reactlint.prove.sleeps.session import SleepSession
 
     session = SleepSession(suite, chosen["fix"], chosen["diff"])
-    errors = [*_errors_of(session.run), *session.errors]
+    errors = [*_errors_of(session.run, suite), *session.errors]
     judgements = session.judgements
     if not errors or any(judgement.tests for judgement in judgements):
         text = (report.as_json if chosen["output_format"] == "json" else report.as_text)(judgements)
@@ -157,7 +157,7 @@ def _report_findings(suite: Suite, chosen: dict[str, Any]) -> int:
     findings = Findings(suite, options)
     largest_delay = (chosen["delay"] or _LARGEST_DELAY) if chosen["flakes"] else 0
     session = Session(suite, chosen["checks"], largest_delay)
-    errors = _errors_of(session.run)
+    errors = _errors_of(session.run, suite)
     report = findings.report(session, errors)
     explanations = {rule.code: rule.explanation for rule in session.rules}
     write_report(
@@ -184,7 +184,7 @@ def _replay(suite: Suite, delay: str) -> int:
     from reactlint.prove.flakes.replay import Replay
 
     replay = Replay(suite, delay)
-    errors = _errors_of(replay.run)
+    errors = _errors_of(replay.run, suite)
     write_text(printable(replay.output, keep="\n\t"))
     _print_remarks(suite.notes, errors)
     if replay.runs and not errors and not replay.has_failed:
@@ -193,14 +193,14 @@ def _replay(suite: Suite, delay: str) -> int:
     return 2 if errors else int(replay.has_failed)
 
 
-def _errors_of(run: Callable[[], None]) -> list[str]:
+def _errors_of(run: Callable[[], None], suite: Suite) -> list[str]:
     """Run the experiments, and return the error that ended them early, if there was one."""
     from reactlint.prove.runner import PytestFailed
 
     try:
         run()
     except KeyboardInterrupt:
-        pass
+        suite.notes.append("the run was interrupted, so its results are incomplete")
     except ReactlintError as error:
         if isinstance(error, PytestFailed) and error.output:
             print(printable(error.output, keep="\n"), file=sys.stderr)

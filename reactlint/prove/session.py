@@ -45,8 +45,10 @@ class Session:
             test_files=suite.real_test_files() if self._largest_delay else (),
         )
         with suite.pytest(setup) as pytest:
-            suite.survey(pytest)
-            self.tests_run = len(pytest.baseline)
+            try:
+                suite.survey(pytest)
+            finally:
+                self.tests_run = len(pytest.baseline)
             self._experiments += [DeadChecks(suite, pytest, points)] if self._checks else []
             if self._largest_delay:
                 self._experiments.append(Flakes(suite, pytest, self._largest_delay))

@@ -146,6 +146,35 @@ def test_child_process():
     assert process.exitcode == 7
 """
 CANNOT_FAIL = """
+@contextlib.contextmanager
+def disconnecting():
+    try:
+        yield
+    finally:
+        raise ConnectionError
+
+def test_replaced_by_another_error():
+    try:
+        with disconnecting():
+            assert os.sep  # RL603
+    except ConnectionError:
+        pass
+
+def test_fake_under_raises():
+    def listener(event):
+        assert event == 1  # RL603
+        raise OSError
+    with pytest.raises(Exception):
+        notify(listener, 1)
+
+class Fakes(unittest.TestCase):
+    def test_fake_under_assert_raises(self):
+        def listener(event):
+            assert event == 1  # RL603
+            raise OSError
+        with self.assertRaises(Exception):
+            notify(listener, 1)
+
 def test_swallowed_by_the_product():
     def listener(event):
         assert event == 2  # RL603
@@ -180,6 +209,14 @@ class Listeners(unittest.TestCase):
         notify_quietly(lambda event: self.assertEqual(event, 1), 1)  # RL603
 """
 CAN_FAIL = """
+def assert_parses(text):
+    assert int(text)
+
+class Helpers(unittest.TestCase):
+    def test_a_helper_is_the_raising_step(self):
+        with self.assertRaises(Exception):
+            assert_parses("x")
+
 def test_propagates():
     def listener(event):
         assert event
@@ -259,6 +296,23 @@ def test_the_line_that_swallowed_the_failure_is_shown(run):
     [swallower] = finding["related"]
     line = marked_line(run.project, "swallows", "depot.py")
     assert (swallower["path"], swallower["line"]) == ("depot.py", line)
+
+
+@pytest.mark.parametrize(
+    ("test", "swallower", "advice"),
+    [
+        ("test_replaced_by_another_error", "with disconnecting():", "move the check out"),
+        ("test_fake_under_assert_raises", None, "record the values"),
+        ("test_fake_under_raises", "with pytest.raises(Exception):", "catch only the error"),
+        ("test_after_the_raising_call", 'number = int("x")', "a call that raises has no result"),
+    ],
+)
+def test_the_cause_and_the_advice_fit_the_check(run, test, swallower, advice):
+    [finding] = [found for found in run.found if found["node_id"].endswith(test)]
+    lines = run.project.read(finding["path"]).splitlines()
+    related = [lines[place["line"] - 1].strip() for place in finding["related"]]
+    assert related == ([swallower] if swallower else [])
+    assert finding["help"].startswith(advice)
 
 
 @pytest.mark.parametrize("arguments", [["test_a.py::test_a[0]"], ["--", "-k", "0"]])

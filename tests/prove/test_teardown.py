@@ -189,6 +189,16 @@ def test_teardown_follows_a_signal_to_the_group_and_survives_a_second(project, k
     assert not list(project.root.parent.glob("reactlint-*"))
 
 
+def test_an_interrupted_run_says_so_in_its_report(project):
+    hangs = f"def test_hangs():\n    open('hanging', 'w').close()\n    {BLOCK}\n"
+    write(project, {"test_a.py": f"import threading\ndef test_passes(): pass\n{hangs}"})
+    with start(project, "--checks", "--output-format=json", "-o", "report.json") as process:
+        wait_for_file(project, "hanging", process)
+        process.terminate()
+        assert "Ran 1 test:" in process.communicate()[1]
+    assert "the run was interrupted" in project.read("report.json")
+
+
 def test_teardown_follows_even_if_reactlint_is_killed(project):
     write_sample(project, SAMPLES["sync"])
     with start(project, "--timeout=200") as process:

@@ -53,16 +53,18 @@ def fault_for_survivor(
 
     `path` is the failure's traceback. Its first frame is the one in which it was caught.
     """
-    last = suite.statement_at(*path[0]) if path else None
+    # `assertRaises` clears the traceback. A check in the test's body must have ended there.
+    in_the_body = point.statement if point.statement.scope is test else None
+    last = _last_statement(path, check, suite) if path else in_the_body
     catcher = next(_catchers(last, check), None) if last else None
     at: Statement | Site[Any] = point.call or point.statement
     message = "this check cannot fail: it was forced to, and the test still passed"
-    if last is None:
+    if last is None or not (path or catcher):
         return Fault(at, message, _RECORD_AND_ASSERT, "forced to fail")
     is_in_test = bool(test.header and test.header.contains(last))
     if catcher and is_in_test and _is_meant_to_catch(catcher, last, point, test):
         return None
-    if os.path.basename(last.module.path) in _RUNNERS and not suite.is_in_project(path[0][0]):
+    if os.path.basename(last.module.path) in _RUNNERS and not suite.is_in_project(last.module.path):
         advice = f"nothing reads the result of the thread, task or callback; {_RECORD_AND_ASSERT}"
         return Fault(at, message, advice, "forced to fail")
     if catcher is None:
@@ -73,8 +75,21 @@ def fault_for_survivor(
             at, message, advice if header else _RECORD_AND_ASSERT, "forced to fail", related
         )
     place = catcher.at if isinstance(catcher, Handler) else catcher
-    advice = "move the check out of this block" if is_in_test else _RECORD_AND_ASSERT
+    advice = _RECORD_AND_ASSERT
+    if last.scope is point.statement.scope:
+        advice = "move the check out of this block"
+    elif is_in_test:
+        advice = f"catch only the error that the test expects, or {_RECORD_AND_ASSERT}"
     return Fault(at, message, advice, "forced to fail", {place: "the failure is swallowed here"})
+
+
+def _last_statement(path: list[Place], check: Check, suite: Suite) -> Statement | None:
+    """Return the last statement that the failure left before it was caught."""
+    last = suite.statement_at(*path[0])
+    # A context manager's generator may raise over the failure, so its `with` block is the cause.
+    if last and last.scope.yields and path[1:] and not any(_catchers(last, check)):
+        return suite.statement_at(*path[1])
+    return last
 
 
 def _catchers(statement: Statement, check: Check) -> Iterator[Handler | Statement]:

@@ -73,7 +73,8 @@ class Unreached:
             (candidate for candidate in reversed(before) if candidate.scope is statement.scope),
             None,
         )
-        return _cut_short(blocks[: blocks.index(skipped) + 1] if skipped else blocks, last)
+        around = blocks[: blocks.index(skipped) + 1] if skipped else blocks
+        return _cut_short(statement, around, last)
 
     def _has_run(self, block: Statement) -> bool:
         return any(
@@ -130,7 +131,7 @@ def _jumps_over(jump: Statement, statement: Statement) -> bool:
     return is_in_reach and any(block.keyword in (*_BRANCHES, "try") for block in jump.ancestors())
 
 
-def _cut_short(blocks: list[Statement], last: Statement | None) -> _Cause | None:
+def _cut_short(check: Statement, blocks: list[Statement], last: Statement | None) -> _Cause | None:
     """Return the cause for a check inside these blocks, where `last` was the last step to begin."""
     if last and any(last_name(call.node) in _SKIPS for call in calls_in(last)):
         return None  # A subtest was skipped.
@@ -139,6 +140,8 @@ def _cut_short(blocks: list[Statement], last: Statement | None) -> _Cause | None
             break
         if block.keyword == "with" and any(word in block.code for word in RAISES):
             advice = "move the check below the block; only the raising call belongs inside"
+            if last and last.binds & check.reads:
+                advice = "a call that raises has no result; check the error, or delete the check"
             return _Cause("an earlier step raised the expected error", advice, last, "this raised")
         if handlers := list(Handler.of(block)):
             # A narrow handler, or one with checks of its own, is a branch like any other.
