@@ -82,10 +82,8 @@ class Verification:
         usual = self._pytest.baseline[test]
         seconds = [observations.own_seconds(outcome) for outcome in self._plain_runs(test)]
         after = median(seconds)
-        before, slept = (
-            observations.own_seconds(usual),
-            sum(call.seconds for call in usual.sleep_calls),
-        )
+        before = observations.own_seconds(usual)
+        slept = sum(call.seconds for call in usual.sleep_calls)
         return Timing(max(before - max(seconds[0] - after, 0), min(before, slept)), after)
 
     def _trials_for(self, test: str) -> list[Trial]:
