@@ -1,8 +1,7 @@
-import compileall
 import os
 
 import pytest
-from support import REPOSITORY, Project
+from support import Project
 
 ACTIVATION = ("VIRTUAL_ENV", "CONDA_PREFIX", "CONDA_DEFAULT_ENV", "PRE_COMMIT")
 
@@ -15,9 +14,8 @@ def pytest_xdist_auto_num_workers():
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_setupnodes():
-    """Compile reactlint once. Under PYTHONDONTWRITEBYTECODE, hundreds of processes each would."""
-    for package in ("reactlint", "rules"):
-        compileall.compile_dir(REPOSITORY / package, quiet=1)
+    """Let bytecode be cached, or hundreds of processes each compile reactlint and the plugins."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture
