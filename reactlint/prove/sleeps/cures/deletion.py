@@ -78,11 +78,11 @@ def _refuse_hidden_effects(candidate: Candidate, usual: Outcome, context: Contex
             raise Refusal(reason, WAIT_FOR_THE_WORK)
     sleep = candidate.sleep.call.statement
     calls = observations.calls_of_sleep(usual, candidate.number)
-    # A timer that ends during the sleep would end after the checks, unless the test waits for it.
+    # Without the sleep, a timer would fire after the checks, unless the test waits for it first.
     waits_next = _nearest_step(effects.actions_after(sleep), Effect.CHECK) is Effect.WAIT
     for timer in observations.timers_of(usual):
-        ends_inside = not waits_next and any(map(timer.overlaps, calls))
-        if timer.reads_a_queue or not (ends_inside or any(map(timer.outlasts, calls))):
+        may_be_watched = not waits_next and any(map(timer.overlaps, calls))
+        if timer.reads_a_queue or not (may_be_watched or any(map(timer.outlasts, calls))):
             continue
         if context.statement_at(timer.source) is sleep:
             raise Refusal("it runs beside the test, and lets other work go first", _ORDER_THE_STEPS)
