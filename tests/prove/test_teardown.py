@@ -296,6 +296,36 @@ def test_atexit_handlers_run_although_a_failure_left_a_thread_waiting(project):
     assert project.read("exits") == project.read("starts")
 
 
+def test_a_failure_that_leaves_a_task_deaf_to_cancellation_does_not_stop_the_run(project):
+    source = """
+        import asyncio, contextlib
+
+        async def hold(release):
+            while not release.is_set():
+                with contextlib.suppress(asyncio.CancelledError):
+                    await release.wait()
+
+        async def tidy():
+            try:
+                await asyncio.Event().wait()
+            finally:
+                await asyncio.sleep(0.01)
+                turn("tidied")
+
+        @pytest.mark.asyncio
+        async def test_heats():
+            release = asyncio.Event()
+            tasks = [asyncio.ensure_future(work) for work in (hold(release), tidy())]
+            await asyncio.sleep(0)
+            with contextlib.nullcontext():
+                assert turn("runs")
+            release.set()
+    """
+    write(project, {"pytest.ini": SETTINGS, "test_a.py": source})
+    assert run_prove(project, "--checks").returncode == 0
+    assert project.read("tidied") == project.read("runs") + "." == ".."
+
+
 DAEMON = """
 import os, signal
 if os.fork() == 0:

@@ -16,6 +16,7 @@ import pytest
 
 from .events import CALL, COLLECTION, EXIT, SET_UP, TEARDOWN, Events
 from .failures import Interrupted
+from .leftover_tasks import LeftoverTasks
 from .loops import running_library
 
 # Tests, asyncio and trio all install handlers for SIGINT. Hardly any program uses SIGURG, and
@@ -30,6 +31,7 @@ class Phases:
     def __init__(self, events: Events, teardown_limit: float) -> None:
         self._events, self._teardown_limit = events, teardown_limit
         self._getpid, self._pid = os.getpid, os.getpid()
+        self._leftover_tasks = LeftoverTasks()
         self._session: Any = None
         self._is_stopping = self._is_cancelled = False
         self._cancel_test: Callable[[], object] | None = None
@@ -149,6 +151,9 @@ class Phases:
                 with self._cancel_scope():
                     self.coroutine = test(*arguments, **keywords)
                     return await self.coroutine
+            except BaseException:
+                self._leftover_tasks.test_has_failed()
+                raise
             finally:
                 self._cancel_test = self.coroutine = None
                 self._is_cancelled = False
