@@ -1,7 +1,7 @@
 """Find the errors that a read can raise while the value that it reads has not arrived yet."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import libcst as cst
 
@@ -27,14 +27,31 @@ _RAISED_BY = {
 }
 _NONE_AT_FIRST = ("call_args", "await_args", "get")
 _OF_A_MOCK = ("called", "call_count", "call_args", "call_args_list", "await_count", "mock_calls")
+_TOO_EARLY = {*_RAISED_BY.values(), "IndexError", "KeyError", "TypeError"}
 
 
-def early_errors(statements: list[Statement]) -> list[str]:
+class Failure(NamedTuple):
+    """How a function was seen to fail without its sleep."""
+
+    statement: Statement
+    error: str
+    """The name of the exception."""
+
+    def got_through(self, statement: Statement) -> bool:
+        """Return True if the run evaluated all of a statement, which `and` can prevent."""
+        if statement is self.statement:
+            return not Site.of(statement).find(cst.BooleanOperation)
+        return statement.index < self.statement.index
+
+
+def early_errors(statements: list[Statement], seen: Failure | None = None) -> list[str]:
     """Return the names of the exceptions, besides AssertionError, that a retry must ignore."""
-    errors: set[str] = set()
+    errors = {seen.error} & _TOO_EARLY if seen else set()
     passed: list[Site[Any]] = []
     for statement in statements:
-        errors.update(_raised_in(statement, passed))
+        raised = set(_raised_in(statement, passed))
+        # Almost any attribute may be missing, so an observation outranks that guess.
+        errors |= raised - {"AttributeError"} if seen and seen.got_through(statement) else raised
         if statement.keyword == "assert":
             passed.append(Site.of(statement))
         passed += [claim.topic for claim in claims_among([statement])]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reactlint.api import Rewrite, Sleep, Statement, edits, flow, is_test, last_name
 
 from . import _layout as layout
-from ._early_errors import early_errors
+from ._early_errors import Failure, early_errors
 from ._retries import NoRetry, awaited_ahead, needs_a_hold, retried_after
 
 _DEFAULT_TIMEOUT = 10
@@ -43,11 +43,8 @@ def to_retry(sleep: Sleep) -> Rewrite | None:
     return Rewrite(title, changes, uses_wait_helpers=not retry.is_the_projects_own)
 
 
-def retry_for(sleep: Sleep, failing: Statement | None = None) -> Retry:
-    """Return the retry that can replace a sleep, or raise `NoRetry` with the reason.
-
-    `failing` is the statement at which the function was seen to fail without the sleep.
-    """
+def retry_for(sleep: Sleep, seen: Failure | None = None) -> Retry:
+    """Return the retry that can replace a sleep, or raise `NoRetry` with the reason."""
     statement, form = sleep.call.statement, _form_for(sleep)
     if not form:
         raise NoRetry("no wait helper lets the same code run as this kind of sleep does here")
@@ -55,18 +52,23 @@ def retry_for(sleep: Sleep, failing: Statement | None = None) -> Retry:
         raise NoRetry("the sleep shares its lines with other code or a comment")
     if sleep.seconds is None or not 0 < 2 * sleep.seconds < math.inf:
         raise NoRetry("the length of the sleep is not a constant")
+    failing = seen.statement if seen else None
     if failing and (ahead := awaited_ahead(statement, failing)):
         with suppress(NoRetry):
-            return _written(sleep, form, ahead, _AHEAD)
-    return _written(sleep, form, retried_after(sleep, failing), _IN_PLACE)
+            return _written(sleep, form, ahead, seen, _AHEAD)
+    return _written(sleep, form, retried_after(sleep, failing), seen, _IN_PLACE)
 
 
 def _written(
-    sleep: Sleep, form: layout.Form, retried: list[Statement], writers: dict[str, _Writer]
+    sleep: Sleep,
+    form: layout.Form,
+    retried: list[Statement],
+    seen: Failure | None,
+    writers: dict[str, _Writer],
 ) -> Retry:
     # A hold takes at most half of the sleep, so that the test still gets faster.
     hold = min(_LONGEST_HOLD, (sleep.seconds or 0) / 2) if needs_a_hold(retried) else 0
-    errors = early_errors(retried)
+    errors = early_errors(retried, seen)
     if not errors and (retry := _with_own_helper(sleep, form, retried, hold)):
         return retry
     options = _options(sleep.seconds or 0, hold, errors)

@@ -18,7 +18,7 @@ def test_with_a_comment_of_its_own():
 
 def test_above_code_that_the_comment_describes():
     pots = []
-    # Load one pot.
+    # The kiln is waiting for one pot.
     time.sleep(0.05)  # It is slow.
     pots.append(1)
     assert pots
@@ -54,7 +54,7 @@ def test_with_a_comment_of_its_own():
 
 def test_above_code_that_the_comment_describes():
     pots = []
-    # Load one pot.
+    # The kiln is waiting for one pot.
     pots.append(1)
     assert pots
 

@@ -119,6 +119,34 @@ def test_an_assertion_that_was_seen_to_fail_is_retried_whatever_it_seems_to_expe
     assert remedies(prove(project)[1]) == {"not None": "retry"}
 
 
+def test_a_retry_ignores_a_missing_attribute_only_if_it_may_be_missing(project):
+    source = """
+        import threading
+        import time
+        from types import SimpleNamespace
+
+
+        def test_present():
+            site = SimpleNamespace(**{"kiln": SimpleNamespace(hot=False)})
+            threading.Timer(0.02, lambda: vars(site)["kiln"].__init__(hot=True)).start()
+            time.sleep(0.2)
+            assert site.kiln.hot
+
+
+        def test_missing():
+            yard = SimpleNamespace()
+            threading.Timer(0.02, lambda: yard.__init__(**{"oven": SimpleNamespace(hot=1)})).start()
+            time.sleep(0.2)
+            assert yard.oven.hot
+    """
+    project.write({"test_a.py": source})
+    prove(project, "--fix")
+    assert "until(lambda: bool(site.kiln.hot)).wait()" in project.read("test_a.py")
+    assert "until(lambda: bool(yard.oven.hot), ignoring=AttributeError)" in project.read(
+        "test_a.py"
+    )
+
+
 def test_each_refusal_has_its_own_reason(project):
     source = """
         import queue

@@ -63,7 +63,7 @@ def sleepy(header, name, indent=""):
 
 
 @pytest.mark.usefixtures("working_looptime")
-def test_a_cured_test_still_catches_a_late_crash_a_slow_rate_and_a_fallback(project):
+def test_a_cured_test_still_catches_a_late_crash_a_slow_rate_a_fallback_and_an_alarm(project):
     source = """
         import asyncio
         from plant import BUG, batch, pumping
@@ -85,15 +85,28 @@ def test_a_cured_test_still_catches_a_late_crash_a_slow_rate_and_a_fallback(proj
             task = asyncio.ensure_future(batch(seen.append, not BUG))
             await asyncio.sleep(0.05)  # fallback
             assert seen == ["flushed"]
+
+        @pytest.fixture
+        async def alarms():
+            seen = []
+            asyncio.get_running_loop().call_later(0.01 if BUG else 60, seen.append, 1)
+            return seen
+
+        async def test_fixtures_timer(alarms):
+            await asyncio.sleep(0.05)  # alarm
+            assert not alarms
     """
     write_async(project, source)
     done, sleeps = prove(project, "--fix")
-    assert remedies(sleeps) == dict.fromkeys(["crash", "rate", "fallback"], "virtual-clock")
-    assert "Cured 3 (3 virtual-clock): 3 tests went from " in done.stderr
+    assert remedies(sleeps) == dict.fromkeys(
+        ["crash", "rate", "fallback", "alarm"], "virtual-clock"
+    )
+    assert "Cured 4 (4 virtual-clock): 4 tests went from " in done.stderr
     assert "the cures need looptime; add it" in done.stderr
     assert done.returncode == 0
-    assert "3 passed" in run_pytest(project)
-    assert "3 failed" in run_pytest(project, BUG="1")
+    assert "4 passed" in run_pytest(project)
+    assert "4 failed" in run_pytest(project, BUG="1")
+    assert project.read("test_a.py").count("looptime(start=time.monotonic)") == 1
 
 
 @pytest.mark.usefixtures("working_looptime")
@@ -152,7 +165,7 @@ def test_the_advised_loop_factory_gives_anyio_a_virtual_clock(project):
 @pytest.mark.usefixtures("working_looptime")
 def test_what_would_stay_on_the_real_clock_rules_it_out(project):
     source = """
-        import asyncio, socket, subprocess
+        import asyncio, pytest_asyncio, socket, subprocess
         from plant import Lease
 
         async def test_thread():
@@ -182,6 +195,16 @@ def test_what_would_stay_on_the_real_clock_rules_it_out(project):
             Lease()
             await asyncio.sleep(0.05)  # may have to move
             Lease()
+            asyncio.get_running_loop().call_soon(int)
+            await asyncio.sleep(0.05)  # which the sleep at line
+
+        @pytest_asyncio.fixture(scope="module", loop_scope="module")
+        async def watchdog():
+            asyncio.get_running_loop().call_later(60, int)
+
+        @pytest.mark.asyncio(loop_scope="module")
+        async def test_shared_timer(watchdog):
+            await asyncio.sleep(0.05)  # a shared fixture has a timer
 
         @pytest.fixture
         async def settled():
@@ -196,7 +219,7 @@ def test_what_would_stay_on_the_real_clock_rules_it_out(project):
     """
     write_async(project, source)
     sleeps = prove(project)[1]
-    assert len(sleeps) == 8
+    assert len(sleeps) == 10
     for reason, sleep in sleeps.items():
         assert reason in sleep["refusals"]["virtual-clock"]
 

@@ -18,7 +18,7 @@ from .delays import Delays
 from .events import CALL, SET_UP, TEARDOWN, Events
 from .fixtures import Fixtures
 from .lines import Lines
-from .loops import running_library
+from .loops import has_timers, running_library
 from .phases import Phases
 from .places import RUNTIME
 
@@ -70,6 +70,7 @@ class Participants:
         self._events, self._phases, self._delays = events, phases, delays
         self._times = os.times
         self._of_shared_fixture: dict[str, set[str]] = {}
+        self._shared_with_timers: set[str] = set()
         self._timers: dict[str, dict[str, Any]] = {}
         self._item: Any = None
         self._kinds: set[str] = set()
@@ -134,9 +135,23 @@ class Participants:
         if fixturedef.scope == "function":
             yield
             return
-        earlier, self._kinds = self._kinds, set()
+        earlier, self._kinds, start = self._kinds, set(), self._events.now()
         yield
         self._of_shared_fixture[fixturedef.argname], self._kinds = self._kinds, earlier
+        if self._has_timer_running(armed_after=start):
+            self._shared_with_timers.add(fixturedef.argname)
+
+    def _has_timer_running(self, armed_after: float = 0) -> bool:
+        now, timers = self._events.now(), self._timers.copy().values()
+        return any(armed_after <= timer["start"] and now < timer["due"] for timer in timers)
+
+    def _owner_of_waiting_timers(self) -> str:
+        """Return which kind of fixture has left a timer on the loop: "shared", "own" or ""."""
+        if not has_timers(asyncio._get_running_loop()):
+            return ""
+        if not self._shared_with_timers.isdisjoint(self._item.fixturenames):
+            return "shared"
+        return "own" if self._has_timer_running() else ""
 
     def _shared_kinds(self) -> set[str]:
         names = getattr(self._item, "fixturenames", ())
@@ -170,14 +185,14 @@ class Participants:
     def _on_phase(self, phase: str) -> None:
         if phase == CALL and self._item is not None:
             self._call_start = self._events.now()
-            self._loop = _describe_loop(self._item)
+            self._loop = _describe_loop(self._item, self._owner_of_waiting_timers())
         if asyncio._get_running_loop() and phase == CALL:
             self._earlier_tasks = WeakSet(asyncio.tasks.all_tasks())
         elif asyncio._get_running_loop() and phase == TEARDOWN:
             self._tasks_left = len(asyncio.tasks.all_tasks().difference(self._earlier_tasks))
 
 
-def _describe_loop(item: Any) -> dict[str, Any]:
+def _describe_loop(item: Any, fixture_with_timer: str) -> dict[str, Any]:
     """Return how the test's event loop is run. It is empty for a test that is not async."""
     library = running_library()
     if not library:
@@ -194,6 +209,7 @@ def _describe_loop(item: Any) -> dict[str, Any]:
         "is_standard": loop is None or isinstance(loop, asyncio.BaseEventLoop),
         "has_looptime": "looptime" in packages,
         "is_virtual": is_virtual,
+        "fixture_with_timer": fixture_with_timer,
     }
 
 

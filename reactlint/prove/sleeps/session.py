@@ -57,7 +57,7 @@ class SleepSession:
         )
         with suite.pytest(setup) as pytest:
             self._experiment(pytest, candidates)
-            search = CureSearch(Context(suite, pytest))
+            search = CureSearch(Context(suite, pytest, candidates))
             try:
                 search.run(self.judgements)
             except (KeyboardInterrupt, ReactlintError):

@@ -1,13 +1,13 @@
 """What the experiments say of each sleep."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from reactlint.prove.probe.sleeps import LATE, REMOVED
 from reactlint.prove.sleeps.experiments import Experiments
 from reactlint.prove.sleeps.sites import Candidate
-from reactlint.prove.trials import Place
+from reactlint.prove.trials import Outcome
 
 STOPPED = "the experiments were stopped"
 
@@ -43,8 +43,8 @@ class Judgement:
     detail: str = ""
     """The failure, or why there is no verdict."""
     note: str = ""
-    failed_without: Sequence[Place] = ()
-    """The traceback of a test that failed without the sleep."""
+    failed_without: Outcome | None = None
+    """A run of a test that failed without the sleep."""
     passes_when_repeated: bool = False
     """Whether that test passed without the sleep once it had run in the same process."""
     remedy: Remedy = Remedy.KEEP
@@ -71,7 +71,7 @@ def judgement_of(candidate: Candidate, experiments: Experiments, if_unreached: s
             message = experiments.message_of(trial)
             judgement = Judgement(candidate, verdict, tests, seconds, trial.test, message)
             if mode == REMOVED:
-                judgement.failed_without = experiments.outcomes[trial].traceback
+                judgement.failed_without = experiments.outcomes[trial]
                 judgement.passes_when_repeated = trial in experiments.confirmation.fresh_only
             return judgement
     if not tests:

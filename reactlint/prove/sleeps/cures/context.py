@@ -3,14 +3,17 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, cached_property
 
+from reactlint.analysis.sleeps import Sleep
 from reactlint.base.findings import shown_path
 from reactlint.inference.collection import is_test
 from reactlint.prove.routes import names_that_reach
 from reactlint.prove.runner import Pytest
 from reactlint.prove.sleeps.cures.cure import Refusal
 from reactlint.prove.sleeps.cures.observations import Timer, lines_of
+from reactlint.prove.sleeps.sites import Candidate
 from reactlint.prove.sleeps.verdicts import Judgement
 from reactlint.prove.suite import Suite
 from reactlint.prove.trials import Function, Outcome, Place
@@ -24,8 +27,8 @@ _RUN_THEM_ALL = "run `prove` again with all of those tests selected and passing"
 
 
 class Context:
-    def __init__(self, suite: Suite, pytest: Pytest) -> None:
-        self.suite, self.pytest = suite, pytest
+    def __init__(self, suite: Suite, pytest: Pytest, candidates: Sequence[Candidate]) -> None:
+        self.suite, self.pytest, self._candidates = suite, pytest, candidates
         self._is_test_code = cache(suite.is_test_code)
 
     def runs_of(self, judgement: Judgement) -> dict[str, Outcome]:
@@ -64,6 +67,9 @@ class Context:
 
     def statement_at(self, place: Place) -> Statement | None:
         return self.suite.statement_at(*place)
+
+    def sleeps_reached_in(self, outcome: Outcome) -> list[Sleep]:
+        return [self._candidates[number].sleep for number in sorted(outcome.reached_sleeps)]
 
     def test_code_run_in(self, outcome: Outcome) -> list[Statement]:
         """Return the statements of tests, fixtures and helpers that ran, in source order."""

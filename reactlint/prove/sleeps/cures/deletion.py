@@ -1,4 +1,4 @@
-"""Delete a sleep that is dead time, together with the comment that explains it."""
+"""Delete a sleep that is dead time, together with the comment that announces it."""
 
 import re
 from collections.abc import Iterable
@@ -25,8 +25,9 @@ from reactlint.prove.sleeps.verdicts import Judgement, Remedy, Verdict
 from reactlint.prove.trials import Outcome
 from reactlint.syntax.tree import Statement
 
-_SPEAKS_OF_WAITING = re.compile(
-    r"(?i)\b(?:wait|sleep|paus|delay|settl|allow|yield|(?:give|let|time|moment)\b)"
+_ANNOUNCES_A_WAIT = re.compile(
+    r"(?i)[#\s]*(?:(?:now|then|just|a|brief|short|small)\s+)*"
+    r"(?:wait|sleep|pause|delay|allow|yield|give|let)\b"
 )
 _STEPS = (Effect.ACT, Effect.START, Effect.STOP, Effect.WAIT)
 _SHORTEST_DEAD_TIME = 0.005
@@ -126,7 +127,7 @@ def _removal(sleep: Sleep) -> Change:
     top = first
     while _is_a_comment(statement, top - 1):
         top -= 1
-    if ends_a_paragraph or _SPEAKS_OF_WAITING.search(" ".join(lines[top:first])):
+    if ends_a_paragraph or _ANNOUNCES_A_WAIT.match(" ".join(lines[top:first])):
         first = top
     if is_last:
         while not lines[first - 1].strip():

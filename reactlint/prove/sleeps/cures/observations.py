@@ -23,6 +23,8 @@ class Loop(NamedTuple):
     """Whether it is asyncio's or trio's own loop, as opposed to one such as uvloop's."""
     has_looptime: bool
     is_virtual: bool
+    fixture_with_timer: str
+    """Whether a fixture's timer was waiting when the test began: `own`, `shared` or empty."""
 
 
 class Timer(NamedTuple):

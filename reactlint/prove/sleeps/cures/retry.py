@@ -14,7 +14,7 @@ from reactlint.prove.sleeps.cures.cure import (
     Edits,
     Refusal,
 )
-from reactlint.prove.sleeps.cures.timing_rule import fixes, retries, time_is_the_input
+from reactlint.prove.sleeps.cures.timing_rule import Failure, fixes, retries, time_is_the_input
 from reactlint.prove.sleeps.sites import Candidate
 from reactlint.prove.sleeps.verdicts import Judgement, Remedy, Verdict
 from reactlint.prove.trials import Outcome, Place
@@ -37,17 +37,19 @@ def propose(judgement: Judgement, context: Context) -> Cure:
             "a retry cannot end a race with a timer",
             "give the code a clock that the test controls, or let an event end the timed step",
         )
-    if not judgement.failed_without:
+    failure = judgement.failed_without
+    if not (failure and failure.traceback):
         raise Refusal("")  # There is nothing to wait for.
     module.project.needed_sleeps |= {(module.path, sleep.call.statement.line)}
-    frames = filter(None, map(context.statement_at, judgement.failed_without))
+    frames = filter(None, map(context.statement_at, failure.traceback))
     failing = next((statement for statement in frames if statement.scope is sleep.call.scope), None)
+    seen = Failure(failing, failure.message.partition(":")[0]) if failing else None
     try:
-        retry = fixes.retry_for(sleep, failing)
+        retry = fixes.retry_for(sleep, seen)
     except retries.NoRetry as obstacle:
         advice = CONTROL_THE_CLOCK if time_is_the_input(sleep) else WAIT_FOR_THE_WORK
         raise Refusal(str(obstacle), advice) from None
-    _require_a_failure_in(retry.statements, judgement.failed_without, context)
+    _require_a_failure_in(retry.statements, failure.traceback, context)
     if judgement.passes_when_repeated and (shared := _shared_names(retry.statements)):
         raise Refusal(
             f"a second run passes without the sleep, so `{min(shared)}` may hold leftover state",

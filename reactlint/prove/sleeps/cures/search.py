@@ -78,7 +78,7 @@ class CureSearch:
             del self._proposed[judgement.candidate.number]
             self._note(judgement, cure.remedy, objection.refusal)
             if cure.remedy is Remedy.DELETE:
-                judgement.failed_without = objection.traceback
+                judgement.failed_without = objection.failure
             successor = self._propose(judgement, remedies[remedies.index(cure.remedy) + 1 :])
             tests.update(cure.tests, successor.tests if successor else ())
         return tests

@@ -9,12 +9,14 @@ if TYPE_CHECKING:
     from rules.timing import _fixes as fixes
     from rules.timing import _retries as retries
     from rules.timing import sleep_as_wait
+    from rules.timing._early_errors import Failure
 else:
     from reactlint.rules.timing import _fixes as fixes
     from reactlint.rules.timing import _retries as retries
     from reactlint.rules.timing import sleep_as_wait
+    from reactlint.rules.timing._early_errors import Failure
 
-__all__ = ["fixes", "retries", "sleep_as_wait", "time_is_the_input"]
+__all__ = ["Failure", "fixes", "retries", "sleep_as_wait", "time_is_the_input"]
 
 
 def time_is_the_input(sleep: Sleep) -> bool:

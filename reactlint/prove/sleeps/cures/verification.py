@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
@@ -37,8 +38,8 @@ class Objection(NamedTuple):
     refusal: Refusal
     cures: Sequence[Cure]
     """The cures that are to blame."""
-    traceback: Sequence[Place] = ()
-    """Where the test failed, in the lines of the original files."""
+    failure: Outcome | None = None
+    """The run that failed, with its traceback in the lines of the original files."""
 
 
 class Timing(NamedTuple):
@@ -133,7 +134,8 @@ class Verification:
                 reason = f"{_name(test)} then fails{condition}: {headline(outcome)}"
                 advice = CONTROL_THE_CLOCK if trial.mode == COARSE_CLOCK else WAIT_FOR_THE_WORK
                 traceback = self._sources.original_places(outcome.traceback)
-                yield Objection(Refusal(reason, advice), self._blamed(test, traceback), traceback)
+                failure = replace(outcome, traceback=traceback)
+                yield Objection(Refusal(reason, advice), self._blamed(test, traceback), failure)
 
     def _blamed(self, test: str, traceback: list[Place]) -> list[Cure]:
         """Return a test's virtual clock, or else the last cure above the line that failed."""

@@ -51,28 +51,30 @@ def propose(judgement: Judgement, context: Context) -> Cure:
         is_set_up = _sleeps_in_set_up(candidate.number, usual)
         if is_set_up and _loop_of(usual).runner == "pytest-asyncio":
             raise Refusal("the sleep runs in a fixture, and looptime covers only the test itself")
-        if time_is_the_input(candidate.sleep) and (reading := context.reading_of_real_time(usual)):
-            reason = (
-                f"{shown_statement(reading)} reads the real time, which the sleep may have to move"
-            )
-            raise Refusal(reason, CONTROL_THE_CLOCK)
     tests = context.with_all_parameters(judgement.tests)
-    loops = {test: _loop_of(context.pytest.baseline[test]) for test in tests}
-    by_module: dict[Module, list[Edits]] = defaultdict(list)
-    for test, loop in loops.items():
+    loops_of: dict[Scope, list[Loop]] = defaultdict(list)
+    for test in tests:
+        loop = _loop_of(context.pytest.baseline[test])
         _refuse_real_time(context.pytest.baseline[test], context)
         if loop.runner in _RUNNERS_WITHOUT_A_MARK:
             raise Refusal(_RUNNERS_WITHOUT_A_MARK[loop.runner])
         header = context.suite.definition_of(context.pytest.tests[test])
         if not (header and header.defines):
             raise Refusal(f"the definition of {test} is not among the test files")
-        write = _with_the_mark if loop.runner == "pytest-asyncio" else _with_the_fixture
-        by_module[header.module].append(write(header.defines))
-    marked = [loop for loop in loops.values() if loop.runner == "pytest-asyncio"]
-    if not all(loop.has_looptime for loop in marked):
-        raise LooptimeMissing
+        loops_of[header.defines].append(loop)
+    by_module: dict[Module, list[Edits]] = defaultdict(list)
+    requirement = ""
+    for function, loops in loops_of.items():
+        if loops[0].runner == "pytest-trio":
+            by_module[function.module].append(_with_the_fixture(function))
+        elif loops[0].has_looptime:
+            has_timers = any(loop.fixture_with_timer for loop in loops)
+            by_module[function.module].append(_with_the_mark(function, has_timers))
+            requirement = "looptime"
+        else:
+            raise LooptimeMissing
     merged = {module: Edits.merged(own) for module, own in by_module.items()}
-    return Cure(judgement, Remedy.VIRTUAL_CLOCK, merged, tests, "looptime" if marked else "")
+    return Cure(judgement, Remedy.VIRTUAL_CLOCK, merged, tests, requirement)
 
 
 def _sleeps_in_set_up(sleep: int, usual: Outcome) -> bool:
@@ -90,11 +92,22 @@ def _loop_of(usual: Outcome) -> Loop:
         raise Refusal("looptime works only on asyncio's own event loop, and not on uvloop's")
     if loop.is_virtual:
         raise Refusal("the test already has a virtual clock")
+    if loop.fixture_with_timer == "shared":
+        raise Refusal("a shared fixture has a timer running, which a jump would put out of step")
     return loop
 
 
 def _refuse_real_time(usual: Outcome, context: Context) -> None:
     """Refuse if something in a test would go on in real time while the loop's clock jumps."""
+    # The clock shortens every async sleep of the test, and not only the one that is being cured.
+    shortened = (sleep for sleep in context.sleeps_reached_in(usual) if not sleep.blocks_the_thread)
+    spacer = next(filter(time_is_the_input, shortened), None)
+    if spacer and (reading := context.reading_of_real_time(usual)):
+        raise Refusal(
+            f"{shown_statement(reading)} reads the real time, which the sleep at line "
+            f"{spacer.call.statement.line} may have to move",
+            CONTROL_THE_CLOCK,
+        )
     for participant in observations.participants_of(usual).values():
         raise Refusal(f"{participant} takes part, and would stay on the real clock")
     # A check that the work took less than a second could no longer fail.
@@ -121,22 +134,33 @@ def _is_a_stamp(reading: Site[cst.Call]) -> bool:
     return type(parent) is cst.DictElement or (type(parent) is cst.Arg and bool(parent.keyword))
 
 
-def _with_the_mark(test: Scope) -> Edits:
-    """Return the edit that adds looptime's mark: below that of the runner, or else on top."""
+def _with_the_mark(test: Scope, has_timers: bool) -> Edits:
+    """Return the edit that adds looptime's mark: below that of the runner, or else on top.
+
+    The clock starts at zero by default, and would then never reach a timer that a fixture armed.
+    """
     assert test.header
     top = [*test.decorators, test.header][0]
-    bare, package = edits.import_for(top, "pytest", "mark"), edits.import_for(top, "pytest")
-    if bare and not bare[1]:
-        marks, imports = bare[0], []
-    elif package:
-        marks, imports = f"{package[0]}.mark", [("pytest", "")] if package[1] else []
-    else:
-        raise Refusal("the name `pytest` is taken in the test's module")
-    mark = f"{edits.indent_of(top)}@{marks}.looptime\n"
+    marks, imports = _spelling(top, "pytest", "mark")
+    arguments = ""
+    if has_timers:
+        clock, clock_imports = _spelling(top, "time", "monotonic")
+        arguments, imports = f"(start={clock})", imports + clock_imports
+    mark = f"{edits.indent_of(top)}@{marks}.looptime{arguments}\n"
     above = [decorator for decorator in test.decorators if _RUNNERS_MARK.search(decorator.code)]
     code = test.module.code
     at = code.index("\n", above[0].end) + 1 if above else top.start - len(edits.indent_of(top))
     return Edits([(at, at, mark)], imports)
+
+
+def _spelling(user: Statement, package: str, name: str) -> tuple[str, list[tuple[str, str]]]:
+    """Return how a statement can spell a name of a package, and the imports that this needs."""
+    bare, whole = edits.import_for(user, package, name), edits.import_for(user, package)
+    if whole and not (bare and not bare[1]):
+        return f"{whole[0]}.{name}", [(package, "")] if whole[1] else []
+    if bare:
+        return bare[0], [(package, name)] if bare[1] else []
+    raise Refusal(f"the names `{package}` and `{name}` are taken in the test's module")
 
 
 def _with_the_fixture(test: Scope) -> Edits:
