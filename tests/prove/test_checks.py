@@ -59,6 +59,12 @@ def test_after_the_raising_call():
         number = int("x")
         assert number == 1  # RL602
 
+def test_after_a_raising_method_named_like_a_skip():
+    player = mock.Mock(**{"skip.side_effect": KeyError})
+    with pytest.raises(KeyError):
+        player.skip()
+        assert player.track  # RL602
+
 def test_after_an_ignored_error():
     try:
         number = int("x")
@@ -108,6 +114,9 @@ class Platforms(unittest.TestCase):
     def test_skipped_subtest(self):
         with self.subTest():
             self.skipTest("another platform")
+            self.assertTrue(os.sep)
+        with self.subTest():
+            raise unittest.SkipTest("another platform")
             self.assertTrue(os.sep)
 
 def test_early_return():

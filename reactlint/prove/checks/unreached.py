@@ -8,6 +8,7 @@ from reactlint.analysis.assertions import RAISES, can_fail
 from reactlint.analysis.effects import recorded_in
 from reactlint.analysis.handlers import Handler
 from reactlint.authoring.rule import Fault
+from reactlint.inference import called_name
 from reactlint.prove.checks.sites import Point, blocks_around, statements_of
 from reactlint.syntax.nodes import last_name
 from reactlint.syntax.site import calls_in
@@ -15,7 +16,7 @@ from reactlint.syntax.tree import Scope, Statement
 
 _BRANCHES = ("if", "elif", "else", "except", "match", "case", "while")
 _JUMPS = ("return", "break", "continue")
-_SKIPS = ("skip", "skipTest", "SkipTest", "importorskip", "xfail")
+_SKIPS = ("pytest.skip", "pytest.importorskip", "pytest.xfail", "unittest.SkipTest")
 _RECORD_AND_ASSERT = "record the arguments in a list, and assert on that list after the call"
 
 
@@ -133,7 +134,8 @@ def _jumps_over(jump: Statement, statement: Statement) -> bool:
 
 def _cut_short(check: Statement, blocks: list[Statement], last: Statement | None) -> _Cause | None:
     """Return the cause for a check inside these blocks, where `last` was the last step to begin."""
-    if last and any(last_name(call.node) in _SKIPS for call in calls_in(last)):
+    calls = calls_in(last) if last else ()
+    if any(called_name(call) in _SKIPS or last_name(call.node) == "skipTest" for call in calls):
         return None  # A subtest was skipped.
     for block in reversed(blocks):
         if block.defines:
@@ -142,7 +144,9 @@ def _cut_short(check: Statement, blocks: list[Statement], last: Statement | None
             advice = "move the check below the block; only the raising call belongs inside"
             if last and last.binds & check.reads:
                 advice = "a call that raises has no result; check the error, or delete the check"
-            return _Cause("an earlier step raised the expected error", advice, last, "this raised")
+            return _Cause(
+                "an earlier step raised, which ended the block", advice, last, "this raised"
+            )
         if handlers := list(Handler.of(block)):
             # A narrow handler, or one with checks of its own, is a branch like any other.
             if not all(handler.is_broad and not can_fail(handler.actions) for handler in handlers):
@@ -151,6 +155,7 @@ def _cut_short(check: Statement, blocks: list[Statement], last: Statement | None
             reason = "an earlier step raised, and the error was ignored"
             return _Cause(reason, advice, last, "this raised")
     if last and last.keyword == "return":
-        return _Cause("the function returns before it", "remove the `return`", last, "returns here")
+        advice = "remove the `return`, or mark the test as skipped"
+        return _Cause("the function returns before it", advice, last, "returns here")
     advice = "make the test wait until this code has finished, and let its errors through"
     return _Cause("the code before it did not finish", advice, last, "the last step that began")
