@@ -202,10 +202,25 @@ def test_no_retry_is_written_that_would_pass_on_leftovers_or_on_a_wrong_timer(pr
             time.sleep(0.3)  # its upper bound
             assert ends
             assert ends[0] - start > 0.08
+
+
+        class Lease:
+            def __init__(self):
+                self.end = time.monotonic() + 0.2
+
+            @property
+            def is_over(self):
+                return time.monotonic() > self.end
+
+
+        def test_lease():
+            lease = Lease()
+            time.sleep(0.25)  # not for work
+            assert lease.is_over
     """
     project.write({"test_a.py": source})
     sleeps = prove(project)[1]
-    assert list(remedies(sleeps).values()) == ["keep"] * 2
+    assert list(remedies(sleeps).values()) == ["keep"] * 3
     for reason, sleep in sleeps.items():
         assert reason in sleep["refusals"]["retry"]
 
@@ -231,7 +246,7 @@ def test_a_retry_must_survive_a_late_thread(project):
 def test_a_diff_writes_nothing(project):
     write(project, {"test_oven.py": OVEN + READY, "requirements.txt": "reactlint\n"})
     before = contents(project)
-    done = project.run("prove", "--diff", "--repeat=1")
+    done = project.call("prove", "--diff", "--repeat=1")
     assert done.stdout.startswith("--- a/test_oven.py\n")
     assert "\n-    time.sleep(0.01)" in done.stdout
     assert "remedy: retry\n" in done.stderr
@@ -243,7 +258,7 @@ def test_only_the_projects_own_helper_is_used_if_reactlints_cannot_be_imported(p
     own = OVEN + WAIT_UNTIL + READY.replace("plain", "own")
     files = {"tests/test_oven.py": OVEN + READY, "tests/test_own.py": own}
     write(project, {"pyproject.toml": VENDORED, **files})
-    assert project.run("vendor", "tests/waits").returncode == 0
+    assert project.call("vendor", "tests/waits").returncode == 0
     sleeps = prove(project, "--fix")[1]
     assert remedies(sleeps) == {"plain": "keep", "own": "retry"}
     assert "cannot import tests.waits" in sleeps["plain"]["refusals"]["retry"]

@@ -4,9 +4,10 @@ import builtins
 from collections.abc import Collection
 
 from reactlint.analysis import time_claims
+from reactlint.analysis.sleeps import Sleep
 from reactlint.authoring.wait_helpers import wait_helpers_of
 from reactlint.prove.sleeps.cures import observations
-from reactlint.prove.sleeps.cures.context import Context, shown, shown_timer
+from reactlint.prove.sleeps.cures.context import Context, shown, shown_statement, shown_timer
 from reactlint.prove.sleeps.cures.cure import (
     CONTROL_THE_CLOCK,
     WAIT_FOR_THE_WORK,
@@ -57,6 +58,7 @@ def propose(judgement: Judgement, context: Context) -> Cure:
         )
     for usual in context.runs_of(judgement).values():
         _refuse_timers(judgement.candidate, usual, retry.timeout)
+        _refuse_waiting_for_the_clock(sleep, usual, context)
     tests, helpers = context.tests_of_the_line(judgement), wait_helpers_of(module)
     if not retry.is_the_projects_own and not context.pytest.has_wait_helpers:
         raise Refusal(f"one fits, but the tests cannot import {helpers}", _GET_THE_HELPERS)
@@ -83,6 +85,15 @@ def _shared_names(statements: list[Statement]) -> set[str]:
     names = {path.partition(".")[0] for statement in statements for path in statement.reads}
     names -= {*signature(function).parameters, *vars(builtins)}
     return {name for name in names if not binders_of(function, name)}
+
+
+def _refuse_waiting_for_the_clock(sleep: Sleep, usual: Outcome, context: Context) -> None:
+    """Refuse if only the time changes. A retry would take as long, and accept a longer expiry."""
+    is_alone = not observations.participants_of(usual)
+    is_idle = is_alone and (sleep.blocks_the_thread or time_is_the_input(sleep))
+    if is_idle and (reading := context.reading_of_real_time(usual)):
+        reason = f"the test waits for the time that {shown_statement(reading)} reads, not for work"
+        raise Refusal(reason, CONTROL_THE_CLOCK)
 
 
 def _refuse_timers(candidate: Candidate, usual: Outcome, timeout: float) -> None:
