@@ -12,8 +12,11 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-import psutil
+# Importing psutil would delay every start of pytest, and most runs leave nothing to end.
+if TYPE_CHECKING:
+    import psutil
 
 INTERRUPT, KILL = b"i", b"k"
 """Any other byte is passed on to the probe."""
@@ -42,7 +45,8 @@ def main(teardown_limit: float, command: list[str]) -> None:
     )
     threading.Thread(target=_obey, args=(pytest, teardown_limit), daemon=True).start()
     status = _wait_for(pytest)
-    _end_leftovers(marker)
+    if not adopts or _has_children():
+        _end_leftovers(marker)
     with suppress(OSError):
         os.write(sys.stdout.fileno(), str(status).encode())
 
@@ -59,6 +63,8 @@ def _obey(pytest: subprocess.Popen[bytes], teardown_limit: float) -> None:
         _interrupt(pytest)
         pytest.stdin.close()
         time.sleep(teardown_limit)
+    import psutil
+
     for child in psutil.Process().children():
         with suppress(psutil.Error):
             child.kill()
@@ -84,8 +90,18 @@ def _wait_for(pytest: subprocess.Popen[bytes]) -> int:
             return pytest.returncode
 
 
+def _has_children() -> bool:
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return False
+    return True
+
+
 def _end_leftovers(marker: str) -> None:
     """Ask the remaining processes to end, and then kill them and any that they start."""
+    import psutil
+
     end = psutil.Process.terminate
     of_other_users: set[psutil.Process] = set()
     while leftovers := _leftovers(marker) - of_other_users:
@@ -100,8 +116,10 @@ def _end_leftovers(marker: str) -> None:
         end = psutil.Process.kill
 
 
-def _leftovers(marker: str) -> set[psutil.Process]:
+def _leftovers(marker: str) -> "set[psutil.Process]":
     """Return the descendants. Where orphans are not adopted, their environment marks them."""
+    import psutil
+
     found = set(psutil.Process().children(recursive=True))
     for process in psutil.process_iter() if marker else ():
         with suppress(psutil.Error):
