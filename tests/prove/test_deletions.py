@@ -159,6 +159,15 @@ def test_a_sleep_that_a_test_passes_without_may_still_have_a_purpose(project):
             time.sleep(0.2)  # may be watching its effect
             assert pots == [1]
 
+        def test_no_second_pot(request):
+            pots = request.node.user_properties
+            pots.append(1)
+            assert len(pots) == 1
+            os.stat(".")
+            time.sleep(0.05)  # looks like a quiet window
+            threading.Timer(1, int).cancel()
+            assert len(pots) == 1
+
         def test_turn():
             time.sleep(0.001)  # too short to cost time
             assert os
@@ -174,7 +183,7 @@ def test_a_sleep_that_a_test_passes_without_may_still_have_a_purpose(project):
     """
     project.write({"test_a.py": source})
     sleeps = prove(project, "--fix")[1]
-    assert list(remedies(sleeps).values()) == ["keep"] * 11
+    assert list(remedies(sleeps).values()) == ["keep"] * 12
     for reason, sleep in sleeps.items():
         assert reason in sleep["refusals"]["delete"]
         assert sleep["advice"]

@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -110,7 +111,7 @@ def test_a_cured_test_still_catches_a_late_crash_a_slow_rate_a_fallback_and_an_a
 
 
 @pytest.mark.usefixtures("working_looptime")
-def test_each_way_of_running_an_async_test_gets_the_mark_or_a_true_reason(project):
+def test_each_way_of_running_an_async_test_gets_a_clock_or_a_true_reason(project):
     source = "import asyncio\n\n" + "".join(
         [
             sleepy("@pytest.mark.asyncio\n@pytest.mark.parametrize('n', [1, 2])\nasync def test_a(n):", "strict"),
@@ -133,14 +134,78 @@ def test_each_way_of_running_an_async_test_gets_the_mark_or_a_true_reason(projec
     write(project, {"test_b.py": on_uvloop + sleepy("async def test_g():", "uvloop")})
     sleeps = prove(project, "--fix")[1]
     reasons = {name: sleep["refusals"].get("virtual-clock", "") for name, sleep in sleeps.items()}
-    assert {name for name in reasons if not reasons[name]} == {"strict", "scope", "class"}
-    assert "the event loop of `IsolatedAsyncioTestCase`" in reasons["unittest"]
+    assert {name for name in reasons if not reasons[name]} == {
+        "strict",
+        "scope",
+        "class",
+        "unittest",
+    }
     assert "anyio's plugin" in reasons["anyio"]
     assert "the test is not async" in reasons["run"]
     assert "uvloop" in reasons["uvloop"]
     cured = project.read("test_a.py")
     assert "@pytest.mark.asyncio\n@pytest.mark.looptime\n@pytest.mark.parametrize" in cured
     assert "class TestMarked:\n    @pytest.mark.looptime\n    async def test_c" in cured
+
+
+UNITTEST = """\
+import asyncio
+import os
+import threading
+import time
+import unittest
+{imports}
+
+class Kilns(unittest.IsolatedAsyncioTestCase):
+    async def test_documented(self):
+        "The kiln is lit."
+{patch})
+        # It takes a turn of the loop.
+        task = asyncio.ensure_future(asyncio.sleep(0.01))
+        await asyncio.sleep(0.1)
+        self.assertTrue(task.done())
+
+    async def test_defines(self):
+{patch})
+{gap}        async def work():
+            pass
+
+        await work()
+        await asyncio.sleep(0.1)
+
+
+class Alarms(unittest.IsolatedAsyncioTestCase):
+    async def asyncSetUp(self):
+        self.seen = []
+        delay = 0.01 if os.environ.get("BUG") else 60
+        asyncio.get_running_loop().call_later(delay, self.seen.append, time)
+
+    async def test_quiet(self):
+{patch}, start=time.monotonic)
+        await asyncio.sleep(0.1)
+        self.assertEqual(self.seen, [])
+
+
+class Threads(unittest.IsolatedAsyncioTestCase):
+    async def asyncTearDown(self):
+        threading.Thread(target=int).start()
+
+    async def test_quiet(self):
+        await asyncio.sleep(0.001)  # thread in teardown
+"""
+
+
+@pytest.mark.usefixtures("working_looptime")
+def test_a_unittest_case_patches_its_own_loop_and_keeps_its_timers(project):
+    patch = "        looptime.patch_event_loop(asyncio.get_running_loop()"
+    before = re.sub(r"{patch}.*\n", "", UNITTEST).format(imports="", gap="")
+    project.write({"pytest.ini": f"[pytest]\naddopts = {LOOPTIME}\n", "test_a.py": before})
+    sleeps = prove(project, "--fix")[1]
+    assert "a thread takes part" in sleeps["thread in teardown"]["refusals"]["virtual-clock"]
+    after = UNITTEST.format(imports="\nimport looptime\n", patch=patch, gap="\n")
+    assert project.read("test_a.py") == after
+    assert "1 failed, 3 passed" in run_pytest(project, BUG="1")
+    assert {finding.function for finding in project.lint().findings} == {"Threads.test_quiet"}
 
 
 @pytest.mark.usefixtures("working_looptime")

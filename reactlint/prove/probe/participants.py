@@ -108,7 +108,9 @@ class Participants:
         return self._kinds | self._shared_kinds()
 
     def add(self, kind: str) -> None:
-        if self._is_in_test():
+        # A virtual clock would stay on the loop of a unittest case during its teardown.
+        is_on_its_loop = self._item is not None and self._loop.get("runner") == "unittest"
+        if self._is_in_test() or (is_on_its_loop and not self._delays.lines.is_leftover_thread):
             self._kinds.add(kind)
 
     def add_timer(self, seconds: float) -> None:
@@ -190,6 +192,8 @@ class Participants:
             self._earlier_tasks = WeakSet(asyncio.tasks.all_tasks())
         elif asyncio._get_running_loop() and phase == TEARDOWN:
             self._tasks_left = len(asyncio.tasks.all_tasks().difference(self._earlier_tasks))
+            if self._loop:  # The test may have patched its loop.
+                self._loop["is_virtual"] = _is_virtual()
 
 
 def _describe_loop(item: Any, fixture_with_timer: str) -> dict[str, Any]:
@@ -200,17 +204,19 @@ def _describe_loop(item: Any, fixture_with_timer: str) -> dict[str, Any]:
     plugins = item.config.pluginmanager.get_plugins()
     packages = {str(getattr(plugin, "__name__", "")).partition(".")[0] for plugin in plugins}
     loop = asyncio._get_running_loop() if library == "asyncio" else None
-    if loop:
-        is_virtual = getattr(loop, "looptime_on", False)
-    else:
-        is_virtual = hasattr(sys.modules["trio"].lowlevel.current_clock(), "autojump_threshold")
     return {
         "runner": _runner_of(item, library, packages),
         "is_standard": loop is None or isinstance(loop, asyncio.BaseEventLoop),
         "has_looptime": "looptime" in packages,
-        "is_virtual": is_virtual,
+        "is_virtual": _is_virtual(),
         "fixture_with_timer": fixture_with_timer,
     }
+
+
+def _is_virtual() -> bool:
+    if running_library() == "asyncio":
+        return getattr(asyncio._get_running_loop(), "looptime_on", False)
+    return hasattr(sys.modules["trio"].lowlevel.current_clock(), "autojump_threshold")
 
 
 def _runner_of(item: Any, library: str, plugins: set[str]) -> str:

@@ -57,17 +57,14 @@ def propose(judgement: Judgement, context: Context) -> Cure:
 
 
 def _guards_a_denial(sleep: Statement) -> bool:
-    """Return True if a check before the next sleep says that something has not happened."""
+    """Return True if a check before the next sleep says that something has not changed."""
     actions = effects.actions_after(sleep)
     claims = (
         claim
         for action in takewhile(lambda action: action.effect is not Effect.SLEEP, actions)
         for claim in effects.claims_of(action)
     )
-    return any(
-        claim.says_nothing_is_there and not changes.expects_a_change(claim, sleep)
-        for claim in claims
-    )
+    return not all(changes.expects_a_change(claim, sleep) for claim in claims)
 
 
 def _refuse_hidden_effects(candidate: Candidate, usual: Outcome, context: Context) -> None:

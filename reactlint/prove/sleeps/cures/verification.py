@@ -70,8 +70,8 @@ class Verification:
     def objection_to(self, test: str) -> Objection | None:
         """Return the first reason not to keep the cures of a test."""
         objections = (
-            self._failures,
             self._idle_clocks,
+            self._failures,
             self._other_paths,
             self._leaks,
             self._slowdowns,
@@ -154,8 +154,9 @@ class Verification:
     def _idle_clocks(self, test: str) -> Iterator[Objection]:
         clocks = self._with_remedy(test, Remedy.VIRTUAL_CLOCK)
         loop = observations.loop_of(self._plain_runs(test)[0])
-        if clocks and not (loop and loop.is_virtual):
-            yield Objection(Refusal(f"it has no effect on the event loop of {_name(test)}"), clocks)
+        if clocks and loop and not loop.is_virtual:
+            reason = f"it has no effect on the event loop of {_name(test)}"
+            yield Objection(Refusal(f"{reason}; try a newer pytest-asyncio"), clocks)
 
     def _other_paths(self, test: str) -> Iterator[Objection]:
         """Yield an objection for each statement that must run as it did, and no longer does."""

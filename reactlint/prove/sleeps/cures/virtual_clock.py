@@ -1,32 +1,26 @@
 """Put the tests of a sleep on a virtual clock: looptime's under asyncio, or trio's own."""
 
-import re
 from collections import defaultdict
 
 import libcst as cst
 
 from reactlint.analysis.clocks import CLOCK_WORDS, reads_the_clock
-from reactlint.authoring import edits
-from reactlint.authoring.rule import Change
 from reactlint.inference import called_name
-from reactlint.prove.sleeps.cures import observations
+from reactlint.prove.sleeps.cures import clock_edits, observations
 from reactlint.prove.sleeps.cures.context import Context, shown_statement
 from reactlint.prove.sleeps.cures.cure import CONTROL_THE_CLOCK, Cure, Edits, Refusal
 from reactlint.prove.sleeps.cures.observations import Loop
 from reactlint.prove.sleeps.cures.timing_rule import time_is_the_input
 from reactlint.prove.sleeps.verdicts import Judgement, Remedy
 from reactlint.prove.trials import Outcome
-from reactlint.syntax.signature import signature
 from reactlint.syntax.site import Site, calls_in
 from reactlint.syntax.tree import Module, Scope, Statement
 
-_FIXTURE = "autojump_clock"
-_RUNNERS_MARK = re.compile(r"\bmark\.(?:asyncio|anyio)\b")
-_RUNNERS_WITHOUT_A_MARK = {
-    "unittest": (
-        "no mark reaches the event loop of `IsolatedAsyncioTestCase`; from Python 3.13, "
-        "the class can have `looptime.new_event_loop` as its `loop_factory`"
-    ),
+_LOOPTIME_WRITERS = {
+    "pytest-asyncio": clock_edits.with_the_mark,
+    "unittest": clock_edits.with_the_patch,
+}
+_RUNNERS_WITHOUT_A_CLOCK = {
     "anyio": (
         "no mark reaches the event loop of anyio's plugin; under asyncio, the `anyio_backend` "
         "fixture can give `looptime.new_event_loop` as its `loop_factory`"
@@ -39,7 +33,8 @@ class LooptimeMissing(Refusal):
     """Nothing that was observed speaks against looptime, but it is not there to be tried."""
 
     def __init__(self) -> None:
-        super().__init__("looptime is not installed", "install looptime, and run `prove` again")
+        advice = "install looptime beside pytest-asyncio, and run `prove` again"
+        super().__init__("looptime is not installed", advice)
 
 
 def propose(judgement: Judgement, context: Context) -> Cure:
@@ -49,15 +44,15 @@ def propose(judgement: Judgement, context: Context) -> Cure:
         raise Refusal("`time.sleep` blocks on the real clock")
     for usual in context.runs_of(judgement).values():
         is_set_up = _sleeps_in_set_up(candidate.number, usual)
-        if is_set_up and _loop_of(usual).runner == "pytest-asyncio":
+        if is_set_up and _loop_of(usual).runner in _LOOPTIME_WRITERS:
             raise Refusal("the sleep runs in a fixture, and looptime covers only the test itself")
     tests = context.with_all_parameters(judgement.tests)
     loops_of: dict[Scope, list[Loop]] = defaultdict(list)
     for test in tests:
         loop = _loop_of(context.pytest.baseline[test])
         _refuse_real_time(context.pytest.baseline[test], context)
-        if loop.runner in _RUNNERS_WITHOUT_A_MARK:
-            raise Refusal(_RUNNERS_WITHOUT_A_MARK[loop.runner])
+        if loop.runner in _RUNNERS_WITHOUT_A_CLOCK:
+            raise Refusal(_RUNNERS_WITHOUT_A_CLOCK[loop.runner])
         header = context.suite.definition_of(context.pytest.tests[test])
         if not (header and header.defines):
             raise Refusal(f"the definition of {test} is not among the test files")
@@ -66,10 +61,11 @@ def propose(judgement: Judgement, context: Context) -> Cure:
     requirement = ""
     for function, loops in loops_of.items():
         if loops[0].runner == "pytest-trio":
-            by_module[function.module].append(_with_the_fixture(function))
+            by_module[function.module].append(clock_edits.with_the_fixture(function))
         elif loops[0].has_looptime:
             has_timers = any(loop.fixture_with_timer for loop in loops)
-            by_module[function.module].append(_with_the_mark(function, has_timers))
+            write = _LOOPTIME_WRITERS[loops[0].runner]
+            by_module[function.module].append(write(function, has_timers))
             requirement = "looptime"
         else:
             raise LooptimeMissing
@@ -132,66 +128,3 @@ def _is_a_stamp(reading: Site[cst.Call]) -> bool:
     """Return True for a reading that only fills a field, as in `Job(created=time.time())`."""
     parent = reading.parent.node if reading.parent else None
     return type(parent) is cst.DictElement or (type(parent) is cst.Arg and bool(parent.keyword))
-
-
-def _with_the_mark(test: Scope, has_timers: bool) -> Edits:
-    """Return the edit that adds looptime's mark: below that of the runner, or else on top.
-
-    The clock starts at zero by default, and would then never reach a timer that a fixture armed.
-    """
-    assert test.header
-    top = [*test.decorators, test.header][0]
-    marks, imports = _spelling(top, "pytest", "mark")
-    arguments = ""
-    if has_timers:
-        clock, clock_imports = _spelling(top, "time", "monotonic")
-        arguments, imports = f"(start={clock})", imports + clock_imports
-    mark = f"{edits.indent_of(top)}@{marks}.looptime{arguments}\n"
-    above = [decorator for decorator in test.decorators if _RUNNERS_MARK.search(decorator.code)]
-    code = test.module.code
-    at = code.index("\n", above[0].end) + 1 if above else top.start - len(edits.indent_of(top))
-    return Edits([(at, at, mark)], imports)
-
-
-def _spelling(user: Statement, package: str, name: str) -> tuple[str, list[tuple[str, str]]]:
-    """Return how a statement can spell a name of a package, and the imports that this needs."""
-    bare, whole = edits.import_for(user, package, name), edits.import_for(user, package)
-    if whole and not (bare and not bare[1]):
-        return f"{whole[0]}.{name}", [(package, "")] if whole[1] else []
-    if bare:
-        return bare[0], [(package, name)] if bare[1] else []
-    raise Refusal(f"the names `{package}` and `{name}` are taken in the test's module")
-
-
-def _with_the_fixture(test: Scope) -> Edits:
-    """Return the edit that adds pytest-trio's clock as the last parameter."""
-    assert test.header
-    parameters = signature(test).parameters.values()
-    if any(parameter.star or parameter.has_default for parameter in parameters):
-        raise Refusal("the test has optional parameters", f"request the fixture `{_FIXTURE}`")
-    imported = edits.import_for(test.header, "trio")
-    is_annotated = "->" in test.header.code or any(each.annotation for each in parameters)
-    if imported and is_annotated:
-        change = _add_parameter(test, f"{_FIXTURE}: {imported[0]}.abc.Clock")
-        return Edits([change], [("trio", "")] if imported[1] else [])
-    return Edits([_add_parameter(test, _FIXTURE)])
-
-
-def _add_parameter(function: Scope, parameter: str) -> Change:
-    """Return the edit that appends a parameter, with the header laid out as a formatter would."""
-    header, module = function.header, function.module
-    assert header
-    if edits.has_comment(header):
-        raise Refusal("a comment stands among the parameters", f"request the fixture `{_FIXTURE}`")
-    start, end = module.code.index("(", header.start) + 1, signature(function).end - 1
-    old = signature(function).parameters.values()
-    parameters = [*(module.text[each.start : each.end].strip() for each in old), parameter]
-    indent = edits.indent_of(header)
-    inner = edits.indent_of(header.body[0]) if edits.has_own_lines(header) else indent + "    "
-    one_each = "".join(f"\n{inner}{each}," for each in parameters) + f"\n{indent}"
-    layouts = [", ".join(parameters), f"\n{inner}{', '.join(parameters)}\n{indent}"]
-    before, after = indent + module.text[header.start : start], module.text[end : header.end]
-    for layout in [] if module.code[start:end].rstrip().endswith(",") else layouts:
-        if all(edits.fits(line, module) for line in (before + layout + after).split("\n")):
-            return start, end, layout
-    return start, end, one_each
