@@ -192,6 +192,16 @@ class Threads(unittest.IsolatedAsyncioTestCase):
 
     async def test_quiet(self):
         await asyncio.sleep(0.001)  # thread in teardown
+
+
+class SharedLoop(unittest.TestCase):
+    loop = asyncio.new_event_loop()
+
+    def _callTestMethod(self, method):
+        self.loop.run_until_complete(method())
+
+    async def test_quiet(self):
+        await asyncio.sleep(0.001)  # shared loop
 """
 
 
@@ -202,10 +212,12 @@ def test_a_unittest_case_patches_its_own_loop_and_keeps_its_timers(project):
     project.write({"pytest.ini": f"[pytest]\naddopts = {LOOPTIME}\n", "test_a.py": before})
     sleeps = prove(project, "--fix")[1]
     assert "a thread takes part" in sleeps["thread in teardown"]["refusals"]["virtual-clock"]
+    assert "outlives the test" in sleeps["shared loop"]["refusals"]["virtual-clock"]
     after = UNITTEST.format(imports="\nimport looptime\n", patch=patch, gap="\n")
     assert project.read("test_a.py") == after
-    assert "1 failed, 3 passed" in run_pytest(project, BUG="1")
-    assert {finding.function for finding in project.lint().findings} == {"Threads.test_quiet"}
+    assert "1 failed, 4 passed" in run_pytest(project, BUG="1")
+    still_real = {finding.function for finding in project.lint(select=("RL201",)).findings}
+    assert still_real == {"Threads.test_quiet", "SharedLoop.test_quiet"}
 
 
 @pytest.mark.usefixtures("working_looptime")

@@ -75,6 +75,7 @@ class Participants:
         self._item: Any = None
         self._kinds: set[str] = set()
         self._loop: dict[str, Any] = {}
+        self._asyncio_loop: Any = None
         self._call_start = 0.0
         self._earlier_tasks: WeakSet[asyncio.Task[Any]] = WeakSet()
         self._tasks_left = 0
@@ -92,6 +93,9 @@ class Participants:
         children = getattr(sys.modules.get("multiprocessing.process"), "_children", ())
         if children or self._times()[2:4] != self._children_seconds:
             self._kinds.add("process")
+        loop, self._asyncio_loop = self._asyncio_loop, None
+        if loop:
+            self._loop["outlives_the_test"] = not loop.is_closed()
         observed = {
             "participants": sorted(self.kinds),
             "timers": list(self._timers.copy().values()),
@@ -187,6 +191,7 @@ class Participants:
     def _on_phase(self, phase: str) -> None:
         if phase == CALL and self._item is not None:
             self._call_start = self._events.now()
+            self._asyncio_loop = asyncio._get_running_loop()
             self._loop = _describe_loop(self._item, self._owner_of_waiting_timers())
         if asyncio._get_running_loop() and phase == CALL:
             self._earlier_tasks = WeakSet(asyncio.tasks.all_tasks())

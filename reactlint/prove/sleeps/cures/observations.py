@@ -25,6 +25,7 @@ class Loop(NamedTuple):
     is_virtual: bool
     fixture_with_timer: str
     """Whether a fixture's timer was waiting when the test began: `own`, `shared` or empty."""
+    outlives_the_test: bool = False
 
 
 class Timer(NamedTuple):

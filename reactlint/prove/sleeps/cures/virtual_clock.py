@@ -88,6 +88,8 @@ def _loop_of(usual: Outcome) -> Loop:
         raise Refusal("looptime works only on asyncio's own event loop, and not on uvloop's")
     if loop.is_virtual:
         raise Refusal("the test already has a virtual clock")
+    if loop.runner == "unittest" and loop.outlives_the_test:
+        raise Refusal("the event loop outlives the test, so later tests would get the clock too")
     if loop.fixture_with_timer == "shared":
         raise Refusal("a shared fixture has a timer running, which a jump would put out of step")
     return loop
