@@ -47,6 +47,11 @@ class Kiln:
         return self.age > 0.1
 """
 HEAD = "import os, sys, time, unittest\nimport pytest\nfrom kiln import Kiln, turn\n"
+PLUGINS = {
+    "asyncio": "pytest_asyncio.plugin",
+    "anyio": "anyio.pytest_plugin",
+    "flaky": "pytest_rerunfailures",
+}
 NEEDED, RACES, SPARE, UNJUDGED = "needs-the-wait", "fails-when-late", "passes-without", "not-judged"
 
 
@@ -56,6 +61,13 @@ def write(project, files):
     for name in files:
         if name.endswith(".py"):
             project.write({name: (HEAD + project.read(name)).encode()})
+
+
+def settings_for(*sources):
+    """Return a `pytest.ini` with only the plugins whose marks are used, as each slows a start."""
+    text = "".join(sources)
+    options = (f"-p {plugin}" for mark, plugin in PLUGINS.items() if f"mark.{mark}" in text)
+    return f"[pytest]\naddopts = {' '.join(options)}\n"
 
 
 def run_prove(project, *arguments, **how):

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import subprocess
 import sys
 import textwrap
@@ -14,6 +15,8 @@ REPOSITORY = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "reactlint"]
 # Loading the installed plugins takes most of the time of a small pytest run.
 BARE_PYTEST = [sys.executable, "-m", "pytest", "--disable-plugin-autoload"]
+# Each property test runs once for each seed. `.ci/run` tries more seeds than a quick run does.
+SEEDS = range(int(os.environ.get("REACTLINT_SEEDS", "1")))
 
 SLEEPY = """\
 import time

@@ -1,15 +1,15 @@
 """Compare the control-flow graph of random functions with running them in every way."""
 
-import os
 import random
 from contextlib import suppress
 from itertools import count, pairwise
 
 import pytest
+from support import SEEDS
 
 from reactlint.api import Outcome, flow, outcome_after
 
-ROUNDS = int(os.environ.get("REACTLINT_FUZZ_ROUNDS", 150))
+ROUNDS = 50 * len(SEEDS)
 MOST_CHOICES = 9
 BLOCKS = [
     ["if choose():"],

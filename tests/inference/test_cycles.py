@@ -1,13 +1,13 @@
 """Test inference on programs whose values are defined in terms of each other."""
 
-import os
 import random
 
 import pytest
+from support import SEEDS
 
 from reactlint import Options, lint_source
 
-ROUNDS = int(os.environ.get("REACTLINT_FUZZ_ROUNDS", "300")) // 10
+ROUNDS = 30
 PRELUDE = "import asyncio, functools, time, pytest, reactivex as rx\nfrom typing import Optional, TypeVar, cast\nfrom unittest.mock import Mock\n"
 NAMES = [
     "a",
@@ -78,7 +78,7 @@ def program(rng):
     return PRELUDE + classes + function("f", "") + function("g", "") + lines(STATEMENTS[:2], "", 3)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_no_shape_of_assignment_overflows_the_stack(project, seed):
     rng = random.Random(seed)
     for _ in range(ROUNDS):

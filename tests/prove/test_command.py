@@ -83,14 +83,14 @@ def test_what_stops_pytest_is_named(project, files, arguments, cause):
 def test_the_projects_environment_is_used_and_sees_no_package_of_reactlints(project):
     write(project, {"test_a.py": SPARE})
     venv.create(project.root / ".venv", symlinks=True)
-    done = project.run("prove")
+    done = project.call("prove")
     assert done.returncode == 2
     assert "pytest is not installed for" in done.stderr
 
 
 def test_without_a_sleep_nothing_is_run(project):
     project.write({"test_a.py": "raise SystemExit\n"})
-    done = project.run("prove")
+    done = project.call("prove")
     assert (done.returncode, done.stderr) == (0, "No fixed sleeps in the test flow.\n")
 
 

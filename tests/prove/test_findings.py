@@ -27,7 +27,7 @@ def test_each_documented_example_does_what_its_page_says(project):
         for name, heading in {"bad": "Example", "good": "Use instead"}.items():
             example = documented_example(rule, heading).replace("wait(10)", "wait(60)")
             project.write({f"test_{name}_{rule.code}.py": imports + example})
-        assert rule.summary in project.run("explain", rule.name).stdout
+        assert rule.summary in project.call("explain", rule.name).stdout
     _, found = findings(project, "--flakes", "--checks")
     assert {(finding["path"], finding["code"]) for finding in found} == {
         (f"test_bad_{rule.code}.py", rule.code) for rule in EXPERIMENT_RULES
@@ -73,9 +73,9 @@ def test_a_baseline_is_shared_with_check_and_each_prunes_only_what_it_ran(projec
 
     unawaited = "import asyncio\n@pytest.mark.skip\nasync def test_c():\n    asyncio.sleep(1)\n"
     write(project, {"test_a.py": dead("a") + dead("b") + unawaited})
-    assert project.run("--write-baseline").returncode == 0
+    assert project.call("--write-baseline").returncode == 0
     assert run_prove(project, "--checks", "--write-baseline").returncode == 0
-    assert project.run("--prune-baseline").returncode == 0
+    assert project.call("--prune-baseline").returncode == 0
     assert codes() == (2, 1)
     done, found = findings(project, "--checks")
     assert (found, json.loads(done.stdout)["summary"]["baselined"]) == ([], 2)

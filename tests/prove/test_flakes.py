@@ -6,7 +6,7 @@ import shlex
 from typing import NamedTuple
 
 import pytest
-from proving import contents, findings, marked_line, run_prove, write
+from proving import contents, findings, marked_line, run_prove, settings_for, write
 from shared_runs import new_project, without_plugins
 from support import Project
 
@@ -14,7 +14,6 @@ IMPORTS = """
 import asyncio, queue, threading
 from concurrent.futures import ThreadPoolExecutor
 """
-PLUGINS = "[pytest]\naddopts = -p pytest_asyncio.plugin -p anyio.pytest_plugin\n"
 # `{wait}` is a timeout: racy tests get one that the default delay exceeds, and right tests 60 s.
 SHAPES = {
     "event": """
@@ -334,9 +333,9 @@ class SharedRun(NamedTuple):
 def run_once(tmp_path_factory, sources):
     project = new_project(tmp_path_factory)
     files = {f"test_{name}.py": IMPORTS + source for name, source in sources.items()}
-    write(project, {"pytest.ini": PLUGINS, **files})
+    write(project, {"pytest.ini": settings_for(*files.values()), **files})
     with without_plugins():
-        done, _ = findings(project, "--flakes", "--", "-p", "pytest_rerunfailures")
+        done, _ = findings(project, "--flakes")
     return SharedRun(project, json.loads(done.stdout))
 
 
@@ -351,7 +350,7 @@ def unsteady_run(tmp_path_factory):
 
 
 def flakes(project, source, *arguments):
-    write(project, {"pytest.ini": PLUGINS, "test_a.py": IMPORTS + source})
+    write(project, {"pytest.ini": settings_for(source), "test_a.py": IMPORTS + source})
     return findings(project, "--flakes", *arguments)
 
 
@@ -360,7 +359,7 @@ def names(found):
 
 
 def replay(project, finding):
-    return project.run(*shlex.split(finding["replay"])[1:])
+    return project.call(*shlex.split(finding["replay"])[1:])
 
 
 @pytest.mark.parametrize(("seed", "copies"), [(1, 1), (2, 3)], ids=["each place", "screened"])

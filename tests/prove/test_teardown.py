@@ -7,7 +7,7 @@ import sys
 
 import psutil
 import pytest
-from proving import NEEDED, PYTHON, prove, run_prove, write
+from proving import NEEDED, PYTHON, prove, run_prove, settings_for, write
 from shared_runs import side_by_side
 
 from reactlint.testing import until
@@ -39,13 +39,11 @@ def logged(scope):
 per_function, per_module, per_session = map(logged, ["function", "module", "session"])
 """
 BODY = """
-        kiln = Kiln()
         time.sleep(0.01)  # needed
         log("up body")
         try:
-            if not kiln.hot:
-                open("hanging", "w").close()
-                HANG
+            open("hanging", "w").close()
+            HANG
         finally:
             UNWIND
             log("down body")
@@ -70,14 +68,20 @@ UNITTEST_HOOKS = """
 
 
 def sample(header, hang, unwind="pass"):
-    imports = "import asyncio, threading, anyio, pytest_asyncio\nfrom conftest import gate, log\n"
+    imports = "import asyncio, threading\nfrom conftest import gate, log\n"
     return imports + header + BODY.replace("HANG", hang).replace("UNWIND", unwind)
 
 
-def async_sample(library, decorator, mark, hang):
+def async_sample(library, decorator, mark, hang, unwind):
     fixture = ASYNC_FIXTURE.replace("DECORATOR", decorator).replace("LIBRARY", library)
     header = f"class TestKiln:{fixture}\n    {mark}\n    async def test_heats(self, connection):"
-    return sample(header, hang, f"with anyio.CancelScope(shield=True): await {library}.sleep(0)")
+    return sample(header, hang, unwind)
+
+
+def asyncio_sample(hang):
+    decorator, mark = "pytest_asyncio.fixture", "@pytest.mark.asyncio"
+    source = async_sample("asyncio", decorator, mark, hang, "await asyncio.sleep(0)")
+    return f"import pytest_asyncio\n{source}"
 
 
 def anyio_sample(backend):
@@ -86,17 +90,16 @@ def anyio_sample(backend):
         "pytest.fixture",
         "@pytest.mark.anyio",
         "with anyio.fail_after(1000): await anyio.Event().wait()",
+        "with anyio.CancelScope(shield=True): await anyio.sleep(0)",
     )
-    return f"import {backend}\n{source}\n@pytest.fixture\ndef anyio_backend():\n    return {backend!r}\n"
+    return f"import anyio, {backend}\n{source}\n@pytest.fixture\ndef anyio_backend():\n    return {backend!r}\n"
 
 
 BLOCK, AWAIT = "threading.Event().wait()", "await asyncio.wait_for(asyncio.Event().wait(), 1000)"
 SAMPLES = {
     "sync": sample("class TestKiln:\n    def test_heats(self):", BLOCK),
-    "asyncio": async_sample("asyncio", "pytest_asyncio.fixture", "@pytest.mark.asyncio", AWAIT),
-    "blocked loop": async_sample(
-        "asyncio", "pytest_asyncio.fixture", "@pytest.mark.asyncio", BLOCK
-    ),
+    "asyncio": asyncio_sample(AWAIT),
+    "blocked loop": asyncio_sample(BLOCK),
     "anyio": anyio_sample("asyncio"),
     "trio": anyio_sample("trio"),
     "unittest": sample(
@@ -108,11 +111,12 @@ SAMPLES = {
         "await asyncio.sleep(0)",
     ),
 }
-SETTINGS = "[pytest]\naddopts = -p anyio.pytest_plugin -p pytest_asyncio.plugin\n"
 
 
 def write_sample(project, source):
-    write(project, {"pytest.ini": SETTINGS, "conftest.py": CONFTEST, "test_a.py": source})
+    write(
+        project, {"pytest.ini": settings_for(source), "conftest.py": CONFTEST, "test_a.py": source}
+    )
 
 
 def still_up(project):
@@ -153,12 +157,11 @@ def wait_for_file(project, name, process):
 
 @pytest.fixture(scope="module")
 def hangs(tmp_path_factory):
-    def hang_once(project, kind):
-        condition = "if not kiln.hot and turn('hangs') == 1:"
-        write_sample(project, SAMPLES[kind].replace("if not kiln.hot:", condition))
+    def hang(project, kind):
+        write_sample(project, SAMPLES[kind])
         return prove(project, "--timeout=5")[1]
 
-    return side_by_side(tmp_path_factory, hang_once, SAMPLES)
+    return side_by_side(tmp_path_factory, hang, SAMPLES)
 
 
 @pytest.mark.parametrize("kind", SAMPLES)
@@ -166,6 +169,13 @@ def test_teardown_follows_a_hang(hangs, kind):
     project, run = hangs[kind]
     sleeps = run.result()
     assert "it hung" in sleeps["needed"]["detail"]
+    assert still_up(project) == set()
+
+
+def test_teardown_also_follows_a_hang_that_an_experiment_causes(project):
+    hang = f"kiln.asked or turn('hangs') > 1 or {BLOCK}"
+    write_sample(project, "import kiln\n" + SAMPLES["sync"].replace(BLOCK, hang))
+    assert "it hung" in prove(project, "--timeout=2")[1]["needed"]["detail"]
     assert still_up(project) == set()
 
 
@@ -321,7 +331,7 @@ def test_a_failure_that_leaves_a_task_deaf_to_cancellation_does_not_stop_the_run
                 assert turn("runs")
             release.set()
     """
-    write(project, {"pytest.ini": SETTINGS, "test_a.py": source})
+    write(project, {"pytest.ini": settings_for(source), "test_a.py": source})
     assert run_prove(project, "--checks").returncode == 0
     assert project.read("tidied") == project.read("runs") + "." == ".."
 

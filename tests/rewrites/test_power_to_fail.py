@@ -9,6 +9,7 @@ from unittest.mock import Mock
 import looptime
 import pytest
 import trio
+from support import SEEDS
 from trio.testing import MockClock
 
 SLEEP = 1.0
@@ -133,7 +134,7 @@ def test_missing_work_fails_and_late_work_passes(versions, form, seed):
     if seed >= len(CONFIRMING):
         lines += rng.sample(CONFIRMING, rng.randint(0, 1)) + rng.sample(DENYING, rng.randint(0, 2))
     original, rewritten = versions(form, lines)
-    for count in [*range(EXPECTED + 1)] * 2:
+    for count in [*range(EXPECTED + 1)] * len(SEEDS):
         times = sorted(rng.uniform(0, 0.99 * SLEEP) for _ in range(count))
         assert rewritten(times) == original(times) == (count == EXPECTED), times
     late = [time + 3 * SLEEP for time in times]
@@ -145,7 +146,7 @@ def test_missing_work_fails_and_late_work_passes(versions, form, seed):
 def test_one_event_too_many_fails_only_within_the_hold(versions, form, assertion):
     rng = random.Random(f"{form}{assertion}")
     original, rewritten = versions(form, [assertion])
-    for _ in range(3):
+    for _ in SEEDS:
         times = sorted(rng.uniform(0, SLEEP / 2) for _ in range(EXPECTED))
         soon, later = (times[-1] + HOLD * rng.uniform(*share) for share in ((0, 0.99), (2, 4)))
         assert not original([*times, soon]) and not rewritten([*times, soon]), times

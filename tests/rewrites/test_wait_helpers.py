@@ -9,7 +9,7 @@ SETTING = '[tool.reactlint]\nwait-helpers = "tests.waits"\n'
 @pytest.fixture
 def vendored(project):
     project.write({"pyproject.toml": SETTING, "tests/__init__.py": ""})
-    assert project.run("vendor", "tests/waits").returncode == 0
+    assert project.call("vendor", "tests/waits").returncode == 0
     return project
 
 

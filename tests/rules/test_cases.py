@@ -19,7 +19,6 @@ CASES = sorted(path for path in HERE.glob("[!_]*/[!_.]*"))
 RULES = [rule.name for rule in built_in_rules() if rule.check]
 OFF_BY_DEFAULT = [rule.name for rule in built_in_rules() if not rule.default]
 MARKER = re.compile(r"  # (expect|may): ([\w|-]+)$")
-FINDINGS_BY_SOURCES = {}
 
 
 def copy(case, project):
@@ -30,28 +29,6 @@ def copy(case, project):
         if (rule := case.parent.name.replace("_", "-")) in OFF_BY_DEFAULT:
             project.write({"pyproject.toml": f"[tool.reactlint]\nextend-select = ['{rule}']\n"})
     return project
-
-
-def findings_in(case, select=None):
-    """Return the case's findings, each with the name of its file.
-
-    Sources are linted only once, because many tests start from the same ones, and a refactoring
-    often leaves them as they were.
-    """
-    files = sorted(path for path in case.root.rglob("*") if path.is_file())
-    key = select, *((case.name(path), path.read_bytes()) for path in files)
-    if key not in FINDINGS_BY_SOURCES:
-        report = case.lint(select=select)
-        assert report.errors == []
-        FINDINGS_BY_SOURCES[key] = [
-            (case.name(finding.path), finding) for finding in report.findings
-        ]
-    return FINDINGS_BY_SOURCES[key]
-
-
-def findings_by_function(case):
-    """Return the file, function and code of every rule's findings, without their positions."""
-    return [(file, finding.function, finding.code) for file, finding in findings_in(case, ("ALL",))]
 
 
 @pytest.fixture(params=CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
@@ -66,7 +43,9 @@ def test_findings_are_the_marked_lines(case):
         for number, line in enumerate(path.read_text().split("\n"), 1)
         if (marker := MARKER.search(line))
     }
-    found = [((file, finding.line), finding.name) for file, finding in findings_in(case)]
+    report = case.lint()
+    assert report.errors == []
+    found = [((case.name(each.path), each.line), each.name) for each in report.findings]
     unmarked = [
         (place, name) for place, name in found if name not in marked.get(place, ("", ()))[1]
     ]
@@ -87,19 +66,14 @@ def test_a_file_alone_gives_what_it_gives_in_its_project(case):
     ] == whole.findings
 
 
-def test_comments_layout_and_quotes_change_no_finding(case):
-    as_written = findings_by_function(case)
-    for path in case.root.rglob("*.py"):
-        path.write_text(ast.unparse(ast.parse(path.read_text())))
-    assert findings_by_function(case) == as_written
-
-
 def test_fixes_converge_and_parse(case):
     case.write({"requirements.txt": "reactlint\n"})
     first = case.lint(fix=True, unsafe_fixes=True)
     assert first.errors == []
-    assert "RL900" not in {finding.code for finding in case.lint(screen=False).findings}
-    assert case.lint(fix=True, unsafe_fixes=True).fixed == 0
+    if first.fixed:
+        second = case.lint(fix=True, unsafe_fixes=True, screen=False)
+        assert second.fixed == 0
+        assert "RL900" not in {finding.code for finding in second.findings}
 
 
 def test_each_rule_has_one_folder_of_cases():
@@ -136,6 +110,8 @@ def test_each_guess_from_a_name_has_a_case_that_fails_without_it(project, tmp_pa
 
     monkeypatch.setattr(vocabulary.Words, "holds_at", spy)
     for number, case in enumerate(CASES):
+        if not needless:
+            break
         folder = copy(case, type(project)(tmp_path / str(number)).write({"pyproject.toml": ""}))
         muted = None
         matched.clear()

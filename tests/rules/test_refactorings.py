@@ -5,16 +5,38 @@ import random
 from collections import Counter
 
 import pytest
-from test_cases import CASES, copy, findings_by_function, findings_in
+from support import SEEDS
+from test_cases import CASES, copy
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 MISLEADING_NAMES = """t ex created elapsed ttl timeout deadline errors mock fake db loop log task
     event attempt lock retries count ready""".split()
+FINDINGS_BY_SOURCES = {}
 
 
 @pytest.fixture(params=CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
 def case(request, project):
     return copy(request.param, project)
+
+
+def findings_in(case):
+    """Return every rule's findings, each with the name of its file.
+
+    Sources are linted only once, because each test starts from the same ones, and a refactoring
+    often leaves them as they were.
+    """
+    files = sorted(path for path in case.root.rglob("*") if path.is_file())
+    key = tuple((case.name(path), path.read_bytes()) for path in files)
+    if key not in FINDINGS_BY_SOURCES:
+        report = case.lint(select=("ALL",))
+        assert report.errors == []
+        FINDINGS_BY_SOURCES[key] = [(case.name(found.path), found) for found in report.findings]
+    return FINDINGS_BY_SOURCES[key]
+
+
+def findings_by_function(case):
+    """Return the file, function and code of each finding, without its position."""
+    return [(file, finding.function, finding.code) for file, finding in findings_in(case)]
 
 
 def outermost_functions(node):
@@ -57,10 +79,17 @@ def rename_locals(tree, rng):
                 node.names = [new_names.get(name, name) for name in node.names]
 
 
+def test_comments_layout_and_quotes_change_no_finding(case):
+    as_written = findings_by_function(case)
+    for path in case.root.rglob("*.py"):
+        path.write_text(ast.unparse(ast.parse(path.read_text())))
+    assert findings_by_function(case) == as_written
+
+
 def test_renaming_local_variables_changes_no_finding(case):
     as_written = findings_by_function(case)
     sources = {path: path.read_text() for path in case.root.rglob("*.py")}
-    for seed in range(3):
+    for seed in SEEDS:
         for path, source in sources.items():
             tree = ast.parse(source)
             rename_locals(tree, random.Random(seed))

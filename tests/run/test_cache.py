@@ -2,7 +2,7 @@ import random
 import shutil
 
 import pytest
-from support import SLEEPY
+from support import SEEDS, SLEEPY
 
 from reactlint.engine.linter import Engine
 
@@ -28,7 +28,7 @@ VERSIONS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_cached_and_uncached_results_agree_under_random_edits(project, seed):
     rng, outcomes = random.Random(seed), set()
     project.write({"tests/test_a.py": USES_FIXTURE})

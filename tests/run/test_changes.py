@@ -4,7 +4,7 @@ import shlex
 import shutil
 
 import pytest
-from support import COMMAND, DROPPED, SLEEPY, Project
+from support import COMMAND, DROPPED, SEEDS, SLEEPY, Project
 
 TWO = SLEEPY + SLEEPY.replace("test_kiln", "test_other").replace("import time\n", "")
 SYNC, ASYNC = "def save(): ...\n", "async def save(): ...\n"
@@ -158,7 +158,7 @@ VERSIONS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_untouched_tests_report_exactly_what_the_base_lacks(project, seed):
     rng, counts = random.Random(seed), set()
     uses_fixture = "async def test_b(store):\n    store.save()\n"

@@ -5,13 +5,13 @@ import random
 import re
 
 import pytest
-from support import REPOSITORY
+from support import REPOSITORY, SEEDS
 
 from reactlint import Options
 from reactlint.engine.linter import Engine
 from reactlint.syntax.questions import ImportedModule
 
-ROUNDS = int(os.environ.get("REACTLINT_FUZZ_ROUNDS", "300")) // 10
+ROUNDS = 30
 
 TEMPLATES = {
     "shop/__init__.py": """\
@@ -156,7 +156,7 @@ class Shop:
     def __init__(self, project):
         self.project = project
         self.chosen = {slot: choices[0] for slot, choices in CHOICES.items()}
-        header = "from shop import Kiln, idle, make, odd\nfrom support import settle\n"
+        header = "from shop import Kiln, idle, make, odd\nfrom support import SEEDS, settle\n"
         for name, body in TESTS.items():
             fixture = "kiln" if "kiln." in body else ""
             source = f"{header}async def test_{name}({fixture}):\n    {body}\n"
@@ -192,7 +192,7 @@ def linted(monkeypatch):
     return names
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_cached_and_uncached_results_agree_under_edits_inside_modules(project, seed):
     rng, shop, outcomes = random.Random(seed), Shop(project), set()
     for _ in range(ROUNDS):
@@ -221,7 +221,7 @@ def test_workers_record_what_they_read(project):
         assert project.lint(cache=True, jobs=2) == project.lint()
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_changed_since_reports_what_an_edit_inside_a_module_causes(project, seed):
     def places(**options):
         return set(project.found(**options))

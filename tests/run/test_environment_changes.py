@@ -5,7 +5,7 @@ import random
 import shutil
 
 import pytest
-from support import DROPPED, DROPS_HEAT, OVEN, SITE_PACKAGES
+from support import DROPPED, DROPS_HEAT, OVEN, SEEDS, SITE_PACKAGES
 
 from reactlint import ReactlintError
 
@@ -23,7 +23,7 @@ VERSIONS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_cached_and_uncached_results_agree_as_packages_come_and_go(project, seed):
     rng, outcomes = random.Random(seed), set()
     project.write(

@@ -2,7 +2,7 @@ import random
 import subprocess
 
 import pytest
-from support import Project
+from support import SEEDS, Project
 
 FOLDERS = ["", "a/", "b/", "a/b/", "a/b/c d/", "b/a/", "é/"]
 FILES = [folder + name for folder in FOLDERS for name in ("test_x.py", "test_y.py")]
@@ -29,7 +29,7 @@ def random_rules(rng):
     return "".join(line() + rng.choice(["\n", "\r\n"]) for _ in range(rng.randrange(4))).encode()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_files_are_those_that_git_does_not_ignore(project, seed):
     rng, sizes = random.Random(seed), set()
     project.write(dict.fromkeys(FILES, "")).git("init")

@@ -1,19 +1,19 @@
 """Compare the outline's statements with libcst's view of the same source."""
 
 import ast
-import os
 import random
 from pathlib import Path
 
 import libcst as cst
 import pytest
 from libcst.metadata import MetadataWrapper, PositionProvider
+from support import SEEDS
 
 from reactlint import Options, lint_source
 from reactlint.syntax.outline import read_module
 
 CASES = Path(__file__).parent.parent / "rules"
-ROUNDS = int(os.environ.get("REACTLINT_FUZZ_ROUNDS", "300"))
+ROUNDS = 100 * len(SEEDS)
 ATOMS = [
     "x", "match", "case", "async_", "1.", "...", '"#"', "'\\''", '"a\\\n b"', 'r"\\""', "b'('",
     '"""\ndef f():\n  ")"""', "''''a'''", '""', 'f"{x}"', 'f"{{"', 'f"{x!r:>{x}}"', 'rf"\\{x}"',
@@ -147,11 +147,11 @@ def test_the_outline_of_generated_programs_agrees_with_libcst():
         assert screen_view(source) == libcst_view(source), source
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_mangled_source_never_crashes_the_linter(project, seed):
     rng = random.Random(seed)
     cases = sorted(CASES.glob("*/*.py"))
-    for _ in range(ROUNDS // 10):
+    for _ in range(30):
         text = rng.choice(cases).read_text()
         for _ in range(rng.randint(1, 6)):
             at = rng.randrange(len(text))

@@ -2,13 +2,13 @@
 
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from support import REPOSITORY
+from support import BARE_PYTEST, REPOSITORY
 
 PAGES = ["testing", "cookbook"]
+PLUGINS = ["-p", "asyncio", "-p", "looptime_plugin"]
 SETTINGS = (
     '[tool.pytest.ini_options]\nasyncio_mode = "auto"\nfilterwarnings = ["error::RuntimeWarning"]\n'
 )
@@ -37,7 +37,7 @@ def outcomes(project, source, is_broken):
             "test_page.py": source,
         }
     )
-    command = [sys.executable, "-m", "pytest", "-vv", "-rA", "--tb=no"]
+    command = [*BARE_PYTEST, *PLUGINS, "-vv", "-rA", "--tb=no"]
     report = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     rows = re.findall(r"(?m)^(PASSED|FAILED|ERROR) \S+::(\w+)(?: - (\w+))?", report)
     assert sorted(name for _, name, _ in rows) == sorted(re.findall(r"def (test_\w+)", source))
