@@ -268,6 +268,12 @@ def test_what_would_stay_on_the_real_clock_rules_it_out(project):
             await asyncio.sleep(0.05)  # no longer runs plant.py
             lease.renew()
 
+        async def test_renewal():
+            settings = dict(ttl=1)
+            task = asyncio.ensure_future(asyncio.sleep(0, Lease()))
+            await asyncio.sleep(0.05)  # the test sets an expiry
+            assert task.done() and settings
+
         async def test_stamps():
             Lease()
             await asyncio.sleep(0.05)  # may have to move
@@ -296,7 +302,7 @@ def test_what_would_stay_on_the_real_clock_rules_it_out(project):
     """
     write_async(project, source)
     sleeps = prove(project)[1]
-    assert len(sleeps) == 10
+    assert len(sleeps) == 11
     for reason, sleep in sleeps.items():
         assert reason in sleep["refusals"]["virtual-clock"]
 

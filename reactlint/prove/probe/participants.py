@@ -47,6 +47,11 @@ class ObservedDelays(Delays):
             self.participants.add_timer(seconds)
         return super().timer_armed(seconds)
 
+    def clock_read(self, caller: FrameType | None) -> None:
+        if caller:
+            self.participants.add_clock_reader(caller)
+        super().clock_read(caller)
+
     def thread_started(self, thread: threading.Thread) -> tuple[str, str]:
         self.lines.thread_starts()
         vars(thread)[_ORIGIN] = self.participants.library_call()[1]
@@ -77,6 +82,7 @@ class Participants:
         self._loop: dict[str, Any] = {}
         self._asyncio_loop: Any = None
         self._call_start = 0.0
+        self._clock_reader: tuple[str, int] | None = None
         self._earlier_tasks: WeakSet[asyncio.Task[Any]] = WeakSet()
         self._tasks_left = 0
         phases.listeners.append(self._on_phase)
@@ -85,6 +91,7 @@ class Participants:
     def begin(self, item: Any, trial: dict[str, Any]) -> None:
         self._item, self._kinds, self._loop, self._call_start = item, set(), {}, 0
         self._children_seconds, self._tasks_left = self._times()[2:4], 0
+        self._clock_reader = None
         if not self._shared_kinds():  # A shared worker's timer may still be running.
             self._timers = {}
 
@@ -100,6 +107,7 @@ class Participants:
             "participants": sorted(self.kinds),
             "timers": list(self._timers.copy().values()),
             "loop": self._loop,
+            "clock_reader": self._clock_reader,
             "call_start": self._call_start,
             "tasks_left": self._tasks_left,
         }
@@ -116,6 +124,12 @@ class Participants:
         is_on_its_loop = self._item is not None and self._loop.get("runner") == "unittest"
         if self._is_in_test() or (is_on_its_loop and not self._delays.lines.is_leftover_thread):
             self._kinds.add(kind)
+
+    def add_clock_reader(self, frame: FrameType) -> None:
+        """Record the first line that reads the real clock, in the project or in a library."""
+        is_wanted = self._phases.current == CALL and not self._clock_reader
+        if is_wanted and self._is_in_test() and not self._is_of_the_runtime(frame):
+            self._clock_reader = frame.f_code.co_filename, frame.f_lineno
 
     def add_timer(self, seconds: float) -> None:
         """Record a timer, unless the test itself waits on it and so cannot sleep meanwhile."""
@@ -172,11 +186,14 @@ class Participants:
         frame: FrameType | None = sys._getframe()
         function = ""
         while frame:
-            package = str(frame.f_globals.get("__name__")).partition(".")[0]
-            if self._delays.places.role_of(frame) != RUNTIME and package not in _LOOP_PACKAGES:
+            if not self._is_of_the_runtime(frame):
                 return function, (frame.f_code.co_filename, frame.f_lineno)
             function, frame = frame.f_code.co_name, frame.f_back
         return function, None
+
+    def _is_of_the_runtime(self, frame: FrameType) -> bool:
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        return self._delays.places.role_of(frame) == RUNTIME or package in _LOOP_PACKAGES
 
     def _is_wait_of_the_test(self, function: str) -> bool:
         if self._delays.pauses.in_background:

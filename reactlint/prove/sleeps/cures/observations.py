@@ -74,6 +74,12 @@ def lines_of(outcome: Outcome) -> set[Place]:
     return {(file, line) for file, lines in by_file.items() for line in lines}
 
 
+def clock_reader_of(outcome: Outcome) -> Place | None:
+    """Return the first line that called a clock of `time`, which may be a library's."""
+    place = outcome.observed.get("clock_reader")
+    return (place[0], place[1]) if place else None
+
+
 def tasks_left_by(outcome: Outcome) -> int:
     """Return how many of the asyncio tasks that a test started were unfinished at its end."""
     return int(outcome.observed.get("tasks_left", 0))

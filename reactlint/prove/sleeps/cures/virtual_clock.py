@@ -4,10 +4,12 @@ from collections import defaultdict
 
 import libcst as cst
 
+from reactlint.analysis import flow, vocabulary
 from reactlint.analysis.clocks import CLOCK_WORDS, reads_the_clock
+from reactlint.analysis.sleeps import Sleep
 from reactlint.inference import called_name
 from reactlint.prove.sleeps.cures import clock_edits, observations
-from reactlint.prove.sleeps.cures.context import Context, shown_statement
+from reactlint.prove.sleeps.cures.context import Context, shown, shown_statement
 from reactlint.prove.sleeps.cures.cure import CONTROL_THE_CLOCK, Cure, Edits, Refusal
 from reactlint.prove.sleeps.cures.observations import Loop
 from reactlint.prove.sleeps.cures.timing_rule import time_is_the_input
@@ -98,7 +100,7 @@ def _loop_of(usual: Outcome) -> Loop:
 def _refuse_real_time(usual: Outcome, context: Context) -> None:
     """Refuse if something in a test would go on in real time while the loop's clock jumps."""
     # The clock shortens every async sleep of the test, and not only the one that is being cured.
-    shortened = (sleep for sleep in context.sleeps_reached_in(usual) if not sleep.blocks_the_thread)
+    shortened = [sleep for sleep in context.sleeps_reached_in(usual) if not sleep.blocks_the_thread]
     spacer = next(filter(time_is_the_input, shortened), None)
     if spacer and (reading := context.reading_of_real_time(usual)):
         raise Refusal(
@@ -106,6 +108,10 @@ def _refuse_real_time(usual: Outcome, context: Context) -> None:
             f"{spacer.call.statement.line} may have to move",
             CONTROL_THE_CLOCK,
         )
+    # A lease that is renewed in time runs the same lines as one that never gets the time to expire.
+    if (reader := observations.clock_reader_of(usual)) and any(map(_is_near_an_expiry, shortened)):
+        reason = f"the test sets an expiry, and {shown(reader)} reads the real clock"
+        raise Refusal(reason, CONTROL_THE_CLOCK)
     for participant in observations.participants_of(usual).values():
         raise Refusal(f"{participant} takes part, and would stay on the real clock")
     # A check that the work took less than a second could no longer fail.
@@ -115,6 +121,13 @@ def _refuse_real_time(usual: Outcome, context: Context) -> None:
                 f"{shown_statement(statement)} reads the real clock, which would not jump",
                 "read the event loop's clock there, and run `prove` again",
             )
+
+
+def _is_near_an_expiry(sleep: Sleep) -> bool:
+    """Return True if the function has named an expiry, such as `ttl=1`, before the sleep."""
+    earlier = flow.before(sleep.call.statement)
+    names = (name for statement in earlier for name in flow.non_local_names_in(statement))
+    return any(name.text in vocabulary.EXPIRY for name in names)
 
 
 def _reads_a_stopwatch(statement: Statement) -> bool:
