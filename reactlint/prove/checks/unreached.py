@@ -144,9 +144,8 @@ def _cut_short(check: Statement, blocks: list[Statement], last: Statement | None
             advice = "move the check below the block; only the raising call belongs inside"
             if last and last.binds & check.reads:
                 advice = "a call that raises has no result; check the error, or delete the check"
-            return _Cause(
-                "an earlier step raised, which ended the block", advice, last, "this raised"
-            )
+            reason = "an earlier step raised, which ended the block"
+            return _Cause(reason, advice, last, "this raised")
         if handlers := list(Handler.of(block)):
             # A narrow handler, or one with checks of its own, is a branch like any other.
             if not all(handler.is_broad and not can_fail(handler.actions) for handler in handlers):

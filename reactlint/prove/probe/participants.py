@@ -21,6 +21,7 @@ from .lines import Lines
 from .loops import has_timers, running_library
 from .phases import Phases
 from .places import RUNTIME
+from .runners import describe_loop, has_virtual_clock
 
 _AUDITED = {
     **dict.fromkeys(("socket.bind", "socket.connect", "socket.sendto"), "socket"),
@@ -209,41 +210,10 @@ class Participants:
         if phase == CALL and self._item is not None:
             self._call_start = self._events.now()
             self._asyncio_loop = asyncio._get_running_loop()
-            self._loop = _describe_loop(self._item, self._owner_of_waiting_timers())
+            self._loop = describe_loop(self._item, self._owner_of_waiting_timers())
         if asyncio._get_running_loop() and phase == CALL:
             self._earlier_tasks = WeakSet(asyncio.tasks.all_tasks())
         elif asyncio._get_running_loop() and phase == TEARDOWN:
             self._tasks_left = len(asyncio.tasks.all_tasks().difference(self._earlier_tasks))
             if self._loop:  # The test may have patched its loop.
-                self._loop["is_virtual"] = _is_virtual()
-
-
-def _describe_loop(item: Any, fixture_with_timer: str) -> dict[str, Any]:
-    """Return how the test's event loop is run. It is empty for a test that is not async."""
-    library = running_library()
-    if not library:
-        return {}
-    plugins = item.config.pluginmanager.get_plugins()
-    packages = {str(getattr(plugin, "__name__", "")).partition(".")[0] for plugin in plugins}
-    loop = asyncio._get_running_loop() if library == "asyncio" else None
-    return {
-        "runner": _runner_of(item, library, packages),
-        "is_standard": loop is None or isinstance(loop, asyncio.BaseEventLoop),
-        "has_looptime": "looptime" in packages,
-        "is_virtual": _is_virtual(),
-        "fixture_with_timer": fixture_with_timer,
-    }
-
-
-def _is_virtual() -> bool:
-    if running_library() == "asyncio":
-        return getattr(asyncio._get_running_loop(), "looptime_on", False)
-    return hasattr(sys.modules["trio"].lowlevel.current_clock(), "autojump_threshold")
-
-
-def _runner_of(item: Any, library: str, plugins: set[str]) -> str:
-    if hasattr(getattr(item, "cls", None), "_callTestMethod"):
-        return "unittest"
-    if f"pytest_{library}" in plugins and item.get_closest_marker(library):
-        return f"pytest-{library}"
-    return "anyio" if "anyio_backend" in item.fixturenames else "other"
+                self._loop["is_virtual"] = has_virtual_clock()
