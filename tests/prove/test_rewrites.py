@@ -128,15 +128,15 @@ def test_a_retry_ignores_a_missing_attribute_only_if_it_may_be_missing(project):
 
         def test_present():
             site = SimpleNamespace(**{"kiln": SimpleNamespace(hot=False)})
-            threading.Timer(0.02, lambda: vars(site)["kiln"].__init__(hot=True)).start()
-            time.sleep(0.2)
+            threading.Timer(0.1, lambda: vars(site)["kiln"].__init__(hot=True)).start()
+            time.sleep(0.5)
             assert site.kiln.hot
 
 
         def test_missing():
             yard = SimpleNamespace()
-            threading.Timer(0.02, lambda: yard.__init__(**{"oven": SimpleNamespace(hot=1)})).start()
-            time.sleep(0.2)
+            threading.Timer(0.1, lambda: yard.__init__(**{"oven": SimpleNamespace(hot=1)})).start()
+            time.sleep(0.5)
             assert yard.oven.hot
     """
     project.write({"test_a.py": source})

@@ -93,7 +93,8 @@ def _start_argument(user: Statement, has_timers: bool) -> tuple[str, _Imports]:
 def _spelling(user: Statement, package: str, name: str) -> tuple[str, _Imports]:
     """Return how a statement can spell a name of a package, and the imports that this needs."""
     bare, whole = edits.import_for(user, package, name), edits.import_for(user, package)
-    if whole and not (bare and not bare[1]):
+    is_imported_by_name = bare and not bare[1]
+    if whole and not is_imported_by_name:
         return f"{whole[0]}.{name}", [(package, "")] if whole[1] else []
     if bare:
         return bare[0], [(package, name)] if bare[1] else []

@@ -40,7 +40,7 @@ def propose(judgement: Judgement, context: Context) -> Cure:
     statement = sleep.call.statement
     if judgement.verdict is not Verdict.PASSES_WITHOUT:
         raise Refusal("")  # The verdict says why.
-    if sleep_as_wait.is_quiet_window(statement) or _guards_a_denial(statement):
+    if sleep_as_wait.is_quiet_window(statement) or _precedes_a_claim_of_no_change(statement):
         raise Refusal("it looks like a quiet window, which a test passes without", WATCH_THE_WINDOW)
     if sleep_as_wait.simulates_work(sleep):
         raise Refusal("it stands for slow work", "hold the work with an event that the test sets")
@@ -56,7 +56,7 @@ def propose(judgement: Judgement, context: Context) -> Cure:
     return Cure(judgement, Remedy.DELETE, {statement.module: Edits([_removal(sleep)])}, tests)
 
 
-def _guards_a_denial(sleep: Statement) -> bool:
+def _precedes_a_claim_of_no_change(sleep: Statement) -> bool:
     """Return True if a check before the next sleep says that something has not changed."""
     actions = effects.actions_after(sleep)
     claims = (

@@ -24,7 +24,7 @@ class Loop(NamedTuple):
     has_looptime: bool
     is_virtual: bool
     fixture_with_timer: str
-    """Whether a fixture's timer was waiting when the test began: `own`, `shared` or empty."""
+    """The kind of fixture whose timer was waiting when the test began: `own`, `shared` or none."""
     outlives_the_test: bool = False
 
 

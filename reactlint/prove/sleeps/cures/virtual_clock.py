@@ -101,15 +101,15 @@ def _refuse_real_time(usual: Outcome, context: Context) -> None:
     """Refuse if something in a test would go on in real time while the loop's clock jumps."""
     # The clock shortens every async sleep of the test, and not only the one that is being cured.
     shortened = [sleep for sleep in context.sleeps_reached_in(usual) if not sleep.blocks_the_thread]
-    spacer = next(filter(time_is_the_input, shortened), None)
-    if spacer and (reading := context.reading_of_real_time(usual)):
+    timed = next(filter(time_is_the_input, shortened), None)
+    if timed and (reading := context.reading_of_real_time(usual)):
         raise Refusal(
             f"{shown_statement(reading)} reads the real time, which the sleep at line "
-            f"{spacer.call.statement.line} may have to move",
+            f"{timed.call.statement.line} may have to move",
             CONTROL_THE_CLOCK,
         )
     # A lease that is renewed in time runs the same lines as one that never gets the time to expire.
-    if (reader := observations.clock_reader_of(usual)) and any(map(_is_near_an_expiry, shortened)):
+    if (reader := observations.clock_reader_of(usual)) and any(map(_follows_an_expiry, shortened)):
         reason = f"the test sets an expiry, and {shown(reader)} reads the real clock"
         raise Refusal(reason, CONTROL_THE_CLOCK)
     for participant in observations.participants_of(usual).values():
@@ -123,7 +123,7 @@ def _refuse_real_time(usual: Outcome, context: Context) -> None:
             )
 
 
-def _is_near_an_expiry(sleep: Sleep) -> bool:
+def _follows_an_expiry(sleep: Sleep) -> bool:
     """Return True if the function has named an expiry, such as `ttl=1`, before the sleep."""
     earlier = flow.before(sleep.call.statement)
     names = (name for statement in earlier for name in flow.non_local_names_in(statement))
